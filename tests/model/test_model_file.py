@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import RidgeClassifier
 
-from tweetsent_core import InputError, PluginError, load_model, load_recipe, train
+from tweetsent_core import InputError, PluginError, load_model, train
 from tweetsent_core.io import model_file, state
 from tweetsent_core.packs import folder
 
@@ -29,28 +29,10 @@ def changed(source, target, name, change):
     return target
 
 
-@pytest.mark.parametrize("version", range(1, model_file.FORMAT_VERSION + 1))
-def test_a_stored_model_of_each_format_gives_its_stored_answers(version):
-    answers = json.loads((STORED / f"format-{version}/answers.json").read_text(encoding="utf-8"))
-    found = load_model(STORED / f"format-{version}/model.tweetsent").predict(list(answers))
-    np.testing.assert_allclose(found.probabilities, list(answers.values()), atol=1e-5)
-
-
-def test_a_stored_recipe_still_loads_whole():
-    import yaml
-
-    path = STORED / "format-1/recipe.yaml"
-    stored, now = yaml.safe_load(path.read_text(encoding="utf-8")), load_recipe(path, "es").resolved()
-
-    def holds(new, old):
-        """Later releases may add keys."""
-        if isinstance(old, dict):
-            return all(holds(new[key], value) for key, value in old.items())
-        if isinstance(old, list):
-            return all(holds(a, b) for a, b in zip(new, old, strict=True))
-        return new == old
-
-    assert holds(now, stored)
+def test_every_format_version_has_stored_files_and_tests():
+    for version in range(1, model_file.FORMAT_VERSION + 1):
+        assert list(STORED.glob(f"format-{version}/**/*.tweetsent"))
+        assert (STORED / f"test_format_{version}.py").exists()
 
 
 def test_a_later_change_to_the_pack_does_not_change_a_model(english, tmp_path, monkeypatch):

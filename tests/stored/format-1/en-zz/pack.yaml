@@ -1,0 +1,3 @@
+name: Tiny English
+labels: {negative: [grumpy]}
+recipe: {score: {positive_above: 0.45}}

@@ -1,0 +1,73 @@
+extends: null
+format: 1
+description: Muñiz (CIMAT 2015). Spanish normalisation with a string kernel, then
+  a bag of words.
+lang: en
+random_seed: 0
+word_files: []
+tokenize: {name: tweet}
+normalize:
+  order: [unicode, lowercase, laughter, stretch, emoticons, slang, drop, compounds,
+    accents, rewrites, spelling]
+  unicode: {name: unicode}
+  lowercase: {name: lowercase}
+  laughter:
+    name: laughter
+    forms: {ha: haha, he: hehe}
+    longest: 14
+    tidy: false
+  stretch:
+    name: stretch
+    known: 3.0
+    margin: 2.5
+    double_bonus: 1.6
+    doubles: bcdefglmnoprstz
+    accent_is_stress: false
+    interjections: [ah, aw, aye, eh, ew, ha, hm, mm, lmao, lmfao, lol, oh, omg, sh,
+      ugh, uh, um, woo, yay]
+    keep_unknown: true
+  emoticons: {name: emoticons, style: class}
+  slang:
+    name: slang
+    clitics: []
+    lowercase_only: [d, n, r, ma, da, ty, ig, wen, dun, fer, ting, chu, mah, dam,
+      min, sec, il, sum, ole, hy, iam]
+    as_typed: []
+  drop:
+    name: drop
+    kinds: [link, mention, rt, punctuation, stopword]
+    words: []
+  compounds:
+    name: compounds
+    prefixes: {}
+  accents: {name: accents, margin: 0.1, lookup_margin: 0.2, moving_margin: 2.0, ambiguous: ''}
+  rewrites: {name: rewrites, known: 4.2, margin: 0.5, lowest: 2.5}
+  spelling:
+    name: spelling
+    ranker: {name: kernel, length: 2, decay: 0.7, similarity_weight: 8.0}
+    slips: [swap, double, missing, extra, key, sound, vowel]
+    shortest: 5
+    sure_length: 7
+    known: 2.5
+    lowest: 3.5
+    margin: 1.5
+    lead: 0.5
+    unlisted: 1.5
+score: {name: rules, negation_reach: 3, negated_positive: -0.8, negated_negative: -0.15,
+  before_contrast: 0.5, after_contrast: 1.3, capitals: 1.3, stretched: 1.3, title_case: 0.4,
+  exclamation: 1.3, question: 0.7, repeated: 0.3, negative_below: -0.7, positive_above: 0.7}
+classes: [negative, neutral, positive]
+trust:
+  labels: {name: labels}
+seed: null
+seed_share: 1.0
+expand: null
+most_posts: 200000
+label_weight: 1.0
+pool_weight: null
+start_from: null
+features:
+  words: {name: words, weighting: count, min_count: 1, most: 300000, scale: 1.0, dictionary_only: false,
+    negation: 0}
+classify: {name: svm, c: 0.1, balance: 0.0, calibrate: 0}
+monitor: null
