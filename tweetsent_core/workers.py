@@ -1,6 +1,5 @@
 """Runs one function over many shards: here, in local processes, or on a Dask cluster."""
 
-import gc
 import hashlib
 import os
 import pickle
@@ -58,17 +57,30 @@ def _call(function: Callable[[Any, T], R], parcel: tuple[str, bytes], item: T) -
         ) from None
 
 
-def _serve_parent(parent: int) -> None:
-    """Leaves Ctrl-C to the main process, and exits if that is killed."""
+def _prepare_worker() -> None:
+    """Runs in each local worker, never in the user's process."""
+    from loky import process_executor
+
+    # Ctrl-C is the main process's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)
+    # A forked worker gets neither loky's `env` nor a second reading of loky's own variables.
+    os.environ.update(WORKER_ENVIRONMENT)
+    # loky would take a worker's growing caches for a leak, and restart it cold.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
-    def watch() -> None:
-        while os.getppid() == parent:
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    parent: Any = parent_process()
+    # Windows never changes an orphan's parent id, but gives a handle to wait on. So does a fork.
+    if parent.sentinel is not None:
+        parent.join()
+    else:
+        while os.getppid() == parent.pid:
             time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    os._exit(1)
 
 
 def _fork_if_safe() -> Any:
@@ -108,8 +120,8 @@ class Workers:
             self._connect(self._scheduler)
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+    def __exit__(self, *failure: Any) -> None:
+        self._cleanup.__exit__(*failure)
 
     def expect(self, paths: Sequence[str | Path], module: str) -> None:
         """If these files are large, start the processes now, to import `module` while they are opened."""
@@ -158,20 +170,15 @@ class Workers:
             ) from error
 
     def _start_processes(self, preload: str = __name__) -> None:
-        # loky would take a worker's growing caches for a leak, and restart it cold.
-        os.environ.setdefault("LOKY_MAX_MEMORY_LEAK_SIZE", "1e15")
         import loky
 
         self._size = self._jobs or loky.cpu_count()
         if self._size > 1:
             self._executor = loky.ProcessPoolExecutor(
-                self._size,
-                context=_fork_if_safe(),
-                initializer=_serve_parent,
-                initargs=(os.getpid(),),
-                env=WORKER_ENVIRONMENT,
+                self._size, context=_fork_if_safe(), initializer=_prepare_worker, env=WORKER_ENVIRONMENT
             )
-            self._cleanup.callback(self._executor.shutdown, kill_workers=True)
+            # Only a failed run leaves work that is not worth waiting for.
+            self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
             for _ in range(self._size):
                 self._executor.submit(_import, preload)
 

@@ -1,0 +1,97 @@
+"""Each test runs a program of its own, in which workers are forked or, if it has a thread, started afresh."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+TASKS = """
+import os, time
+
+def variable(_, name):
+    return os.environ.get(name)
+
+def nap(_, seconds):
+    time.sleep(seconds)
+    return os.getpid()
+
+def die(_, __):
+    os._exit(9)
+"""
+START = """
+import os, threading, tasks
+from tweetsent_core import TweetsentError
+from tweetsent_core.workers import Workers
+"""
+THREAD = "threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
+
+
+@pytest.fixture(params=["", THREAD], ids=["forked", "afresh"])
+def run(request, tmp_path):
+    """The program has no pgrep. Its output ends only when its workers have gone too."""
+    (tmp_path / "tasks.py").write_text(TASKS)
+
+    def run(code, **variables):
+        with subprocess.Popen(
+            [sys.executable, "-c", START + request.param + code],
+            env=os.environ | {"PATH": str(tmp_path), "PYTHONPATH": str(tmp_path)} | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        ) as process:
+            try:
+                printed, errors = process.communicate(timeout=60)
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+        assert "Traceback" not in errors, errors
+        return printed.split()
+
+    return run
+
+
+def test_a_run_ends_with_neither_pgrep_nor_psutil(run, tmp_path):
+    (tmp_path / "psutil.py").write_text("raise ImportError")
+    code = "with Workers(2) as w: print(os.getpid() in w.map(tasks.nap, None, [0] * 4))"
+    assert run(code) == ["False"]
+
+
+@pytest.mark.parametrize("task", ["tasks.die, None, [0, 0]", "tasks.nap, None, [-1, 600, 600]"])
+def test_a_failure_stops_the_other_workers(run, task):
+    code = f"""
+try:
+    with Workers(2) as w: list(w.map({task}))
+except (TweetsentError, ValueError):
+    print("stopped")
+"""
+    assert run(code) == ["stopped"]
+
+
+def test_workers_leave_when_the_main_process_is_killed(run):
+    code = """
+with Workers(2) as w:
+    next(w.map(tasks.nap, None, [0, 600, 600]))
+    print("working", flush=True)
+    os.kill(os.getpid(), 9)
+"""
+    assert run(code) == ["working"]
+
+
+def test_workers_get_the_present_environment_and_leave_ours_alone(run):
+    code = """
+for value in "ab":
+    os.environ["CHANGING"] = value
+    before = dict(os.environ)
+    with Workers(2) as w: print(*w.map(tasks.variable, None, ["CHANGING", "OMP_NUM_THREADS"]))
+    print(os.environ == before)
+"""
+    assert run(code) == ["a", "1", "True", "b", "1", "True"]
+
+
+def test_a_worker_is_not_restarted_for_its_memory(run):
+    code = "with Workers(2) as w: print(len(set(w.map(tasks.nap, None, [1.1] * 5))) <= 2)"
+    assert run(code, LOKY_MAX_MEMORY_LEAK_SIZE="-1e12") == ["True"]
