@@ -66,6 +66,6 @@ def cached_weights(key: str, compute: Callable[[], Weights]) -> Weights:
     if not path.exists():
         weights = compute()
         with atomic_file(path) as temporary, temporary.open("wb") as file:
-            np.savez(file, allow_pickle=False, **weights)
+            np.savez(file, **weights)  # type: ignore[arg-type]
     with np.load(path) as stored:
         return dict(stored)

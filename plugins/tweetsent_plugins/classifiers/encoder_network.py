@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.errors import PluginError, missing_extra
+from tweetsent_core.errors import PluginError, UsageError, missing_extra
 from tweetsent_core.inputs import unescaped
 from tweetsent_plugins.classifiers.encoder_cache import Vectors, Weights, digest
 
@@ -31,19 +31,30 @@ class Network:
         transformers.logging.disable_progress_bar()
         loader = transformers.AutoModelForSequenceClassification if with_head else transformers.AutoModel
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.max_tokens = max_tokens
         self.with_head = with_head
         try:
+            folder = Path(str(transformers.utils.cached_file(name, "config.json"))).parent
             # A model file or recipe may come from a stranger: no pickled weights and no code from the hub.
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            self.model = loader.from_pretrained(name, trust_remote_code=False, use_safetensors=True)
+            self.model = loader.from_pretrained(
+                name,
+                trust_remote_code=False,
+                use_safetensors=True,
+                # Given no commit, transformers has the hub convert pickled weights in a public pull request.
+                revision=folder.name,
+                # It would keep a checkpoint's float16, in which fine-tuning gives NaN.
+                dtype=torch.float32,
+            )
         except (OSError, ValueError) as error:
             reason = str(error).splitlines()[0]
             raise PluginError(
                 f"Can't load '{name}'. Give a Hugging Face name or a folder of safetensors weights. {reason}"
             ) from error
         self.model.to(self.device).eval()
-        self.identity = digest(_revision(name), str((max_tokens, with_head)))
+        self.max_tokens = _within_positions(self.model, max_tokens)
+        if self.max_tokens <= (marks := self.tokenizer.num_special_tokens_to_add()):
+            raise UsageError(f"max_tokens: must be more than the {marks} that '{name}' adds to every post.")
+        self.identity = digest(_revision(name, folder), str((self.max_tokens, with_head, self.model.dtype)))
 
     @property
     def label_names(self) -> list[str]:
@@ -125,17 +136,26 @@ class Network:
 
     def _has_bfloat16(self) -> bool:
         if self.device == "cuda":
-            return bool(torch.cuda.is_bf16_supported())
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
         return bool(torch.cpu._is_avx512_bf16_supported())
 
 
-def _revision(name: str) -> str:
+def _within_positions(model: Any, max_tokens: int) -> int:
+    """A network fails on more tokens than it has positions for. XLNet's -1 means no limit."""
+    positions: int = getattr(model.config, "max_position_embeddings", -1)
+    for name, table in model.named_modules():
+        # RoBERTa and its kin count positions from after the padding token's number.
+        if name.endswith("position_embeddings") and getattr(table, "padding_idx", None) is not None:
+            positions -= table.padding_idx + 1
+    return min(max_tokens, positions) if positions > 0 else max_tokens
+
+
+def _revision(name: str, folder: Path) -> str:
     """Changes when the weights behind a name do, so that the cache never serves stale vectors."""
-    config = Path(str(transformers.utils.cached_file(name, "config.json")))
-    weights = sorted(config.parent.glob("*.safetensors"))
+    weights = sorted(folder.glob("*.safetensors"))
     if Path(name).is_dir():
         return str([(str(file.resolve()), file.stat().st_mtime_ns) for file in weights])
-    return f"{name}@{config.parent.name}"
+    return f"{name}@{folder.name}"
 
 
 def _steps(order: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:

@@ -4,11 +4,12 @@ import csv
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tweetsent_core import UsageError, bootstrap, load_model, train
+from tweetsent_core import PluginError, UsageError, bootstrap, load_model, train
 from tweetsent_plugins.classifiers.encoder import DEFAULT_ENCODER
 
 needs_extra = pytest.mark.skipif(not find_spec("transformers"), reason="needs the encoder extra")
@@ -80,6 +81,67 @@ def test_a_ready_model_in_a_folder_has_its_labels_mapped_by_name(names, analyzer
             teacher.fit(posts, 0)
         teacher.labels = dict(zip(names, ["positive", "negative", "neutral"], strict=True))
     assert teacher.fit(posts, 0).vote(posts)[0] == pytest.approx([0, 0, 1], abs=0.01)
+
+
+def tiny_encoder(folder, kind="Bert", dtype="float32"):
+    import torch
+    import transformers
+
+    stored = Path(__file__).parents[2] / "stored/format-1/tiny-encoder"
+    tokenizer = transformers.AutoTokenizer.from_pretrained(stored)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    config = getattr(transformers, f"{kind}Config")(
+        vocab_size=len(tokenizer), max_position_embeddings=20, **sizes
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).half().to(getattr(torch, dtype)).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@needs_extra
+def test_a_float16_checkpoint_learns_what_the_same_weights_do_in_float32(english, tmp_path):
+    def answers(dtype):
+        overrides = {"classify.model": tiny_encoder(tmp_path / dtype, dtype=dtype), "classify.max_tokens": 16}
+        model = train(english.texts[:64], english.labels[:64], "en", "encoder", overrides=overrides)
+        return model.predict(english.texts[:5]).probabilities
+
+    np.testing.assert_allclose(answers("float16"), answers("float32"), atol=1e-6, equal_nan=False)
+
+
+@needs_extra
+@pytest.mark.parametrize(("kind", "limit"), [("Bert", 20), ("Roberta", 18)])
+def test_a_long_post_is_cut_at_the_networks_own_limit(kind, limit, tmp_path):
+    from tweetsent_plugins.classifiers.encoder_network import Network
+
+    folder, posts = tiny_encoder(tmp_path, kind), ["the crew " * 50]
+    np.testing.assert_array_equal(Network(folder, 1000).outputs(posts), Network(folder, limit).outputs(posts))
+    assert (Network(folder, limit - 1).outputs(posts) != Network(folder, limit).outputs(posts)).any()
+    with pytest.raises(UsageError, match="max_tokens: must be more than the 2"):
+        Network(folder, 2)
+
+
+@needs_extra
+@pytest.mark.parametrize("native", [False, True])
+def test_a_gpu_that_only_emulates_bfloat16_trains_without_it(native, monkeypatch, tmp_path):
+    from tweetsent_plugins.classifiers.encoder_network import Network
+
+    network = Network(tiny_encoder(tmp_path), 16)
+    network.device = "cuda"
+    monkeypatch.setattr(
+        "torch.cuda.is_bf16_supported", lambda including_emulation=True: native or including_emulation
+    )
+    assert network._has_bfloat16() == native
+
+
+@needs_extra
+def test_the_hub_is_never_asked_to_convert_weights(monkeypatch):
+    from tweetsent_plugins.classifiers.encoder_network import Network
+
+    monkeypatch.setattr("transformers.modeling_utils.cached_file", lambda *_, **__: None)
+    monkeypatch.setattr("transformers.modeling_utils.auto_conversion", lambda *_, **__: pytest.fail("asked"))
+    with pytest.raises(PluginError, match="safetensors"):
+        Network(DEFAULT_ENCODER, 16)
 
 
 def test_without_the_extra_the_error_gives_the_install_command(english, tmp_path):
