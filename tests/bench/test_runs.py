@@ -14,6 +14,7 @@ from tweetsent_core import InputError
 from tweetsent_core.bench import fits
 from tweetsent_core.bench.plan import Plan
 from tweetsent_core.bench.spec import load_spec
+from tweetsent_core.packs.folder import pack_folder
 from tweetsent_core.workflows import experiment as workflow
 from tweetsent_core.workflows.experiment import FITS_FOLDER, experiment
 
@@ -115,3 +116,20 @@ def test_the_command_writes_every_result(run_cli, read_rows, folder, tmp_path):
     run_cli(*command, "--study", "parts", "-j", "1")
     assert {row["study"] for row in read_rows(out / "scores.csv")} == {"parts"}
     assert read_rows(out / "grid.csv") == []
+
+
+def test_no_result_says_where_its_files_were(describe, small_recipe, folder, tmp_path):
+    lexicon = tmp_path / "lexicon.txt"
+    lexicon.write_text("A title, which is skipped with a warning\ngood\t2\n")
+    small = {
+        "recipe": "rules",
+        "set": small_recipe["set"] | {"features.lexicons.induce": False},
+        "grid": {"features.lexicons.files": [[str(lexicon)], []]},
+    }
+    systems = {"small": small, "fixed": {"model": "shipped"}}
+    results = experiment(describe(systems=systems), tmp_path / "out", jobs=1)
+    assert any("lexicon.txt" in note for note in results.notes)
+    written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("[!.]*"))
+    assert "train.csv" in written
+    for place in (folder, tmp_path, pack_folder("en")):
+        assert str(place) not in written

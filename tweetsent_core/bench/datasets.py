@@ -128,8 +128,9 @@ class _Reader:
         if not len(rows):
             needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
             raise InputError(f"No post in {path} has a text{needed}.")
+        shown = path.name if Path(file).is_absolute() else file
         self.files.append(
-            DataFile(self._name, role, file, len(rows), len(posts) - len(rows), file_digest(path))
+            DataFile(self._name, role, shown, len(rows), len(posts) - len(rows), file_digest(path))
         )
         return Posts(posts.texts, labels, authors, np.array(groups)).take(rows)
 

@@ -10,9 +10,11 @@ from tweetsent_core.bench.datasets import Dataset
 from tweetsent_core.bench.provenance import digest, file_digest
 from tweetsent_core.bench.spec import Spec, SystemSpec
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
 from tweetsent_core.recipe import Recipe, load_recipe, with_absolute_files
+from tweetsent_core.strategy import without_folders
 from tweetsent_core.workflows.fitting import starting_model
 from tweetsent_core.workflows.predict import load_model, shipped_model
 
@@ -43,12 +45,19 @@ class Learner:
 
     @cached_property
     def description(self) -> dict[str, Any]:
-        recipe = self.made_from.resolved() if isinstance(self.made_from, Recipe) else None
-        return {"learned_from": self.source, "recipe": recipe, "files": self.files}
+        """For results, which get shared: it names files without their folders."""
+        files: dict[str, str] = {}
+        for file, sha256 in self.files.items():
+            files[unused_name(Path(file).name, set(files))] = sha256
+        return {"learned_from": self.source, "recipe": without_folders(self._resolved), "files": files}
+
+    @cached_property
+    def _resolved(self) -> dict[str, Any] | None:
+        return self.made_from.resolved() if isinstance(self.made_from, Recipe) else None
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.description)
+        return digest({"learned_from": self.source, "recipe": self._resolved, "files": self.files})
 
 
 def make_learner(

@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -193,8 +194,18 @@ def _check(
     return Check(Fit(title, learner, entry.data, NO_ROWS, pool, every_row), held)
 
 
+def _without_absolute(value: Any) -> Any:
+    """Results get shared. A relative path stays, since its folder may be what tells two settings apart."""
+    if isinstance(value, dict):
+        return {key: _without_absolute(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_absolute, value))
+    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
+
+
 def _written(point: dict[str, Any]) -> str:
+    shown = {key: _without_absolute(value) for key, value in point.items()}
     return ", ".join(
         f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
-        for key, value in point.items()
+        for key, value in shown.items()
     )

@@ -1,6 +1,7 @@
 """Turns the fits' answers into scores, intervals, tests and notes."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -149,4 +150,7 @@ def _notes(plan: Plan, finished: Sequence[Finished], store: Store) -> Iterator[s
                 "Any test posts behind those are not counted as overlap."
             )
     for fit in store.fits.values():
-        yield from (f"{fit.title}: {warning}" for warning in store.answers(fit).warnings)
+        for warning in store.answers(fit).warnings:
+            for file in fit.learner.files:
+                warning = warning.replace(file, Path(file).name)
+            yield f"{fit.title}: {warning}"

@@ -24,7 +24,7 @@ GoldColumn = Annotated[
 Tune = Annotated[bool, Option("--tune", help="Use the threshold that best matches the known topics.")]
 
 
-@o.reads_posts("entity", "time", "reposts", "author")
+@o.reads_posts("id", "entity", "time", "reposts", "author")
 def monitor(
     reading: ReadOptions,
     files: o.Files,
@@ -57,7 +57,10 @@ def monitor(
     )
     _print_agreement(result)
     log, alerts = logging.getLogger("tweetsent"), result.alerts
-    log.info(f"Posts: {len(result.predictions):,}. Topics: {len(result.topics):,}. Alerts: {len(alerts):,}.")
+    posts = len(result.reading.pool)
+    log.info(f"Posts: {posts:,}. Topics: {len(result.topics):,}. Alerts: {len(alerts):,}.")
+    if repeats := len(result.predictions) - posts:
+        log.info(f"Rows that repeat an earlier post's id and text, and count once: {repeats:,}.")
     for topic in alerts[:ALERTS_SHOWN]:
         title = f"{topic.entity}: {topic.name}" if topic.entity else topic.name
         log.info("  %d. %s", topic.id, ". ".join([title, *topic.reasons[:1]]))

@@ -11,6 +11,7 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 from tweetsent_core.topics.pool import REPOST_MARK
@@ -98,7 +99,8 @@ def _tokens(analyzer: Analyzer, texts: Sequence[str], rows: list[int]) -> tuple[
     with stage("Finding keywords", len(rows)) as advance:
         for start in range(0, len(rows), POSTS_PER_BATCH):
             part = np.array(rows[start : start + POSTS_PER_BATCH], np.int32)
-            bodies = [_without_repost_mark(texts[row]) for row in part.tolist()]
+            # Punctuation stands in for a private number, so that no name runs across one.
+            bodies = [redacted(_without_repost_mark(texts[row]), "…") for row in part.tolist()]
             batch = analyzer(bodies)
             # A batch doesn't say which handle it was, but posts about one account belong together.
             handles = [

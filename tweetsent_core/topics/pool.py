@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.counts import parse_counts
 from tweetsent_core.io.times import parse_times
 from tweetsent_core.topics.entities import Entities, EntityNames, find_entities
+from tweetsent_core.topics.identity import first_rows, known
 
 REPOST_MARK = re.compile(r"\s*RT\s+@[\w.]+:?")
 Column = Iterable[object] | None
@@ -20,7 +22,7 @@ Column = Iterable[object] | None
 
 @dataclass
 class Pool:
-    """Every array has a value for each post."""
+    """Every array has a value for each post. Several rows of the input may hold one post."""
 
     texts: list[str]
     entities: Entities
@@ -29,6 +31,10 @@ class Pool:
     reposts: Ints
     is_repost: Bools
     gold: list[str] | None
+    first_row: Ints
+    row_texts: list[str]
+    """This and `post_of_row` have a value for each row."""
+    post_of_row: Ints
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -37,13 +43,16 @@ class Pool:
 def make_pool(
     texts: Iterable[object],
     *,
+    ids: Column = None,
     entities: Column = None,
     aliases: EntityNames = (),
     authors: Column = None,
     times: Column = None,
     reposts: Column = None,
     gold: Column = None,
+    is_repost: Bools | bool = False,
 ) -> Pool:
+    """`is_repost` marks the rows that are reposts though their text doesn't say so."""
     posts = [text.encode(errors="replace").decode() for text in as_texts(texts)]
     if not any(map(str.strip, posts)):
         raise InputError("There are no posts to monitor: the input has no text.")
@@ -57,14 +66,36 @@ def make_pool(
     topics = None if gold is None else cells("gold topics", gold)
     if topics is not None and not any(topics):
         raise InputError("No post has a gold topic.")
+    about, people = cells("entities", entities), known(cells("authors", authors))
+    moments = parse_times(cells("times", times))
+    rows, post_of_row = np.unique(
+        first_rows(cells("ids", ids), posts, about, people, moments), return_inverse=True
+    )
+
+    def first_filled(values: list[str]) -> list[str]:
+        found = [""] * len(rows)
+        for post, value in zip(post_of_row.tolist(), values, strict=True):
+            found[post] = found[post] or value
+        return found
+
+    def largest(values: NDArray[Any]) -> NDArray[Any]:
+        """A later export has more reposts, and one export may lack what another has."""
+        found = values[rows]
+        np.fmax.at(found, post_of_row, values)
+        return found
+
+    distinct = first_filled(posts)
     return Pool(
+        distinct,
+        find_entities(distinct, first_filled(about), aliases),
+        first_filled(people),
+        largest(moments),
+        largest(parse_counts(cells("repost counts", reposts))),
+        largest(marked_as_reposts(posts) | is_repost),
+        topics and first_filled(topics),
+        rows,
         posts,
-        find_entities(posts, cells("entities", entities), aliases),
-        cells("authors", authors),
-        parse_times(cells("times", times)),
-        parse_counts(cells("repost counts", reposts)),
-        marked_as_reposts(posts),
-        topics,
+        post_of_row,
     )
 
 

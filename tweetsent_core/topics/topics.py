@@ -34,7 +34,7 @@ class Topic:
     keywords: list[str]
     facts: TopicFacts
     posts: list[int]
-    """Places in the input, from 0."""
+    """Places in the input, from 0. A post that several rows hold has the first one's."""
     typical: list[int]
     distinct_posts: int
 

@@ -36,6 +36,7 @@ def monitor(
     lang: str = AUTO,
     recipe: RecipeSource = DEFAULT_RECIPE,
     *,
+    ids: Column = None,
     entities: Column = None,
     aliases: EntityNames = (),
     authors: Column = None,
@@ -50,7 +51,14 @@ def monitor(
     """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
     setup = Setup(lang, recipe, model, overrides, word_files)
     pool = make_pool(
-        texts, entities=entities, aliases=aliases, authors=authors, times=times, reposts=reposts, gold=gold
+        texts,
+        ids=ids,
+        entities=entities,
+        aliases=aliases,
+        authors=authors,
+        times=times,
+        reposts=reposts,
+        gold=gold,
     )
     return setup.run(pool, tune)
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
+from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.atomic import results_folder
@@ -38,19 +41,38 @@ def monitor_files(
         posts = read_all(paths, options)
         pool = make_pool(
             posts.texts,
+            ids=_ids(posts),
             entities=posts.column("entity"),
             aliases=aliases,
             authors=posts.column("author"),
             times=posts.column("time"),
             reposts=posts.column("reposts"),
             gold=None if gold_column is None else _gold(posts, gold_column),
+            is_repost=_outer_reposts(posts),
         )
-        # In a platform's export the text to score is the original's, and only the outer one says RT.
-        for name in {name for _, roles in posts.runs for name in roles.text_columns[1:]}:
-            pool.is_repost |= marked_as_reposts(filled_text(posts.table[name]).to_pylist())
         result = setup.run(pool, tune)
         result.write(staging, posts.table)
     return result
+
+
+def _ids(posts: PostBatch) -> list[str]:
+    """Where several columns could be the id, rows hold one post only if they agree in all of them."""
+    ids: list[str] = []
+    for rows, roles in posts.runs:
+        names = [roles.columns["id"]] if "id" in roles.columns else []
+        if "id" in roles.doubts:
+            names = candidates("id", posts.table.column_names)
+        columns = [filled_text(posts.table[name].slice(len(ids), rows)).to_pylist() for name in names]
+        ids += map(" ".join, zip(*columns, strict=True)) if columns else [""] * rows
+    return ids
+
+
+def _outer_reposts(posts: PostBatch) -> Bools:
+    """In a platform's export the text to score is the original's, and only the outer one says RT."""
+    marked = np.zeros(len(posts), bool)
+    for name in {name for _, roles in posts.runs for name in roles.text_columns[1:]}:
+        marked |= marked_as_reposts(filled_text(posts.table[name]).to_pylist())
+    return marked
 
 
 def _gold(posts: PostBatch, wanted: str) -> list[str]:

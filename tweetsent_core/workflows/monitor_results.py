@@ -1,6 +1,6 @@
 """What the monitor found, as objects, tables and files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,8 @@ POSTS, TOPICS, RECIPE, REPORT = FILES = "posts.csv", "topics.csv", "recipe.yaml"
 
 @dataclass
 class Monitored:
-    topics: list[Topic] = field(repr=False)
-    """The most urgent first."""
+    _ranked: list[Topic] = field(repr=False)
+    """These number the pool's posts, where `topics` number the input's rows."""
     agreement: BCubed | None
     """With the gold topics, if there were any."""
     tried: dict[float, BCubed]
@@ -34,13 +34,23 @@ class Monitored:
     reading: Reading = field(repr=False)
     models: dict[str, Model] = field(repr=False)
 
+    @cached_property
+    def topics(self) -> list[Topic]:
+        """The most urgent first."""
+        row = self.reading.pool.first_row
+        return [
+            replace(t, posts=row[t.posts].tolist(), typical=row[t.typical].tolist()) for t in self._ranked
+        ]
+
     @property
     def alerts(self) -> list[Topic]:
         return [topic for topic in self.topics if topic.priority == "alert"]
 
-    @property
+    @cached_property
     def predictions(self) -> Predictions:
-        return self.reading.predictions
+        """For each row of the input."""
+        found, posts = self.reading.predictions, self.reading.pool.post_of_row
+        return Predictions(found.probabilities[posts], [found.languages[post] for post in posts.tolist()])
 
     @property
     def threshold(self) -> float:
@@ -48,25 +58,28 @@ class Monitored:
 
     @cached_property
     def topic_ids(self) -> list[int | None]:
-        """For each post, its topic's id or None."""
-        ids = {post: topic.id for topic in self.topics for post in topic.posts}
-        return [ids.get(post) for post in range(len(self.reading.pool))]
+        """For each row of the input, its topic's id or None."""
+        ids = {post: topic.id for topic in self._ranked for post in topic.posts}
+        return [ids.get(post) for post in self.reading.pool.post_of_row.tolist()]
 
     def post_columns(self) -> dict[str, Any]:
         """The columns that posts.csv adds; `pandas.DataFrame` takes them as they are."""
         topics = [None if number is None else self.topics[number - 1] for number in self.topic_ids]
-        entities, first_copy = self.reading.pool.entities, self.reading.first_copy.tolist()
+        pool, entities = self.reading.pool, self.reading.pool.entities
+        first_copy = pool.first_row[self.reading.first_copy[pool.post_of_row]].tolist()
         return self.predictions.columns() | {
             "topic_id": [str(topic.id) if topic else "" for topic in topics],
             "topic_name": [topic.name if topic else "" for topic in topics],
             "topic_priority": [topic.priority if topic else "" for topic in topics],
-            "topic_entity": [entities.names[entity] for entity in entities.of_post.tolist()],
+            "topic_entity": [
+                entities.names[entity] for entity in entities.of_post[pool.post_of_row].tolist()
+            ],
             "copy_of": ["" if first == post else str(first + 1) for post, first in enumerate(first_copy)],
         }
 
     def topic_columns(self) -> dict[str, Any]:
         """The columns of topics.csv."""
-        topics, facts, texts = self.topics, [topic.facts for topic in self.topics], self.reading.pool.texts
+        topics, facts, texts = self._ranked, [topic.facts for topic in self._ranked], self.reading.pool.texts
         return {
             "topic_id": [str(topic.id) for topic in topics],
             "priority": [topic.priority for topic in topics],
@@ -90,7 +103,7 @@ class Monitored:
     def save(self, folder: str | Path) -> None:
         """Writes what `tweetsent monitor` writes. The text is posts.csv's only input column."""
         with results_folder(folder) as staging:
-            self.write(staging, pa.table({"text": string_array(self.reading.pool.texts)}))
+            self.write(staging, pa.table({"text": string_array(self.reading.pool.row_texts)}))
 
     def write(self, folder: Path, posts: pa.Table) -> None:
         with stage("Writing results"):
@@ -98,5 +111,5 @@ class Monitored:
             topics = {name: to_arrow(values) for name, values in self.topic_columns().items()}
             write_table(folder / TOPICS, pa.table(topics))
             (folder / RECIPE).write_text(self.recipe.to_yaml(), encoding="utf-8")
-            page = render_report(self.topics, self.reading, self.models, self.agreement)
+            page = render_report(self._ranked, self.reading, self.models, self.agreement)
             (folder / REPORT).write_text(page, encoding="utf-8")

@@ -13,6 +13,8 @@ NEVER_TOO_FREQUENT = 20
 # Fading starts at the first share of the posts, and is complete at the second.
 FREQUENT_SHARE, PERVASIVE_SHARE = 0.05, 0.25
 NEARLY_ALL, MOST_SAMENESS = 0.9, 0.95
+# Posts that share the first part of their other keywords begin to be one message, and at the second are.
+ALIKE_SHARE, ONE_MESSAGE_SHARE = 0.35, 0.5
 
 
 def log_likelihood_ratio(counts: KeywordCounts) -> Floats:
@@ -47,15 +49,27 @@ class DampedLogLikelihoodRatio(Weighting):
         # Frequency alone won't do: `flight` is in a third of an airline's posts, but so is a crisis.
         frequent = (counts.observed >= max(FREQUENT_SHARE * counts.posts, NEVER_TOO_FREQUENT)).nonzero()[0]
         shares = counts.observed[frequent] / counts.posts
-        sameness = _sameness(counts, frequent, weights)
+        company = (counts.present[:, frequent].T @ counts.present).toarray()
+        sameness = _sameness(counts, frequent, company, weights) * _variety(counts, frequent, company)
         weights[frequent] *= (1 - sameness**2 * np.minimum(shares / PERVASIVE_SHARE, 1)) ** self.fade
         return weights
 
 
-def _sameness(counts: KeywordCounts, keywords: Ints, weights: Floats) -> Floats:
+def _variety(counts: KeywordCounts, keywords: Ints, company: Floats) -> Floats:
+    """0 for a keyword whose posts are one message with other names or codes filled in; 1 if they differ.
+
+    If that message's words faded, only the names and codes would be left to group its posts by.
+    """
+    rates = company / counts.observed[keywords, None] * (counts.observed > 1)
+    rates[np.arange(len(keywords)), keywords] = 0
+    shared = (rates**2).sum(axis=1) / np.maximum(rates.sum(axis=1), 1e-9)
+    variety: Floats = np.interp(shared, (ALIKE_SHARE, ONE_MESSAGE_SHARE), (1, 0))
+    return variety
+
+
+def _sameness(counts: KeywordCounts, keywords: Ints, company: Floats, weights: Floats) -> Floats:
     """For each keyword, the cosine between the other keywords of the posts with it and those without."""
-    inside = (counts.present[:, keywords].T @ counts.present).toarray()
-    outside = counts.observed - inside
+    inside, outside = company.copy(), counts.observed - company
     inside[np.arange(len(keywords)), keywords] = 0
     # Square roots keep a few set phrases from deciding. Very rare words would only add noise.
     telling = weights * (counts.observed > 2)

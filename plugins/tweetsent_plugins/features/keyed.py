@@ -13,6 +13,7 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.features import Feature, Weigher
 from tweetsent_core.strategy import Count, Weight
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, PerWord
 
@@ -78,6 +79,7 @@ class KeyedFeature(Feature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
+        batch = without_private(batch)
         counts: dict[str, int] = {}
         for word, times in zip(batch.vocabulary.words, np.bincount(batch.ids).tolist(), strict=False):
             if not self.dictionary_only or _is_listed(batch.language, word):

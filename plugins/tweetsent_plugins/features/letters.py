@@ -11,6 +11,7 @@ from tweetsent_core.model.features import Feature, Weigher
 from tweetsent_core.strategy import Count, Range, Weight
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.negation import negated
+from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 
@@ -31,6 +32,7 @@ class Letters(Feature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
+        batch = without_private(batch)
         present, uses = np.unique(batch.ids, return_counts=True)
         words, columns = self._grams([batch.vocabulary.words[i] for i in present.tolist()])
         counts = np.bincount(columns, uses[words], self.width)

@@ -11,6 +11,7 @@ from tweetsent_core.arrays import Matrix
 from tweetsent_core.errors import UsageError
 from tweetsent_core.strategy import Count, Range, Share
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.privacy import without_private
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature, Reach, negation_depths
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, runs, tfidf, word_ngrams
 
@@ -33,6 +34,7 @@ class _Ngrams(FilteredFeature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
+        batch = without_private(batch)
         if self.shortest > self.longest:
             raise UsageError(f"n-grams: shortest ({self.shortest}) is more than longest ({self.longest}).")
         self.terms_, idf = learn_terms(self._grams_by_post(batch), self.min_count, self.max_df)

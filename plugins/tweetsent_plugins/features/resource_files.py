@@ -11,6 +11,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.source import UNDECODED, Source, input_errors
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.privacy import without_private
 
 MPQA_CLUE = re.compile(r"type=.*\bword1=(\S+).*\bpriorpolarity=(\S+).*")
 SIGNS = {"positive": 1.0, "negative": -1.0, "weakneg": -1.0, "strongneg": -1.0, "strongpos": 1.0}
@@ -23,16 +24,16 @@ class LexiconFile(NamedTuple):
 
 
 def pool_or(training: Batch, pool_files: Sequence[str]) -> Batch:
-    """The posts in `pool_files`, read as the training posts are; with no files, the training posts."""
+    """The posts to learn words from: those in `pool_files` or, with no files, the training posts."""
     if not pool_files:
-        return training
+        return without_private(training)
     from tweetsent_core.io.posts import read_all
 
     key = ("pool", *pool_files)
     if key not in training.shared:
         training.shared[key] = training.analyzer(list(dict.fromkeys(read_all(pool_files).texts)))
     pool: Batch = training.shared[key]
-    return pool
+    return without_private(pool)
 
 
 def read_clusters(file: str) -> dict[str, list[str]]:

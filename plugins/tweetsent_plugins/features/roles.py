@@ -12,6 +12,7 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.strategy import Count, Weight
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.lexicon import IN_PHRASE
+from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, word_ngrams
@@ -35,6 +36,7 @@ class RoleNgrams(Feature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
+        batch = without_private(batch)
         self.terms_, _ = learn_terms(self._grams(batch), self.min_count)
         return self
 

@@ -1,0 +1,75 @@
+import json
+import random
+
+import pytest
+
+from tweetsent_core.model.features import Feature
+from tweetsent_core.params import build
+from tweetsent_core.recipe import load_recipe
+from tweetsent_core.text.privacy import redacted
+from tweetsent_core.workflows.monitor import monitor
+
+PRIVATE = [
+    "4929123456789012", "4929 1234 5678 9012", "4929-1234-5678-9012", "4929.1234.5678.9012", "card4929123456",
+    "acct4929 1234 5678x", "#refund4929123456", "#pay_4929_1234",
+    "+44 (0) 4929 - 123456", "zelda.o'quix@mailbox.org",
+]  # fmt: skip
+POSTS = [
+    f"{mood} card {secret} {end}"
+    for secret in PRIVATE
+    for mood, end in (("awful terrible", "blocked :("), ("great lovely", "works :)"))
+] * 5
+
+
+def leaks(text):
+    return [part for part in ("492", "123", "567", "9012", "zeld", "quix", "mailbox") if part in text]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "words",
+        "pairs",
+        "joined_negation",
+        "word_ngrams",
+        "char_ngrams",
+        "role_ngrams",
+        "lexicons",
+        "clusters",
+    ],
+)
+def test_no_feature_learns_a_private_number_or_address(name):
+    batch = load_recipe("linear", "en").analyzer(POSTS)
+    feature = build(Feature, name, name).fit(batch)
+    learned = json.dumps({k: v for k, v in vars(feature).items() if k.endswith("_")}, default=lambda _: None)
+    assert "car" in learned
+    assert not leaks(learned)
+    assert feature.transform(batch).shape[0] == len(POSTS)
+
+
+def test_hashed_letters_are_the_same_whatever_the_number():
+    analyzer = load_recipe("linear", "en").analyzer
+    one, other = (build(Feature, "letters", "").fit(analyzer([f"card{n}x"] * 3)) for n in (4929123, 8877665))
+    assert one.idf_.any()
+    assert (one.idf_ == other.idf_).all()
+
+
+@pytest.mark.parametrize("secret", PRIVATE)
+def test_no_topic_is_named_by_one(secret):
+    texts = [f"{start} card {secret} blocked, awful" for start in ("My", "Stolen", "Debit", "New")]
+    topics = monitor(texts, "en", model="rules").topics
+    assert topics
+    assert not leaks(str([(topic.name, topic.keywords) for topic in topics]))
+
+
+def test_any_grouping_is_found():
+    pick = random.Random(0)
+    for _ in range(200):
+        digits = pick.choices("123456789", k=pick.randint(6, 19))
+        number = "".join(pick.choice(["", "", " ", "-", ".", " – ", "\xa0"]) + digit for digit in digits)
+        assert not set(redacted(f"call{number}now")) & set(digits)
+
+
+def test_short_numbers_and_escaped_emoji_stay():
+    text = "10/10 for flight 1234, 2 hours late &#128514; @zuvira"
+    assert redacted(text) == text

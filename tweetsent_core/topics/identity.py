@@ -1,0 +1,74 @@
+"""Which authors name a person, and which rows are one post that was exported twice."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tweetsent_core.arrays import Ints
+from tweetsent_core.io.roles import name_key
+
+# What platforms, spreadsheets and programs write where they have no value.
+PLACEHOLDER = re.compile(
+    r"(?:user|account|author|akun|pengguna|usuario|cuenta|autor)?"
+    r"(?:deleted|removed|suspended|redacted|hidden|private|unknown|unavailable|anon|anonymous|anonymi[sz]ed"
+    r"|guest|missing|undefined|not(?:available|found|set|provided)|no(?:name|author)|none|null|nil|nan|na"
+    r"|anonim|dihapus|terhapus|tidak(?:diketahui|dikenal|ada)|tanpanama"
+    r"|(?:anonim|desconocid|eliminad|borrad|invitad)[oa]|sinnombre|nodisponible|nd"
+    r"|a?(?:facebook|instagram|twitter|google|linkedin|tiktok)(?:user|member)|0*)"
+    r"(?:user|account|author|member|participant)?"
+)
+ENCLOSED = re.compile(r"\[[^\]]*\]|<[^>@]*>|\([^)]*\)|#[A-Z/0]+[!?]|\\N|-1|[-–—?._*]*")
+# A spreadsheet writes a long id as 5.7E+17, which many posts then share.
+ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d+")
+# A shorter id may be only a row's number in its own file.
+SHORTEST_PLATFORM_ID = 10
+
+
+def known(cells: Sequence[str]) -> list[str]:
+    """The cells, with "" for each placeholder such as `[deleted]` or `N/A`."""
+    placeholders = set(filter(_is_placeholder, set(cells)))
+    return ["" if cell in placeholders else cell for cell in cells]
+
+
+def first_rows(
+    ids: Sequence[str],
+    texts: Sequence[str],
+    entities: Sequence[str],
+    authors: Sequence[str],
+    times: NDArray[np.datetime64],
+) -> Ints:
+    """For each row, the first that holds the same post. A post exported for two entities counts for each."""
+    rows_of_id: dict[str, list[int]] = {}
+    for row, post_id in enumerate(ids):
+        rows_of_id.setdefault(post_id, []).append(row)
+    first, moments = np.arange(len(ids)), times.tolist()
+    for post_id, rows in rows_of_id.items():
+        if len(rows) == 1 or not post_id or (_is_placeholder(post_id) and post_id != "0"):
+            continue
+        facts = [
+            (" ".join(texts[row].split()), authors[row].casefold().removeprefix("@"), moments[row])
+            for row in rows
+        ]
+        wordings, people, dates = (
+            {value for value in column if value} for column in zip(*facts, strict=True)
+        )
+        # Exports write one time in several zones and precisions, so it only tells short ids apart.
+        is_one_post = (
+            not ROUNDED.fullmatch(post_id)
+            and max(len(wordings), len(people)) <= 1
+            and (len(dates) <= 1 or len(post_id) >= SHORTEST_PLATFORM_ID)
+        )
+        seen: dict[Hashable, int] = {}
+        for row, fact in zip(rows, facts, strict=True):
+            # Under an id that several posts share, only the same text, author and time show a repeat.
+            if is_one_post or all(fact):
+                key = entities[row].casefold(), fact[0] if is_one_post else fact
+                first[row] = seen.setdefault(key, row)
+    return first
+
+
+def _is_placeholder(cell: str) -> bool:
+    key = name_key(cell)
+    return bool(ENCLOSED.fullmatch(cell) or (key and cell[0] != "@" and PLACEHOLDER.fullmatch(key)))
