@@ -15,8 +15,8 @@ ADDRESS = re.compile(r"(?<![\w.+%'’-])[\w.+%'’-]++[@\uff20][\w-]++(?:\.[\w-]
 ANY_LINK = " http://url "
 
 
-def redacted(text: str, number: str = "0") -> str:
-    """`number` takes the place of each private number. Being glued in, it leaves links and handles whole."""
+def redacted(text: str, number: str = "") -> str:
+    """`number` takes the place of each private number. No space is added, so links and handles stay whole."""
     return NUMBER.sub(lambda found: found[1] or number, ADDRESS.sub(ANY_LINK, text))
 
 
