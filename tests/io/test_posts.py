@@ -12,6 +12,7 @@ from tweetsent_core.io.limits import MAX_POST_CHARS
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import read_all, read_posts
 from tweetsent_core.io.reader import Reader, Record
+from tweetsent_core.io.source import _zstd
 from tweetsent_core.registry import Registry
 
 
@@ -142,3 +143,53 @@ def test_an_outside_reader_needs_only_records(save, monkeypatch):
     assert (batch.texts, batch.column("author")) == (["hola"], ["ana"])
     with pytest.raises(InputError, match="line 2: it has bytes that are not utf-8"):
         read_all([save(b"ana: hola\nbo: d\xeda\n", "a.chat")], ReadOptions(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Description,Comments\nhi,3\n",
+        "Caption,Komentar\nhi,1.2K\n",
+        "UserName,OriginalTweet\n1,hi\n",
+        "description,clean_text\nmy biography,hi\n",
+        "id,Comments\n1,hi\n",
+    ],
+)
+def test_the_text_is_no_count_or_biography(save, content):
+    assert read_all([save(content)]).texts == ["hi"]
+
+
+def test_a_count_alone_is_refused(save):
+    with pytest.raises(InputError, match="which column"):
+        read_all([save("Headline,Comments\nhi,3\n")])
+
+
+@pytest.mark.parametrize("name", ["class", "kelas", "clase"])
+def test_a_class_is_the_label_only_when_named(save, name):
+    file = save(f"text,{name}\nhi,N\n")
+    assert read_all([file]).column("label") is None
+    assert read_all([file], ReadOptions(label_column=name)).column("label") == ["N"]
+
+
+@pytest.mark.parametrize("name", ["at", "created_utc", "timestamp_utc", "date_created"])
+def test_time_columns(save, name):
+    assert read_all([save(f"text,{name}\nhi,1718265000\nho,\n")]).times() == ["2024-06-13T07:50:00", ""]
+
+
+def test_each_file_settles_its_own_order_of_day_and_month(save):
+    files = [
+        save("text,date,time\na,03/06/2024,7:50 PM\nb,25/06/2024,\n", "day.csv"),
+        save("text,date\na,03/06/2024\nb,06/25/2024\n", "month.csv"),
+    ]
+    assert read_all(files).times()[::2] == ["2024-06-03T19:50:00", "2024-03-06T00:00:00"]
+    with pytest.raises(InputError, match=r"either\.csv: '03/06/2024' could be day or month first"):
+        read_all([files[0], save("text,date\na,03/06/2024\n", "either.csv")]).times()
+
+
+def test_zstandard_with_a_long_window(save):
+    zstd = _zstd()
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 28})
+    packed = packer.compress(b"text\nhello\n") + packer.flush()
+    assert read_all([save(packed, "a.csv.zst")]).texts == ["hello"]
+    with pytest.raises(InputError, match="cut off"):
+        read_all([save(packed[:-3], "a.csv.zst")])

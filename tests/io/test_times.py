@@ -44,7 +44,7 @@ def test_the_whole_column_decides_the_order():
     [
         (["03/06/2024", "04/06/2024"], "'03/06/2024' could be day or month first"),
         (["25/06/2024", "06/25/2024"], "has the day first"),
-        (["2024-06-03", "2 days ago"], "Post 2 has '2 days ago'"),
+        (["2024-06-03", "2 days ago", "3 days ago"], "Post 2 has '2 days ago'"),
         (["31/02/2024"], "not a time"),
         (["07:50"], "not a time"),
         (["2024-06-03 07:50 XYZ"], "not a time"),
@@ -53,3 +53,9 @@ def test_the_whole_column_decides_the_order():
 def test_nothing_is_guessed(values, message):
     with pytest.raises(InputError, match=message):
         parse_times(values)
+
+
+@pytest.mark.parametrize("value", ["31/02/2024", "0000-01-01T00:00:00Z", "0001-01-01", "9999-12-31", "0"])
+def test_one_impossible_date_is_no_time(value, caplog):
+    assert parsed("25/06/2024", value) == ["2024-06-25T00:00:00", "NaT"]
+    assert f"Post 2 has '{value}'" in caplog.text

@@ -12,7 +12,8 @@ from tweetsent_core.io.arrays import cell_text, python_rows
 from tweetsent_core.io.limits import SHEET_CELL_CHARS, SHEET_ROWS
 
 # A workbook spells what XML can't hold as _x001B_, so a post that says just that needs escaping too.
-_NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# So does one of spaces alone, which would be dropped.
+_NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})|\A\s(?=\s*\Z)")
 
 
 class ParquetWriter:

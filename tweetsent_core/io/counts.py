@@ -21,7 +21,7 @@ def parse_counts(values: Sequence[str]) -> NDArray[np.int64]:
     """1234, 1,234, 1.234, 12.0 and 1.2K are all counts. An empty value is 0."""
     counts = {}
     for value in dict.fromkeys(values):
-        counts[value] = _count(unicodedata.normalize("NFKC", value).strip().lower())
+        counts[value] = _count(value)
         if counts[value] is None:
             raise InputError(
                 f"Post {values.index(value) + 1} has '{printable(value[:60])}', which is not a count of "
@@ -30,7 +30,12 @@ def parse_counts(values: Sequence[str]) -> NDArray[np.int64]:
     return np.array([counts[value] for value in values], np.int64)
 
 
+def are_counts(values: Sequence[str]) -> bool:
+    return any(values) and all(_count(value) is not None for value in values)
+
+
 def _count(value: str) -> int | None:
+    value = unicodedata.normalize("NFKC", value).strip().lower()
     if value in MISSING:
         return 0
     if grouped := _GROUPED.match(value):

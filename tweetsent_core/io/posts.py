@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,20 +12,24 @@ import pyarrow.compute as pc
 
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.arrays import as_text, cell_text, filled_text, string_array, string_scalar
+from tweetsent_core.io.counts import are_counts
 from tweetsent_core.io.limits import MAX_POST_CHARS
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.rejects import Reject, rejecting
+from tweetsent_core.io.repair import repaired
 from tweetsent_core.io.roles import ROLES, FileRoles, find_roles
 from tweetsent_core.io.source import Source, input_errors, open_source
+from tweetsent_core.io.times import parse_times, with_clock
 from tweetsent_core.registry import registry
 
 LAST_RESORT_READER = "text"
+_SAMPLE_ROWS = 200
 
 
 @dataclass
 class PostBatch:
-    """Consecutive posts: every input column as typed, and the text to score for each row."""
+    """Consecutive posts: every input column as typed, and the repaired text to score for each row."""
 
     table: pa.Table
     text_array: pa.Array | pa.ChunkedArray
@@ -52,6 +57,20 @@ class PostBatch:
             else:
                 values += [""] * rows
         return values if role in self.columns else None
+
+    def times(self) -> list[str] | None:
+        """Each post's time in ISO spelling and UTC, or "". Each file has its own order of day and month."""
+        if (typed := self.column("time")) is None:
+            return None
+        times: list[str] = []
+        for roles, runs in groupby(self.runs, key=lambda run: run[1]):
+            start, rows = len(times), sum(rows for rows, _ in runs)
+            values = typed[start : start + rows]
+            if roles.clock_column:
+                clocks = filled_text(self.table[roles.clock_column].slice(start, rows)).to_pylist()
+                values = list(map(with_clock, values, clocks))
+            times += parse_times(values, roles.file).astype(str).tolist()
+        return ["" if time == "NaT" else time for time in times]
 
 
 @dataclass
@@ -113,8 +132,19 @@ def _survey(source: Source) -> _Input:
     with input_errors(source.name):
         reader = choose_reader(source)
         schema = reader.schema(source)
-    roles = find_roles(source.name, schema.names, source.options) if schema.names else FileRoles()
-    return _Input(source, reader, schema, roles)
+    file = _Input(source, reader, schema, FileRoles())
+
+    @cache
+    def sample() -> pa.Table:
+        tables = (block.table for block in _blocks(file, _SAMPLE_ROWS) if isinstance(block, Block))
+        return _conform(next(tables, pa.Table.from_arrays([], [])), schema)
+
+    def holds_counts(name: str) -> bool:
+        return are_counts(filled_text(sample()[name]).to_pylist())
+
+    if schema.names:
+        file.roles = find_roles(source.name, schema.names, source.options, holds_counts)
+    return file
 
 
 def _read(file: _Input, size: int, reject: Reject) -> Iterator[tuple[pa.Table, pa.Array]]:
@@ -128,7 +158,7 @@ def _read(file: _Input, size: int, reject: Reject) -> Iterator[tuple[pa.Table, p
         if pc.max(pc.binary_length(texts)).as_py() > MAX_POST_CHARS:
             table, texts = _without_long_posts(file.source.name, block, texts.to_pylist(), reject)
         if len(texts):
-            yield table, texts
+            yield table, repaired(texts)
 
 
 def _texts(table: pa.Table, names: list[str]) -> pa.Array:

@@ -10,10 +10,11 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from charset_normalizer import from_bytes
 
@@ -24,7 +25,10 @@ HEAD_BYTES = 2**18
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # the first that fits is taken
 UNDECODED = re.compile("[\udc80-\udcff]")  # how Python marks bytes that the encoding lacks
 ZIP_MARK = b"PK\3\4"
+XLS_MARK = b"\xd0\xcf\x11\xe0\xa1\xb1"
 PARQUET_MARK = b"PAR1\x15"
+_ZSTD_MARK = b"\x28\xb5\x2f\xfd"
+_ZSTD_WINDOW_BITS = 31  # Reddit's dumps need more than the default allows
 
 log = logging.getLogger("tweetsent")
 
@@ -34,17 +38,27 @@ class Source:
     name: str
     path: Path
     options: ReadOptions
+    _notices: set[str] = field(default_factory=set, init=False, repr=False)
 
     @property
     def extension(self) -> str:
-        """In lower case, and without `.gz`."""
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+        """In lower case, and without `.gz` or `.zst`."""
+        return Path(self.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
+
+    def notify(self, notice: str) -> None:
+        """Tell the user once, however often the file is read."""
+        if notice not in self._notices:
+            self._notices.add(notice)
+            log.warning("%s: %s", self.name, notice)
 
     def open_bytes(self) -> IO[bytes]:
-        """The content, unpacked if it is gzip."""
+        """The content, unpacked if it is gzip or Zstandard."""
         with self.path.open("rb") as file:
-            is_gzip = file.read(2) == b"\x1f\x8b"
-        return cast(IO[bytes], gzip.open(self.path)) if is_gzip else self.path.open("rb")
+            mark = file.read(4)
+        if mark == _ZSTD_MARK:
+            window = {_zstd().DecompressionParameter.window_log_max: _ZSTD_WINDOW_BITS}
+            return cast(IO[bytes], _zstd().open(self.path, options=window))
+        return cast(IO[bytes], gzip.open(self.path)) if mark.startswith(b"\x1f\x8b") else self.path.open("rb")
 
     def open_text(self) -> IO[str]:
         """The content with its line ends as they are. Bytes that don't decode match `UNDECODED`."""
@@ -57,7 +71,7 @@ class Source:
 
     @property
     def is_binary(self) -> bool:
-        return self.head_bytes.startswith((ZIP_MARK, PARQUET_MARK))
+        return self.head_bytes.startswith((ZIP_MARK, XLS_MARK, PARQUET_MARK))
 
     @cached_property
     def head(self) -> str:
@@ -78,7 +92,7 @@ class Source:
 
     def undecodable(self) -> str:
         name = self.encoding.removesuffix("-sig")
-        return f"it has bytes that are not {name} (name the file's encoding with --encoding, such as cp1252)"
+        return f"it has bytes that are not {name} (use --encoding if the whole file has another encoding)"
 
     def _detected_encoding(self) -> str:
         sample = _whole_characters(self.head_bytes)
@@ -87,6 +101,8 @@ class Source:
         fitting = [
             name for name in ENCODINGS if any(name in match.could_be_from_charset for match in matches)
         ]
+        if fitting in ([], ["cp1252"]) and _is_mostly_utf8(sample):
+            return "utf_8"
         if not fitting:
             raise self._not_text()
         if not fitting[0].startswith("utf"):
@@ -98,6 +114,16 @@ class Source:
             f"{self.name} is not text in UTF-8, cp1252, or UTF-16 with a byte-order mark. "
             "Name its encoding with --encoding, or save it as CSV in UTF-8."
         )
+
+
+def _zstd() -> Any:
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """The library rules UTF-8 out for one stray byte, which is only a fault of its own row."""
+    text = sample.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd") > 0
 
 
 def _whole_characters(head: bytes) -> bytes:
@@ -131,7 +157,7 @@ def input_errors(name: str) -> Iterator[None]:
         raise InputError(
             f"{name} is a folder. Name the files in it, such as {Path(name, '*.csv')}."
         ) from None
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+    except (gzip.BadGzipFile, zlib.error, _zstd().ZstdError, EOFError) as error:
         raise InputError(f"{name} is damaged or cut off ({error}). Fetch or pack it again.") from error
     except UnicodeError as error:
         raise InputError(f"Can't decode {name} ({error}). Name its encoding with --encoding.") from error

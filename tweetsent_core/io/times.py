@@ -1,5 +1,6 @@
 """Turns a column of times, however they are spelled, into UTC."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -49,7 +50,11 @@ _NOT_A_TIME = np.iinfo(np.int64).min
 _DAY = 86_400
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH_DAY = 25_569
+_POSSIBLE = range(365 * _DAY, 130 * 365 * _DAY)  # 1971 to 2099; outside lie placeholders such as 0001-01-01
+_UNREADABLE_SHARE = 0.05  # more than this is a spelling that we don't know, not a slip
 _FIX = "Write the times as in 2024-06-03 07:50, or name another column with --time-column."
+
+log = logging.getLogger("tweetsent")
 
 
 class _Readings(NamedTuple):
@@ -59,16 +64,31 @@ class _Readings(NamedTuple):
     month_first: int | None
 
 
-def parse_times(values: Sequence[str]) -> NDArray[np.datetime64]:
-    """Seconds in UTC, and NaT for an empty value. A time without a zone is taken as UTC."""
+_EMPTY = _Readings(_NOT_A_TIME, _NOT_A_TIME)
+
+
+def parse_times(values: Sequence[str], file: str = "") -> NDArray[np.datetime64]:
+    """Seconds in UTC, and NaT for an empty value or a rare impossible one. No zone means UTC."""
+    where = f"{file}: " if file else ""
     readings = {value: _read(value) for value in dict.fromkeys(values)}
-    for value, reading in readings.items():
-        if reading == (None, None):
-            raise InputError(
-                f"Post {values.index(value) + 1} has {_shown(value)}, which is not a time. {_FIX}"
-            )
-    order = _column_order(readings)
+    if bad := [post for post, value in enumerate(values) if readings[value] == (None, None)]:
+        fault = f"{where}Post {bad[0] + 1} has {_shown(values[bad[0]])}, which is not a time."
+        dated = sum(readings[value] != _EMPTY for value in values)
+        if len(bad) == dated or len(bad) > max(1, _UNREADABLE_SHARE * dated):
+            raise InputError(f"{fault} {_FIX}")
+        log.warning("%s %d such post(s) are kept, with no time.", fault, len(bad))
+        readings |= {values[post]: _EMPTY for post in bad}
+    try:
+        order = _column_order(readings)
+    except InputError as error:
+        raise InputError(f"{where}{error}") from None
     return np.array([readings[value][order] for value in values], np.int64).view("datetime64[s]")
+
+
+def with_clock(day: str, clock: str) -> str:
+    """A date and its time of day as one value, if that is what the two cells are."""
+    is_date = day.strip().lower() not in MISSING and not _NUMBER.fullmatch(day) and not _CLOCK.search(day)
+    return f"{day} {clock}" if is_date and _CLOCK.fullmatch(clock.strip().lower()) else day
 
 
 def _column_order(readings: dict[str, _Readings]) -> int:
@@ -88,7 +108,11 @@ def _column_order(readings: dict[str, _Readings]) -> int:
 def _read(value: str) -> _Readings:
     value = value.strip()
     if value.lower() in MISSING:
-        return _Readings(_NOT_A_TIME, _NOT_A_TIME)
+        return _EMPTY
+    return _Readings(*(None if time is None or time not in _POSSIBLE else time for time in _spelled(value)))
+
+
+def _spelled(value: str) -> _Readings:
     with suppress(ValueError):
         if number := _NUMBER.fullmatch(value):
             seconds = _from_number(number[1], value)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,21 +15,23 @@ from tweetsent_core.io.limits import MAX_CELL_CHARS
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.source import HEAD_BYTES, Source
 from tweetsent_plugins.readers import grid
+from tweetsent_plugins.readers.chats import MESSAGE_START
 from tweetsent_plugins.readers.grid import Row
+from tweetsent_plugins.readers.headerless import invented_header
 from tweetsent_plugins.readers.json_files import JSON_START
+from tweetsent_plugins.readers.stray_quotes import JoinedRows, loose_cells
 
 # With one column nothing separates cells, so an unquoted comma is part of the post.
 NO_SEPARATOR = "\ud800"
 _LINES_KEPT = 10_000
-
-log = logging.getLogger("tweetsent")
+_STRAY_QUOTES = "some posts have stray double quotes, which are read as text."
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
     quoted: bool
-    header_line: int = 0
+    header_line: int = 0  # 0 where the file has none
     header: tuple[str, ...] = ()
     names_the_text: bool = False
     spaced: bool = False  # a space follows each separator
@@ -53,7 +54,7 @@ class Layout:
 
 
 class DelimitedReader(Reader):
-    """A table with a header, separated by commas, semicolons, tabs or bars."""
+    """A table separated by commas, semicolons, tabs or bars."""
 
     extensions: ClassVar[tuple[str, ...]] = (".csv",)
     separators: ClassVar[str] = ",\t;|"
@@ -63,7 +64,9 @@ class DelimitedReader(Reader):
         """It takes a clear header, since a line of plain text can hold a comma and the word "tweet"."""
         if type(self) is not DelimitedReader or source.is_binary or JSON_START.match(source.head):
             return False
-        layout = self._layout(source)
+        if MESSAGE_START.match(source.head):
+            return False
+        layout = self._layout_with_header(source)
         rows = [cells for line, cells in layout.first_rows(source) if line > layout.header_line and cells]
         is_regular = len(rows) > 0 and all(len(cells) == len(layout.header) for cells in rows)
         if source.options.text_column not in (None, "text"):
@@ -82,20 +85,27 @@ class DelimitedReader(Reader):
         if not layout.header:
             return
         above = [cells for line, cells in layout.first_rows(source) if line < layout.header_line]
-        grid.note_titles(source, layout.header_line, above)
+        grid.note_header(source, layout.header_line, above)
         if layout.quoted != self.quoted:
-            log.warning("%s doesn't quote its cells, so its double quotes are read as text.", source.name)
-        elif _lines_joined_by_quotes(source, layout):
-            log.warning(
-                "In %s, quotes join lines that look like rows. If they are, use --format tsv-unquoted.",
-                source.name,
-            )
+            source.notify("it doesn't quote its cells, so its double quotes are read as text.")
         with source.open_text() as file, source.open_text() as second_look:
             originals = _Originals(second_look, layout)
-            for block in grid.grid_blocks(source, list(layout.header), _rows(file, layout), size):
+            for block in grid.grid_blocks(source, list(layout.header), _rows(source, file, layout), size):
                 yield originals.restore(block) if isinstance(block, BadRow) else block
 
     def _layout(self, source: Source) -> Layout:
+        layout = self._layout_with_header(source)
+        if layout.header and not layout.names_the_text and not grid.known_roles(layout.header):
+            layouts = (Layout(separator, self.quoted) for separator in self.separators)
+            bare = next((each for each in layouts if _has_columns(each.first_rows(source))), None)
+            bare = bare or Layout(NO_SEPARATOR, self.quoted)
+            if _never_quotes(source, replace(layout, separator=bare.separator)):
+                bare = replace(bare, quoted=False)
+            if header := invented_header(bare.first_rows(source), source.options.text_column):
+                return replace(bare, header=tuple(header))
+        return layout
+
+    def _layout_with_header(self, source: Source) -> Layout:
         layouts = []
         for separator in self.separators:
             layout = Layout(separator, self.quoted)
@@ -111,13 +121,13 @@ class DelimitedReader(Reader):
             best = replace(
                 best, header=tuple(dict(best.first_rows(source)).get(best.header_line, best.header))
             )
-        if best.header and _lines_joined_by_quotes(source, best) is None:
+        if best.header and _never_quotes(source, best):
             best = replace(best, quoted=False)
         return best
 
 
 class TabReader(DelimitedReader):
-    """A table with a header, separated by tabs."""
+    """A table separated by tabs."""
 
     extensions = (".tsv", ".tab")
     separators = "\t,;|"
@@ -137,43 +147,60 @@ def _plausibility(layout: Layout) -> tuple[int, ...]:
     return 0, grid.known_roles(layout.header), -layout.header_line, len(layout.header)
 
 
-def _lines_joined_by_quotes(source: Source, layout: Layout) -> int | None:
-    """Many programs never quote TSV. Where each line is a whole row, what would parsing quotes do?
+def _has_columns(rows: list[Row]) -> bool:
+    """In a list of posts few lines hold the separator, or a space follows it."""
+    parted = [any(not cell.startswith(" ") for cell in cells[1:]) for _, cells in rows if grid.filled(cells)]
+    return 2 * sum(parted) > len(parted)
 
-    None means that it would fail.
-    """
+
+def _never_quotes(source: Source, layout: Layout) -> bool:
+    """Many programs never quote TSV. Then each line is a whole row, and parsing quotes fails."""
     lines = list(io.StringIO(source.head, newline=""))[layout.header_line - 1 :]
     if len(source.head_bytes) == HEAD_BYTES:
         lines.pop()
     if layout.separator != "\t" or any(
         line.count("\t") != len(layout.header) - 1 for line in lines if line.strip()
     ):
-        return 0
+        return False
     try:
-        return len(lines) - sum(1 for _ in layout.parse(lines))
+        deque(layout.parse(lines), 0)
     except csv.Error:
-        return None
+        return True
+    return False
 
 
-def _rows(file: Iterable[str], layout: Layout) -> Iterator[Row | BadRow]:
+def _rows(source: Source, file: Iterable[str], layout: Layout) -> Iterator[Row | BadRow]:
     """The rows below the header. After a broken quote, reading starts again on that row's second line."""
+    width = len(layout.header)
+    joined_rows = JoinedRows(layout.separator, width, [cells for _, cells in layout.first_rows(source)[1:]])
+    behind_line = line = max(layout.header_line, 1)
     # `behind` trails the parser, so that it can go back.
-    behind, ahead = tee(islice(file, layout.header_line - 1, None))
-    parser = layout.parse(ahead, strict=False)
-    next(parser)
-    behind_line, line = layout.header_line, layout.header_line + parser.line_num
+    behind, ahead = tee(islice(file, line - 1, None))
+    if layout.header_line:
+        parser = layout.parse(ahead, strict=False)
+        next(parser)
+        line += parser.line_num
     while True:
         parser, first_line = layout.parse(ahead), line
         try:
             for cells in parser:
-                yield line, cells
-                line = first_line + parser.line_num
-                if line - behind_line > _LINES_KEPT:
-                    deque(islice(behind, line - behind_line), 0)
+                start, line = line, first_line + parser.line_num
+                if line - start > 1 or line - behind_line > _LINES_KEPT:
+                    lines = list(islice(behind, start - behind_line, line - behind_line))
                     behind_line = line
+                    if len(lines) > 1 and (rows := joined_rows.parted(start, lines, cells)):
+                        source.notify(_STRAY_QUOTES)
+                        yield from rows
+                        continue
+                yield start, cells
             return
         except csv.Error as error:
-            yield BadRow(line, _explain(error), next(islice(behind, line - behind_line, None)).rstrip("\r\n"))
+            content = next(islice(behind, line - behind_line, None)).rstrip("\r\n")
+            if len(content) <= MAX_CELL_CHARS and (cells := loose_cells(content, layout.separator, width)):
+                source.notify(_STRAY_QUOTES)
+                yield line, cells
+            else:
+                yield BadRow(line, _explain(error), content)
             behind_line = line = line + 1
             behind, ahead = tee(behind)
 

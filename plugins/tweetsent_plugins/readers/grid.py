@@ -1,6 +1,5 @@
 """What CSV files and worksheets share: title rows, a header, blank rows and repeated headers."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile, islice
@@ -17,8 +16,6 @@ Row = tuple[int, list[str]]  # the line where it starts, and its cells
 _HEADER_SEARCH_ROWS = 30
 _FEW_COLUMNS = 3
 _NOTE_MARKS = ("# ", "sep=")
-
-log = logging.getLogger("tweetsent")
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -72,9 +69,11 @@ def text_schema(source: Source, header: Sequence[str]) -> pa.Schema:
     return pa.schema([(name, pa.string()) for name in _column_names(header)])
 
 
-def note_titles(source: Source, header_line: int, above: Iterable[Sequence[str]]) -> None:
-    if any(map(filled, above)):
-        log.warning("%s: the header is on line %d. What is above it is left out.", source.name, header_line)
+def note_header(source: Source, header_line: int, above: Iterable[Sequence[str]]) -> None:
+    if not header_line:
+        source.notify("it has no header, so its first row is read as a post.")
+    elif any(map(filled, above)):
+        source.notify(f"the header is on line {header_line}. What is above it is left out.")
 
 
 def grid_blocks(

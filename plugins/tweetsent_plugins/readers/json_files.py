@@ -20,7 +20,7 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # left where a post was cut i
 
 
 class JsonReader(Reader):
-    """JSON, including Twitter, X archive, Mastodon and Bluesky exports."""
+    """JSON, including the exports of Twitter, Mastodon, Bluesky, Telegram and Meta."""
 
     extensions: ClassVar[tuple[str, ...]] = (".json", ".js")
 
@@ -60,14 +60,15 @@ def _record(line: int, post: Any, adds_text: bool) -> Record | BadRow:
         post = {"text": post}
     if not isinstance(post, dict):
         return BadRow(line, "a post must be a JSON object or a string", json.dumps(post, ensure_ascii=False))
-    if isinstance(post.get("text"), dict | list):
+    post = platforms.unwrapped(post)
+    text = platforms.whole_text(post) if adds_text else None
+    if text is None and isinstance(post.get("text"), dict | list):
         return BadRow(
             line, "'text' holds a list or an object, not a post", json.dumps(post, ensure_ascii=False)
         )
-    post = platforms.unwrapped(post)
     fields: dict[str, Any] = {}
     _flatten(post, "", fields)
-    if adds_text and SCORED_TEXT not in fields and (text := platforms.whole_text(post)) is not None:
+    if text is not None and SCORED_TEXT not in fields:
         fields[SCORED_TEXT] = _whole(text)
     return Record(line, fields)
 

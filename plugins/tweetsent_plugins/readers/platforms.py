@@ -1,26 +1,76 @@
-"""Where Twitter, Mastodon, Bluesky and their export tools keep posts, and each post's whole text."""
+"""Where the platforms and their export tools keep posts, and each post's whole text."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.io.roles import text_candidates
 
 Post = dict[str, Any]
 
-_PAGE_KEYS = ("data", "statuses", "feed", "posts", "tweets", "orderedItems", "results", "items", "records")
+_PAGE_KEYS = (
+    "data", "statuses", "feed", "posts", "tweets", "orderedItems", "results", "items", "records",
+    "messages", "comments_v2",
+)  # fmt: skip
 _PAGE_EXTRAS = ("includes", "matching_rules", "errors", "meta", "__twarc")
 _WRAPPER_KEYS = ("tweet", "noteTweet", "like", "post")  # three files of the X archive, and a Bluesky feed
-_TWEET_KEYS = {
+_TWEET_KEYS = (
     *("id_str", "full_text", "extended_tweet", "retweeted_status"),  # API v1.1 and the X archive
     *("edit_history_tweet_ids", "public_metrics", "referenced_tweets", "note_tweet"),  # API v2
     *("rawContent", "renderedContent", "retweetedTweet"),  # snscrape
-}
-_TWEET_TEXT_PATHS = (
-    "note_tweet.text", "extended_tweet.full_text", "full_text", "rawContent", "text", "content",
-)  # fmt: skip
+)
+_TWEET_TEXT_PATHS = tuple(
+    tweet + text
+    for tweet in ("retweeted_status.", "retweetedTweet.", "referenced_tweets.retweeted.", "")
+    for text in ("note_tweet.text", "extended_tweet.full_text", "full_text", "rawContent", "text", "content")
+)
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>\s*(?=<)|</li>")
 _TAG = re.compile(r"<[^<>]*>")
+
+
+def _html_text(content: Any) -> str | None:
+    if not isinstance(content, str):
+        return None
+    return unescaped(_TAG.sub("", _LINE_BREAK.sub("\n", content))).strip()
+
+
+def _tweet_text(text: Any) -> str | None:
+    if not isinstance(text, str):
+        return None
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _joined_pieces(pieces: Any) -> str | None:
+    """Telegram splits a message at its links and formatting."""
+    if not isinstance(pieces, list):
+        return None
+    return "".join(str(piece.get("text", "") if isinstance(piece, dict) else piece) for piece in pieces)
+
+
+def _plain(text: Any) -> str | None:
+    return text if isinstance(text, str) else None
+
+
+class Shape(NamedTuple):
+    """A platform's record, where the words to score are not simply one of its fields."""
+
+    marks: tuple[tuple[str, ...], ...]  # it has all the paths of one of these
+    paths: tuple[str, ...]  # the first that holds anything is the text
+    read: Callable[[Any], str | None]
+
+
+SHAPES = {
+    "Mastodon": Shape(
+        (("account.acct",), ("account.id",), ("account.username",)), ("reblog.content", "content"), _html_text
+    ),
+    "Mastodon archive": Shape((("actor", "object"),), ("object.content",), _html_text),
+    "Twitter": Shape(tuple((key,) for key in _TWEET_KEYS), _TWEET_TEXT_PATHS, _tweet_text),
+    "Telegram": Shape((("date", "text", "type"),), ("text",), _joined_pieces),
+    "Facebook": Shape((("timestamp", "data"),), ("data.post", "data.comment.comment"), _plain),
+    "Instagram": Shape((("string_map_data",),), ("string_map_data.Comment.value",), _plain),
+}
+_MARK_KEYS = {path.split(".")[0] for shape in SHAPES.values() for mark in shape.marks for path in mark[-1:]}
 
 
 def posts_in(value: Any, text_column: str | None, is_whole_file: bool = False) -> list[Any]:
@@ -33,9 +83,13 @@ def posts_in(value: Any, text_column: str | None, is_whole_file: bool = False) -
 def _page(value: Any, text_column: str | None, is_whole_file: bool) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
+    if chats := _objects(_at(value, "chats.list")):  # a whole Telegram account
+        return [
+            {"chat": chat.get("name")} | post for chat in chats for post in _objects(chat.get("messages"))
+        ]
     nested = [key for key, inner in value.items() if isinstance(inner, list | dict)]
     has_own_id = any(key in value and key not in nested for key in ("id", "id_str"))
-    if not nested or (has_own_id and not is_whole_file):
+    if not nested or (has_own_id and not is_whole_file) or _is_facebook_activity(value):
         return [value]
     if value.keys() <= {"data", *_PAGE_EXTRAS} and not isinstance(value.get("data"), list):
         return _with_includes([value["data"]], value) if "data" in value else []
@@ -50,6 +104,14 @@ def _page(value: Any, text_column: str | None, is_whole_file: bool) -> list[Any]
             return rows
         pages = pages or [key for key in lists if _holds_posts(key, value[key], text_column)]
     return [post for key in pages for post in _with_includes(value[key], value)] if pages else [value]
+
+
+def _is_facebook_activity(value: Post) -> bool:
+    """Its `data` is no page of posts: it lists the fields of one, an object for each."""
+    if "timestamp" not in value or not isinstance(value.get("data"), list):
+        return False
+    fields = [key for item in _objects(value["data"]) for key in item]
+    return len(set(fields)) == len(fields) == len(value["data"]) and "text" not in fields
 
 
 def _holds_posts(key: str, items: list[Any], text_column: str | None) -> bool:
@@ -82,37 +144,37 @@ def _with_includes(tweets: list[Any], page: Post) -> list[Any]:
 
 def unwrapped(post: Post) -> Post:
     for key in _WRAPPER_KEYS:
-        inner = post.get(key)
-        if isinstance(inner, dict) and not inner.keys() & post.keys():
-            return inner | {name: value for name, value in post.items() if name != key}
+        if not isinstance(inner := post.get(key), dict):
+            continue
+        outer = {name: value for name, value in post.items() if name != key}
+        if inner.keys().isdisjoint(outer) or not ("record" in outer or text_candidates(list(outer), None)):
+            clashing = {name for name, value in outer.items() if inner.get(name, value) != value}
+            return inner | {f"outer.{name}" if name in clashing else name: outer[name] for name in outer}
     return post
 
 
 def whole_text(post: Post) -> str | None:
     """The words to score, or None if this is not a platform's own record. A repost gives the original's."""
-    if isinstance(post.get("account"), dict) and "content" in post:
-        return _html_text(_at(post, "reblog.content") or post["content"])
-    if "actor" in post and "object" in post:  # a Mastodon archive, whose boosts hold only an address
-        return _html_text(_at(post, "object.content") or "")
-    if _TWEET_KEYS.isdisjoint(post):
+    if _MARK_KEYS.isdisjoint(post):
         return None
-    reposted = [each for each in _objects(post.get("referenced_tweets")) if each.get("type") == "retweeted"]
-    for tweet in (post.get("retweeted_status"), post.get("retweetedTweet"), *reposted, post):
-        for path in _TWEET_TEXT_PATHS if tweet else ():
-            if isinstance(text := _at(tweet, path), str) and text:
-                return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    for marks, paths, read in SHAPES.values():
+        if any(all(_at(post, path) is not None for path in mark) for mark in marks):
+            for path in paths:
+                if (found := _at(post, path)) and (text := read(found)) is not None:
+                    return text
     return None
 
 
-def _html_text(content: Any) -> str | None:
-    if not isinstance(content, str):
-        return None
-    return unescaped(_TAG.sub("", _LINE_BREAK.sub("\n", content))).strip()
-
-
 def _at(value: Any, path: str) -> Any:
+    """In a list, a step finds the object of that type, or the value under that key."""
     for key in path.split("."):
-        value = value.get(key) if isinstance(value, dict) else None
+        if isinstance(value, list):
+            steps = (item if item.get("type") == key else item.get(key) for item in _objects(value))
+            value = next(filter(None, steps), None)
+        elif isinstance(value, dict):
+            value = value.get(key)
+        else:
+            return None
     return value
 
 

@@ -1,11 +1,10 @@
-"""Excel workbooks."""
+"""Excel and OpenDocument workbooks."""
 
-import logging
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
@@ -15,21 +14,21 @@ import pyarrow as pa
 
 from tweetsent_core.errors import InputError, TweetsentError
 from tweetsent_core.io.arrays import cell_text
-from tweetsent_core.io.limits import MAX_WORKBOOK_BYTES, SHEET_ROWS
+from tweetsent_core.io.limits import MAX_WORKBOOK_BYTES
 from tweetsent_core.io.reader import BadRow, Block, Reader
-from tweetsent_core.io.source import ZIP_MARK, Source
+from tweetsent_core.io.source import XLS_MARK, ZIP_MARK, Source
 from tweetsent_core.io.terminal import printable
 from tweetsent_plugins.readers import grid
 from tweetsent_plugins.readers.grid import Row
+from tweetsent_plugins.readers.headerless import invented_header
 
-_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
-
-log = logging.getLogger("tweetsent")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 
 
 @dataclass
 class _Sheet:
-    title: str
+    cells: Any
+    formulas: dict[tuple[int, int], str]
     first_rows: list[Row]
     header_line: int
     header: list[str]
@@ -37,119 +36,142 @@ class _Sheet:
 
 
 class WorkbookReader(Reader):
-    """The first worksheet that has a text column, in an Excel workbook."""
+    """The first worksheet that has a text column, in an Excel or OpenDocument workbook."""
 
-    extensions = (".xlsx", ".xlsm")
+    extensions = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
     def recognises(self, source: Source) -> bool:
-        return source.head_bytes.startswith(ZIP_MARK)
+        return source.head_bytes.startswith((ZIP_MARK, XLS_MARK))
 
     def schema(self, source: Source) -> pa.Schema:
-        with _opened(source) as book:
-            sheets = _sheets_of_posts(source, book)
+        sheets = _sheets_of_posts(source)
         return grid.text_schema(source, sheets[0].header if sheets else [])
 
     def blocks(self, source: Source, schema: pa.Schema, size: int) -> Iterator[Block | BadRow]:
-        with _opened(source) as book:
-            if not (sheets := _sheets_of_posts(source, book)):
-                return
-            sheet, *others = sheets
-            if others:
-                log.warning(
-                    "%s: only the sheet '%s' is read. To read %s too, save each as a file of its own.",
-                    source.name,
-                    printable(sheet.title),
-                    printable(", ".join(f"'{other.title}'" for other in others)),
-                )
-            above = [cells for line, cells in sheet.first_rows if line < sheet.header_line]
-            grid.note_titles(source, sheet.header_line, above)
-            yield from grid.grid_blocks(source, sheet.header, _body(source, book, sheet), size)
+        if not (sheets := _sheets_of_posts(source)):
+            return
+        sheet, *others = sheets
+        if others:
+            read, unread = sheet.cells.name, ", ".join(f"'{other.cells.name}'" for other in others)
+            source.notify(
+                f"only the sheet '{printable(read)}' is read. "
+                f"To read {printable(unread)} too, save each as a file of its own."
+            )
+        above = [cells for line, cells in sheet.first_rows if line < sheet.header_line]
+        grid.note_header(source, sheet.header_line, above)
+        yield from grid.grid_blocks(source, sheet.header, _body(sheet), size)
 
 
 @contextmanager
-def _opened(source: Source, computed: bool = False) -> Iterator[Any]:
-    from openpyxl import load_workbook
+def _workbook_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (TweetsentError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a damaged file can make calamine panic, which is no Exception
+        raise InputError(
+            f"{source.name} is not a workbook, or is damaged ({printable(str(error)[:200])}). "
+            "Save it again as xlsx or CSV, without a password. If it is a zip archive, unpack it."
+        ) from error
 
-    with source.open_bytes() as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                size = sum(member.file_size for member in archive.infolist())
-            if size > MAX_WORKBOOK_BYTES:
-                raise InputError(
-                    f"{source.name} unpacks to {size / 2**20:,.0f} MiB and the limit for a workbook is "
-                    f"{MAX_WORKBOOK_BYTES // 2**20:,} MiB. Save it as CSV."
-                )
-            with warnings.catch_warnings(action="ignore"):  # about styles, which don't matter here
-                book = load_workbook(file, read_only=True, data_only=computed, keep_links=False)
-            with closing(book):
-                yield book
-        except TweetsentError:
-            raise
-        except Exception as error:  # openpyxl has no error class of its own for a damaged file
+
+def _worksheets(source: Source) -> list[tuple[Any, dict[tuple[int, int], str]]]:
+    """Each sheet's cells and formulas, visible sheets first."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with source.open_bytes() as file, _workbook_errors(source):
+        formulas = _formulas(source) if source.head_bytes.startswith(ZIP_MARK) else {}
+        with CalamineWorkbook.from_filelike(file) as book:
+            return [
+                (book.get_sheet_by_name(sheet.name, load_merged_cells=False), formulas.get(sheet.name, {}))
+                for sheet in sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible)
+                if sheet.typ == SheetTypeEnum.WorkSheet
+            ]
+
+
+def _formulas(source: Source) -> dict[str, dict[tuple[int, int], str]]:
+    """Calamine gives only results, but a post such as "=D" is saved as a formula that has none."""
+    with source.open_bytes() as file, zipfile.ZipFile(file) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_WORKBOOK_BYTES:
             raise InputError(
-                f"{source.name} is not an xlsx workbook, or is damaged ({printable(str(error)[:200])}). "
-                "Save it again as xlsx or CSV, without a password. If it is a zip archive, unpack it."
-            ) from error
+                f"{source.name} unpacks to {size / 2**20:,.0f} MiB and the limit for a workbook is "
+                f"{MAX_WORKBOOK_BYTES // 2**20:,} MiB. Save it as CSV."
+            )
+        sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)]
+        if not any(_FORMULA.search(archive.read(name)) for name in sheets):
+            return {}
+        from openpyxl import load_workbook
+
+        with warnings.catch_warnings(action="ignore"):  # about styles, which don't matter here
+            book = load_workbook(file, read_only=True, keep_links=False)
+        with closing(book):
+            return {sheet.title: _formulas_by_place(sheet) for sheet in book.worksheets}
 
 
-def _sheets_of_posts(source: Source, book: Any) -> list[_Sheet]:
-    """The sheets that name a text column, visible ones first; failing that, all that hold anything."""
-    sheets = []
-    for worksheet in sorted(book.worksheets, key=lambda worksheet: worksheet.sheet_state != "visible"):
-        rows = grid.rows_to_search(_rows(source, book, worksheet.title))
-        found = grid.find_header(rows, source.options.text_column)
+def _formulas_by_place(sheet: Any) -> dict[tuple[int, int], str]:
+    sheet.reset_dimensions()  # some programs save a wrong size, which would hide rows
+    cells = (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f")
+    return {(cell.row, cell.column): _text(getattr(cell.value, "text", cell.value)) for cell in cells}
+
+
+def _sheets_of_posts(source: Source) -> list[_Sheet]:
+    """The sheets that name a text column; failing that, all that hold anything."""
+    sheets, wanted = [], source.options.text_column
+    for cells, formulas in _worksheets(source):
+        rows = grid.rows_to_search(_rows(cells, formulas))
+        found = grid.find_header(rows, wanted)
         line, header = found or grid.likeliest_header(rows)
+        if not found and not grid.known_roles(header) and (invented := invented_header(rows, wanted)):
+            line, header = 0, invented
         if header:
-            width = max(len(cells) for number, cells in rows if number >= line)
-            sheets.append(_Sheet(worksheet.title, rows, line, _padded(header, width), found is not None))
+            width = max(len(row) for number, row in rows if number >= line)
+            sheets.append(_Sheet(cells, formulas, rows, line, _padded(header, width), found is not None))
     named = [sheet for sheet in sheets if sheet.names_the_text]
-    return sorted(named, key=lambda sheet: not _has_body(sheet)) or sheets
+    # A cover sheet's few lines look like posts with no header.
+    return sorted(named, key=lambda sheet: not _has_body(sheet)) or sorted(
+        sheets, key=lambda sheet: not sheet.header_line
+    )
 
 
 def _has_body(sheet: _Sheet) -> bool:
     return any(cells for line, cells in sheet.first_rows if line > sheet.header_line)
 
 
-def _body(source: Source, book: Any, sheet: _Sheet) -> Iterator[Row | BadRow]:
-    for line, cells in islice(_rows(source, book, sheet.title), sheet.header_line, None):
+def _body(sheet: _Sheet) -> Iterator[Row | BadRow]:
+    for line, cells in islice(_rows(sheet.cells, sheet.formulas), sheet.header_line, None):
         if any(cell.strip() for cell in cells[len(sheet.header) :]):
             yield BadRow(line, "the row has a cell to the right of the header's last name", "\t".join(cells))
         elif cells:
             yield line, _padded(cells, len(sheet.header))
 
 
-def _rows(source: Source, book: Any, title: str) -> Iterator[Row]:
-    """A formula gives its saved result. One without a result was a post such as "=D", and stays as typed."""
-    with ExitStack() as cleanup:
-        results: Iterator[tuple[int, Any]] | None = None
-        for line, cells in _cells(book[title]):
-            values = [cell.value for cell in cells]
-            if any(cell.data_type == "f" for cell in cells):
-                results = results or _cells(cleanup.enter_context(_opened(source, computed=True))[title])
-                saved = next(row for number, row in results if number == line)
-                for column, cell in enumerate(saved):
-                    if cell.data_type != "e" and (cell.value is not None or cell.data_type == "str"):
-                        values[column] = cell.value
-            while values and values[-1] is None:
-                values.pop()
-            yield line, [_text(value) for value in values]
+def _rows(cells: Any, formulas: dict[tuple[int, int], str]) -> Iterator[Row]:
+    """A formula gives its saved result. One without a result stays as typed."""
+    from python_calamine import CellError
 
-
-def _cells(worksheet: Any) -> Iterator[tuple[int, Any]]:
-    worksheet.reset_dimensions()  # some programs save a wrong size, which would hide rows
-    for line, cells in enumerate(worksheet.iter_rows(), 1):
-        if line > SHEET_ROWS:
-            raise ValueError(f"a sheet has more than {SHEET_ROWS:,} rows")
-        yield line, cells
+    if cells.start is None:
+        return
+    # Calamine leaves out the empty columns on the left, and any formula with no result at an edge.
+    left = [None] * cells.start[1]
+    width = max([cells.end[1] + 1, *(column for _, column in formulas)])
+    height = max([cells.end[0] + 1, *(line for line, _ in formulas)])
+    rows = cells.iter_rows(preserve_errors=True, empty_as_none=True)
+    for line in range(1, height + 1):
+        values = left + next(rows, [])
+        values += [None] * (width - len(values))
+        for at, value in enumerate(values):
+            if value is None or isinstance(value, CellError):
+                values[at] = formulas.get((line, at + 1), value and value.value)
+        while values and values[-1] is None:
+            values.pop()
+        yield line, [_text(value) for value in values]
 
 
 def _text(value: Any) -> str:
     if isinstance(value, float):
         return format(Decimal(repr(value)), "f").removesuffix(".0")
-    if isinstance(value, str) and "_x" in value:
-        units = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
-        return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return cell_text(getattr(value, "text", value)) or ""
+    return cell_text(value) or ""
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

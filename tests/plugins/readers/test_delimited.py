@@ -72,7 +72,7 @@ def test_a_flattened_repost_gives_its_inner_text(read):
     assert batch.texts == ["good", "mine"]
 
 
-@pytest.mark.parametrize("bad", ["3;a;b", "3", '3;"never closed', '3;"a" b'])
+@pytest.mark.parametrize("bad", ["3;a;b", "3", '3;"never; closed', '3;"a" b;c'])
 def test_a_malformed_row(read, tmp_path, bad):
     content = f'id;text\n1;"two\nlines"\n{bad}\n4;ok\n{bad}\n5;"fine"\n'
     with pytest.raises(InputError, match=r"a\.csv, line 4: .*--rejects"):
@@ -83,12 +83,12 @@ def test_a_malformed_row(read, tmp_path, bad):
 
 
 def test_faults_deep_in_a_file(read, tmp_path):
-    content = b"id,text\n" + "1,día bonito\n".encode() * 30_000 + b'2,d\xeda\n3,"a" b\n4,end\n'
+    content = b"id,text\n" + "1,día bonito\n".encode() * 30_000 + b'2,d\xeda\n3,"a" b,c\n4,end\n'
     assert read("a.csv", content, rejects=tmp_path / "bad.csv").texts[-2:] == ["día bonito", "end"]
     with (tmp_path / "bad.csv").open(newline="") as file:
         assert {row["line"]: row["content"] for row in csv.DictReader(file)} == {
             "30002": "2,d\\udceda",
-            "30003": '3,"a" b',
+            "30003": '3,"a" b,c',
         }
 
 
@@ -98,6 +98,31 @@ def test_utf16_without_a_mark_needs_the_option(read):
     assert read("a.txt", PLAIN.encode("utf-16-le"), encoding="utf-16-le").table.to_pydict() == ROWS
 
 
-def test_quotes_that_may_have_joined_rows_get_a_notice(read, caplog):
-    assert read("a.tsv", 'id\ttext\n1\t"so\n2\tgood"\n').texts == ["so\n2\tgood"]
-    assert "--format tsv-unquoted" in caplog.text
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "posts", [['"so', "plain", 'good"'], ['"never closed', "fine"], ['"a" b', 'a 5" screen', '"c" d']]
+)
+def test_stray_quotes_join_no_rows(read, separator, posts):
+    rows = [("id", "text"), *enumerate(posts)]
+    assert read("a.csv", "".join(f"{id_}{separator}{text}\n" for id_, text in rows)).texts == posts
+
+
+def test_quotes_that_were_not_doubled(read):
+    assert read("a.csv", 'id;text;n\n1;"an "express" bus; no";0\n').texts == ['an "express" bus; no']
+
+
+@pytest.mark.parametrize("post", ["one\nwell,fine", "it cost\n1,000", "steps\n1, 2", "a\n\nb"])
+def test_a_post_of_many_lines_stays_whole(read, post):
+    assert read("a.csv", f'id,text\n1,"{post}"\n2,b\n').texts == [post, "b"]
+
+
+def test_one_bad_byte_is_a_fault_of_its_own_row(read, tmp_path):
+    content = "text\nqué día\nestá bien 😀\n".encode() + b"caf\xe9 normal\n"
+    with pytest.raises(InputError, match="line 4: it has bytes that are not utf-8"):
+        read("a.csv", content)
+    assert read("a.csv", content, rejects=tmp_path / "bad.csv").texts == ["qué día", "está bien 😀"]
+    assert read("a.csv", "text\n“AQUÍ” qué día\n".encode("cp1252")).texts == ["“AQUÍ” qué día"]
+
+
+def test_stray_quotes_join_no_rows_between_tabs(read):
+    assert read("a.tsv", 'user\ttext\nana\t"so\nbudi\tgood"\n').texts == ['"so', 'good"']

@@ -1,6 +1,7 @@
 import io
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -54,8 +55,20 @@ def test_other_sheets_of_posts_are_named(read, caplog):
 
 
 def test_refusals(read, monkeypatch):
-    with pytest.raises(InputError, match="not an xlsx workbook"):
+    with pytest.raises(InputError, match="not a workbook"):
         read("a.xlsx", "text\na\n")
     monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="the limit for a workbook"):
         read("a.xlsx", saved(a=[["text"]]))
+
+
+@pytest.mark.parametrize("name", ["posts.xls", "posts.ods"])
+def test_other_kinds_of_workbook(read, name):
+    content = (Path(__file__).parent / "workbooks" / name).read_bytes()
+    for saved_as in (name, "no-extension"):
+        assert read(saved_as, content).table.to_pydict() == {"id": ["007"], "texto": ["qué día"]}
+
+
+def test_a_sheet_with_no_header(read):
+    rows = [[None, 1, "what a fine day"], [None, 2, "=D"], [None, 3, "#N/A"]]
+    assert read("a.xlsx", saved(a=rows)).texts == ["what a fine day", "=D", "#N/A"]
