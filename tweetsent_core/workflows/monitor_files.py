@@ -45,7 +45,7 @@ def monitor_files(
             entities=posts.column("entity"),
             aliases=aliases,
             authors=posts.column("author"),
-            times=posts.column("time"),
+            times=posts.times(),
             reposts=posts.column("reposts"),
             gold=None if gold_column is None else _gold(posts, gold_column),
             is_repost=_outer_reposts(posts),
