@@ -1,5 +1,6 @@
 """Runs one function over many shards: here, in local processes, or on a Dask cluster."""
 
+import atexit
 import hashlib
 import os
 import pickle
@@ -67,6 +68,8 @@ def _prepare_worker() -> None:
     os.environ.update(WORKER_ENVIRONMENT)
     # loky would take a worker's growing caches for a leak, and restart it cold.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    # Freeing its caches one object at a time would keep the main process waiting.
+    atexit.register(os._exit, 0)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
