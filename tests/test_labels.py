@@ -1,7 +1,7 @@
 import pytest
 
 from tweetsent_core import InputError
-from tweetsent_core.labels import parse_labels
+from tweetsent_core.labels import LabelReader, parse_labels
 
 
 @pytest.mark.parametrize(
@@ -34,5 +34,31 @@ def test_a_mapping_settles_them():
 
 
 def test_one_stray_label_is_named():
-    with pytest.raises(InputError, match=r"postive \(the first is in post 2\)"):
+    with pytest.raises(InputError, match=r"postive \(the first is in post 2\).*meant to be positive"):
         parse_labels(["negative", "postive"])
+
+
+@pytest.mark.parametrize("missing", ["None", "NaN", "nan", "NULL", "N/A", "#N/A", "NA", "<NA>", "\\N"])
+def test_what_programs_write_for_nothing_is_no_label(missing):
+    assert parse_labels([missing, missing]).tolist() == [-1, -1]
+    assert parse_labels(["pos", missing, "neutral"]).tolist() == [2, -1, 1]
+
+
+@pytest.mark.parametrize(
+    "written", [["N", ""], ["N", "positive"], ["P"], ["NONE"], ["pos", "none"], ["N", "P", "None"]]
+)
+def test_a_spelling_that_could_mean_two_things_is_refused(written):
+    with pytest.raises(InputError, match="not clear"):
+        parse_labels(written)
+
+
+def test_a_mapping_says_what_none_means():
+    assert parse_labels(["None", "NONE"], {"none": "neutral"}).tolist() == [1, 1]
+    assert parse_labels(["pos", "none"], {"none": "missing"}).tolist() == [2, -1]
+
+
+@pytest.mark.parametrize("written", [["NONE", "P", "N"], ["0", "1", "-1"]])
+def test_a_sorted_column_is_judged_whole(written):
+    reader = LabelReader()
+    assert [reader.read([cell])[0] for cell in written] == [1, 2, 0]
+    reader.finish()

@@ -26,7 +26,7 @@ from tweetsent_core.packs.folder import (
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
 from tweetsent_core.params import build, build_fields, describe
 from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Count, Positive, Seed, Share, names_files
+from tweetsent_core.strategy import Count, Positive, Seed, Share, names_files, seen_from
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Normalizer, Tokenizer
@@ -98,10 +98,16 @@ class Recipe:
         data["normalize"] = {"order": list(self.normalize), **data["normalize"]}
         return {"extends": None} | data
 
-    def to_yaml(self) -> str:
-        import yaml
+    def to_yaml(self, folder: Path | None = None) -> str:
+        """Files are named as seen from `folder`, where the recipe is to be saved."""
+        return as_yaml(self.resolved(), folder)
 
-        return yaml.safe_dump(self.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+def as_yaml(data: dict[str, Any], folder: Path | None = None) -> str:
+    import yaml
+
+    shown = data if folder is None else seen_from(folder, data)
+    return yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 
 def load_recipe(
@@ -254,4 +260,6 @@ def with_absolute_files(data: Any, folder: Path, is_file: bool = False) -> Any:
         }
     if isinstance(data, list):
         return [with_absolute_files(item, folder, is_file) for item in data]
-    return str((folder / data).resolve()) if is_file and isinstance(data, str | Path) else data
+    if not (is_file and isinstance(data, str | Path)):
+        return data
+    return str((Path(data).expanduser() if str(data).startswith("~/") else folder / data).resolve())

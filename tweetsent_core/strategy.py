@@ -1,6 +1,8 @@
 """The base of everything that a recipe can choose."""
 
 import dataclasses
+import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -84,15 +86,33 @@ def names_files(key: str) -> bool:
     return key.rpartition("_")[2] in ("file", "files")
 
 
-def without_folders(data: Any, is_file: bool = False) -> Any:
-    """A model is passed around, so it keeps the names of files but not where they were."""
+def without_folders(data: Any) -> Any:
+    """A model or a report is passed around, so it keeps the names of files but not where they were."""
+    return _with_files(data, lambda file: Path(file).name)
+
+
+def seen_from(folder: Path, data: Any) -> Any:
+    """With paths that work from `folder`, and don't spell out the user's home folder."""
+    start, home = folder.resolve(), Path.home().resolve()
+
+    def shortened(name: str) -> str:
+        file = Path(name)
+        if not file.is_absolute():
+            return name
+        if file.is_relative_to(home) and not start.is_relative_to(home):
+            return f"~/{file.relative_to(home).as_posix()}"
+        # No relative path leads to another drive.
+        return Path(os.path.relpath(file, start)).as_posix() if file.drive == start.drive else name
+
+    return _with_files(data, shortened)
+
+
+def _with_files(data: Any, change: Callable[[str], str], is_file: bool = False) -> Any:
     if isinstance(data, dict):
-        return {
-            key: without_folders(item, names_files(key) or key == "start_from") for key, item in data.items()
-        }
+        return {k: _with_files(item, change, names_files(k) or k == "start_from") for k, item in data.items()}
     if isinstance(data, list):
-        return [without_folders(item, is_file) for item in data]
-    return Path(data).name if is_file and isinstance(data, str) else data
+        return [_with_files(item, change, is_file) for item in data]
+    return change(data) if is_file and isinstance(data, str) else data
 
 
 def _unfitted(value: Any) -> Any:

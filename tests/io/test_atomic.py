@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tweetsent_core.errors import OutputError
-from tweetsent_core.io.atomic import atomic_file, results_folder
+from tweetsent_core.io.atomic import atomic_file, staged_folder
 
 
 def contents(folder):
@@ -29,7 +29,7 @@ def test_a_failure_leaves_the_earlier_output(out, failure, raised):
     with pytest.raises(raised), atomic_file(out) as draft:
         draft.write_text("half")
         raise failure
-    with pytest.raises(raised), results_folder(out.parent) as staging:
+    with pytest.raises(raised), staged_folder(out.parent) as staging:
         (staging / out.name).write_text("half")
         raise failure
     assert contents(out.parent) == {"out.csv": "earlier"}
@@ -52,10 +52,10 @@ def test_an_input_is_never_replaced_under_any_name(out):
         pytest.fail("the work began")
     with (
         pytest.raises(OutputError, match="also an input"),
-        results_folder(out.parent, [link], names=[out.name]),
+        staged_folder(out.parent, [link], names=[out.name]),
     ):
         pytest.fail("the work began")
-    with pytest.raises(OutputError, match="also an input"), results_folder(out.parent, [out]) as staging:
+    with pytest.raises(OutputError, match="also an input"), staged_folder(out.parent, [out]) as staging:
         (staging / out.name).write_text("new")
     assert out.read_text() == "earlier"
 
@@ -68,7 +68,7 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_unrelated_files_stay(tmp_path):
     folder = tmp_path / "runs" / "june"
     for content in ("first", "second"):
-        with results_folder(folder) as staging:
+        with staged_folder(folder) as staging:
             (staging / "posts.csv").write_text(content)
         (folder / f"{content}.txt").write_text("mine")
     assert contents(folder) == {"posts.csv": "second", "first.txt": "mine", "second.txt": "mine"}
@@ -83,7 +83,7 @@ def test_a_failure_midway_puts_every_file_back(out, monkeypatch):
         return replace(self, target)
 
     monkeypatch.setattr(Path, "replace", fail_on_the_last)
-    with pytest.raises(OutputError), results_folder(out.parent) as staging:
+    with pytest.raises(OutputError), staged_folder(out.parent) as staging:
         for name in ("a.csv", "out.csv", "z.csv"):
             (staging / name).write_text("new")
     assert contents(out.parent) == {"out.csv": "earlier"}

@@ -87,7 +87,7 @@ def test_the_saved_recipe_gives_the_same_bytes_again(english, tmp_path):
         [english.path], tmp_path / "a", "en", "lexicon-em", overrides=["seed_share=0.5", "random_seed=7"]
     )
     bootstrap_files([english.path], tmp_path / "b", "en", tmp_path / "a/recipe.yaml")
-    assert sorted(contents(tmp_path / "a")) == RESULTS
+    assert sorted(name for name in contents(tmp_path / "a") if name[0] != ".") == RESULTS
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 
 

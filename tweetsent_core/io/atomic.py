@@ -40,7 +40,7 @@ def atomic_file(path: str | Path, inputs: Sequence[str | Path] = ()) -> Iterator
 
 
 @contextmanager
-def results_folder(
+def staged_folder(
     path: str | Path, inputs: Sequence[str | Path] = (), names: Iterable[str] = ()
 ) -> Iterator[Path]:
     """Yield a staging folder, whose files replace their namesakes in `path` if the block succeeds.
@@ -59,7 +59,7 @@ def results_folder(
         staging.mkdir(parents=True)
         try:
             yield staging
-            results = sorted(file.relative_to(staging) for file in staging.rglob("*") if file.is_file())
+            results = files_in(staging)
             for result in results:
                 _check_replaceable(folder / result, inputs)
                 _flush(staging / result)
@@ -69,6 +69,10 @@ def results_folder(
                 staging.rename(folder)
         finally:
             shutil.rmtree(work, ignore_errors=True)
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
 
 
 @contextmanager

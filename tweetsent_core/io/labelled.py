@@ -1,29 +1,83 @@
 """Reads the label column of files of posts."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, read_all
-from tweetsent_core.labels import UNLABELLED, parse_labels
+from tweetsent_core.labels import UNLABELLED, LabelReader
+from tweetsent_core.registry import registry
+
+SPREADSHEET_ERRORS = {
+    "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A", "#ERROR!", "#SPILL!",
+    "#¿NOMBRE?", "#¡VALOR!", "#¡REF!",
+}  # fmt: skip
+
+log = logging.getLogger("tweetsent")
+
+
+def is_post(text: str) -> bool:
+    """Not blank, and not what a spreadsheet left where it took a post for a formula."""
+    return bool(text := text.strip()) and text not in SPREADSHEET_ERRORS
+
+
+class PeoplesLabels:
+    """Reads the label column a batch at a time, without the labels that tweetsent itself guessed."""
+
+    def __init__(self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None = None) -> None:
+        self._names, self._guesses = ", ".join(map(str, paths)), 0
+        word, first = ("row", 2) if len(paths) == 1 else ("post", 1)
+        self._reader = LabelReader(mapping, lambda row: f"{word} {row + first}", self._names)
+
+    def read(self, posts: PostBatch) -> Ints:
+        column, names = posts.column("label"), posts.table.column_names
+        if column is None:
+            raise InputError(
+                f"{self._names} has no label column. Its columns are: {', '.join(names)}. "
+                "Name the right one with --label-column."
+            )
+        if posts.columns["label"] == "prediction" and "prediction_lang" in names:
+            raise InputError(
+                f"{self._names}: 'prediction' holds tweetsent's own answers, not a person's labels. "
+                "If a person has checked them, rename the column."
+            )
+        labels = self._reader.read(column)
+        if {"confidence", "origin"} <= set(names):
+            guessers = {"expansion", *registry().names("seeder")} - {"labels"}
+            is_ours = np.repeat(
+                [roles.columns.get("label") == "label" for _, roles in posts.runs],
+                [rows for rows, _ in posts.runs],
+            )
+            origins = filled_text(posts.table["origin"]).to_pylist()
+            guessed = is_ours & np.array([origin in guessers for origin in origins], bool)
+            labels[guessed] = UNLABELLED
+            self._guesses += int(guessed.sum())
+        return labels
+
+    def finish(self) -> None:
+        self._reader.finish()
+        if self._guesses:
+            log.warning(
+                "%d labels in %s are tweetsent's own guesses, and are not used. "
+                "Where a person has checked one, write 'labels' as its origin.",
+                self._guesses,
+                self._names,
+            )
 
 
 def labels_of(
     posts: PostBatch, paths: Sequence[str | Path], mapping: Mapping[str, str] | None = None
 ) -> Ints:
-    names = ", ".join(map(str, paths))
-    column = posts.column("label")
-    if column is None:
-        raise InputError(
-            f"{names} has no label column. Its columns are: {', '.join(posts.table.column_names)}. "
-            "Name the right one with --label-column."
-        )
-    try:
-        return parse_labels(column, mapping)
-    except InputError as error:
-        raise InputError(f"{names}: {error}") from None
+    column = PeoplesLabels(paths, mapping)
+    labels = column.read(posts)
+    column.finish()
+    return labels
 
 
 def read_labelled(
@@ -34,5 +88,5 @@ def read_labelled(
     """The posts that have both a text and a label, and their class numbers."""
     posts = read_all(paths, options)
     labels = labels_of(posts, paths, mapping)
-    kept = [row for row, text in enumerate(posts.texts) if text.strip() and labels[row] != UNLABELLED]
+    kept = [row for row, text in enumerate(posts.texts) if is_post(text) and labels[row] != UNLABELLED]
     return [posts.texts[row] for row in kept], labels[kept]

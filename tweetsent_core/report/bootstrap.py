@@ -6,8 +6,10 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Ints, draw
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
+from tweetsent_core.recipe import as_yaml
 from tweetsent_core.report.charts import ACCENT, chart
 from tweetsent_core.report.page import render
+from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.lexicon import UNLISTED
 from tweetsent_core.text.negation import negated
 from tweetsent_core.text.tokens import Kind
@@ -66,7 +68,7 @@ def summarise(labelling: Labelling) -> Summary:
     classes = labelling.classes
     return Summary(
         lang=labelling.recipe.lang,
-        recipe=labelling.recipe.to_yaml(),
+        recipe=as_yaml(without_folders(labelling.recipe.resolved())),
         posts=len(classes),
         empty=int(labelling.empty.sum()),
         repeats=int((~labelling.distinct & ~labelling.empty).sum()),

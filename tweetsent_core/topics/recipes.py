@@ -8,7 +8,7 @@ from typing import Any
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import AUTO
 from tweetsent_core.params import describe
-from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, as_yaml, load_recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.topics.steps import MonitorSteps
 
@@ -45,10 +45,8 @@ class MonitorRecipe:
             code: load_recipe(source, code, _on_top(own.get(code, {}), overrides), files) for code in codes
         }
 
-    def to_yaml(self) -> str:
-        """Every key that the monitor reads, with its value."""
-        import yaml
-
+    def to_yaml(self, folder: Path | None = None) -> str:
+        """Every key that the monitor reads, with its value. Files are named as seen from `folder`."""
         resolved = {code: recipe.resolved() for code, recipe in self.of_language.items()}
         first = next(iter(resolved.values()))
         data = {key: first[key] for key in SHARED_KEYS} | {"monitor": describe(self.steps)}
@@ -59,7 +57,7 @@ class MonitorRecipe:
         else:
             data["monitor"]["by_language"] = {}
             data = {"extends": None, "lang": self.lang} | data | {key: first[key] for key in LANGUAGE_KEYS}
-        return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None)
+        return as_yaml(data, folder)
 
 
 def _on_top(below: dict[str, Any], overrides: Overrides) -> Overrides:

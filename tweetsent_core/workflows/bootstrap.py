@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -15,12 +15,16 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, TweetsentError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.io.atomic import output_errors, results_folder
+from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, read_posts
+from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED, parse_labels
 from tweetsent_core.language import AUTO
+from tweetsent_core.learning.corrections import marks_of
+from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
+from tweetsent_core.learning.store import key_of
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
@@ -28,11 +32,10 @@ from tweetsent_core.report.bootstrap import Summary, render_report, summarise
 from tweetsent_core.text.detection import LanguageTally, main_language
 from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.labelling import Labelling, PoolPart, label_pool
-from tweetsent_core.workflows.pool_files import pool_parts
-from tweetsent_core.workflows.returned_labels import LABELLED, RECIPE, TO_LABEL, ReturnedLabels
+from tweetsent_core.workflows.pool_files import of_the_same_pool, pool_parts
 from tweetsent_core.workflows.worth_labelling import worth_labelling
 
-CORPUS, MODEL, REPORT = "corpus.csv", "model.tweetsent", "report.html"
+MODEL, REPORT = "model.tweetsent", "report.html"
 WORK_FOLDER = ".tweetsent-shards"
 POSTS_PER_SHARD = 20_000
 
@@ -51,18 +54,24 @@ class Bootstrapped:
         """Writes what `tweetsent bootstrap` writes."""
         if self.corpus is None:
             raise UsageError("bootstrap_files has already written its results. Copy their folder instead.")
-        with results_folder(folder) as staging:
-            self.write(staging, [self.corpus], ReturnedLabels.read(Path(folder), self.recipe.lang))
+        with results_folder(folder, command=COMMAND) as staging:
+            returned = ReturnedLabels(Path(folder))
+            returned.take_in(self.recipe.lang)
+            self.write(staging, [(self.corpus, self.corpus["text"].to_pylist())], returned)
 
-    def write(self, folder: Path, corpus: Iterable[pa.Table], returned: ReturnedLabels) -> None:
+    def write(
+        self, staging: Path, corpus: Iterable[tuple[pa.Table, list[str]]], returned: ReturnedLabels
+    ) -> None:
         with stage("Writing results"):
-            with table_writer(folder / CORPUS) as writer:
-                for table in corpus:
+            marks = []
+            with table_writer(staging / CORPUS) as writer:
+                for table, texts in corpus:
                     writer.write(table)
-            self.model.save(folder / MODEL)
-            (folder / RECIPE).write_text(self.recipe.to_yaml(), encoding="utf-8")
-            (folder / REPORT).write_text(render_report(self.summary), encoding="utf-8")
-            returned.write(folder, self.to_label)
+                    marks.append(marks_of(texts, table["confidence"].to_pylist(), table["label"].to_pylist()))
+            self.model.save(staging / MODEL)
+            (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
+            (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
+            returned.write(staging, self.to_label, table.column_names, marks)
 
 
 def bootstrap(
@@ -103,7 +112,7 @@ def bootstrap_texts(
     )
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder, Workers(jobs) as workers:
         labelling = label_pool(recipe, parts, Path(folder), workers)
-        return replace(_result(labelling), corpus=pa.concat_tables(labelling.corpus()))
+        return replace(_result(labelling), corpus=pa.concat_tables(table for table, _ in labelling.corpus()))
 
 
 def bootstrap_files(
@@ -121,9 +130,9 @@ def bootstrap_files(
 ) -> Bootstrapped:
     """Streams a pool of any size. Run again after an interruption, it reuses the finished shards."""
     output = Path(output)
-    # The folder's own label files are read on their own, and every label in them is written back.
-    own_files = {(output / name).resolve() for name in (TO_LABEL, LABELLED)}
-    inputs = [path for path in paths if Path(path).resolve() not in own_files]
+    sheets = {(output / name).resolve() for name in (TO_LABEL, labelled_name(output))}
+    # The folder's own sheets are taken in on their own.
+    inputs = [path for path in paths if Path(path).resolve() not in sheets]
     batches = read_posts(inputs, options, POSTS_PER_SHARD)
     first = next(batches)
     batches = chain([first], batches)
@@ -131,18 +140,18 @@ def bootstrap_files(
         lang = main_language(first.texts)
         batches = _in_one_language(batches, lang)
     chosen = load_recipe(recipe, lang, overrides, word_files)
-    returned = ReturnedLabels.read(output, lang, mapping)
-    parts = pool_parts(batches, inputs, mapping, returned, chosen.uses_labels)
-    with (
-        results_folder(
-            output, options.protected(inputs), [CORPUS, MODEL, RECIPE, REPORT, TO_LABEL]
-        ) as staging,
-        _work_folder(output) as work,
-        Workers(jobs, scheduler) as workers,
-    ):
-        labelling = label_pool(chosen, parts, work, workers)
-        result = _result(labelling)
-        result.write(staging, labelling.corpus(), returned)
+    names = [CORPUS, MODEL, RECIPE, REPORT, TO_LABEL]
+    with results_folder(output, options.protected(inputs), names, command=COMMAND) as staging:
+        returned = ReturnedLabels(output, mapping, options.text_column)
+        labelled = returned.take_in(lang)
+        if labelled and len(inputs) == len(paths):
+            keys = {*labelled, *map(key_of, returned.asked)}
+            batches = of_the_same_pool(batches, keys, output / returned.labelled)
+        parts = pool_parts(batches, inputs, mapping, labelled, chosen.uses_labels)
+        with _work_folder(output) as work, Workers(jobs, scheduler) as workers:
+            labelling = label_pool(chosen, parts, work, workers)
+            result = _result(labelling)
+            result.write(staging, labelling.corpus(), returned)
     return result
 
 
@@ -163,7 +172,7 @@ def _in_one_language(batches: Iterable[PostBatch], lang: str) -> Iterator[PostBa
 @contextmanager
 def _work_folder(output: Path) -> Iterator[Path]:
     """Kept after an interruption or a machine's failure; removed after success or a fault in the input."""
-    was_there, work = output.exists(), (output / WORK_FOLDER).resolve()
+    work = (output / WORK_FOLDER).resolve()
     with output_errors(output):
         work.mkdir(parents=True, exist_ok=True)
     try:
@@ -171,8 +180,5 @@ def _work_folder(output: Path) -> Iterator[Path]:
     except TweetsentError as error:
         if isinstance(error, ValueError):
             shutil.rmtree(work, ignore_errors=True)
-            if not was_there:
-                with suppress(OSError):
-                    output.rmdir()
         raise
     shutil.rmtree(work, ignore_errors=True)

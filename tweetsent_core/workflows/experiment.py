@@ -13,7 +13,7 @@ from tweetsent_core.bench.running import run_plan
 from tweetsent_core.bench.scoring import summarise
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
 from tweetsent_core.bench.store import Store
-from tweetsent_core.io.atomic import results_folder
+from tweetsent_core.io.results import results_folder
 from tweetsent_core.report.experiment import RESULT_FILES, write_results
 from tweetsent_core.workers import Workers
 
@@ -45,7 +45,9 @@ def experiment(
                 Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tweetsent-"))),
             )
         else:
-            staging = stack.enter_context(results_folder(output, _inputs(plan), RESULT_FILES))
+            staging = stack.enter_context(
+                results_folder(output, _inputs(plan), RESULT_FILES, command="experiment")
+            )
             kept_in = Path(output).resolve()
         store = Store(kept_in / FITS_FOLDER, used)
         log.info("Fits: at most %s.", f"{plan.most_fits():,}")

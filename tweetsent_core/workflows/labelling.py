@@ -12,6 +12,7 @@ import pyarrow as pa
 from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
+from tweetsent_core.io.labelled import is_post
 from tweetsent_core.io.writers import with_columns
 from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, one_hot
 from tweetsent_core.model.model import TrainedModel
@@ -68,8 +69,8 @@ class Labelling:
         origins = np.where(self.seed_classes[rows] == classes, first, EXPANSION)
         return list(np.array([*self.voters, "expansion"], object)[origins].tolist())
 
-    def corpus(self) -> Iterator[pa.Table]:
-        """The kept posts with their input columns, a shard at a time."""
+    def corpus(self) -> Iterator[tuple[pa.Table, list[str]]]:
+        """The kept posts with their input columns, and the texts that were scored, a shard at a time."""
         for files in self.shards:
             kept = has_any(self.shares[files.rows]).nonzero()[0]
             shares = self.shares[kept + files.start]
@@ -78,7 +79,8 @@ class Labelling:
                 "confidence": shares.max(axis=1).astype(float).round(DECIMALS),
                 "origin": self.origins(kept + files.start),
             }
-            yield with_columns(files.read("table").take(to_arrow(kept)), added)
+            table = with_columns(files.read("table").take(to_arrow(kept)), added)
+            yield table, files.read("posts")["text"].take(to_arrow(kept)).to_pylist()
 
 
 def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Labelling:
@@ -167,7 +169,7 @@ def _tokenise(
         for number, part in enumerate(part for part in parts if part.texts):
             stripped = list(map(str.strip, part.texts))
             hashes.append(np.fromiter(map(hash, stripped), np.int64))
-            empty.append(~np.fromiter(map(bool, stripped), bool))
+            empty.append(~np.fromiter(map(is_post, stripped), bool))
             labels.append(part.labels)
             yield ShardFiles.write(folder, number, start, part.table, part.texts, part.authors, reading)
             start += len(part.texts)

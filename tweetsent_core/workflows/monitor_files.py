@@ -8,9 +8,9 @@ import numpy as np
 from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.arrays import filled_text
-from tweetsent_core.io.atomic import results_folder
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, read_all
+from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.language import AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource
@@ -37,7 +37,9 @@ def monitor_files(
 ) -> Monitored:
     """Writes posts.csv, topics.csv, report.html and recipe.yaml into the folder `output`."""
     setup = Setup(lang, recipe, model, overrides, word_files)
-    with results_folder(output, options.protected([*paths, *setup.recipe.word_files]), FILES) as staging:
+    with results_folder(
+        output, options.protected([*paths, *setup.recipe.word_files]), FILES, command="monitor"
+    ) as staging:
         posts = read_all(paths, options)
         pool = make_pool(
             posts.texts,

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tweetsent_core.io.arrays import string_array, to_arrow
-from tweetsent_core.io.atomic import results_folder
+from tweetsent_core.io.results import destination, results_folder
 from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
@@ -102,7 +102,7 @@ class Monitored:
 
     def save(self, folder: str | Path) -> None:
         """Writes what `tweetsent monitor` writes. The text is posts.csv's only input column."""
-        with results_folder(folder) as staging:
+        with results_folder(folder, command="monitor") as staging:
             self.write(staging, pa.table({"text": string_array(self.reading.pool.row_texts)}))
 
     def write(self, folder: Path, posts: pa.Table) -> None:
@@ -110,6 +110,6 @@ class Monitored:
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
             topics = {name: to_arrow(values) for name, values in self.topic_columns().items()}
             write_table(folder / TOPICS, pa.table(topics))
-            (folder / RECIPE).write_text(self.recipe.to_yaml(), encoding="utf-8")
+            (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
             page = render_report(self._ranked, self.reading, self.models, self.agreement)
             (folder / REPORT).write_text(page, encoding="utf-8")

@@ -11,7 +11,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tweetsent_core.errors import InputError, OutputError, UsageError
-from tweetsent_core.io.atomic import results_folder
+from tweetsent_core.io.atomic import staged_folder
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.check_settings import CODE_RULE, is_code
 from tweetsent_core.packs.dependencies import wordfreq_codes
@@ -87,7 +87,7 @@ def new_pack(
         }
     values = {"code": code, "name": name or code, "project": project, "module": module, "wordfreq": wordfreq}
     files |= {path: _rendered(template, values) for path, template in templates.items()}
-    with results_folder(root) as staging:
+    with staged_folder(root) as staging:
         for path, content in files.items():
             (staging / path).parent.mkdir(parents=True, exist_ok=True)
             (staging / path).write_text(content, encoding="utf-8", newline="\n")

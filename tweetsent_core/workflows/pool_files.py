@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.io.labelled import labels_of
+from tweetsent_core.io.labelled import PeoplesLabels
 from tweetsent_core.io.posts import PostBatch
-from tweetsent_core.labels import LABELS, UNLABELLED, has_signs
+from tweetsent_core.io.repair import repaired
+from tweetsent_core.labels import LABELS, UNLABELLED
+from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.workflows.labelling import PoolPart
-from tweetsent_core.workflows.returned_labels import ReturnedLabels, key_of
 
 log = logging.getLogger("tweetsent")
 
@@ -23,43 +25,60 @@ def pool_parts(
     batches: Iterable[PostBatch],
     paths: Sequence[str | Path],
     mapping: Mapping[str, str] | None,
-    returned: ReturnedLabels,
+    returned: Mapping[str, Entry],
     uses_labels: bool,
 ) -> Iterator[PoolPart]:
     """Labels that came back go to their posts in the pool. Those whose post is gone are added at the end."""
-    unseen, own = dict(returned.posts) if uses_labels else {}, 0
-    if wanted := dict(unseen):
-        log.info("Using the %d labels that came back through to_label.csv.", len(wanted))
+    wanted = {key: LABELS.index(e.label) for key, e in returned.items() if uses_labels and e.label in LABELS}
+    unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping)
+    # A label may have been given for a post's damaged text, which the pool now gives repaired.
+    mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []
+    stored_as = dict(zip(map(key_of, mended), unseen, strict=True)) | {key: key for key in wanted}
+    if wanted:
+        log.info("Using the %d labels that you gave in this folder.", len(wanted))
     for posts in batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
-        if uses_labels and (column := posts.column("label")) is not None:
-            if has_signs(column):  # which a later batch with no -1 in it must know
-                mapping = dict(zip(("-1", "0", "1"), LABELS, strict=True)) | dict(mapping or {})
-            labels = _own_labels(posts, paths, mapping)
+        if uses_labels and posts.column("label") is not None:
+            with _unless_not_sentiment():
+                labels = column.read(posts)
             own += int((labels != UNLABELLED).sum())
         for row, key in enumerate(map(key_of, posts.texts) if wanted else ()):
-            if key in wanted:
-                labels[row] = wanted[key][1]
-                unseen.pop(key, None)
+            if key in stored_as:
+                labels[row] = wanted[stored_as[key]]
+                unseen.pop(stored_as[key], None)
         yield PoolPart(posts.table, posts.texts, posts.column("author") or [""] * len(posts), labels)
+    with _unless_not_sentiment():
+        column.finish()
     if own:
         log.info("Using the %d labels in the column '%s'.", own, posts.columns["label"])
-    if unseen:
-        log.warning("%d posts in labelled.csv are not in the pool. They are added to it.", len(unseen))
-        texts, classes = map(list, zip(*unseen.values(), strict=True))
+    if unseen := {key: text for key, text in unseen.items() if text}:
+        log.warning("%d posts that you labelled are not in the pool. They are added to it.", len(unseen))
+        texts, classes = list(unseen.values()), np.array([wanted[key] for key in unseen], np.int8)
         columns = [
-            string_array(texts).cast(column.type)
-            if column.name == posts.columns["text"]
-            else pa.nulls(len(texts), column.type)
-            for column in posts.table.schema
+            string_array(texts).cast(field.type)
+            if field.name == posts.columns["text"]
+            else pa.nulls(len(texts), field.type)
+            for field in posts.table.schema
         ]
-        yield PoolPart(
-            pa.table(columns, posts.table.column_names), texts, [""] * len(texts), np.array(classes, np.int8)
+        yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
+
+
+def of_the_same_pool(batches: Iterable[PostBatch], keys: set[str], sheet: Path) -> Iterator[PostBatch]:
+    """Refuses a pool that has none of the posts with these keys, which the folder's labels were given for."""
+    is_same = False
+    for posts in batches:
+        is_same = is_same or not keys.isdisjoint(map(key_of, posts.texts))
+        yield posts
+    if not is_same:
+        raise UsageError(
+            f"{sheet.parent} holds your labels for another pool. Choose another folder or, "
+            f"to use them for this pool too, name {sheet} after the pool's files."
         )
 
 
-def _own_labels(posts: PostBatch, paths: Sequence[str | Path], mapping: Mapping[str, str] | None) -> Ints:
+@contextmanager
+def _unless_not_sentiment() -> Iterator[None]:
     try:
-        return labels_of(posts, paths, mapping)
+        yield
     except InputError as error:
         raise InputError(f"{error}\nIf that column is not sentiment, add --set trust.labels=false.") from None

@@ -11,7 +11,7 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import atomic_file
-from tweetsent_core.io.labelled import labels_of
+from tweetsent_core.io.labelled import is_post, labels_of
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS, UNLABELLED, one_hot, parse_labels
@@ -80,7 +80,7 @@ def train_recipe(
     if len(texts) != len(labels):
         raise InputError(f"There are {len(texts)} posts but {len(labels)} labels.")
     recipe.check_trainable()
-    has_text = np.array([bool(text.strip()) for text in texts], bool)
+    has_text = np.array([is_post(text) for text in texts], bool)
     wanted = np.isin(labels, [LABELS.index(name) for name in recipe.classes])
     if left_out := int((~has_text | (~wanted & (labels != UNLABELLED))).sum()):
         log.warning(

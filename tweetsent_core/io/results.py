@@ -1,0 +1,139 @@
+"""A results folder: one command's, locked during a run, and with a record of what was written.
+
+A file that the record doesn't vouch for is a person's work, and is copied to `kept/` before a result
+takes its name.
+"""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+
+from tweetsent_core.errors import OutputError
+from tweetsent_core.io.atomic import atomic_file, files_in, output_errors, staged_folder
+
+RECORD, LOCK, KEPT = ".tweetsent-results.json", ".tweetsent-lock", "kept"
+FORMAT_VERSION = 1
+# The first release kept no record, so its folders are known by what they hold.
+_UNRECORDED = {
+    "bootstrap": ("corpus.csv", "model.tweetsent", "recipe.yaml"),
+    "monitor": ("posts.csv", "topics.csv", "recipe.yaml"),
+    "experiment": (".tweetsent-fits", "report.html"),
+}
+
+log = logging.getLogger("tweetsent")
+
+
+@dataclass
+class Record:
+    command: str
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file as it was written."""
+    format: int = FORMAT_VERSION
+
+    @classmethod
+    def read(cls, folder: Path, command: str) -> "Record":
+        """Refuses another command's folder."""
+        file = folder / RECORD
+        if not file.exists():
+            owners = [owner for owner, names in _UNRECORDED.items() if _holds(folder, names)]
+            record = cls(command if command in owners or not owners else owners[0])
+        else:
+            try:
+                data = json.loads(file.read_bytes())
+                record = cls(data["command"], dict(data["files"]), int(data["format"]))
+            except (ValueError, KeyError, TypeError):
+                raise OutputError(
+                    f"{file} is damaged. Delete it: the files beside it will be kept."
+                ) from None
+        if record.format > FORMAT_VERSION:
+            raise OutputError(
+                f"{folder} was written by a later tweetsent. Upgrade, or choose another folder."
+            )
+        if record.command != command:
+            raise OutputError(
+                f"{folder} holds the results of {record.command}. Choose another folder for {command}."
+            )
+        return record
+
+    def is_changed(self, folder: Path, name: str) -> bool:
+        """Whether the file is there, and is not as the product wrote it."""
+        return (folder / name).is_file() and _digest(folder / name) != self.files.get(name)
+
+
+@contextmanager
+def results_folder(
+    path: str | Path, inputs: Sequence[str | Path] = (), names: Iterable[str] = (), *, command: str
+) -> Iterator[Path]:
+    """Yield a staging folder, whose files appear in `path` if the block succeeds.
+
+    `names` lists the files to come, so that a clash with an input is refused before the work.
+    """
+    folder = Path(path)
+    with output_errors(folder), _locked(folder):
+        record = Record.read(folder, command)
+        with staged_folder(folder, inputs, names) as staging:
+            yield staging
+            written = {name.as_posix(): _digest(staging / name) for name in files_in(staging)}
+            # The largest first, which leaves the least time in which a sheet could be saved unseen.
+            for name in sorted(written, key=lambda name: -(staging / name).stat().st_size):
+                if record.is_changed(folder, name):
+                    _keep(folder, name)
+            record.files |= written
+            (staging / RECORD).write_text(json.dumps(asdict(record), indent=1) + "\n", encoding="utf-8")
+
+
+def destination(staging: Path) -> Path:
+    """The results folder in which a staging folder's files will appear."""
+    return staging.parent.parent
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system frees the lock of a run that is killed."""
+    from filelock import FileLock, Timeout
+
+    is_new = not folder.exists()
+    if not is_new and not folder.is_dir():
+        raise OutputError(f"{folder} is a file. Name a folder for the results.")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise OutputError(
+            f"Another run is writing to {folder}. Wait for it, or choose another folder."
+        ) from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                (folder / LOCK).unlink()
+                if is_new:
+                    folder.rmdir()  # only if the run left nothing
+
+
+def _keep(folder: Path, name: str) -> None:
+    file, digest = folder / name, _digest(folder / name)
+    places = (folder / KEPT / f"{file.stem}-{number}{file.suffix}" for number in count(1))
+    place = next(place for place in places if not place.exists() or _digest(place) == digest)
+    place.parent.mkdir(exist_ok=True)
+    if not place.exists():
+        with atomic_file(place) as draft:
+            shutil.copyfile(file, draft)
+        shutil.copymode(file, place)
+    log.warning("%s may hold your own work, so it is kept whole as %s.", file, place)
+
+
+def _holds(folder: Path, names: Iterable[str]) -> bool:
+    return all((folder / name).exists() for name in names)
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""What is learned from, and how. It knows nothing of commands."""

@@ -1,0 +1,117 @@
+"""Asks for labels in a results folder's sheets, and takes into its store whatever comes back."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.atomic import output_errors
+from tweetsent_core.io.results import KEPT, Record
+from tweetsent_core.io.writers import write_table
+from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.learning import sheets
+from tweetsent_core.learning.corrections import Marks, corrected_in
+from tweetsent_core.learning.store import Entry, LabelStore, key_of
+
+COMMAND = "bootstrap"
+CORPUS, TO_LABEL, RECIPE = "corpus.csv", "to_label.csv", "recipe.yaml"
+LABELLED, LABELLED_BESIDE_THEIRS = "labelled.csv", "labelled-2.csv"
+# What the sheets said when they were written.
+ASKED, GUESSES = ".tweetsent-asked.json", ".tweetsent-guesses.npy"
+
+log = logging.getLogger("tweetsent")
+
+
+def labelled_name(folder: Path) -> str:
+    """The name of the sheet that shows the store. A user's own labelled.csv is left alone."""
+    with output_errors(folder):
+        file, ours = folder / LABELLED, Record.read(folder, COMMAND).files
+        is_theirs = LABELLED not in ours and file.exists() and not _has_keys(file)
+    return LABELLED_BESIDE_THEIRS if is_theirs or LABELLED_BESIDE_THEIRS in ours else LABELLED
+
+
+class ReturnedLabels:
+    """For use while the results folder is locked."""
+
+    def __init__(
+        self, folder: Path, mapping: Mapping[str, str] | None = None, text_column: str | None = None
+    ) -> None:
+        self.folder, self.store = folder, LabelStore(folder)
+        self._mapping, self._text_column = mapping, text_column
+        self._record = Record.read(folder, COMMAND)
+        written = json.loads((folder / ASKED).read_bytes()) if self._is_intact(ASKED) else {}
+        self.asked: list[str] = written.get("posts", [])
+        self._corpus_columns: list[str] = written.get("corpus_columns", [])
+        self._taken: set[str] = set()
+        self.labelled = labelled_name(folder)
+        if self.labelled != LABELLED and self.labelled not in self._record.files:
+            log.warning(
+                "%s is your own file, and is left alone. It counts only as an input.", folder / LABELLED
+            )
+
+    def take_in(self, lang: str) -> dict[str, Entry]:
+        """Every labelled post, by key."""
+        for name in (self.labelled, CORPUS, TO_LABEL):
+            self._take_in(name)
+        labelled = {key: entry for key, entry in self.store.current().items() if entry.label}
+        recipe = self.folder / RECIPE
+        if labelled and recipe.is_file() and (earlier := read_mapping(recipe).get("lang", lang)) != lang:
+            raise UsageError(
+                f"{self.folder} holds your labels for '{earlier}' posts. Choose another folder for '{lang}'."
+            )
+        return labelled
+
+    def write(
+        self, staging: Path, to_label: Sequence[str], columns: list[str], marks: Iterable[Marks]
+    ) -> None:
+        """First takes in what was saved during the run, which counts from the next one."""
+        before = len(self.store.history())
+        for name in (self.labelled, CORPUS, TO_LABEL):
+            try:
+                self._take_in(name)
+            except (InputError, UsageError) as error:
+                log.warning("%s\nCorrect its copy in %s/, and put that back as %s.", error, KEPT, name)
+        history = self.store.history()
+        if len(history) > before:
+            log.warning("Labels were saved during this run. They are safe: run it again to learn from them.")
+        if history:
+            write_table(staging / self.labelled, sheets.answers(history))
+        done = {key for key, entry in self.store.current().items() if entry.label}
+        asked = [text for text in to_label if key_of(text) not in done]
+        write_table(staging / TO_LABEL, sheets.questions(asked))
+        (staging / ASKED).write_text(
+            json.dumps({"posts": asked, "corpus_columns": columns}), encoding="utf-8"
+        )
+        np.save(staging / GUESSES, np.concatenate(list(marks)))
+
+    def _take_in(self, name: str) -> None:
+        if self._record.is_changed(self.folder, name):
+            # Read twice in a run, a row must not undo a label that was added in between.
+            new = [entry for entry in self._entries(self.folder / name) if repr(entry) not in self._taken]
+            self.store.add(new)
+            self._taken.update(map(repr, new))
+
+    def _entries(self, file: Path) -> Iterator[Entry]:
+        if file.name == CORPUS:
+            if self._is_intact(GUESSES) and self._corpus_columns:
+                marks = np.load(self.folder / GUESSES)
+                yield from corrected_in(file, marks, self._corpus_columns, self._text_column, self._mapping)
+            return
+        sheet, history = sheets.read_sheet(file), self.store.history()
+        notes: set[str] = set()
+        if file.name != TO_LABEL:
+            is_recorded = file.name in self._record.files
+            notes = {name for entry in history for name in entry.notes} if is_recorded else set(sheet)
+        yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, notes)
+
+    def _is_intact(self, name: str) -> bool:
+        return (self.folder / name).is_file() and not self._record.is_changed(self.folder, name)
+
+
+def _has_keys(file: Path) -> bool:
+    """Only tweetsent's own sheet has this column, in whichever encoding it was saved."""
+    with file.open("rb") as content:
+        return sheets.KEY.encode() in content.read(4096).replace(b"\0", b"")
