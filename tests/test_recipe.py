@@ -91,3 +91,10 @@ def test_default_starts_from_the_shipped_model_where_there_is_one():
     assert load_recipe("default", "id").start_from == "shipped"
     assert load_recipe("default", "xx") == load_recipe("lexicon-em", "xx")
     assert load_recipe("lexicon-em", "id").start_from is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mapping_keeps_a_new_strategys_parameters_in_any_order(order):
+    overrides = dict([("seed.name", "emoticons"), ("seed.threshold", 2)][::order])
+    seeder = load_recipe("lexicon-em", "en", overrides).seed
+    assert (type(seeder).__name__, seeder.threshold) == ("EmoticonSeeder", 2)

@@ -109,3 +109,9 @@ def test_bad_settings(step, message):
 def test_unfitted():
     with pytest.raises(NotFittedError):
         FeatureTransformer().transform(["a post"])
+
+
+@pytest.mark.parametrize("step", [NormalizeTransformer, FeatureTransformer])
+def test_a_generator_of_overrides_is_refused(step):
+    with pytest.raises(UsageError, match="one fit only"):
+        step(lang="en", overrides=iter(["normalize.slang=false"])).fit(["u ok"])

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -32,10 +32,20 @@ class ArrowTexts(Sequence[str]):
 
 
 def as_texts(values: Iterable[object]) -> list[str]:
-    """None, NaN and pandas' missing values become the empty string."""
-    if isinstance(values, str | bytes | Mapping) or getattr(values, "ndim", 1) != 1:
+    """Missing values (None, NaN, pandas' and Arrow's) become the empty string."""
+    if isinstance(values, ArrowTexts):
+        return list(values)
+    is_column = isinstance(values, Iterable) and len(getattr(values, "shape", [0])) == 1
+    if not is_column or isinstance(values, str | bytes | Mapping):
         raise UsageError(f"Expected a list or a Series of posts, not a {type(values).__name__}.")
-    return [value if type(value) is str else _as_text(value) for value in values]
+    cells = values.to_pylist() if hasattr(values, "to_pylist") else values
+    return [cell if type(cell) is str and cell.isascii() else _as_text(cell) for cell in cells]
+
+
+def one_text(value: object) -> str:
+    if isinstance(value, Collection) and not isinstance(value, str | bytes):
+        raise UsageError(f"Expected one post, not a {type(value).__name__}.")
+    return _as_text(value)
 
 
 def unescaped(text: str) -> str:
@@ -43,9 +53,16 @@ def unescaped(text: str) -> str:
     return ENTITY.sub(lambda found: html.unescape(found.group()), text) if "&" in text else text
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, bytes):
-        raise UsageError("Posts must be text, not bytes. Decode them first.")
-    if value is None or type(value).__name__ == "NAType" or value != value:
-        return ""
-    return str(value)
+def _as_text(value: Any) -> str:
+    if type(value) is not str:
+        value = value.as_py() if hasattr(value, "as_py") else value
+        if isinstance(value, bytes):
+            raise UsageError("Posts must be text, not bytes. Decode them first.")
+        if value is None or type(value).__name__ == "NAType" or value != value:
+            return ""
+    text = str(value)
+    try:
+        text.encode()
+    except UnicodeEncodeError:  # half of an emoji, which no file or Arrow array can hold
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text

@@ -35,7 +35,7 @@ from tweetsent_core.topics.steps import MonitorSteps
 FORMAT_VERSION = 1
 BASE = "base"
 STEP_DEFAULTS = "normalizer defaults"
-Overrides = Mapping[str, Any] | Iterable[str]
+Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 RecipeSource = str | Path | Mapping[str, Any]
 
 
@@ -114,7 +114,7 @@ def load_recipe(
     source: RecipeSource, lang: str, overrides: Overrides = (), word_files: Iterable[str | Path] = ()
 ) -> Recipe:
     """`source` is a built-in name, a YAML file or a mapping. `overrides` are `key=value` or a mapping."""
-    pairs = _pairs(overrides)
+    pairs = override_pairs(overrides)
 
     def combined(defaults: dict[str, Any]) -> dict[str, Any]:
         data: dict[str, Any] = reduce(_merged, _layers(source, lang, defaults, Path.cwd(), []), {})
@@ -196,17 +196,22 @@ def _merged(below: Any, above: Any) -> Any:
     return below | {key: _merged(below.get(key), value) for key, value in above.items()}
 
 
-def _pairs(overrides: Overrides) -> list[tuple[str, Any]]:
-    if isinstance(overrides, Mapping):
-        return list(copy.deepcopy(dict(overrides)).items())
-    pairs = []
-    for override in overrides:
-        key, equals, value = override.partition("=")
-        if not (key and equals):
-            raise UsageError(f"--set takes key=value, such as seed.name=emoticons; not '{override}'.")
-        pairs.append((key.strip(), parse_yaml(value, f"The value of --set {key}")))
+def override_pairs(overrides: Overrides) -> list[tuple[str, Any]]:
+    """Keys and values in the order in which they apply. Unlike a generator, they can be used again."""
+    given = overrides.items() if isinstance(overrides, Mapping) else overrides
+    pairs = map(_pair, [given] if isinstance(given, str) else given)
     # A new name drops the old strategy's parameters, so it must come before the new one's.
     return sorted(pairs, key=lambda pair: pair[0].removesuffix(".name").count("."))
+
+
+def _pair(override: object) -> tuple[str, Any]:
+    match override:
+        case (str(key), value):
+            return key, copy.deepcopy(value)
+        case str() if override.find("=") > 0:
+            key, _, text = override.partition("=")
+            return key.strip(), parse_yaml(text, f"The value of --set {key}")
+    raise UsageError(f"--set takes key=value, such as seed.name=emoticons; not '{override}'.")
 
 
 def _set(node: Any, keys: list[str], value: Any, path: str) -> Any:

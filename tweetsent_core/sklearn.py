@@ -1,6 +1,6 @@
 """Normalisers, features and classifiers as steps of a scikit-learn `Pipeline` that starts from raw texts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,7 +69,7 @@ class NormalizeTransformer(_FromTexts):
         return tags
 
     def _new_normalizer(self) -> TextNormalizer:
-        return TextNormalizer(self.lang, self.recipe, self.overrides, self.word_files)
+        return TextNormalizer(self.lang, self.recipe, *_reusable(self.overrides, self.word_files))
 
 
 class FeatureTransformer(_FromTexts):
@@ -115,7 +115,7 @@ class FeatureTransformer(_FromTexts):
         if not posts:
             raise UsageError("There are no posts to fit the features to.")
         lang = main_language(posts) if self.lang == AUTO else self.lang
-        recipe = load_recipe(self.recipe, lang, self.overrides, self.word_files)
+        recipe = load_recipe(self.recipe, lang, *_reusable(self.overrides, self.word_files))
         chosen = recipe.features if self.features is None else _chosen(self.features)
         if not chosen:
             raise UsageError("There are no features. Name some, or choose a recipe that has them.")
@@ -138,6 +138,14 @@ def make_classifier(name: str, /, **params: Any) -> Classifier:
     """The classifier plugin of this name. Classifiers are scikit-learn estimators as they are."""
     classifier: Classifier = build(Classifier, {"name": name} | params, name)
     return classifier
+
+
+def _reusable(
+    overrides: Overrides, word_files: Sequence[str | Path]
+) -> tuple[Overrides, Sequence[str | Path]]:
+    if any(isinstance(given, Iterator) for given in (overrides, word_files)):
+        raise UsageError("Give overrides and word_files as lists: a generator would last for one fit only.")
+    return overrides, word_files
 
 
 def _chosen(choice: FeatureChoice) -> dict[str, Feature]:

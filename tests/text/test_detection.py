@@ -3,9 +3,10 @@ import pickle
 import pytest
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.text.detection import Detector, by_language, main_language
+from tweetsent_core.text.detection import Detector, main_language
 
 PACKS = ["en", "es", "id"]
+PORTUGUESE = "Não gostei do atendimento, demorou muito"
 
 
 @pytest.fixture(scope="module")
@@ -41,12 +42,12 @@ def test_a_post_finds_its_language(detector, code, post):
 @pytest.mark.parametrize("lang", PACKS)
 def test_the_samples_are_recognised(detector, sample_of, lang):
     texts = sample_of(lang).texts
-    assert len(dict(by_language(detector, texts))[lang]) >= 0.97 * len(texts)
+    assert (detector(texts) == PACKS.index(lang)).sum() >= 0.97 * len(texts)
 
 
 def test_only_the_given_packs_take_part():
     posts = ["the food was cold", "la comida estaba fría"]
-    assert dict(by_language(Detector(["es"]), posts))["es"][-1] == 1
+    assert Detector(["es"])(posts)[-1] == 0
     assert Detector(["es"]).codes == ["es", "xx"]
 
 
@@ -62,3 +63,13 @@ def test_the_main_language_is_refused_for_an_even_mix(sample_of):
     assert main_language(spanish + english[:3]) == "es"
     with pytest.raises(UsageError, match="Choose with --lang"):
         main_language(spanish + english)
+
+
+def test_a_large_share_with_no_pack_is_refused_with_the_shares(sample_of):
+    spanish = sample_of("es").texts[:56]
+    with pytest.raises(UsageError, match=r"56% in es, 44% in a language with no pack.*--lang xx"):
+        main_language(spanish + [PORTUGUESE] * 44)
+    with pytest.raises(UsageError, match="100% in a language with no pack"):
+        main_language([PORTUGUESE] * 5)
+    assert main_language(spanish + [PORTUGUESE] * 5) == "es"
+    assert main_language(spanish + ["😀 123"] * 44) == "es"

@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
-from tweetsent_core import InputError, Predictor, UsageError, evaluate, predict, predict_files
+from tweetsent_core import InputError, Predictor, UsageError, evaluate, explain, predict, predict_files
 from tweetsent_core.model.results import Predictions
 
 
@@ -16,18 +19,63 @@ def test_missing_values_get_an_empty_prediction(wrap):
 
 
 def test_each_post_is_read_in_its_own_language():
-    result = predict(
-        ["pelayanannya buruk sekali", "", "me encanta este lugar", "this is awful", "Это наш дом 😍"]
-    )
+    result = predict(["pelayanannya buruk sekali", "", "me encanta este lugar", "this is awful", "😍"])
     assert result.languages == ["id", "", "es", "en", "xx"]
     assert result.labels == ["negative", "", "positive", "negative", "positive"]
+
+
+@pytest.mark.parametrize("wrap", [pa.array, lambda v: pa.chunked_array([v]), lambda v: list(pa.array(v))])
+def test_an_arrow_null_is_an_empty_post(wrap):
+    assert predict(wrap(["I love this so much", None]), "en", "rules").labels == ["positive", ""]
+
+
+@pytest.mark.parametrize("lang", ["auto", "en"])
+def test_explain_takes_a_missing_post_but_no_list(lang):
+    assert [explain(post, lang, "rules").prediction for post in (None, float("nan"))] == ["", ""]
+    with pytest.raises(UsageError, match="one post"):
+        explain(["good"], lang, "rules")
+
+
+@pytest.fixture(scope="module")
+def columns():
+    return predict(["I love this so much", None, "this is awful"], "en", "rules").columns()
+
+
+def test_columns_go_to_json_without_nan(columns):
+    for indent in (None, 2):
+        found = json.loads(json.dumps(columns, allow_nan=False, indent=indent))
+        assert found["prediction"] == ["positive", "", "negative"]
+        assert found["p_positive"][:2] == [columns["p_positive"][0], None]
+
+
+def test_columns_go_to_pandas(columns):
+    for frame in (pd.DataFrame(columns), pd.DataFrame(index=[7, 3, 5]).assign(**columns)):
+        assert frame["prediction"].tolist() == ["positive", "", "negative"]
+        assert frame["p_positive"].isna().tolist() == [False, True, False]
+
+
+def test_columns_go_to_polars(columns):
+    pl = pytest.importorskip("polars")
+    for frame in (pl.DataFrame(columns), pl.DataFrame({"id": [1, 2, 3]}).with_columns(**columns)):
+        assert frame["prediction"].to_list() == ["positive", "", "negative"]
+        assert (frame["prediction_lang"].dtype, frame["p_positive"].dtype) == (pl.String, pl.Float64)
+    assert predict(pl.Series(["awful", None]), "en", "rules").labels == ["negative", ""]
+
+
+def test_a_generator_of_overrides_reaches_every_language():
+    posts, settings = ["this is really BAD", "la comida está HORRIBLE"], ["score.capitals=3"]
+    found = predict(posts, model="rules", overrides=iter(settings)).probabilities
+    np.testing.assert_array_equal(found, predict(posts, model="rules", overrides=settings).probabilities)
+    assert (found[:, 0] > predict(posts, model="rules").probabilities[:, 0]).all()
 
 
 def test_no_posts_give_no_predictions():
     assert predict([]).labels == predict([], "en").labels == []
 
 
-@pytest.mark.parametrize("wrong", ["one string", pd.DataFrame({"text": ["a"]}), [b"bytes"]])
+@pytest.mark.parametrize(
+    "wrong", ["one string", pd.DataFrame({"text": ["a"]}), pa.table({"text": ["a"]}), [b"bytes"], None]
+)
 def test_what_is_not_a_list_of_posts_is_refused(wrong):
     with pytest.raises(UsageError):
         predict(wrong, "en")

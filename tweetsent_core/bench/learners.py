@@ -81,13 +81,12 @@ def _recipe(
     overrides: dict[str, Any] = {"random_seed": seed}
     if len(data.spec.classes) < len(LABELS):
         overrides["classes"] = data.spec.classes
-    # As with --set, a new strategy's name must come before its parameters.
-    for key in sorted(given, key=lambda key: key.removesuffix(".name").count(".")):
+    for key in given:
         last = key.rpartition(".")[2]
         overrides[key] = with_absolute_files({last: given[key]}, spec.data_folder)[last]
     if without is not None:
-        # Last, so that no other setting switches the feature on again.
-        overrides.pop(f"features.{without}", None)
+        # Any setting of the feature would switch it on again.
+        overrides = {k: v for k, v in overrides.items() if not f"{k}.".startswith(f"features.{without}.")}
         overrides[f"features.{without}"] = False
     return load_recipe(spec.folder / name if is_file else name, data.spec.lang, overrides)
 

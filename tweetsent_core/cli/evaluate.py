@@ -17,18 +17,18 @@ def evaluate(
     """Measure a model on labelled posts."""
     from tweetsent_core.io.labelled import labels_of
     from tweetsent_core.io.posts import read_all
-    from tweetsent_core.workflows.evaluate import measure
+    from tweetsent_core.workflows.evaluate import measure_answers
     from tweetsent_core.workflows.predict import Predictor
 
     predictor = Predictor(lang, model, words or (), overrides or ())
     posts = read_all(files, reading)
-    result = measure(
-        labels_of(posts, files, o.label_mapping(labels)), predictor.predict(posts.texts).probabilities
-    )
+    result = measure_answers(labels_of(posts, files, o.label_mapping(labels)), predictor.predict(posts.texts))
     if as_json:
         print_json(result)
         return
     left_out = f"; {result.left_out:,} more had no text or no label" if result.left_out else ""
+    if unanswered := sum(result.unanswered.values()):
+        left_out += f"; {unanswered:,} more got no answer, and no figure includes them"
     print(f"{result.posts:,} posts{left_out}\n")
     figures = {
         "accuracy": result.accuracy,

@@ -1,3 +1,4 @@
+import logging
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -21,13 +22,18 @@ def explain(
     as_json: o.Json = False,
 ) -> None:
     """Show why a post gets its label: each word's score, the rules that changed it, and a model's weights."""
-    from tweetsent_core.workflows.predict import Predictor
+    from tweetsent_core.workflows.predict import Predictor, no_answer_notice
 
     if (post is None) == (text is None) or not (post or text or "").strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
     result = Predictor(lang, model, words or (), overrides or ()).explain(post or text or "")
+    if not result.prediction:
+        logging.getLogger("tweetsent").warning(no_answer_notice({result.language: 1}))
     if as_json:
         print_json(result)
+        return
+    if not result.prediction:
+        print(f"no answer; language {result.language}")
         return
     shares = ", ".join(f"{label} {share:.2f}" for label, share in result.probabilities.items())
     print(f"{result.prediction} ({shares}); language {result.language}\n")

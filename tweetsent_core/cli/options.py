@@ -20,9 +20,12 @@ Lang = Annotated[
     str, Option("--lang", "-l", help="id, en, es, another installed pack, xx (no word lists) or auto.")
 ]
 ModelName = Annotated[
-    str | None,
+    list[str] | None,
     Option(
-        "--model", "-m", help="A model file, or rules or optah2012.", show_default="the pack's shipped model"
+        "--model",
+        "-m",
+        help="A model file, or shipped, rules or optah2012. Repeatable, one for each language.",
+        show_default="each pack's shipped model",
     ),
 ]
 RecipeName = Annotated[str, Option("--recipe", "-r", help="A built-in recipe's name, or a YAML file.")]

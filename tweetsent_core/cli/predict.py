@@ -4,6 +4,7 @@ import os
 import sys
 
 from tweetsent_core.cli import options as o
+from tweetsent_core.inputs import one_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
 
@@ -24,14 +25,17 @@ def predict(
     """Label posts as negative, neutral or positive. Every input row and column is kept."""
     # Predicting multiplies no large matrices, and starting threads for that costs a tenth of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from tweetsent_core.workflows.predict import Predictor
+    from tweetsent_core.workflows.predict import Predictor, no_answer_notice
 
     o.files_or_text(files, text)
     predictor = Predictor(lang, model, words or (), overrides or ())
-    protected = o.named_files(model, *(words or ()))
+    protected = o.named_files(*(model or ()), *(words or ()))
     if text is not None:
-        text = text.encode(errors="replace").decode()
-        columns = {"text": [text]} | predictor.predict([text]).columns()
+        text = one_text(text)
+        answer = predictor.predict([text])
+        if answer.unanswered:
+            logging.getLogger("tweetsent").warning(no_answer_notice(answer.unanswered))
+        columns = {"text": [text]} | answer.columns()
         if output is None and not text.lstrip().startswith(tuple("=+-@")):
             # Arrow doubles the start-up, and is only needed for files and for cells that may be formulas.
             row = [printable(text), *("" if v[0] != v[0] else v[0] for v in list(columns.values())[1:])]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
-from tweetsent_core.inputs import ArrowTexts, as_texts
+from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
@@ -47,7 +47,8 @@ class Model:
                     probabilities[start + post], languages[start + post] = np.nan, ""
         return Predictions(probabilities, languages)
 
-    def explain(self, text: str) -> Explanation:
+    def explain(self, text: object) -> Explanation:
+        text = one_text(text)
         post, answer = self.analyzer([text]), self.predict([text])
         shares = dict(zip(LABELS, answer.probabilities[0].tolist(), strict=True)) if text.strip() else {}
         total = float(post.scored.totals[0])

@@ -1,12 +1,13 @@
 """What models return: predictions, and explanations of one post."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED
 
 DECIMALS = 4
@@ -23,9 +24,25 @@ def most_likely(probabilities: Floats) -> Ints:
     return classes
 
 
+def _plain(column: Any) -> list[Any]:
+    values = column.tolist() if isinstance(column, np.ndarray) else column
+    return [value if value == value else None for value in values]
+
+
+class Columns(dict[str, Any]):
+    """Named numpy arrays, since polars takes a list for one value and repeats it in every row."""
+
+    def items(self) -> Any:
+        """What `json.dumps` reads: lists, with None for NaN."""
+        return {name: _plain(self[name]) for name in self}.items()
+
+
 @dataclass
 class Predictions:
-    """One row for each post. An empty post has the label "", no language and NaN probabilities."""
+    """One row for each post. A post with no answer has the label "" and NaN probabilities.
+
+    An empty post has no language either. The others with no answer are in one that no model read.
+    """
 
     probabilities: Floats
     """Columns are negative, neutral, positive."""
@@ -42,11 +59,24 @@ class Predictions:
     def labels(self) -> list[str]:
         return list(_NAMES[self.classes].tolist())
 
-    def columns(self) -> dict[str, Any]:
-        """The columns that `tweetsent predict` adds; `pandas.DataFrame` takes them as they are."""
-        rounded = self.probabilities.round(DECIMALS)
-        shares = {f"p_{label}": rounded[:, number] for number, label in enumerate(LABELS)}
-        return {"prediction": self.labels, **shares, "prediction_lang": self.languages}
+    @property
+    def is_unanswered(self) -> Bools:
+        """Whether each post has a text, but in a language that no model read."""
+        marked: Bools = np.isnan(self.probabilities[:, 0])
+        rows = marked.nonzero()[0]
+        marked[rows] = [bool(self.languages[row]) for row in rows.tolist()]
+        return marked
+
+    @property
+    def unanswered(self) -> Counter[str]:
+        """How many posts got no answer, by their language. Empty posts don't count."""
+        return Counter(self.languages[row] for row in self.is_unanswered.nonzero()[0].tolist())
+
+    def columns(self) -> Columns:
+        """The columns that `tweetsent predict` adds, ready for pandas, polars and `json.dumps`."""
+        shares = {f"p_{label}": self.probabilities[:, n].round(DECIMALS) for n, label in enumerate(LABELS)}
+        languages = np.array(self.languages, object)
+        return Columns(prediction=_NAMES[self.classes], **shares, prediction_lang=languages)
 
 
 @dataclass
@@ -79,6 +109,7 @@ class Explanation:
     text: str
     language: str
     prediction: str
+    """Empty for an empty post, and for one in a language that no model reads."""
     probabilities: dict[str, float]
     words: list[WordScore]
     rule_total: float

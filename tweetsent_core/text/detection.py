@@ -4,18 +4,19 @@ import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, draw
+from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_zipfs
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, read_settings
+from tweetsent_core.packs.tables import Tables
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import ChunkCache
 from tweetsent_core.text.dictionary import Dictionary
@@ -37,36 +38,92 @@ FIELD_BITS = 32
 MAIN_SAMPLE = 2_000
 TALLY_SAMPLE = 300
 MOST_OTHER_SHARE = 0.2
+NO_PACK = "a language with no pack"
+
+
+class Group(NamedTuple):
+    """The posts of one language."""
+
+    code: str
+    rows: list[int]
+    has_reader: bool
 
 
 class Detector:
-    def __init__(self, codes: Sequence[str] | None = None) -> None:
+    def __init__(self, codes: Sequence[str] | None = None, packless: Sequence[Tables] = ()) -> None:
+        """`packless` are the tables of more languages, such as a model's whose pack is not installed."""
         installed = registry().names("language") if codes is None else codes
-        self.codes = [*(code for code in installed if code != ANY_LANGUAGE), ANY_LANGUAGE]
+        self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
+        self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
         self._chunks = ChunkCache(self._chunk_evidence)
         self._words = ChunkCache(self._word_evidence)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Detector, (self.codes,)
+        return Detector, (self._packs, self._packless)
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        packs = len(self.codes) - 1
-        fields = packs + len(self._rivals) + 1
+        return self._likeliest(self._evidence(texts))
+
+    def groups(
+        self, texts: Sequence[str], readers: Sequence[str], catch_all: Collection[str] = ()
+    ) -> Iterator[Group]:
+        """Gives each post to the likeliest of the `readers`' languages that it may be in.
+
+        A post that is plainly in another language has no reader, and is grouped under that language.
+        The readers in `catch_all` also take languages with no pack.
+        """
+        evidence, count = self._evidence(texts), len(self.codes)
+        found = self._likeliest(evidence)
+        present = set(found.tolist())
+        if unsettled := [
+            place for place in present if place == count - 1 or self.codes[place] not in readers
+        ]:
+            doubtful = np.isin(found, unsettled).nonzero()[0]
+            fits = self._fits(evidence[doubtful], readers, catch_all)
+            places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
+            found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
+            present = set(found.tolist())
+        for place in sorted(present):
+            yield Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
+
+    def _evidence(self, texts: Sequence[str]) -> Ints:
+        """A column for each pack, each rival language, and last for all the unlisted ones."""
         # Each chunk's evidence is one big integer with a field for each language, so `sum` adds them all.
-        evidence, size = self._chunks.__getitem__, fields * FIELD_BITS // 8
+        evidence, size = self._chunks.__getitem__, self._fields * FIELD_BITS // 8
         packed = b"".join([sum(map(evidence, text.split())).to_bytes(size, "little") for text in texts])
-        totals = np.frombuffer(packed, "<i4").reshape(len(texts), fields)
-        own = totals[:, :packs]
+        return np.frombuffer(packed, "<i4").reshape(len(texts), self._fields)
+
+    def _likeliest(self, evidence: Ints) -> Ints:
+        packs = len(self.codes) - 1
+        own = evidence[:, :packs]
         best = own.max(axis=1)
-        other = (best == 0) | (totals[:, packs:].max(axis=1) > best + PLAINLY_OTHER * 100)
+        other = (best == 0) | (evidence[:, packs:].max(axis=1) > best + PLAINLY_OTHER * 100)
         return np.where(other, packs, own.argmax(axis=1))
 
+    def _fits(self, evidence: Ints, readers: Sequence[str], catch_all: Collection[str]) -> Floats:
+        """A column for each reader: higher where a post fits it better, negative where it can't be its."""
+        other = evidence[:, len(self.codes) - 1 :].max(axis=1)
+        least = evidence.max(axis=1) - PLAINLY_OTHER * 100
+        fits = np.empty((len(evidence), len(readers)))
+        for column, code in enumerate(readers):
+            own = 0 if code == ANY_LANGUAGE else evidence[:, self.codes.index(code)]
+            reach = np.maximum(own, other) if code in catch_all else own
+            # With no sign of any reader's language, a reader for any language comes first.
+            fits[:, column] = np.where(reach >= least, own + (code == ANY_LANGUAGE) / 2, -1)
+        return fits
+
     def _chunk_evidence(self, chunk: str) -> int:
-        if not (chunk.isascii() and chunk.isalpha()) or chunk == "RT":
-            chunk = unicodedata.normalize("NFKC", unescaped(chunk)).replace("’", "'")
-            chunk = CAMEL_HUMP.sub(" ", NOT_WORDS.sub(" ", chunk))
-        return sum(self._words[word] for word in LETTERS.findall(chunk.lower()))
+        if chunk.isascii() and chunk.isalpha() and chunk != "RT":
+            return self._written_evidence(chunk)
+        chunk = unicodedata.normalize("NFKC", unescaped(chunk)).replace("’", "'")
+        words = LETTERS.findall(CAMEL_HUMP.sub(" ", NOT_WORDS.sub(" ", chunk)))
+        return sum(map(self._written_evidence, words))
+
+    def _written_evidence(self, word: str) -> int:
+        evidence: int = self._words[word.lower()]
+        # A capitalised word that no list has is more often a name than a sign of an unlisted language.
+        return evidence & self._listed_fields if "A" <= word[0] <= "Z" and word.istitle() else evidence
 
     def _word_evidence(self, word: str) -> int:
         own = [zipfs.get(word, 0.0) for zipfs in self._zipfs]
@@ -77,24 +134,34 @@ class Detector:
         # Only a rival's commonest words are loaded. It may well have a rarer one, such as a name.
         unlisted = min(best - 0.5, RIVAL_UNLISTED)
         rivals = [zipfs.get(word, unlisted) for zipfs in self._rivals]
-        foreign = not best and not self._alphabet.issuperset(word)
+        # A lone letter of another alphabet is mostly part of a face, such as the shrug.
+        foreign = not best and len(word) > 1 and not self._alphabet.issuperset(word)
         scores = [*own, *rivals, OTHER_ALPHABET_WORD if foreign else UNLISTED_LANGUAGE_WORD]
         # Measured from an unknown word's score, so that a post with no known word has no evidence.
         return sum(round(max(s - UNKNOWN_WORD, 0) * 100) << FIELD_BITS * i for i, s in enumerate(scores))
 
     @cached_property
+    def _fields(self) -> int:
+        return len(self.codes) + len(self._rivals)
+
+    @cached_property
+    def _listed_fields(self) -> int:
+        return (1 << FIELD_BITS * (self._fields - 1)) - 1
+
+    @cached_property
     def _zipfs(self) -> list[dict[str, float]]:
         found = []
-        for code in self.codes[:-1]:
+        for code in self._packs:
             common = Dictionary(read_frequencies(code)).common
             listed = dict.fromkeys(_terms(code, "lexicon", "stopwords", "protected"), COMMON_ZIPF)
             slang = {form: max(SLANG_WORD, common.get(form, 0)) for form in _terms(code, "slang")}
             found.append({**listed, **common, **slang})
-        return found
+        return found + [Dictionary(tables).common for tables in self._packless]
 
     @cached_property
     def _rivals(self) -> list[dict[str, float]]:
-        covered = {read_settings(pack_folder(code)).wordfreq for code in self.codes} | set(self.codes)
+        covered = {read_settings(pack_folder(code)).wordfreq for code in self._packs}
+        covered |= {*self.codes, *(tables.wordfreq for tables in self._packless)}
         rivals = read_settings(pack_folder(ANY_LANGUAGE)).stands_for
         return [wordfreq_zipfs(code, RIVAL_LOWEST) for code in rivals if code not in covered]
 
@@ -122,19 +189,31 @@ class LanguageTally:
     def __init__(self) -> None:
         self._detector = Detector()
         self._posts: dict[str, float] = defaultdict(float)
+        self._without_pack = 0.0
 
     def add(self, texts: Sequence[str], sampled: int = TALLY_SAMPLE) -> None:
         sample = [texts[row] for row in draw(len(texts), sampled, 0).tolist() if texts[row].strip()]
-        for code, found in by_language(self._detector, sample):
-            self._posts[code] += len(found) * max(len(texts) / sampled, 1)
+        for code, rows, has_pack in self._detector.groups(sample, self._detector.codes):
+            posts = len(rows) * max(len(texts) / sampled, 1)
+            if has_pack:
+                self._posts[code] += posts
+            else:
+                self._without_pack += posts
 
     def main(self) -> str:
-        posts, total = self._posts, sum(self._posts.values())
-        main = max(posts, key=posts.__getitem__, default=ANY_LANGUAGE)
-        if any(n > total * MOST_OTHER_SHARE for code, n in posts.items() if code not in (main, ANY_LANGUAGE)):
-            shares = ", ".join(f"{count / total:.0%} {code}" for code, count in posts.items())
-            raise UsageError(f"A model reads one language, and these posts are {shares}. Choose with --lang.")
-        return main
+        """Posts that can't be placed, such as lone emoji, suit any language."""
+        posts, total = self._posts, sum(self._posts.values()) + self._without_pack
+        main, most = max(posts, key=posts.__getitem__, default=ANY_LANGUAGE), total * MOST_OTHER_SHARE
+        placed = {code: count for code, count in posts.items() if code != ANY_LANGUAGE}
+        if self._without_pack <= most and all(n <= most for code, n in placed.items() if code != main):
+            return main
+        counts = sorted((placed | {NO_PACK: self._without_pack}).items(), key=lambda pair: -pair[1])
+        shares = ", ".join(f"{n / total:.0%} in {name}" for name, n in counts if n > total / 200)
+        advice = f" For a language with no pack, install one, or use --lang {ANY_LANGUAGE}."
+        raise UsageError(
+            f"A model reads one language, and these posts are {shares}. Choose with --lang."
+            + (advice if self._without_pack > most else "")
+        )
 
 
 def main_language(texts: Sequence[str]) -> str:

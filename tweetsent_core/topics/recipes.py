@@ -1,14 +1,12 @@
 """A monitor's recipe in each language that the posts may be in."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import AUTO
 from tweetsent_core.params import describe
-from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, as_yaml, load_recipe
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, as_yaml, load_recipe, override_pairs
 from tweetsent_core.registry import registry
 from tweetsent_core.topics.steps import MonitorSteps
 
@@ -23,7 +21,7 @@ class MonitorRecipe:
         self, source: RecipeSource, lang: str, overrides: Overrides, word_files: Iterable[str | Path]
     ) -> None:
         self.lang = lang
-        overrides = overrides if isinstance(overrides, Mapping) else list(overrides)
+        overrides = override_pairs(overrides)
         files, codes = list(word_files), registry().names("language") if lang == AUTO else [lang]
         first = load_recipe(source, codes[0], overrides, files)
         if first.monitor is None:
@@ -32,7 +30,7 @@ class MonitorRecipe:
             )
         self.steps: MonitorSteps = first.monitor
         self.word_files = first.word_files
-        self.overridden = {item.partition("=")[0].partition(".")[0].strip() for item in overrides}
+        self.overridden = {key.partition(".")[0] for key, _ in overrides}
         own = self.steps.by_language
         for code, keys in own.items():
             if code not in (installed := registry().names("language")):
@@ -42,7 +40,7 @@ class MonitorRecipe:
                     f"monitor.by_language.{code}.{key}: unknown key. {choices(key, LANGUAGE_KEYS)}"
                 )
         self.of_language: dict[str, Recipe] = {
-            code: load_recipe(source, code, _on_top(own.get(code, {}), overrides), files) for code in codes
+            code: load_recipe(source, code, [*own.get(code, {}).items(), *overrides], files) for code in codes
         }
 
     def to_yaml(self, folder: Path | None = None) -> str:
@@ -58,9 +56,3 @@ class MonitorRecipe:
             data["monitor"]["by_language"] = {}
             data = {"extends": None, "lang": self.lang} | data | {key: first[key] for key in LANGUAGE_KEYS}
         return as_yaml(data, folder)
-
-
-def _on_top(below: dict[str, Any], overrides: Overrides) -> Overrides:
-    if isinstance(overrides, Mapping):
-        return below | dict(overrides)
-    return [*(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in below.items()), *overrides]

@@ -1,7 +1,9 @@
 """Compares predictions with gold labels."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE, UNLABELLED, parse_labels
 from tweetsent_core.model.results import Predictions, most_likely
+from tweetsent_core.workflows.predict import no_answer_notice
 
 CALIBRATION_BINS = 10
 
@@ -42,17 +45,30 @@ class Evaluation:
     classes: dict[str, ClassFigures]
     confusion: dict[str, dict[str, int]]
     """Gold label, then prediction."""
+    unanswered: dict[str, int] = field(default_factory=dict)
+    """Labelled posts in a language that no model read, by language. No figure includes them."""
 
 
 def evaluate(
     predictions: Predictions, labels: Iterable[object], mapping: Mapping[str, str] | None = None
 ) -> Evaluation:
-    return measure(parse_labels(labels, mapping), predictions.probabilities)
+    return measure_answers(parse_labels(labels, mapping), predictions)
+
+
+def measure_answers(gold: Ints, predictions: Predictions) -> Evaluation:
+    _check_lengths(gold, predictions.probabilities)
+    rows = (predictions.is_unanswered & (gold != UNLABELLED)).nonzero()[0].tolist()
+    unanswered = Counter(predictions.languages[row] for row in rows)
+    if unanswered and (predictions.classes[gold != UNLABELLED] == UNLABELLED).all():
+        raise InputError(f"There is nothing to evaluate. {no_answer_notice(unanswered)}")
+    result = measure(gold, predictions.probabilities)
+    if unanswered:
+        logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+    return replace(result, left_out=result.left_out - len(rows), unanswered=dict(unanswered))
 
 
 def measure(gold: Ints, probabilities: Floats) -> Evaluation:
-    if len(gold) != len(probabilities):
-        raise InputError(f"There are {len(probabilities)} posts but {len(gold)} labels.")
+    _check_lengths(gold, probabilities)
     said = most_likely(probabilities)
     usable = (gold != UNLABELLED) & (said != UNLABELLED)
     if not usable.any():
@@ -88,6 +104,11 @@ def measure(gold: Ints, probabilities: Floats) -> Evaluation:
             label: dict(zip(LABELS, confusion[c].tolist(), strict=True)) for c, label in enumerate(LABELS)
         },
     )
+
+
+def _check_lengths(gold: Ints, probabilities: Floats) -> None:
+    if len(gold) != len(probabilities):
+        raise InputError(f"There are {len(probabilities)} posts but {len(gold)} labels.")
 
 
 def _percent(part: Ints, whole: Ints) -> Floats:

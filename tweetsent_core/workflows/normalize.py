@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import as_texts, one_text
 from tweetsent_core.language import AUTO
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.analyzer import ChunkCache
 from tweetsent_core.text.chain import Chain, Traced
 from tweetsent_core.text.detection import Detector
@@ -24,7 +24,7 @@ class TextNormalizer:
         word_files: Iterable[str | Path] = (),
     ) -> None:
         self.lang = lang
-        self._recipe = recipe, overrides, list(word_files)
+        self._recipe = recipe, override_pairs(overrides), list(word_files)
         self._chains: dict[str, Chain] = {}
         self._chunks: dict[str, ChunkCache] = {}
         if lang != AUTO:
@@ -38,9 +38,10 @@ class TextNormalizer:
             for post, code in zip(posts, self._languages(posts), strict=True)
         ]
 
-    def trace(self, text: str) -> list[Traced]:
+    def trace(self, text: object) -> list[Traced]:
         """Each piece of a post: its span, what it became, and the steps that changed it."""
-        return list(self._chain(self._languages([text])[0]).trace(text))
+        post = one_text(text)
+        return list(self._chain(self._languages([post])[0]).trace(post))
 
     def normalize_tokens(self, tokens: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
         """For one post that is already cut: each token, its normal form and the steps that changed it.
@@ -88,6 +89,12 @@ class TextNormalizer:
         return Detector()
 
 
-def normalize(texts: Iterable[object], lang: str = AUTO, recipe: RecipeSource = "rules") -> list[str]:
+def normalize(
+    texts: Iterable[object],
+    lang: str = AUTO,
+    recipe: RecipeSource = "rules",
+    overrides: Overrides = (),
+    word_files: Iterable[str | Path] = (),
+) -> list[str]:
     """For many calls, or for a trace, make one `TextNormalizer`."""
-    return TextNormalizer(lang, recipe).normalize(texts)
+    return TextNormalizer(lang, recipe, overrides, word_files).normalize(texts)

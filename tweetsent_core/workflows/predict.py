@@ -1,6 +1,6 @@
 """Labels posts with the rules, a shipped model or a model file, in one language or whichever each is in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.io.model_file import read_model
-from tweetsent_core.language import AUTO
+from tweetsent_core.labels import LABELS
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
-from tweetsent_core.text.detection import Detector, by_language
+from tweetsent_core.text.detection import NO_PACK, Detector, Group
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
 
 RULES = "rules"
-ModelSource = str | Path | Model | None
+ModelSource = str | Path | Model | Sequence[str | Path | Model] | None
 
 
 def load_model(path: str | Path) -> TrainedModel:
@@ -37,7 +38,8 @@ class Predictor:
     """Keep one for many calls: it loads each language's model when first needed, and caches what it reads.
 
     `model` is None for each pack's shipped model (its rules, if it has none), the name or file of a recipe
-    that needs no training such as "rules", a model file, or a model. A model answers in its own language.
+    that needs no training such as "rules", a model file, a model, or a list with one for each language.
+    With `lang="auto"`, a post that is plainly in a language which none of them reads gets no answer.
     """
 
     def __init__(
@@ -48,53 +50,53 @@ class Predictor:
         overrides: "Overrides" = (),
     ) -> None:
         self._own_words = read_own_words(word_files) if word_files else None
-        self._overrides = overrides
-        self._recipe: str | Path | None = None
-        if model == SHIPPED and lang != AUTO:
-            shipped_file(lang)
-        self._models: dict[str, Model] = {}
-        if isinstance(model, Model) or _is_model_file(model):
-            fixed = model if isinstance(model, Model) else _open_model(str(model))
-            if lang not in (AUTO, fixed.lang):
-                raise UsageError(
-                    f"The model is for '{fixed.lang}', not '{lang}'. Leave --lang out, or use another model."
-                )
-            lang = fixed.lang
-            self._models[lang] = self._with_own_words(fixed)
-        elif model != SHIPPED:
-            self._recipe = model
-        if overrides and self._recipe is None:
+        given, general = _sort_models(model, lang)
+        self._models = {code: self._with_own_words(each) for code, each in given.items()}
+        self._recipe = None if general == SHIPPED else general
+        self._overrides = _reusable(overrides)
+        if self._overrides and self._recipe is None:
             raise UsageError(
                 "--set changes a recipe, and a trained model is fixed. Add --model rules, or train again."
             )
-        self.lang = lang
-        self._codes = registry().names("language") if lang == AUTO else [lang]
+        tables = {code: each.analyzer.language.tables for code, each in given.items()}
+        installed = registry().names("language")
+        self._packless = [tables[code] for code in given if code not in installed]
+        # With no word frequencies, a model's language can't be told from the others that have no pack.
+        self._catch_all = [code for code in given if not (tables[code].wordfreq or tables[code].words)]
+        self._readers = list(dict.fromkeys([*given, *(installed if general else ())]))
+        self.lang = self._readers[0] if len(given) == 1 and self._catch_all == self._readers else lang
         # A wrong name is refused now, not at the first post.
         if self._recipe is not None:
-            self.model_for(self._codes[0])
-        elif not self._models:
-            pack_folder(self._codes[0])
+            for code in [code for code in (installed if lang == AUTO else [lang]) if code not in given][:1]:
+                self.model_for(code)
+        elif lang != AUTO and not given:
+            (shipped_file if model else pack_folder)(lang)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
     def predict(self, texts: Iterable[object]) -> Predictions:
-        """Takes a list or a pandas Series. None and NaN are empty posts."""
+        """Takes a list, a Series or an Arrow array. None and NaN are empty posts."""
         if self.lang != AUTO:
             return self.model_for(self.lang).predict(texts)
-        posts = as_texts(texts)
-        groups = list(by_language(self._detector, posts))
-        if len(groups) == 1:
-            return self.model_for(groups[0][0]).predict(posts)
-        probabilities, languages = np.empty((len(posts), 3)), np.empty(len(posts), object)
-        for code, rows in groups:
-            part = self.model_for(code).predict([posts[row] for row in rows])
-            probabilities[rows], languages[rows] = part.probabilities, part.languages
+        posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
+        groups = self._groups(posts)
+        if len(groups) == 1 and groups[0].has_reader:
+            return self.model_for(groups[0].code).predict(posts)
+        probabilities, languages = np.full((len(posts), len(LABELS)), np.nan), np.empty(len(posts), object)
+        strings = list(posts)
+        for code, rows, has_reader in groups:
+            if has_reader:
+                part = self.model_for(code).predict([strings[row] for row in rows])
+                probabilities[rows], languages[rows] = part.probabilities, part.languages
+            else:
+                languages[rows] = code
         return Predictions(probabilities, languages.tolist())
 
-    def explain(self, text: str) -> Explanation:
-        code = self._detector.codes[self._detector([text])[0]] if self.lang == AUTO else self.lang
-        return self.model_for(code).explain(text)
+    def explain(self, text: object) -> Explanation:
+        post = one_text(text)
+        code, _, has_reader = self._groups([post])[0] if self.lang == AUTO else Group(self.lang, [0], True)
+        return self.model_for(code).explain(post) if has_reader else Explanation(post, code, "", {}, [], 0.0)
 
     def model_for(self, lang: str) -> Model:
         if lang not in self._models:
@@ -104,6 +106,9 @@ class Predictor:
     @property
     def uses_all_cores(self) -> bool:
         return any(isinstance(m, TrainedModel) and m.classifier.uses_all_cores for m in self._models.values())
+
+    def _groups(self, posts: Sequence[str]) -> list[Group]:
+        return list(self._detector.groups(posts, self._readers, self._catch_all))
 
     def _load(self, lang: str) -> Model:
         if self._recipe is None and (pack_folder(lang) / SHIPPED_MODEL).exists():
@@ -123,11 +128,60 @@ class Predictor:
 
     @cached_property
     def _detector(self) -> Detector:
-        return Detector(self._codes)
+        return Detector(packless=self._packless)
 
 
-def _is_model_file(model: ModelSource) -> bool:
-    if model is None or model == SHIPPED or Path(str(model)).suffix.lower() in (".yaml", ".yml"):
+def no_answer_notice(unanswered: Mapping[str, int]) -> str:
+    """Why posts got no answer, and how to get one. `unanswered` counts them by language."""
+    total, names = sum(unanswered.values()), {ANY_LANGUAGE: NO_PACK}
+    counts = ", ".join(f"{n:,} in {names.get(code, code)}" for code, n in sorted(unanswered.items()))
+    ways = []
+    if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
+        ways.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
+    if ANY_LANGUAGE in unanswered:
+        ways.append(
+            f"For {NO_PACK}, install one, or give --model a model trained with --lang {ANY_LANGUAGE}."
+        )
+    return (
+        f"No answer for {total:,} {'post' if total == 1 else 'posts'} that no model here reads: {counts}. "
+        f"{' '.join(ways)} If the language was mistaken, name it with --lang."
+    )
+
+
+def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str | Path | None]:
+    """The models for one language each, and the recipe or "shipped" for every other pack, if any."""
+    listed = [source] if isinstance(source, str | Path | Model) else list(source or [SHIPPED])
+    models: dict[str, Model] = {}
+    general = []
+    for each in listed:
+        if not (isinstance(each, Model) or _is_model_file(each)):
+            general.append(each)
+            continue
+        model = each if isinstance(each, Model) else _open_model(str(each))
+        if lang not in (AUTO, model.lang):
+            raise UsageError(
+                f"The model is for '{model.lang}', not '{lang}'. Leave --lang out, or use another model."
+            )
+        if model.lang in models:
+            raise UsageError(f"Two models are for '{model.lang}'. Give one for each language.")
+        models[model.lang] = model
+    if len(general) > 1 or (lang != AUTO and len(listed) > 1):
+        raise UsageError(
+            f"'{general[-1]}' and another model are for the same language. Give one for each language."
+        )
+    return models, general[0] if general else None
+
+
+def _reusable(overrides: "Overrides") -> list[tuple[str, Any]]:
+    if not overrides:
+        return []
+    from tweetsent_core.recipe import override_pairs
+
+    return override_pairs(overrides)
+
+
+def _is_model_file(model: str | Path) -> bool:
+    if model == SHIPPED or Path(model).suffix.lower() in (".yaml", ".yml"):
         return False
     return isinstance(model, Path) or model not in registry().names("recipe")
 
@@ -147,12 +201,17 @@ def predict(
     lang: str = AUTO,
     model: ModelSource = None,
     word_files: Iterable[str | Path] = (),
+    overrides: "Overrides" = (),
 ) -> Predictions:
     """For many calls, make one `Predictor`."""
-    return Predictor(lang, model, word_files).predict(texts)
+    return Predictor(lang, model, word_files, overrides).predict(texts)
 
 
 def explain(
-    text: str, lang: str = AUTO, model: ModelSource = None, word_files: Iterable[str | Path] = ()
+    text: object,
+    lang: str = AUTO,
+    model: ModelSource = None,
+    word_files: Iterable[str | Path] = (),
+    overrides: "Overrides" = (),
 ) -> Explanation:
-    return Predictor(lang, model, word_files).explain(text)
+    return Predictor(lang, model, word_files, overrides).explain(text)

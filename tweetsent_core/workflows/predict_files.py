@@ -1,5 +1,6 @@
 """Streams files through a predictor: one row out for each row in."""
 
+import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,7 +10,9 @@ from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.progress import stage
 from tweetsent_core.workers import Workers
-from tweetsent_core.workflows.predict import Predictor
+from tweetsent_core.workflows.predict import Predictor, no_answer_notice
+
+UNANSWERED = "unanswered"
 
 
 def predict_files(
@@ -22,9 +25,13 @@ def predict_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> Counter[str]:
-    """Returns how many posts got each label; "" counts the empty ones. `other_inputs` are never replaced."""
+    """Returns how many posts got each label. `other_inputs` are never replaced.
+
+    "" counts the empty posts, and "unanswered" those in a language that no model read.
+    """
     predictor = predictor or Predictor()
     counts: Counter[str] = Counter()
+    unanswered: Counter[str] = Counter()
     waiting: deque[Any] = deque()
     with Workers(jobs, scheduler) as workers:
         if not predictor.uses_all_cores:
@@ -43,6 +50,9 @@ def predict_files(
             for predictions in workers.map(Predictor.predict, predictor, texts(), predictor.uses_all_cores):
                 columns = predictions.columns()
                 writer.write(with_columns(waiting.popleft(), columns))
-                counts.update(columns["prediction"])
+                counts.update(columns["prediction"].tolist())
+                unanswered += predictions.unanswered
                 advance(len(predictions))
-    return counts
+    if unanswered:
+        logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+    return counts - Counter({"": unanswered.total()}) + Counter({UNANSWERED: unanswered.total()})

@@ -1,0 +1,114 @@
+"""Which model answers a post, and what happens where none does."""
+
+import dataclasses
+import pickle
+
+import numpy as np
+import pytest
+
+from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, predict_files
+from tweetsent_core.language import Language
+from tweetsent_core.packs.tables import Tables
+
+ENGLISH, SPANISH = "what a lovely day", "qué pésimo servicio, lo odio con toda mi alma"
+PORTUGUESE, RUSSIAN = "Não gostei do atendimento, demorou muito", "Это наш дом 😍"
+UNPLACED = ["😍", "12:30", "Zuvira Kamprath Nwosuchi Olafsdottri Brzeczka", r"¯\_(ツ)_/¯", "@ann", "aaarghx"]
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return Predictor(model="rules")
+
+
+@pytest.fixture(scope="module")
+def model_of(analyzer_of):
+    return lambda lang: Model(analyzer_of(lang))
+
+
+def answered_in(predictor, posts):
+    """Each post's language, or None where it got no answer."""
+    result = predictor.predict(posts)
+    return [lang if label else None for label, lang in zip(result.labels, result.languages, strict=True)]
+
+
+def test_a_language_with_no_pack_gets_no_answer(rules):
+    result = rules.predict([PORTUGUESE, ENGLISH, "", RUSSIAN])
+    assert (result.labels, result.languages) == (["", "positive", "", ""], ["xx", "en", "", "xx"])
+    assert np.isnan(result.probabilities[0]).all()
+    assert result.unanswered == {"xx": 2}
+    explained = rules.explain(PORTUGUESE)
+    assert (explained.prediction, explained.probabilities, explained.language) == ("", {}, "xx")
+
+
+def test_posts_that_cannot_be_placed_are_answered(rules):
+    assert rules.predict(UNPLACED).labels[:3] == ["positive", "neutral", "neutral"]
+    assert None not in answered_in(rules, UNPLACED)
+
+
+@pytest.mark.parametrize("lang", ["en", "xx"])
+def test_a_named_language_holds_for_every_post(lang, model_of):
+    assert answered_in(Predictor(lang, model_of(lang)), [PORTUGUESE, SPANISH]) == [lang, lang]
+
+
+def test_a_model_answers_what_may_be_in_its_language(model_of):
+    predictor, short = Predictor(model=model_of("en")), ["no", "ok", "me no like", "so sad", "lol", *UNPLACED]
+    assert answered_in(predictor, short) == ["en"] * len(short)
+    assert predictor.predict([SPANISH, PORTUGUESE, None]).unanswered == {"es": 1, "xx": 1}
+
+
+@pytest.mark.parametrize(
+    ("models", "expected"),
+    [
+        (["es", "en"], ["en", "es", None, "es"]),
+        (["xx"], ["xx", "xx", "xx", "xx"]),
+        (["en", "xx"], ["en", None, "xx", "xx"]),
+        (["en", "rules"], ["en", "es", None, "xx"]),
+        (["rules", "xx"], ["en", "es", "xx", "xx"]),
+    ],
+)
+def test_each_language_may_have_its_model(models, expected, model_of):
+    predictor = Predictor(model=[name if name == "rules" else model_of(name) for name in models])
+    assert (
+        answered_in(pickle.loads(pickle.dumps(predictor)), [ENGLISH, SPANISH, PORTUGUESE, "😍"]) == expected
+    )
+
+
+def test_a_model_is_told_its_posts_without_its_pack(analyzer_of):
+    analyzer = dataclasses.replace(analyzer_of("xx"), language=Language(Tables("pt", wordfreq="pt")))
+    assert answered_in(Predictor(model=Model(analyzer)), [PORTUGUESE, ENGLISH]) == ["pt", None]
+
+
+def test_two_models_for_one_language_are_refused(model_of):
+    english = model_of("en")
+    for lang, models in [
+        ("auto", [english, english]),
+        ("auto", ["rules", "shipped"]),
+        ("en", [english, "rules"]),
+    ]:
+        with pytest.raises(UsageError, match="one for each language"):
+            Predictor(lang, models)
+
+
+def test_unanswered_posts_are_counted_apart_from_empty_ones(rules, tmp_path, caplog, read_rows):
+    (tmp_path / "in.csv").write_text(f'id,text\n1,{ENGLISH}\n2,"{PORTUGUESE}"\n3,\n', encoding="utf-8")
+    counts = predict_files([tmp_path / "in.csv"], tmp_path / "out.csv", rules)
+    assert counts == {"positive": 1, "unanswered": 1, "": 1}
+    assert list(read_rows(tmp_path / "out.csv")[1].values())[2:] == ["", "", "", "", "xx"]
+    assert "1 in a language with no pack" in caplog.text
+    assert "--lang xx" in caplog.text
+
+
+def test_an_evaluation_says_what_got_no_answer(rules):
+    result = evaluate(rules.predict([ENGLISH, PORTUGUESE, RUSSIAN, ""]), ["pos", "neg", "", "pos"])
+    assert (result.posts, result.unanswered, result.left_out) == (1, {"xx": 1}, 2)
+    with pytest.raises(InputError, match="No answer for 1 post"):
+        evaluate(rules.predict([PORTUGUESE]), ["neg"])
+
+
+def test_the_command_takes_several_models(run_cli, linear_model, tmp_path):
+    linear_model.save(tmp_path / "en.tweetsent")
+    alone = run_cli("explain", SPANISH, "-m", "en.tweetsent")
+    assert alone.stdout == "no answer; language es\n"
+    assert "add another --model" in alone.stderr
+    both = run_cli("predict", "--text", SPANISH, "-m", "rules", "-m", "en.tweetsent")
+    assert both.stdout.splitlines()[1].split(",")[-5::4] == ["negative", "es"]
