@@ -1,12 +1,13 @@
 """Which model answers a post, and what happens where none does."""
 
 import dataclasses
+import json
 import pickle
 
 import numpy as np
 import pytest
 
-from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, predict_files
+from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, monitor, predict_files
 from tweetsent_core.language import Language
 from tweetsent_core.packs.tables import Tables
 
@@ -103,6 +104,23 @@ def test_an_evaluation_says_what_got_no_answer(rules):
     assert (result.posts, result.unanswered, result.left_out) == (1, {"xx": 1}, 2)
     with pytest.raises(InputError, match="No answer for 1 post"):
         evaluate(rules.predict([PORTUGUESE]), ["neg"])
+
+
+@pytest.mark.parametrize("options", [{"model": "rules"}, {"overrides": {"monitor.sentiment": "recipe"}}])
+def test_the_monitor_leaves_unanswered_posts_out_and_says_so(options, tmp_path, caplog):
+    english = ["my luggage is lost, awful", "awful, they lost our luggage", "lost luggage again, terrible"]
+    result = monitor([*english, *[PORTUGUESE] * 4], reposts=[0] * 3 + [500] * 4, **options)
+    assert [topic.posts for topic in result.topics] == [[0, 1, 2]]
+    assert json.loads(json.dumps(result.post_columns(), allow_nan=False))["p_neutral"][3:] == [None] * 4
+    result.save(tmp_path / "out")
+    assert "4 posts got no answer" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "4 in a language with no pack" in caplog.text
+    with pytest.raises(InputError, match="nothing to monitor"):
+        monitor([PORTUGUESE, RUSSIAN], **options)
+
+
+def test_the_monitor_gives_a_model_only_its_language(model_of):
+    assert monitor([ENGLISH, SPANISH], model=model_of("en")).predictions.unanswered == {"es": 1}
 
 
 def test_the_command_takes_several_models(run_cli, linear_model, tmp_path):

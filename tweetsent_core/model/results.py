@@ -32,6 +32,10 @@ def _plain(column: Any) -> list[Any]:
 class Columns(dict[str, Any]):
     """Named numpy arrays, since polars takes a list for one value and repeats it in every row."""
 
+    def __or__(self, more: Any) -> "Columns":  # type: ignore[override]
+        added = {name: np.asarray(more[name], getattr(more[name], "dtype", object)) for name in more}
+        return Columns({**self, **added})
+
     def items(self) -> Any:
         """What `json.dumps` reads: lists, with None for NaN."""
         return {name: _plain(self[name]) for name in self}.items()
@@ -71,6 +75,13 @@ class Predictions:
     def unanswered(self) -> Counter[str]:
         """How many posts got no answer, by their language. Empty posts don't count."""
         return Counter(self.languages[row] for row in self.is_unanswered.nonzero()[0].tolist())
+
+    def answered_rows(self) -> dict[str, list[int]]:
+        """The rows of the posts that got an answer, by language."""
+        languages = np.where(np.isnan(self.probabilities[:, 0]), "", np.array(self.languages, str))
+        return {
+            code: (languages == code).nonzero()[0].tolist() for code in sorted(set(languages.tolist()) - {""})
+        }
 
     def columns(self) -> Columns:
         """The columns that `tweetsent predict` adds, ready for pandas, polars and `json.dumps`."""

@@ -86,10 +86,11 @@ def render_report(
         if timeline
         else [],
         without_words=sum(
-            reading.predictions.languages.count(code)
-            for code, model in models.items()
-            if not model.analyzer.language.tables.lexicon
+            len(rows)
+            for code, rows in reading.predictions.answered_rows().items()
+            if not models[code].analyzer.language.tables.lexicon
         ),
+        unanswered=reading.predictions.unanswered,
         agreement=agreement,
         data=_in_script(_data(topics, reading, listed, topic_of_post, marks)),
     )

@@ -176,13 +176,6 @@ def _terms(code: str, *tables: str) -> list[str]:
     return [word for table in tables for word in first_column_words(pack_folder(code) / f"{table}.tsv")]
 
 
-def by_language(detector: Detector, texts: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
-    """Each language that occurs, with the rows of its posts."""
-    found = detector(texts)
-    for place in sorted(set(found.tolist())):
-        yield detector.codes[place], (found == place).nonzero()[0].tolist()
-
-
 class LanguageTally:
     """Estimates how many posts are in each language, for work that makes one language's model."""
 

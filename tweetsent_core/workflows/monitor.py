@@ -1,20 +1,18 @@
 """Posts about organisations in; topics out, the most urgent first."""
 
 import dataclasses
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import UsageError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS
-from tweetsent_core.language import AUTO
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, RecipeSource
-from tweetsent_core.text.detection import Detector, by_language
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.duplicates import first_copies
 from tweetsent_core.topics.entities import EntityNames
@@ -25,7 +23,7 @@ from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.steps import Clusterer
 from tweetsent_core.topics.topics import Reading, rank_topics
 from tweetsent_core.workflows.monitor_results import Monitored
-from tweetsent_core.workflows.predict import ModelSource, Predictor
+from tweetsent_core.workflows.predict import ModelSource, Predictor, no_answer_notice
 
 DEFAULT_RECIPE = "monitor"
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
@@ -74,10 +72,9 @@ class Setup:
         overrides: Overrides,
         word_files: Iterable[str | Path],
     ) -> None:
-        # A model file fixes the language, as it does for `predict`.
+        # A lone model for any language fixes the language, as it does for `predict`.
         lang = lang if model is None else Predictor(lang, model).lang
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
-        self._predictor = None
         if model is not None or self.recipe.steps.sentiment == "shipped":
             if "score" in self.recipe.overridden:
                 raise UsageError(
@@ -85,17 +82,21 @@ class Setup:
                     "Add --set monitor.sentiment=recipe, and leave --model out."
                 )
             self._predictor = Predictor(lang, model, self.recipe.word_files)
+        else:
+            self._predictor = _RecipeScores(self.recipe)
 
     def run(self, pool: Pool, tune: bool) -> Monitored:
         if tune and pool.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps = self.recipe, self.recipe.steps
-        rows = {recipe.lang: list(range(len(pool)))}
-        if recipe.lang == AUTO:
-            rows = dict(by_language(Detector(), pool.texts))
-        models = {code: self._model(code) for code in rows}
-        predictions = _predict(pool.texts, rows, models)
-        wording = read_wording(pool.texts, rows, {code: recipe.of_language[code].analyzer for code in rows})
+        predictions = self._predict(pool.texts)
+        rows = predictions.answered_rows()
+        models = {code: self._predictor.model_for(code) for code in rows}
+        # A post with no answer gives no words, so it is in no topic. A model's pack may not be installed.
+        recipes = {
+            code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
+        }
+        wording = read_wording(pool.texts, rows, {code: recipes[code].analyzer for code in rows})
         # One changed word can turn praise into a complaint, so copies must agree in sentiment.
         kinds = pool.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
         reading = Reading(pool, predictions, first_copies(wording, kinds, pool.is_repost))
@@ -112,20 +113,25 @@ class Setup:
         agreement = _agreement(pool.gold, cluster) if pool.gold else None
         return Monitored(topics, agreement, tried, recipe, reading, models)
 
-    def _model(self, code: str) -> Model:
-        if self._predictor is None:
-            return Model(self.recipe.of_language[code].analyzer)
-        return self._predictor.model_for(code)
+    def _predict(self, texts: list[str]) -> Predictions:
+        with stage("Predicting"):
+            predictions = self._predictor.predict(texts)
+        if unanswered := predictions.unanswered:
+            if not any(predictions.labels):
+                raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
+            logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+        return predictions
 
 
-def _predict(texts: list[str], rows: dict[str, list[int]], models: dict[str, Model]) -> Predictions:
-    probabilities, languages = np.empty((len(texts), len(LABELS))), np.empty(len(texts), object)
-    with stage("Predicting", len(texts)) as advance:
-        for code, own in rows.items():
-            part = models[code].predict([texts[row] for row in own])
-            probabilities[own], languages[own] = part.probabilities, part.languages
-            advance(len(own))
-    return Predictions(probabilities, languages.tolist())
+class _RecipeScores(Predictor):
+    """Answers with the `score` step of the monitor's own recipe."""
+
+    def __init__(self, recipe: MonitorRecipe) -> None:
+        super().__init__(recipe.lang)
+        self._of_language = recipe.of_language
+
+    def _load(self, lang: str) -> Model:
+        return Model(self._of_language[lang].analyzer)
 
 
 def _try_thresholds(
