@@ -40,14 +40,14 @@ def test_reposts_and_near_duplicates_are_folded_and_counted():
         f"RT @ann: {original[:-12]}…",
     ]
     result = run(texts, reposts=[40, 40, 2, 0, 40])
-    assert result.post_columns()["copy_of"] == ["2", "", "2", "2", "2"]
+    assert result.post_columns()["copy_of"].tolist() == ["2", "", "2", "2", "2"]
     (topic,) = result.topics
     assert (topic.facts.posts, topic.distinct_posts, topic.facts.voices, topic.facts.reposts) == (5, 1, 3, 42)
 
 
 def test_opposite_opinions_are_not_copies():
     texts = [f"I really {verb} the seats they fitted on the night train to Oslo" for verb in ("love", "hate")]
-    assert run(texts).post_columns()["copy_of"] == ["", ""]
+    assert run(texts).post_columns()["copy_of"].tolist() == ["", ""]
 
 
 def test_one_angry_post_does_not_outrank_a_hundred_complaints():
@@ -80,7 +80,7 @@ def test_an_entitys_names_form_no_topic():
 def test_aliases_find_entities_in_the_text():
     texts = ["@ZuviraAir hi", "the zva app", "Norvale beats Zuvira Air", "mazvah"]
     result = run(texts, aliases=["Zuvira Air=ZVA", "Norvale"])
-    assert result.post_columns()["topic_entity"] == ["Zuvira Air", "Zuvira Air", "Norvale", ""]
+    assert result.post_columns()["topic_entity"].tolist() == ["Zuvira Air", "Zuvira Air", "Norvale", ""]
 
 
 def test_each_post_is_read_in_its_own_language(bags):

@@ -95,7 +95,7 @@ def test_unanswered_posts_are_counted_apart_from_empty_ones(rules, tmp_path, cap
     counts = predict_files([tmp_path / "in.csv"], tmp_path / "out.csv", rules)
     assert counts == {"positive": 1, "unanswered": 1, "": 1}
     assert list(read_rows(tmp_path / "out.csv")[1].values())[2:] == ["", "", "", "", "xx"]
-    assert "1 in a language with no pack" in caplog.text
+    assert "1 post in a language with no pack" in caplog.text
     assert "--lang xx" in caplog.text
 
 
@@ -114,7 +114,7 @@ def test_the_monitor_leaves_unanswered_posts_out_and_says_so(options, tmp_path, 
     assert json.loads(json.dumps(result.post_columns(), allow_nan=False))["p_neutral"][3:] == [None] * 4
     result.save(tmp_path / "out")
     assert "4 posts got no answer" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert "4 in a language with no pack" in caplog.text
+    assert "4 posts in a language with no pack" in caplog.text
     with pytest.raises(InputError, match="nothing to monitor"):
         monitor([PORTUGUESE, RUSSIAN], **options)
 

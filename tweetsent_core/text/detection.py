@@ -161,7 +161,7 @@ class Detector:
     @cached_property
     def _rivals(self) -> list[dict[str, float]]:
         covered = {read_settings(pack_folder(code)).wordfreq for code in self._packs}
-        covered |= {*self.codes, *(tables.wordfreq for tables in self._packless)}
+        covered |= {*self.codes, *(tables.wordfreq or "" for tables in self._packless)}
         rivals = read_settings(pack_folder(ANY_LANGUAGE)).stands_for
         return [wordfreq_zipfs(code, RIVAL_LOWEST) for code in rivals if code not in covered]
 

@@ -133,19 +133,16 @@ class Predictor:
 
 def no_answer_notice(unanswered: Mapping[str, int]) -> str:
     """Why posts got no answer, and how to get one. `unanswered` counts them by language."""
-    total, names = sum(unanswered.values()), {ANY_LANGUAGE: NO_PACK}
-    counts = ", ".join(f"{n:,} in {names.get(code, code)}" for code, n in sorted(unanswered.items()))
-    ways = []
-    if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
-        ways.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
-    if ANY_LANGUAGE in unanswered:
-        ways.append(
-            f"For {NO_PACK}, install one, or give --model a model trained with --lang {ANY_LANGUAGE}."
-        )
-    return (
-        f"No answer for {total:,} {'post' if total == 1 else 'posts'} that no model here reads: {counts}. "
-        f"{' '.join(ways)} If the language was mistaken, name it with --lang."
+    counts = " and ".join(
+        f"{count:,} {'post' if count == 1 else 'posts'} in {NO_PACK if code == ANY_LANGUAGE else code}"
+        for code, count in sorted(unanswered.items())
     )
+    notice = [f"No answer for {counts}."]
+    if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
+        notice.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
+    if ANY_LANGUAGE in unanswered:
+        notice.append(f"Install that language's pack, or add a --model trained with --lang {ANY_LANGUAGE}.")
+    return " ".join([*notice, "If the language was mistaken, name it with --lang."])
 
 
 def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str | Path | None]:
