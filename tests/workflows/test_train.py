@@ -56,3 +56,10 @@ def test_what_cannot_be_learned_from_says_why(english, sample_of):
         train(["a", "b"], ["pos", "neg"], "en", "rules")
     with pytest.raises(UsageError, match="Choose with --lang"):
         train(english.texts + sample_of("id").texts, english.labels + sample_of("id").labels)
+
+
+def test_the_pool_must_be_in_the_labelled_posts_language(english, sample_of):
+    with pytest.raises(UsageError, match="the pool in 'es'"):
+        train(english.texts, english.labels, pool=sample_of("es").texts)
+    with pytest.raises(UsageError, match="44% in a language with no pack"):
+        train(english.texts, english.labels, pool=english.texts[:56] + ["Não gostei, demorou muito"] * 44)

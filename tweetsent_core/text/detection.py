@@ -209,9 +209,16 @@ class LanguageTally:
         )
 
 
-def main_language(texts: Sequence[str]) -> str:
+def _main_of(texts: Sequence[str]) -> str:
     tally = LanguageTally()
     tally.add(texts, MAIN_SAMPLE)
-    main = tally.main()
+    return tally.main()
+
+
+def main_language(texts: Sequence[str], pool: Sequence[str] = ()) -> str:
+    """`pool` is more posts for the same model. They must be in that language too."""
+    main = _main_of(texts)
+    if pool and (other := _main_of(pool)) not in (main, ANY_LANGUAGE):
+        raise UsageError(f"The labelled posts are in '{main}', the pool in '{other}'. Choose with --lang.")
     logging.getLogger("tweetsent").info("The posts are taken to be in '%s'. --lang names another.", main)
     return main

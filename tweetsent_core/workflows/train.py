@@ -37,9 +37,10 @@ def train(
     word_files: Iterable[str | Path] = (),
 ) -> TrainedModel:
     """`pool` is unlabelled posts. Posts whose label is empty join it."""
-    posts = as_texts(texts)
-    chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
-    return train_recipe(chosen, posts, parse_labels(labels, mapping), as_texts(pool))
+    posts, unlabelled = as_texts(texts), as_texts(pool)
+    lang = main_language(posts, unlabelled) if lang == AUTO else lang
+    chosen = load_recipe(recipe, lang, overrides, word_files)
+    return train_recipe(chosen, posts, parse_labels(labels, mapping), unlabelled)
 
 
 def train_files(
@@ -59,10 +60,9 @@ def train_files(
     # Opened first, so that a place that can't be written is found before the work.
     with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
         posts = read_all(paths, options)
-        chosen = load_recipe(
-            recipe, main_language(posts.texts) if lang == AUTO else lang, overrides, word_files
-        )
         unlabelled = read_all(pool, replace(options, label_column=None, rejects=None)).texts if pool else []
+        lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
+        chosen = load_recipe(recipe, lang, overrides, word_files)
         model = train_recipe(chosen, posts.texts, labels_of(posts, paths, mapping), unlabelled)
         model.save(draft)
     return model
