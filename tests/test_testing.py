@@ -34,6 +34,8 @@ def file_for(reader, folder):
     lines = [["id", "text"], *(list(row.values()) for row in ROWS)]
     if reader == "parquet":
         pq.write_table(pa.Table.from_pylist(ROWS), file)
+    elif reader == "whatsapp":
+        file.write_text("13/06/2024, 07:50 - Ana: good\n13/06/2024, 07:51 - Bo: bad\n")
     elif reader == "xlsx":
         book = openpyxl.Workbook()
         for line in lines:

@@ -14,7 +14,7 @@ _CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[^\W\d]|[.\s]){0,16}?"
 _STAMP = rf"{_DATE},?\s{_CLOCK}|{_CLOCK},\s{_DATE}"
 # An iPhone brackets the time, and Android puts a dash after it.
 MESSAGE_START = re.compile(rf"[\u200e\u200f\ufeff]*(?:\[({_STAMP})\]|({_STAMP})\s[-\u2013])\s")
-_AUTHOR = re.compile(r'([^:"“”\n]{1,100}):(?: |$)')
+_AUTHOR = re.compile(r'([^:"“”\n]{1,100}):(?:\s|$)')
 # What the app wrote under a person's name. An iPhone starts it with a direction mark.
 _PLACEHOLDER = re.compile(r"\u200e|<[^<>\n]+>\Z")
 DELETED_MESSAGES = {
@@ -58,10 +58,10 @@ def _messages(source: Source) -> Iterator[tuple[int, str]]:
     with source.open_text() as file:
         for number, line in enumerate(file, 1):
             if lines and MESSAGE_START.match(line):
-                yield first, "\n".join(lines).rstrip("\n")
+                yield first, "\n".join(lines).rstrip()
                 lines = []
             if lines or line.strip():
                 first = first if lines else number
                 lines.append(line.rstrip("\r\n"))
     if lines:
-        yield first, "\n".join(lines).rstrip("\n")
+        yield first, "\n".join(lines).rstrip()

@@ -12,7 +12,8 @@ import pytest
 def test_layouts(read, caplog, start):
     messages = [
         "Ana created this group", "Ana: one: two\r\n\r\nthree, four", 'Ana changed the subject to "a: b"',
-        "Bo: <Media omitted>", "Bo: \u200eimage omitted", "Bo: This message was deleted", "+62 812: ok",
+        "Bo: <Media omitted>", "Bo: \u200eimage omitted", "Bo: This message was deleted",
+        "+62 812:\xa0ok \n ",
     ]  # fmt: skip
     batch = read("chat.txt", "".join(f"{start}{message}\r\n" for message in messages))
     assert batch.texts == ["one: two\n\nthree, four", "ok"]
