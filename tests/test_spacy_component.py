@@ -77,3 +77,10 @@ def test_bad_config(tmp_path):
         pipeline("de")
     with pytest.raises(InputError, match="no model file"):
         pipeline("en", model=str(tmp_path / "none.tweetsent"))("good")
+
+
+def test_a_spans_key_marks_the_sentiment_words():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tweetsent", config={"spans_key": "sentiment"})
+    spans = nlp("Lovely crew, but a rip off").spans["sentiment"]
+    assert [(span.text, span.label_) for span in spans] == [("Lovely", "positive"), ("rip off", "negative")]

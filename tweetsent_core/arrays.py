@@ -32,6 +32,12 @@ def last_before(marked: Bools, positions: Ints) -> Ints:
     return np.concatenate(([-1], found))[found.searchsorted(positions)]
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    result: Ints = np.arange(lengths.sum()) + np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    return result
+
+
 def draw(total: int, most: int, seed: int) -> Ints:
     """At most `most` of `range(total)`, at random, in order."""
     if total <= most:

@@ -1,13 +1,13 @@
 """A language as the text engine uses it: a pack's tables with their look-ups built on demand."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
-from tweetsent_core.packs.dependencies import vader_lexicon
+from tweetsent_core.packs.borrowed import borrowed_scores
+from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.packs.folder import load_tables, pack_folder
+from tweetsent_core.packs.lexicon import Lexicon
 from tweetsent_core.packs.tables import Tables
-from tweetsent_core.text.dictionary import Dictionary
-from tweetsent_core.text.lexicon import Lexicon
 
 AUTO = "auto"
 ANY_LANGUAGE = "xx"
@@ -17,6 +17,7 @@ class Language:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self.code = tables.code
+        self.table = cache(self._merged)
 
     @classmethod
     def installed(cls, code: str) -> "Language":
@@ -29,21 +30,21 @@ class Language:
     def dictionary(self) -> Dictionary:
         return Dictionary(self.tables)
 
-    @cached_property
+    @property
     def slang(self) -> dict[str, str]:
         return self.table("slang")
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self)
+        return Lexicon(self.tables, self.table)
 
     def is_foreign(self, word: str) -> bool:
         """Whether another installed pack uses the word more than this one does."""
         own = self.dictionary.zipf(word)
         return any(other.zipf(word) > own for other in self._neighbours)
 
-    def table(self, name: str) -> dict[str, Any]:
-        """One of the pack's tables, with the entries that it takes from dependencies and guests."""
+    def _merged(self, name: str) -> dict[str, Any]:
+        """One of the pack's tables, with the entries that it borrows, and those of its guests."""
         merged: dict[str, Any] = {}
         own, reserved = self.dictionary.zipf, self.tables.stopwords | self.tables.protected
         for guest in self.tables.guests:
@@ -51,18 +52,18 @@ class Language:
             # A word that is commoner in this language has this language's meaning.
             merged |= {
                 term: value
-                for term, value in _with_dependency(guest, name).items()
+                for term, value in _with_borrowed(guest, name).items()
                 if theirs(term) >= own(term) and term not in reserved and term not in self.tables.lexicon
             }
-        return merged | _with_dependency(self.tables, name)
+        return merged | _with_borrowed(self.tables, name)
 
     @cached_property
     def _neighbours(self) -> list[Dictionary]:
         return [Dictionary(tables) for tables in self.tables.neighbours]
 
 
-def _with_dependency(tables: Tables, name: str) -> dict[str, Any]:
+def _with_borrowed(tables: Tables, name: str) -> dict[str, Any]:
     own: dict[str, Any] = getattr(tables, name)
-    if name == "lexicon" and tables.vader:
-        return {term: (score, None) for term, score in vader_lexicon().items()} | own
+    if name == "lexicon" and tables.borrows:
+        return {term: (score, None) for term, score in borrowed_scores(tables).items()} | own
     return own

@@ -88,7 +88,7 @@ class Recipe:
                 "This recipe learns nothing: it has no 'classify' step. Use it with predict --model, "
                 "or choose another recipe."
             )
-        if not (self.features or self.classify.reads_text or self.start_from):
+        if not (self.features or self.classify.reads_batch or self.start_from):
             raise UsageError("features: the classifier needs at least one feature.")
         return self.classify
 

@@ -19,7 +19,7 @@ from tweetsent_core.strategy import Strategy
 
 DATA_KINDS = ("language", "recipe")
 STRATEGY_KINDS = (
-    "reader", "tokenizer", "normalizer", "ranker", "scorer", "seeder", "expander",
+    "reader", "lexicon", "tokenizer", "normalizer", "ranker", "scorer", "seeder", "expander",
     "feature", "classifier", "weighting", "clusterer", "priority",
 )  # fmt: skip
 KINDS = DATA_KINDS + STRATEGY_KINDS

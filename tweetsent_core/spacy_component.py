@@ -25,7 +25,15 @@ SAVED_MODEL = "model.tweetsent"
 class SentimentComponent:
     """Sets `doc._.sentiment`, `doc._.sentiment_probabilities` and `doc._.sentiment_lang`."""
 
-    def __init__(self, lang: str, model: str | None = None, word_files: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        lang: str,
+        model: str | None = None,
+        word_files: Sequence[str] = (),
+        spans_key: str | None = None,
+    ) -> None:
+        """With a `spans_key`, `doc.spans[spans_key]` holds the sentiment words."""
+        self.spans_key = spans_key
         self.lang = lang
         self.model = model
         self.word_files = list(word_files)
@@ -91,6 +99,17 @@ class SentimentComponent:
             doc._.sentiment = label or None
             doc._.sentiment_probabilities = dict(zip(LABELS, shares, strict=True)) if label else None
             doc._.sentiment_lang = lang or None
+            if self.spans_key:
+                doc.spans[self.spans_key] = self._sentiment_words(doc, lang) if label else []
+
+    def _sentiment_words(self, doc: Doc, lang: str) -> list[Any]:
+        from tweetsent_core.model.evidence import sentiment_marks
+
+        (marks,) = sentiment_marks(self._opened().model_for(lang).analyzer([doc.text]))
+        return [
+            doc.char_span(start, end, "positive" if sign > 0 else "negative", alignment_mode="expand")
+            for start, end, sign in marks
+        ]
 
     def _opened(self) -> "Predictor":
         return self._predictor or self._open(self.model, [Path(file) for file in self.word_files])
@@ -128,7 +147,12 @@ def _register_extensions() -> None:
 
 
 def make_component(
-    nlp: Language, name: str, lang: str | None, model: str | None, word_files: list[str]
+    nlp: Language,
+    name: str,
+    lang: str | None,
+    model: str | None,
+    word_files: list[str],
+    spans_key: str | None,
 ) -> SentimentComponent:
     """With no `lang`, posts are in the pipeline's language; a multilingual pipeline detects each one's."""
     from tweetsent_core.language import AUTO
@@ -137,12 +161,12 @@ def make_component(
     lang = lang or (AUTO if nlp.lang == SPACY_MULTILINGUAL else nlp.lang)
     if lang != AUTO:
         pack_folder(lang)
-    return SentimentComponent(lang, model, word_files)
+    return SentimentComponent(lang, model, word_files, spans_key)
 
 
 Language.factory(
     "tweetsent",
-    default_config={"lang": None, "model": None, "word_files": []},
+    default_config={"lang": None, "model": None, "word_files": [], "spans_key": None},
     assigns=[f"doc._.{name}" for name in EXTENSIONS],
     func=make_component,
 )

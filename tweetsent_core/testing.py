@@ -27,7 +27,6 @@ from tweetsent_core.packs.specimen import FILLERS, Specimen
 from tweetsent_core.params import build, describe
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.text.chain import Chain
 from tweetsent_core.text.ranking import Ranker
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Kind, Normalizer, Tokenizer
@@ -168,8 +167,8 @@ def _posts(specimen: Specimen, rows: Rows) -> Posts:
 
 def _inputs(classifier: Classifier, specimen: Specimen, rows: Rows) -> Any:
     texts = [specimen.texts[row] for row in rows]
-    if classifier.reads_text:
-        return texts
+    if classifier.reads_batch:
+        return specimen.batch(rows)
     words = sorted({word for text in specimen.texts for word in text.split()})
     return stack([np.array([[text.split().count(word) for word in words] for text in texts])])
 
@@ -215,11 +214,15 @@ def _pieces(tokenizer: Tokenizer, specimen: Specimen, rows: Rows) -> list[Any]:
 
 
 def _tokens(normalizer: Normalizer, specimen: Specimen, rows: Rows) -> list[Any]:
-    chain = Chain(specimen.language, specimen.analyzer().tokenizer, {"checked": normalizer})
-    posts = [[token for piece in chain.trace(specimen.texts[row]) for token in piece.tokens] for row in rows]
-    for token in (token for post in posts for token in post):
-        _require(token.text.split() == [token.text], f"A token must be one word, not {token.text!r}.")
-    return posts
+    analyzer = dataclasses.replace(specimen.analyzer(), normalizers={"checked": normalizer})
+    batch = analyzer([specimen.texts[row] for row in rows])
+    _require(len(batch) == len(rows), "It must keep every post, and each post's END token.")
+    for word in batch.vocabulary.words:
+        _require(word.text.split() == [word.text], f"A token must be one word, not {word.text!r}.")
+    pieces = sum(len(piece.tokens) for text in batch.texts for piece in analyzer.chain.trace(text))
+    has_spans = batch.origins[-1, 1] + 1 == pieces + len(rows)
+    _require(has_spans, "Every token must keep its span: make a new batch only with `Batch.replacing`.")
+    return [(batch.words(post), batch.spans[batch.post == post].tolist()) for post in range(len(rows))]
 
 
 def _ranks(ranker: Ranker, specimen: Specimen, rows: Rows) -> Any:

@@ -18,7 +18,7 @@ from tweetsent_plugins import (
 )
 
 FAMILIES = (
-    classifiers, clusterers, expanders, features, normalizers,
+    classifiers, clusterers, expanders, features, languages, normalizers,
     readers, scorers, seeders, spelling, tokenizers,
 )  # fmt: skip
 

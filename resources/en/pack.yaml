@@ -1,6 +1,6 @@
 name: English
 wordfreq: en
-vader: true
+borrows: [vader]
 labels:
   negative: [negative, neg, n, n+, very negative]
   neutral: [neutral, neu, neut, none, objective]

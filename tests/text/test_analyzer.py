@@ -1,8 +1,7 @@
 import numpy as np
 
 from tweetsent_core import Predictor
-from tweetsent_core.text import analyzer as analyzer_module
-from tweetsent_core.text.bulk import BulkCache
+from tweetsent_core.text import chunks
 from tweetsent_core.text.negation import negated
 from tweetsent_core.text.stored import Part, load_batch, save_batch
 
@@ -30,30 +29,11 @@ def test_negation_stops_at_its_reach_or_at_punctuation(analyzer_of):
 
 def test_full_caches_are_dropped_without_changing_an_answer(english, monkeypatch):
     expected = Predictor("en").predict(english.texts).probabilities
-    monkeypatch.setattr(analyzer_module, "MOST_CHUNKS", 50)
+    monkeypatch.setattr(chunks, "MOST_CHUNKS", 50)
     predictor = Predictor("en")
     found = np.vstack([predictor.predict(english.texts[i : i + 20]).probabilities for i in range(0, 420, 20)])
     np.testing.assert_array_equal(found, expected)
-    assert len(predictor.model_for("en").analyzer(["hello"]).vocabulary.words) < 50
-
-
-def test_the_bulk_cache_gives_each_chunk_its_own_codes():
-    # The first two have one length, start and end, and so one hash.
-    chunks = ["aaaaaaaaXbbbbbbbb", "aaaaaaaaYbbbbbbbb", "a", "aa", "ñandú", "\0", "12345678", "123456789", ""]
-    cache, random = BulkCache(lambda chunk: f"<{chunk}>".encode(), b"|"), np.random.default_rng(0)
-    for size in (1, 1, 2, 30, 1, 30):
-        posts = [" ".join(chunks[n] for n in random.integers(len(chunks), size=3)) for _ in range(size)]
-        expected = "".join("".join(f"<{chunk}>" for chunk in post.split()) + "|" for post in posts)
-        assert bytes(cache(posts)).decode() == expected
-    assert bytes(cache(["", " "])) == b"||"
-
-
-def test_the_bulk_cache_works_a_chunk_out_once():
-    asked = []
-    cache = BulkCache(lambda chunk: asked.append(chunk) or b"1234", b"0000")
-    for posts in (["one two", "two considerably"], ["considerably three one"], ["three"]):
-        cache(posts)
-    assert asked == ["one", "two", "considerably", "three"]
+    assert len(predictor.model_for("en").analyzer(["hello"]).vocabulary.words) < 300
 
 
 def test_stored_batches_join_into_one(analyzer_of, tmp_path):

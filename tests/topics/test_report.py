@@ -5,9 +5,8 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tweetsent_core.model.evidence import word_scores
+from tweetsent_core.model.evidence import sentiment_marks, word_scores
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.report.monitor_marks import sentiment_marks
 from tweetsent_core.workflows.monitor import monitor
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -20,7 +19,7 @@ def test_marks_are_where_explain_puts_them(lang):
     analyzer = load_recipe("rules", lang).analyzer
     with (files("tweetsent_resources") / f"samples/{lang}.csv").open(encoding="utf-8") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
-    for text, marks in zip(texts, sentiment_marks(analyzer, texts), strict=True):
+    for text, marks in zip(texts, sentiment_marks(analyzer(texts)), strict=True):
         words = [word for word in word_scores(analyzer([text])) if word.score]
         assert {(word.start, word.end, 1 if word.score > 0 else -1) for word in words} >= set(marks)
         assert bool(marks) == bool(words)

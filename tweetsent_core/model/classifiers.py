@@ -26,8 +26,8 @@ class Classifier(Strategy):
     """Implement `learn` and `probabilities`; scikit-learn's methods are built on them."""
 
     kind: ClassVar[str] = "classifier"
-    # Such a classifier is given the posts' texts in place of a feature matrix.
-    reads_text: ClassVar[bool] = False
+    # Such a classifier is given the `Batch` itself, with its words in order, in place of a feature matrix.
+    reads_batch: ClassVar[bool] = False
 
     def learn(self, features: Matrix, targets: Floats) -> None:
         """`targets` has a column for each of `classes_`: a post's class probabilities times its weight."""

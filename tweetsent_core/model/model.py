@@ -20,7 +20,6 @@ from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.lexicon import IN_PHRASE
 
 POSTS_PER_BATCH = 20_000
 
@@ -53,7 +52,13 @@ class Model:
         shares = dict(zip(LABELS, answer.probabilities[0].tolist(), strict=True)) if text.strip() else {}
         total = float(post.scored.totals[0])
         return Explanation(
-            text, self.lang, answer.labels[0], shares, word_scores(post), total, self._contributions(post)
+            text,
+            self.lang,
+            answer.labels[0],
+            shares,
+            word_scores(self.analyzer, post),
+            total,
+            self._contributions(post),
         )
 
     def with_words(self, own: Tables) -> "Model":
@@ -92,7 +97,7 @@ class TrainedModel(Model):
         write_model(self, Path(path))
 
     def probabilities(self, batch: Batch) -> Floats:
-        if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_text:
+        if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
             batch = self._as_features_see(batch)
             logits = self.classifier.intercept_.astype(float)
             for weigh in self._weighers:
@@ -108,9 +113,9 @@ class TrainedModel(Model):
 
     def inputs(self, batch: Batch) -> Matrix:
         """What the classifier reads."""
-        if self.classifier.reads_text:
-            return batch.texts
         seen = self._as_features_see(batch)
+        if self.classifier.reads_batch:
+            return seen
         return stack(feature.transform(seen) for feature in self.features.values())
 
     def with_words(self, own: Tables) -> "TrainedModel":
@@ -138,9 +143,7 @@ class TrainedModel(Model):
     def _as_features_see(self, batch: Batch) -> Batch:
         if not self.overruled:
             return batch
-        entries = batch.entries
-        phrase_start = np.maximum.accumulate(np.where(entries == IN_PHRASE, 0, np.arange(len(entries))))
-        return batch.hiding(self._is_overruled[entries[phrase_start]])
+        return batch.hiding(self._is_overruled[batch.entries[batch.phrase_starts]])
 
     @cached_property
     def _is_overruled(self) -> Bools:

@@ -3,11 +3,11 @@
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from tweetsent_core.packs.dependencies import vader_lexicon
+from tweetsent_core.packs.borrowed import borrowed_scores
 from tweetsent_core.packs.folder import Fault, rows
+from tweetsent_core.packs.lexicon import Lexicon
 from tweetsent_core.packs.tables import PACK_TABLES, Tables
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.lexicon import Lexicon
 
 ROLES = {
     "negators": "a negator",
@@ -45,11 +45,12 @@ def conflicts(listing: Listing) -> Iterator[Fault]:
             yield listing.fault(
                 table, term, f"'{term}' is also {ROLES[other]} ({listing.place(other, term)})"
             )
+    borrowed = borrowed_scores(tables)
     for word in tables.stopwords:
         if word in tables.lexicon:
             source = listing.place("lexicon", word) if tables.lexicon[word][0] else ""
         else:
-            source = "VADER's lexicon" if tables.vader and vader_lexicon().get(word) else ""
+            source = "a borrowed lexicon" if borrowed.get(word) else ""
         if source:
             yield listing.fault("stopwords", word, f"'{word}' is also a sentiment word ({source})")
     for word in tables.protected.keys() & tables.slang.keys():

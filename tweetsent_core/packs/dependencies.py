@@ -1,4 +1,4 @@
-"""Reads word data from the installed wordfreq and vaderSentiment packages."""
+"""Reads word data from the installed wordfreq package."""
 
 import gzip
 from functools import cache
@@ -10,6 +10,7 @@ from pathlib import Path
 import msgpack
 
 from tweetsent_core.errors import InputError, PluginError, choices
+from tweetsent_core.packs.borrowed import borrowed
 from tweetsent_core.packs.tables import Tables
 
 COMMON_ZIPF = 3.0
@@ -48,17 +49,9 @@ def wordfreq_zipfs(code: str, lowest: float = COMMON_ZIPF) -> dict[str, float]:
     return zipfs
 
 
-@cache
-def vader_lexicon() -> dict[str, float]:
-    """VADER's words. Its emoticons are left to the common table."""
-    lines = (package_folder("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
-    entries = (line.split("\t", 2) for line in lines if line)
-    return {term: float(score) for term, score, _ in entries if len(term) > 2 and term[:2].isalpha()}
-
-
 def versions(tables: Tables) -> dict[str, str]:
     """The packages whose data these tables refer to."""
     packs = [tables, *tables.guests, *tables.neighbours]
     used = dict.fromkeys(("wordfreq", "pyspellchecker"), any(p.wordfreq for p in packs))
-    used["vaderSentiment"] = any(p.vader for p in packs)
+    used |= {lexicon.package: True for pack in packs for lexicon in borrowed(pack)}
     return {name: version(name) for name, needed in used.items() if needed}

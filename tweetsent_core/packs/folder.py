@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES, Columns, Tables
+from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES, Columns, Tables, upgraded
 from tweetsent_core.registry import registry
 
 RESOURCES = Path(import_module("tweetsent_resources").__path__[0])
@@ -43,7 +43,7 @@ class Settings:
 
     name: str = ""
     wordfreq: str = ""
-    vader: bool = False
+    borrows: list[str] = field(default_factory=list)
     mixes_in: list[str] = field(default_factory=list)
     # For the pack with no word lists: wordfreq languages that must not be taken for an installed one.
     stands_for: list[str] = field(default_factory=list)
@@ -59,7 +59,7 @@ def read_settings(folder: Path) -> Settings:
 @lru_cache(maxsize=64)
 def _settings(file: Path, content: bytes | None) -> Settings:
     """`content` only keys the cache: a run asks for each pack's settings many times."""
-    data, defaults = read_mapping(file), Settings()
+    data, defaults = upgraded(read_mapping(file)), Settings()
     names = [setting.name for setting in fields(Settings)]
     for key, value in data.items():
         if key not in names:
@@ -121,7 +121,7 @@ def read_pack(folder: Path, report: Report = refuse) -> Tables:
     return Tables(
         code=folder.name,
         wordfreq=settings.wordfreq or None,
-        vader=settings.vader,
+        borrows=settings.borrows,
         affixes=list(_rules(folder / "affixes.tsv", _check_affix, report)),
         rewrites=list(_rules(folder / "rewrites.tsv", _check_rewrite, report)),
         **tables,

@@ -13,7 +13,7 @@ class Tables:
     code: str
     # Data that belongs to a dependency is named, not copied.
     wordfreq: str | None = None
-    vader: bool = False
+    borrows: list[str] = field(default_factory=list)
 
     lexicon: dict[str, tuple[float, float | None]] = field(default_factory=dict)
     slang: dict[str, str] = field(default_factory=dict)
@@ -41,7 +41,13 @@ class Tables:
         nested: dict[str, Any] = {
             key: [cls.from_json(inner) for inner in data[key]] for key in ("guests", "neighbours")
         }
-        return cls(**(data | nested))
+        return cls(**(upgraded(data) | nested))
+
+
+def upgraded(data: dict[str, Any]) -> dict[str, Any]:
+    """The first release's packs and models had a switch for the one lexicon that could be borrowed."""
+    rest = {key: value for key, value in data.items() if key != "vader"}
+    return {"borrows": ["vader"]} | rest if data.get("vader") else rest
 
 
 def number(cell: str, low: float, high: float, what: str) -> float:

@@ -9,8 +9,8 @@ import numpy as np
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
+from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.lexicon import UNLISTED
 from tweetsent_core.text.negation import Stop, stops
 from tweetsent_core.text.tokens import Flag, Kind
 

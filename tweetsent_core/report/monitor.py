@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
+from tweetsent_core.model.evidence import Mark, sentiment_marks
 from tweetsent_core.model.model import Model
 from tweetsent_core.report.monitor_charts import sentiment_chart
-from tweetsent_core.report.monitor_marks import Mark, sentiment_marks
 from tweetsent_core.report.page import render
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.timeline import day
@@ -142,7 +142,7 @@ def _marks(reading: Reading, models: Mapping[str, Model], posts: list[int]) -> d
     for code, model in models.items():
         own = [post for post in posts if reading.predictions.languages[post] == code]
         texts = [reading.pool.texts[post] for post in own]
-        marks.update(zip(own, sentiment_marks(model.analyzer, texts), strict=True))
+        marks.update(zip(own, sentiment_marks(model.analyzer(texts)), strict=True))
     return marks
 
 

@@ -1,10 +1,8 @@
-"""Turns posts into a batch. Python runs once for each distinct chunk; the rest is look-ups."""
+"""Turns posts into a batch."""
 
-import gc
 import struct
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,112 +11,44 @@ import numpy as np
 
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.scoring import Scorer
-from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Token, Tokenizer, new_token
-from tweetsent_core.text.vocabulary import END, LINK, MENTION, RESERVED, PerWord, Vocabulary
+from tweetsent_core.text.chain import Chain, Traced
+from tweetsent_core.text.chunks import ChunkCache, walk
+from tweetsent_core.text.entries import Entries
+from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
+from tweetsent_core.text.scoring import Scored, Scorer
+from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Token, Tokenizer
+from tweetsent_core.text.vocabulary import END, LINK, MENTION, RESERVED, Vocabulary
 
-MOST_CHUNKS = 400_000
-MOST_CHARACTERS = 8_000_000
-LONGEST_CACHED = 100
-FEWEST_IN_BULK = 5_000
 FLAG_MASK = (1 << Flag.BITS) - 1
 _pack = struct.Struct("<i").pack
 END_CODE = _pack(RESERVED.index(END))
 ANONYMOUS = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in (MENTION, LINK)}
 
 
-class ChunkCache(dict[str, Any]):
-    """Computes a chunk's value the first time that it is asked for, and forgets all when it is full."""
+class _Codes:
+    """Each chunk's tokens as packed word numbers and flags. Most of a cold run's time is spent here."""
 
-    def __init__(self, compute: Callable[[str], Any]) -> None:
-        self._compute = compute
-
-    def __missing__(self, chunk: str) -> Any:
-        value = self._compute(chunk)
-        if len(chunk) <= LONGEST_CACHED:
-            if len(self) >= MOST_CHUNKS:
-                self.clear()
-            self[chunk] = value
-        return value
-
-
-class _Codes(dict[str, bytes]):
-    """Each chunk's tokens as packed word numbers and flags, ready to be joined into one array.
-
-    Most of a cold run's time is spent here, so it keeps calls few.
-    """
-
-    def __init__(self, chain: Chain) -> None:
-        self.vocabulary = Vocabulary()
-        self._chunks_seen = self._characters_seen = 0
-        self._clean, self._cut, self._next_change = chain.clean, chain.cut, chain.next_change
+    def __init__(self, chain: Chain, anonymous: Mapping[int, bytes]) -> None:
+        self.vocabulary, self.of_chunk = Vocabulary(), ChunkCache(self._of_chunk)
+        self._clean, self._cut, self._normalize = chain.clean, chain.cut, chain.normalize
+        self._anonymous, self._number = anonymous, self.vocabulary.number
         self._of_piece: list[dict[str, bytes]] = [{} for _ in Kind.NAMES]
-        self._of_replacement: dict[tuple[Token, int], bytes] = {}
-
-    @property
-    def is_full(self) -> bool:
-        return self._chunks_seen > MOST_CHUNKS or self._characters_seen > MOST_CHARACTERS
-
-    def of_posts(self, texts: Sequence[str]) -> bytes | memoryview:
-        if len(texts) >= FEWEST_IN_BULK:
-            with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
-                return self._bulk(texts)
-        codes, join = self.__getitem__, b"".join
-        return END_CODE.join([*(join(map(codes, text.split())) for text in texts), b""])
-
-    def __missing__(self, chunk: str) -> bytes:
-        codes = self[chunk] = self._of_chunk(chunk)
-        return codes
 
     def _of_chunk(self, chunk: str) -> bytes:
-        self._chunks_seen += 1
-        self._characters_seen += len(chunk)
         text, codes = self._clean(chunk), []
         for start, end, kind in self._cut(text):
             piece, known = text[start:end], self._of_piece[kind]
             code = known.get(piece)
             if code is None:
-                code = known[piece] = self._of_token(new_token(Token, (piece, kind, 0, "", ())), 0)
+                code = known[piece] = b"".join(map(self._of_token, self._normalize(piece, kind)))
             codes.append(code)
         return b"".join(codes)
 
-    def _of_token(self, token: Token, place: int) -> bytes:
-        change = self._next_change(token, place)
-        if change is None:
-            text, kind, flags, base, _ = token
-            if kind in ANONYMOUS:
-                return ANONYMOUS[kind]
-            return _pack(self.vocabulary.number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
-        replacements, (_, after) = change
-        if len(replacements) == 1:
-            return self._of_token(replacements[0], after)
-        # The parts of hashtags repeat, where a word that was only respelt hardly does.
-        known, codes = self._of_replacement, []
-        for new in replacements:
-            code = known.get((new, after))
-            if code is None:
-                code = known[new, after] = self._of_token(new, after)
-            codes.append(code)
-        return b"".join(codes)
-
-    @cached_property
-    def _bulk(self) -> Callable[[Sequence[str]], memoryview]:
-        from tweetsent_core.text.bulk import BulkCache
-
-        return BulkCache(self._of_chunk, END_CODE)
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Filling the caches makes many objects and no cycles, and looking for some takes a fifth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    def _of_token(self, token: Token) -> bytes:
+        text, kind, flags, base = token
+        if kind in self._anonymous:
+            return self._anonymous[kind]
+        return _pack(self._number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
 
 
 @dataclass(eq=False)
@@ -129,32 +59,61 @@ class Analyzer:
     tokenizer: Tokenizer
     normalizers: Mapping[str, Normalizer]
     scorer: Scorer
+    # Never for a model, which must not learn which handle or link it was.
+    keeps_handles: bool = False
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
     def __call__(self, texts: Sequence[str]) -> Batch:
-        with self._lock, _no_garbage_collection():
-            if self._codes.is_full:
+        with self._lock:
+            if self._codes.of_chunk.has_overflowed:
                 del self._codes
-            packed, vocabulary = np.frombuffer(self._codes.of_posts(texts), "<i4"), self._codes.vocabulary
-        ids = np.right_shift(packed, Flag.BITS, dtype=np.intp)
-        return Batch(self, vocabulary, texts, ids, (packed & FLAG_MASK).astype(np.uint8))
+            packed = np.frombuffer(walk(texts, self._codes.of_chunk, END_CODE), "<i4")
+            ids = np.right_shift(packed, Flag.BITS, dtype=np.intp)
+            batch = Batch(self, self._codes.vocabulary, texts, ids, (packed & FLAG_MASK).astype(np.uint8))
+            batch.sources = []
+            for name, rewrite in self.post_steps.items():
+                batch = rewrite(batch).credited_to(name, batch)
+        return batch
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Analyzer, (self.language, self.tokenizer, self.normalizers, self.scorer)
+        return Analyzer, (self.language, self.tokenizer, self.normalizers, self.scorer, self.keeps_handles)
+
+    def score(self, batch: Batch) -> Scored:
+        return self.scorer.score(batch)
+
+    def trace(self, text: str) -> list[Traced]:
+        """Each piece of a post: its span, what it became, and the steps that changed it."""
+        pieces = list(self.chain.trace(text))
+        if not self.post_steps:
+            return pieces
+        post = self([text])
+        words = [(place, token) for place, piece in enumerate(pieces) for token in piece.tokens]
+        traced = [piece._replace(tokens=[]) for piece in pieces]
+        for word, (first, last), steps in zip(post.words(0), post.origins, post.made_by(), strict=False):
+            (place, token), joined = words[first], pieces[words[first][0] : words[last][0] + 1]
+            if steps:
+                token = Token(word.text, word.kind, token.flags, word.base)
+                names = (*(name for piece in joined for name in piece.steps), *traced[place].steps, *steps)
+                start, end = joined[0].start, joined[-1].end
+                traced[place] = traced[place]._replace(
+                    end=end, original=text[start:end], steps=tuple(dict.fromkeys(names))
+                )
+            traced[place].tokens.append(token)
+        return [new for new, old in zip(traced, pieces, strict=True) if new.tokens or not old.tokens]
 
     @cached_property
     def chain(self) -> Chain:
         return Chain(self.language, self.tokenizer, self.normalizers)
 
     @cached_property
-    def entry_of_word(self) -> PerWord:
-        return PerWord.each(self.language.lexicon.entry, np.intp)
+    def entries(self) -> Entries:
+        return Entries(self.language.lexicon)
 
     @cached_property
-    def phrase_number_of_word(self) -> PerWord:
-        numbers = self.language.lexicon.phrases.numbers
-        return PerWord.each(lambda word: numbers.get(word.base, 0), np.int32)
+    def post_steps(self) -> dict[str, RewritePosts]:
+        steps = self.normalizers.items()
+        return {n: step.prepare_posts(self.language) for n, step in steps if isinstance(step, PostNormalizer)}
 
     @cached_property
     def _codes(self) -> _Codes:
-        return _Codes(self.chain)
+        return _Codes(self.chain, {} if self.keeps_handles else ANONYMOUS)

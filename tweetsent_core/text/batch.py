@@ -1,24 +1,61 @@
 """Many posts as one flat array of tokens: the shape that scorers, seeders and features work on."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Bools, Ints
-from tweetsent_core.text.lexicon import IN_PHRASE
+from tweetsent_core.arrays import Bools, Floats, Ints, ranges
+from tweetsent_core.language import Language
+from tweetsent_core.packs.lexicon import IN_PHRASE
+from tweetsent_core.text.chain import Chain
+from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary
 
-if TYPE_CHECKING:
-    from tweetsent_core.text.analyzer import Analyzer
-    from tweetsent_core.text.scoring import Scored
-
 KINDS = PerWord.each(lambda word: word.kind, np.uint8)
+TEXTS = PerWord.each(lambda word: word.text, object)
 IS_SYMBOL = np.array([kind in (Kind.EMOJI, Kind.EMOTICON) for kind in range(len(Kind.NAMES))])
+
+
+class WordScores(Protocol):
+    """What a batch's readers see of `scoring.Scored`."""
+
+    positions: Ints
+    posts: Ints
+    listed: Floats
+    values: Floats
+    rules: list[tuple[str, Floats]]
+
+    @property
+    def totals(self) -> Floats: ...
+    def sum(self, values: Floats) -> Floats: ...
+
+
+class Analysis(Protocol):
+    """What a batch needs of the `Analyzer` that made it."""
+
+    language: Language
+
+    @property
+    def chain(self) -> Chain: ...
+    @property
+    def entries(self) -> Entries: ...
+    @property
+    def post_steps(self) -> Mapping[str, Callable[["Batch"], "Batch"]]: ...
+    def score(self, batch: "Batch") -> WordScores: ...
+    def __call__(self, texts: Sequence[str]) -> "Batch": ...
+
+
+class Replacement(NamedTuple):
+    """One post normalizer's work: the tokens that it left in place, and those of them that it changed."""
+
+    kept: Bools
+    changed: Ints
+    step: str = ""
 
 
 class Batch:
@@ -29,7 +66,7 @@ class Batch:
     """
 
     def __init__(
-        self, analyzer: "Analyzer", vocabulary: Vocabulary, texts: Sequence[str], ids: Ints, flags: Ints
+        self, analyzer: Analysis, vocabulary: Vocabulary, texts: Sequence[str], ids: Ints, flags: Ints
     ) -> None:
         self.analyzer = analyzer
         self.language = analyzer.language
@@ -62,14 +99,46 @@ class Batch:
     def words(self, post: int) -> list[Word]:
         return [self.vocabulary.words[i] for i in self.ids[self.starts[post] : self.ends[post]].tolist()]
 
+    def joined(self) -> list[str]:
+        """Each post's words, with a space between them."""
+        words, bounds = (
+            self.per_token(TEXTS).tolist(),
+            zip(self.starts.tolist(), self.ends.tolist(), strict=True),
+        )
+        return [" ".join(words[start:end]) for start, end in bounds]
+
     def select(self, posts: Ints) -> "Batch":
         """A batch of these posts, in this order."""
         lengths = (self.ends - self.starts + 1)[posts]
-        tokens = np.arange(lengths.sum()) + np.repeat(
-            self.starts[posts] - (lengths.cumsum() - lengths), lengths
-        )
+        tokens = ranges(self.starts[posts], lengths)
         texts = [self.texts[post] for post in posts.tolist()]
         return Batch(self.analyzer, self.vocabulary, texts, self.ids[tokens], self.flags[tokens])
+
+    def replacing(self, starts: Ints, ends: Ints, ids: Ints | int) -> "Batch":
+        """A batch with one word (see `vocabulary.number`) in place of each run `starts[i]:ends[i]`."""
+        if not len(starts):
+            return self
+        lengths, kept, new_ids = ends - starts, np.ones(len(self.ids), bool), self.ids.copy()
+        kept[ranges(starts + 1, lengths - 1)] = False
+        new_ids[starts] = ids
+        batch = Batch(self.analyzer, self.vocabulary, self.texts, new_ids[kept], self.flags[kept])
+        batch.sources = [*self.sources, Replacement(kept, starts)]
+        return batch
+
+    def credited_to(self, step: str, before: "Batch") -> Self:
+        """Names the step that made this batch from `before`."""
+        sources = vars(self).get("sources", before.sources)
+        self.sources = [source._replace(step=source.step or step) for source in sources]
+        return self
+
+    def made_by(self) -> list[list[str]]:
+        """For each token, the post normalizers that made it."""
+        steps: list[list[str]] = [[] for _ in range(self.origins[-1, 1] + 1)]
+        for kept, changed, step in self.sources:
+            for position in changed.tolist():
+                steps[position].append(step)
+            steps = [steps[position] for position in kept.nonzero()[0].tolist()]
+        return steps
 
     def hiding(self, tokens: Bools) -> "Batch":
         """A batch in which features don't recognise these tokens, though the rules still score them."""
@@ -94,14 +163,42 @@ class Batch:
     @cached_property
     def entries(self) -> Ints:
         """Each token's lexicon entry. A phrase's entry is on its first token."""
-        entries = self.per_token(self.analyzer.entry_of_word)
-        numbers = self.per_token(self.analyzer.phrase_number_of_word)
-        for start, end, entry in self.language.lexicon.phrases.find(numbers):
-            entries[start:end] = IN_PHRASE
-            entries[start] = entry
-        return entries
+        return self.analyzer.entries(self.vocabulary, self.ids)
 
     @cached_property
-    def scored(self) -> "Scored":
+    def phrase_starts(self) -> Ints:
+        """For each token, where its phrase starts. A word in no phrase starts at itself."""
+        return np.maximum.accumulate(np.where(self.entries == IN_PHRASE, 0, np.arange(len(self.ids))))
+
+    def phrase_ends(self, starts: Ints) -> Ints:
+        ends: Ints = self.phrase_starts.searchsorted(starts, "right")
+        return ends
+
+    @cached_property
+    def scored(self) -> WordScores:
         """What the recipe's rule scorer makes of these posts."""
-        return self.analyzer.scorer.score(self)
+        return self.analyzer.score(self)
+
+    @cached_property
+    def sources(self) -> list[Replacement]:
+        """What post normalizers did. A batch that was selected or stored finds out by reading again."""
+        return self.analyzer(self.texts).sources if self.analyzer.post_steps else []
+
+    @cached_property
+    def origins(self) -> Ints:
+        """For each token, the first and last of the word normalizers' tokens that it stands for."""
+        total = len(self.sources[0].kept) if self.sources else len(self.ids)
+        first = np.arange(total)
+        for source in self.sources:
+            first = first[source.kept]
+        return np.column_stack([first, np.append(first[1:], total)[: len(first)] - 1])
+
+    @cached_property
+    def spans(self) -> Ints:
+        """Each token's start and end in its post's text. The words of one hashtag share its span."""
+        trace, found = self.analyzer.chain.trace, []
+        for text in self.texts:
+            found += [(piece.start, piece.end) for piece in trace(text) for _ in piece.tokens]
+            found.append((len(text), len(text)))
+        spans: Ints = np.array(found, int).reshape(-1, 2)[self.origins, [0, 1]]
+        return spans

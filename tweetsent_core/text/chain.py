@@ -1,13 +1,25 @@
-"""Runs a tokenizer and a recipe's normalizers over text, one chunk at a time."""
+"""Runs a tokenizer and a recipe's word normalizers over one chunk."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tweetsent_core.language import Language
-from tweetsent_core.text.tokens import CharacterNormalizer, Flag, Kind, Normalizer, Token, Tokenizer
+from tweetsent_core.text.chunks import ChunkCache
+from tweetsent_core.text.tokens import (
+    CharacterNormalizer,
+    Flag,
+    Kind,
+    Normalizer,
+    Token,
+    Tokenizer,
+    new_token,
+)
 
 LONGEST_RESPELT = 40
+CHUNK = re.compile(r"\S+")
+Origin = tuple[int, int, tuple[str, ...]]
+"""Where a character of a cleaned chunk came from, and the steps that changed it."""
 
 
 class Traced(NamedTuple):
@@ -32,14 +44,13 @@ class Chain:
         self.cut = tokenizer.prepare(language)
         self._protected = language.tables.protected
         self._cleaners = {n: step for n, step in normalizers.items() if isinstance(step, CharacterNormalizer)}
-        prepared = {n: step.prepare(language) for n, step in normalizers.items() if n not in self._cleaners}
-        steps = [(name, rewrite, normalizers[name]) for name, rewrite in prepared.items()]
+        steps = [(n, step.prepare(language), step) for n, step in normalizers.items() if step.token_kinds]
         # The steps that remain, by whether a token's spelling is fixed, its kind, and its place in the chain.
         self._remaining = [
             [
                 [
                     [
-                        (rewrite, (name, after))
+                        (rewrite, name, after)
                         for after, (name, rewrite, step) in enumerate(steps, 1)
                         if after > place and kind in step.token_kinds and not (fixed and step.respells)
                     ]
@@ -49,67 +60,65 @@ class Chain:
             ]
             for fixed in (False, True)
         ]
+        # The parts of hashtags repeat, where a word that was only respelt hardly does.
+        self._parts = ChunkCache(lambda part: self._run(part[0], part[1], None))
+        self._traced = ChunkCache(self._trace_chunk)
 
-    def clean(self, chunk: str) -> str:
-        for step in self._cleaners.values():
+    def clean(self, chunk: str, origins: list[Origin] | None = None) -> str:
+        """`origins`, if given, is kept in step with the characters."""
+        for name, step in self._cleaners.items():
             if step.applies(chunk):
+                if origins is not None:
+                    origins[:] = _moved(origins, chunk, name, step)
                 chunk = step.pattern.sub(step.replace, chunk)
         return chunk
 
-    def normalize(self, piece: str, kind: int) -> list[Token]:
-        return self._run(Token(piece, kind), 0, (), [])
-
-    def next_change(self, token: Token, place: int) -> tuple[Sequence[Token], tuple[str, int]] | None:
-        """What the first step from `place` on makes of a token, with that step's name and the place after."""
-        text, kind, flags, _, _ = token
-        fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
-        for rewrite, step in self._remaining[fixed][kind][place]:
-            if (replacements := rewrite(token)) is not None:
-                return replacements, step
-        return None
+    def normalize(self, piece: str, kind: int, steps: list[str] | None = None) -> Sequence[Token]:
+        """The steps that changed the piece are added to `steps`, if that is given."""
+        return self._run(new_token(Token, (piece, kind, 0, "")), 0, steps)
 
     def trace(self, text: str) -> Iterator[Traced]:
-        """The same work as `clean`, `cut` and `normalize`, with the place that each token came from."""
-        for found in re.finditer(r"\S+", text):
-            chunk, origins = self._clean_with_origins(found)
-            for first, last, kind in self.cut(chunk):
-                start, end = origins[first][0], origins[last - 1][1]
-                cleaned_by = tuple(dict.fromkeys(name for o in origins[first:last] for name in o[2]))
-                dropped_by: list[str] = []
-                tokens = self._run(Token(chunk[first:last], kind), 0, cleaned_by, dropped_by)
-                steps = [*cleaned_by, *(name for token in tokens for name in token.steps), *dropped_by]
-                yield Traced(start, end, text[start:end], kind, tokens, tuple(dict.fromkeys(steps)))
+        """Each piece of a post, with where it stands and what it became."""
+        for chunk in CHUNK.finditer(text):
+            for start, end, *rest in self._traced[chunk[0]]:
+                yield Traced(chunk.start() + start, chunk.start() + end, *rest)
 
-    def _run(self, token: Token, place: int, steps: tuple[str, ...], dropped_by: list[str]) -> list[Token]:
-        change = self.next_change(token, place)
-        if change is None:
-            return [token._replace(steps=steps) if steps else token]
-        replacements, (name, after) = change
-        if not replacements:
-            dropped_by.append(name)
-        done = []
-        for new in replacements:
-            changed = new.text != token.text or new.base != token.base
-            done += self._run(new, after, (*steps, name) if changed else steps, dropped_by)
-        return done
+    def _trace_chunk(self, written: str) -> list[Traced]:
+        origins: list[Origin] = [(place, place + 1, ()) for place in range(len(written))]
+        chunk, pieces = self.clean(written, origins), []
+        for first, last, kind in self.cut(chunk):
+            start, end = origins[first][0], origins[last - 1][1]
+            steps = [name for _, _, names in origins[first:last] for name in names]
+            tokens = list(self.normalize(chunk[first:last], kind, steps))
+            pieces.append(Traced(start, end, written[start:end], kind, tokens, tuple(dict.fromkeys(steps))))
+        return pieces
 
-    def _clean_with_origins(self, found: re.Match[str]) -> tuple[str, list[tuple[int, int, tuple[str, ...]]]]:
-        """The cleaned chunk and, for each of its characters, its span in the post and who changed it."""
-        chunk = found.group()
-        origins: list[tuple[int, int, tuple[str, ...]]] = [(i, i + 1, ()) for i in range(*found.span())]
-        for name, step in self._cleaners.items():
-            if not step.applies(chunk):
+    def _run(self, token: Token, place: int, steps: list[str] | None) -> Sequence[Token]:
+        text, kind, flags, base = token
+        fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
+        for rewrite, name, after in self._remaining[fixed][kind][place]:
+            if (replacements := rewrite(token)) is None:
                 continue
-            moved, done = [], 0
-            for match in step.pattern.finditer(chunk):
-                new = step.replace(match)
-                if new != match.group() and match.group():
-                    start, end = origins[match.start()][0], origins[match.end() - 1][1]
-                    moved += origins[done : match.start()]
-                    if new:
-                        moved += [(start, end, (*origins[match.start()][2], name))] * len(new)
-                    elif moved:
-                        moved[-1] = (moved[-1][0], end, (*moved[-1][2][:1], name))
-                    done = match.end()
-            chunk, origins = step.pattern.sub(step.replace, chunk), moved + origins[done:]
-        return chunk, origins
+            if steps is not None:
+                if {(new.text, new.base) for new in replacements} != {(text, base)}:
+                    steps.append(name)
+                return [done for new in replacements for done in self._run(new, after, steps)]
+            if len(replacements) == 1:
+                return self._run(replacements[0], after, None)
+            return [done for new in replacements for done in self._parts[new, after]]
+        return (token,)
+
+
+def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:
+    moved, done = [], 0
+    for match in step.pattern.finditer(chunk):
+        new = step.replace(match)
+        if new != match.group() and match.group():
+            start, end = origins[match.start()][0], origins[match.end() - 1][1]
+            moved += origins[done : match.start()]
+            if new:
+                moved += [(start, end, (*origins[match.start()][2], name))] * len(new)
+            elif moved:
+                moved[-1] = (moved[-1][0], end, (*moved[-1][2][:1], name))
+            done = match.end()
+    return moved + origins[done:]

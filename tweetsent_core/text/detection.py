@@ -15,11 +15,11 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_zipfs
+from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, read_settings
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.registry import registry
-from tweetsent_core.text.analyzer import ChunkCache
-from tweetsent_core.text.dictionary import Dictionary
+from tweetsent_core.text.chunks import ChunkCache, walk
 
 # A language's evidence is the sum of its words' Zipf frequencies, so these are on that scale.
 UNKNOWN_WORD = 1.5
@@ -55,7 +55,7 @@ class Detector:
         installed = registry().names("language") if codes is None else codes
         self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
         self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
-        self._chunks = ChunkCache(self._chunk_evidence)
+        self._chunks = ChunkCache(self._chunk_row)
         self._words = ChunkCache(self._word_evidence)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -89,10 +89,19 @@ class Detector:
 
     def _evidence(self, texts: Sequence[str]) -> Ints:
         """A column for each pack, each rival language, and last for all the unlisted ones."""
-        # Each chunk's evidence is one big integer with a field for each language, so `sum` adds them all.
-        evidence, size = self._chunks.__getitem__, self._fields * FIELD_BITS // 8
-        packed = b"".join([sum(map(evidence, text.split())).to_bytes(size, "little") for text in texts])
-        return np.frombuffer(packed, "<i4").reshape(len(texts), self._fields)
+        rows = np.frombuffer(walk(texts, self._chunks, self._row(1 << FIELD_BITS * self._fields)), "<i4")
+        rows = rows.reshape(-1, self._fields + 1)
+        starts = np.append(0, rows[:, -1].nonzero()[0] + 1)[:-1]
+        totals: Ints = np.add.reduceat(rows, starts, axis=0, dtype=np.int32)[:, :-1]
+        return totals
+
+    def _chunk_row(self, chunk: str) -> bytes:
+        evidence = self._chunk_evidence(chunk)
+        return self._row(evidence) if evidence else b""
+
+    def _row(self, evidence: int) -> bytes:
+        """Evidence is one big integer with a field for each language. One more field marks a post's end."""
+        return evidence.to_bytes((self._fields + 1) * FIELD_BITS // 8, "little")
 
     def _likeliest(self, evidence: Ints) -> Ints:
         packs = len(self.codes) - 1

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Ints
+from tweetsent_core.packs.lexicon import IN_PHRASE
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.lexicon import IN_PHRASE
 from tweetsent_core.text.tokens import Flag, Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from tweetsent_core.language import Language
 from tweetsent_core.strategy import Strategy
-
-if TYPE_CHECKING:
-    from tweetsent_core.language import Language
 
 
 class Kind:
@@ -33,7 +31,6 @@ class Token(NamedTuple):
     flags: int = 0
     # The lexicon entry that `text` is a form of, if a step has found one.
     base: str = ""
-    steps: tuple[str, ...] = ()
 
     def becomes(self, text: str, flags: int = 0, kind: int | None = None) -> list["Token"]:
         """A token for each word of `text`, keeping this one's flags and adding `flags`."""
@@ -64,7 +61,7 @@ class Tokenizer(Strategy):
 
     kind: ClassVar[str] = "tokenizer"
 
-    def prepare(self, language: "Language") -> Callable[[str], Iterable[Piece]]:
+    def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:
         raise NotImplementedError
 
 
@@ -77,7 +74,7 @@ class Normalizer(Strategy):
     # A step that respells never sees settled tokens, protected words or very long words.
     respells: ClassVar[bool] = True
 
-    def prepare(self, language: "Language") -> Rewrite:
+    def prepare(self, language: Language) -> Rewrite:
         """A function that returns a token's replacements: None to keep it, an empty list to drop it."""
         raise NotImplementedError
 

@@ -41,8 +41,9 @@ class Vocabulary:
         key = text, base, kind
         number = self._numbers.get(key)
         if number is None:
-            number = self._numbers[key] = len(self.words)
-            self.words.append(tuple.__new__(Word, key))
+            word = tuple.__new__(Word, key)
+            number = self._numbers[word] = len(self.words)
+            self.words.append(word)
         return number
 
     def values(self, table: PerWord) -> NDArray[Any]:

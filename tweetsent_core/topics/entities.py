@@ -9,7 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
-from tweetsent_core.text.dictionary import without_accents
+from tweetsent_core.packs.dictionary import without_accents
 
 EntityNames = Mapping[str, Iterable[str]] | Iterable[str]
 """Names with their aliases: a mapping, or strings such as `Zuvira Air=@zuvira,ZVA`."""

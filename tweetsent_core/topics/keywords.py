@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.arrays import Floats, Ints, ranges
 from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
@@ -50,7 +50,7 @@ class Wording:
         """The places of these posts' tokens, and for each, its post's place in `posts`."""
         lengths = self.starts[posts + 1] - self.starts[posts]
         owner = np.repeat(np.arange(len(posts)), lengths)
-        return np.arange(len(owner)) + (self.starts[posts] - lengths.cumsum() + lengths)[owner], owner
+        return ranges(self.starts[posts], lengths), owner
 
 
 def is_handle(word: str) -> bool:

@@ -52,7 +52,7 @@ def fit_model(
         "recipe": without_folders(recipe.resolved()),
         "posts": dict(zip(LABELS, posts.tolist(), strict=True)),
     }
-    features = {} if classifier.reads_text else recipe.features
+    features = {} if classifier.reads_batch else recipe.features
     with stage("Fitting features", len(features)) as advance:
         fitted = {}
         for name, feature in features.items():
@@ -67,9 +67,9 @@ def fit_model(
                 f"All the training posts are {LABELS[present[0]]}. A model needs at least two classes."
             )
         inputs: Matrix = (
-            batch.texts if classifier.reads_text else stack(f.transform(batch) for f in fitted.values())
+            batch if classifier.reads_batch else stack(f.transform(batch) for f in fitted.values())
         )
-        if not classifier.reads_text and not inputs.shape[1]:
+        if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
         classifier.fit_targets(inputs, targets[:, present], [LABELS[c] for c in present])
     return TrainedModel(recipe.analyzer, fitted, classifier, about)

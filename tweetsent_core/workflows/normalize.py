@@ -1,14 +1,17 @@
 """Shows posts as the models read them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from tweetsent_core.inputs import as_texts, one_text
 from tweetsent_core.language import AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
-from tweetsent_core.text.analyzer import ChunkCache
-from tweetsent_core.text.chain import Chain, Traced
+from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.chain import Traced
 from tweetsent_core.text.detection import Detector
 from tweetsent_core.text.tokens import Kind
 
@@ -25,30 +28,30 @@ class TextNormalizer:
     ) -> None:
         self.lang = lang
         self._recipe = recipe, override_pairs(overrides), list(word_files)
-        self._chains: dict[str, Chain] = {}
-        self._chunks: dict[str, ChunkCache] = {}
+        self._analyzers: dict[str, Analyzer] = {}
         if lang != AUTO:
-            self._chain(lang)
+            self._analyzer(lang)
 
     def normalize(self, texts: Iterable[object]) -> list[str]:
         """Each post's tokens, with a space between them."""
         posts = as_texts(texts)
-        return [
-            " ".join(filter(None, map(self._chunk_cache(code).__getitem__, post.split())))
-            for post, code in zip(posts, self._languages(posts), strict=True)
-        ]
+        done, codes = np.empty(len(posts), object), np.array(self._languages(posts))
+        for code in dict.fromkeys(codes.tolist()):
+            rows = (codes == code).nonzero()[0]
+            done[rows] = self._analyzer(code)([posts[row] for row in rows.tolist()]).joined()
+        return list(done.tolist())
 
     def trace(self, text: object) -> list[Traced]:
         """Each piece of a post: its span, what it became, and the steps that changed it."""
         post = one_text(text)
-        return list(self._chain(self._languages([post])[0]).trace(post))
+        return self._analyzer(self._languages([post])[0]).trace(post)
 
     def normalize_tokens(self, tokens: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
         """For one post that is already cut: each token, its normal form and the steps that changed it.
 
         As in MultiLexNorm, only words are rewritten: hashtags, emoticons and the rest stay as they are.
         """
-        chain = self._chain(self._languages([" ".join(tokens)])[0])
+        chain = self._analyzer(self._languages([" ".join(tokens)])[0]).chain
         for token in tokens:
             normal, done, steps = "", 0, list[str]()
             for piece in chain.trace(token):
@@ -64,25 +67,12 @@ class TextNormalizer:
             return [self.lang] * len(posts)
         return [self._detector.codes[place] for place in self._detector(posts).tolist()]
 
-    def _chain(self, code: str) -> Chain:
-        if code not in self._chains:
+    def _analyzer(self, code: str) -> Analyzer:
+        if code not in self._analyzers:
             recipe, overrides, word_files = self._recipe
-            self._chains[code] = load_recipe(recipe, code, overrides, word_files).analyzer.chain
-        return self._chains[code]
-
-    def _chunk_cache(self, code: str) -> ChunkCache:
-        if code not in self._chunks:
-            chain = self._chain(code)
-            words = ChunkCache(lambda key: [token.text for token in chain.normalize(key[1:], ord(key[0]))])
-
-            def normalized(chunk: str) -> str:
-                text = chain.clean(chunk)
-                return " ".join(
-                    [word for a, b, kind in chain.cut(text) for word in words[chr(kind) + text[a:b]]]
-                )
-
-            self._chunks[code] = ChunkCache(normalized)
-        return self._chunks[code]
+            analyzer = load_recipe(recipe, code, overrides, word_files).analyzer
+            self._analyzers[code] = replace(analyzer, keeps_handles=True)
+        return self._analyzers[code]
 
     @cached_property
     def _detector(self) -> Detector:

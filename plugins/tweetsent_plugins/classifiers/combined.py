@@ -16,8 +16,8 @@ from tweetsent_plugins.classifiers.svm import LinearSvm
 
 
 def _fitted(member: Classifier, features: Matrix, targets: Floats, classes: Sequence[str]) -> Classifier:
-    if member.reads_text:
-        raise UsageError(f"{type(member).__name__} reads texts, so it can't be part of another classifier.")
+    if member.reads_batch:
+        raise UsageError(f"{type(member).__name__} reads a batch, so it can't be part of another one.")
     return member.unfitted().fit_targets(features, targets, classes)
 
 

@@ -11,6 +11,7 @@ from tweetsent_core.arrays import Floats, softmax
 from tweetsent_core.model.classifiers import Classifier, balanced
 from tweetsent_core.progress import stage
 from tweetsent_core.strategy import Count, Positive, Range, Seed, Share
+from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.classifiers.encoder_cache import Weights, cached_vectors, cached_weights, digest
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 
@@ -38,21 +39,21 @@ class EncoderClassifier(Classifier):
     c: Positive = 0.1
     seed: Seed = 0
 
-    reads_text: ClassVar[bool] = True
+    reads_batch: ClassVar[bool] = True
     uses_all_cores: ClassVar[bool] = True
 
-    def learn(self, features: Sequence[str], targets: Floats) -> None:
+    def learn(self, features: Batch, targets: Floats) -> None:
         self.weights_: Weights = {}
         if not self.epochs:
             head = MaximumEntropy(self.c, self.balance).fit_targets(
-                self.vectors(features), targets, self.classes_.tolist()
+                self.vectors(features.texts), targets, self.classes_.tolist()
             )
             self.coef_: Floats = head.coef_
             self.intercept_: Floats = head.intercept_
             return
         network = self._network
         texts, wanted = (
-            [network.clean(text) for text in features],
+            [network.clean(text) for text in features.texts],
             balanced(targets, self.balance).astype(np.float32),
         )
 
@@ -68,8 +69,8 @@ class EncoderClassifier(Classifier):
     def vectors(self, texts: Sequence[str]) -> Floats:
         return encode(self._network, texts)
 
-    def probabilities(self, features: Sequence[str]) -> Floats:
-        return softmax(self.vectors(features).astype(float) @ self.coef_.T + self.intercept_)
+    def probabilities(self, features: Batch) -> Floats:
+        return softmax(self.vectors(features.texts).astype(float) @ self.coef_.T + self.intercept_)
 
     @cached_property
     def _network(self) -> "Network":

@@ -13,10 +13,9 @@ import numpy as np
 from tweetsent_core.arrays import Ints, last_before
 from tweetsent_core.model.features import Feature
 from tweetsent_core.strategy import Range, Weight
-from tweetsent_core.text.analyzer import Analyzer, ChunkCache
-from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.batch import Analysis, Batch
 from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.lexicon import IN_PHRASE
+from tweetsent_core.text.chunks import ChunkCache
 from tweetsent_core.text.negation import stops
 from tweetsent_core.text.tokens import Kind
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED
@@ -64,7 +63,7 @@ class Kept(NamedTuple):
 
 
 _END = Written("", Kind.END, False)
-_CHUNKS: WeakKeyDictionary[Analyzer, ChunkCache] = WeakKeyDictionary()
+_CHUNKS: WeakKeyDictionary[Analysis, ChunkCache] = WeakKeyDictionary()
 
 
 @dataclass
@@ -112,7 +111,7 @@ def written_tokens(batch: Batch) -> list[Written]:
             for chunk in text.split():
                 tokens += of_chunk[chunk]
             tokens.append(_END)
-        batch.shared[Written] = tokens
+        batch.shared[Written] = [tokens[first] for first in batch.origins[:, 0].tolist()]
     found: list[Written] = batch.shared[Written]
     return found
 
@@ -129,8 +128,7 @@ def negation_depths(batch: Batch, reach: int, more_cues: Iterable[str] = ()) -> 
     negators = language.table("negators")
     spellings = {form for form, normal in language.slang.items() if normal.rpartition(" ")[2] in negators}
     spellings |= {cue.lower() for cue in more_cues}
-    phrase_start = np.maximum.accumulate(np.where(entries == IN_PHRASE, 0, positions))
-    is_cue = language.lexicon.is_negator[entries[phrase_start]]
+    is_cue = language.lexicon.is_negator[entries[batch.phrase_starts]]
     is_cue |= np.array([token.text.lower() in spellings for token in written_tokens(batch)], bool)
     is_edge = is_cue | (stops(batch) > 0)
     # Before the first edge this is -1, the batch's last token, which is an END and so no cue.

@@ -9,9 +9,9 @@ import numpy as np
 
 from tweetsent_core.arrays import Matrix
 from tweetsent_core.model.features import Feature
+from tweetsent_core.packs.lexicon import IN_PHRASE
 from tweetsent_core.strategy import Count, Weight
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.lexicon import IN_PHRASE
 from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
@@ -51,8 +51,7 @@ class RoleNgrams(Feature):
         factor = np.where(lexicon.factor_ahead != 1, lexicon.factor_ahead, lexicon.factor_behind)
         has_role = [lexicon.is_negator, lexicon.score > 0, lexicon.score < 0, factor > 1, factor < 1]
         in_phrase = entries == IN_PHRASE
-        phrase_start = np.maximum.accumulate(np.where(in_phrase, 0, np.arange(len(entries))))
-        roles = np.select(has_role, list(range(1, len(ROLES))))[entries[phrase_start]]
+        roles = np.select(has_role, list(range(1, len(ROLES))))[entries[batch.phrase_starts]]
         words = np.where(roles > 0, ROLES[roles * ~in_phrase], batch.per_token(TEXTS)).tolist()
         for start, end in zip(batch.starts.tolist(), batch.ends.tolist(), strict=True):
             yield word_ngrams([word for word in words[start:end] if word], 1, 2)

@@ -33,7 +33,7 @@ class Vader(FilteredFeature):
     )
 
     def fit(self, batch: Batch) -> Self:
-        if not batch.language.tables.vader:
+        if "vader" not in batch.language.tables.borrows:
             log.warning(
                 "The vader feature knows only English words and emoji, and the posts are read as '%s'. "
                 "To leave it out: --set features.vader=false",

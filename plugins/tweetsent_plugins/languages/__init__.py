@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tweetsent_core.hookspecs import Plugin
 
+PLUGINS = [("lexicon", "vader", "vader:VaderLexicon")]
+
 
 def packs_and_recipes() -> Iterator[Plugin]:
     resources = Path(import_module("tweetsent_resources").__path__[0])

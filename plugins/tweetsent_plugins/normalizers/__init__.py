@@ -15,4 +15,5 @@ PLUGINS = [
     ("normalizer", "loanwords", "morphology:Loanwords"),
     ("normalizer", "compounds", "morphology:Compounds"),
     ("normalizer", "affixes", "morphology:AffixStripper"),
+    ("normalizer", "phrases", "phrases:JoinPhrases"),
 ]

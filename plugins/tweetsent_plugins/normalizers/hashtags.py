@@ -41,7 +41,7 @@ class HashtagSplitter(Normalizer):
                     parts = segmenter()(lower) or parts
             flags = token.flags | Flag.IN_HASHTAG
             return [
-                new_token(Token, (part, Kind.NUMBER if part.isdigit() else Kind.WORD, flags, "", ()))
+                new_token(Token, (part, Kind.NUMBER if part.isdigit() else Kind.WORD, flags, ""))
                 for part in parts
             ] or None
 

@@ -6,8 +6,8 @@ from itertools import product
 from typing import ClassVar
 
 from tweetsent_core.language import Language
+from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.strategy import Weight
-from tweetsent_core.text.dictionary import Dictionary
 from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
 

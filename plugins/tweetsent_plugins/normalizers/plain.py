@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from tweetsent_core.language import Language
+from tweetsent_core.text.entries import entry_of
 from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, Word, new_token
 
 Droppable = Literal[
@@ -25,7 +26,7 @@ class Lowercase(Normalizer):
             if lowered == text:
                 return None
             flag = Flag.CAPITALS if len(text) > 1 and text.isupper() else Flag.TITLE
-            return [new_token(Token, (lowered, token.kind, token.flags | flag, "", ()))]
+            return [new_token(Token, (lowered, token.kind, token.flags | flag, ""))]
 
         return lower
 
@@ -61,7 +62,7 @@ class EmoticonWords(Normalizer):
         lexicon, emoticons = language.lexicon, language.tables.emoticons
 
         def replace(token: Token) -> list[Token] | None:
-            listed = lexicon.terms[lexicon.entry(Word(token.text, token.text, token.kind))]
+            listed = lexicon.terms[entry_of(lexicon, Word(token.text, token.text, token.kind))]
             if listed not in emoticons:
                 return None
             score, word = emoticons[listed]

@@ -1,6 +1,5 @@
 """A multilingual network as a seeder. It needs the `encoder` extra."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -45,23 +44,23 @@ class TeacherSeeder(Seeder):
         if self.ready:
             self.classes_ = self._ready_classes()
             return self
-        if not self.encoder.reads_text:
-            raise UsageError("seed.encoder: must be a classifier that reads texts, such as 'encoder'.")
+        if not self.encoder.reads_batch:
+            raise UsageError("seed.encoder: must be a classifier that reads whole posts, such as 'encoder'.")
         texts, labels = read_labelled(self.files, mapping=self.labels)
         self.classes_ = np.unique(labels)
         if len(self.classes_) < 2:
             raise InputError(f"The teacher needs posts of at least two classes in {', '.join(self.files)}.")
         names = [LABELS[number] for number in self.classes_]
-        self.encoder_ = self.encoder.unfitted().fit_targets(texts, one_hot(labels)[:, self.classes_], names)
+        batch = sample.batch.analyzer(texts)
+        self.encoder_ = self.encoder.unfitted().fit_targets(batch, one_hot(labels)[:, self.classes_], names)
         return self
 
     def vote(self, posts: Posts) -> Floats:
-        return confident(self.probabilities(posts.batch.texts), self.threshold)
-
-    def probabilities(self, texts: Sequence[str]) -> Floats:
-        shares = softmax(encode(self._network, texts)) if self.ready else self.encoder_.probabilities(texts)
-        result: Floats = shares @ one_hot(self.classes_)
-        return result
+        batch = posts.batch
+        shares = (
+            softmax(encode(self._network, batch.texts)) if self.ready else self.encoder_.probabilities(batch)
+        )
+        return confident(shares @ one_hot(self.classes_), self.threshold)
 
     def _ready_classes(self) -> Ints:
         names = self._network.label_names

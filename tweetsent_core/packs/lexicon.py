@@ -1,17 +1,14 @@
 """One numbered table of every term that has a score or a role, with phrases."""
 
-import re
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from tweetsent_core.text.affixes import Affixes
-from tweetsent_core.text.phrases import Phrases
-from tweetsent_core.text.tokens import Kind, Word
-
-if TYPE_CHECKING:
-    from tweetsent_core.language import Language
+from tweetsent_core.packs.affixes import Affixes
+from tweetsent_core.packs.phrases import Phrases
+from tweetsent_core.packs.tables import Tables
 
 # Entry 0 is for a word that no table lists; entry 1 for a phrase's words after the first.
 UNLISTED, IN_PHRASE = 0, 1
@@ -21,16 +18,16 @@ LONGEST_STEMMED = 30
 class Lexicon:
     """Each array has one value for each entry, so `lexicon.score[batch.entries]` scores every token."""
 
-    def __init__(self, language: "Language") -> None:
-        tables = language.tables
-        self._slang = language.slang
+    def __init__(self, tables: Tables, table: Callable[[str], dict[str, Any]]) -> None:
+        """`table` gives one of the tables by name, with what the pack takes from elsewhere."""
+        self._slang = table("slang")
         self.affixes = Affixes(tables.affixes)
         symbols = {s: (score, None) for s, score in tables.emoji.items()}
         symbols |= {s: (score, None) for s, (score, _) in tables.emoticons.items()}
-        scored = language.table("lexicon") | symbols
-        negators, contrasts = language.table("negators"), language.table("contrasts")
-        modifiers = language.table("diminishers") | language.table("intensifiers")
-        roles = negators | contrasts | modifiers | language.table("false_negations")
+        scored = table("lexicon") | symbols
+        negators, contrasts = table("negators"), table("contrasts")
+        modifiers = table("diminishers") | table("intensifiers")
+        roles = negators | contrasts | modifiers | table("false_negations")
 
         self.terms = ["", "", *(scored | roles)]
         self.index = {term: entry for entry, term in enumerate(self.terms) if term}
@@ -74,17 +71,6 @@ class Lexicon:
             if in_phrase is None and stem in self._phrase_words:
                 in_phrase = stem
         return in_phrase or word
-
-    def entry(self, word: Word) -> int:
-        found = self.index.get(word.base) or self.index.get(word.text)
-        if found:
-            return found
-        if word.kind == Kind.EMOJI:
-            # A joined or decorated emoji means what its first picture means.
-            return self.index.get(word.text[0], UNLISTED)
-        if word.kind == Kind.EMOTICON:
-            return self.index.get(re.sub(r"(.)\1+$", r"\1", word.text), UNLISTED)
-        return self.index.get(word.text[1:].lower(), UNLISTED) if word.kind == Kind.HASHTAG else UNLISTED
 
     @cached_property
     def phrases(self) -> Phrases:
