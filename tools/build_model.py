@@ -64,7 +64,10 @@ def key_of(text: str) -> str:
 
 def model_labelled(lang: str, pool: list[str]) -> Examples:
     """The pool posts that resources/labels lists by hash. They were judged without their emoji."""
-    labels = {key: LABELS.index(label) for _, (key, label) in rows(RESOURCES / "labels" / f"{lang}.tsv")}
+    labels = {
+        key: LABELS.index(label)
+        for _, (key, label) in rows(RESOURCES / "labels" / f"{lang}-without-emoji.tsv")
+    }
     found = {key: text for text in pool if (key := key_of(text)) in labels}
     if len(found) < len(labels):
         raise SystemExit(f"The pool lacks {len(labels) - len(found)} of the model-labelled posts.")
