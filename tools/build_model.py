@@ -15,14 +15,14 @@ import typer
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.cli.terminal import notices_and_progress
-from tweetsent_core.io.labelled import read_labelled
 from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS, NEUTRAL, one_hot
+from tweetsent_core.learning.fitting import fit_model
+from tweetsent_core.learning.labelled import read_labelled
 from tweetsent_core.model.classifiers import balanced
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, pack_folder, rows
 from tweetsent_core.recipe import Recipe, load_recipe
-from tweetsent_core.workflows.fitting import fit_model
 from tweetsent_plugins.classifiers.encoder import EncoderClassifier
 
 EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u2300-\u23ff\ufe0f\u200d]")

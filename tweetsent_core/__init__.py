@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from tweetsent_core.model.model import TrainedModel as TrainedModel
     from tweetsent_core.model.results import Explanation as Explanation
     from tweetsent_core.model.results import Predictions as Predictions
+    from tweetsent_core.predictor import Predictor as Predictor
+    from tweetsent_core.predictor import explain as explain
+    from tweetsent_core.predictor import load_model as load_model
+    from tweetsent_core.predictor import predict as predict
     from tweetsent_core.recipe import Recipe as Recipe
     from tweetsent_core.recipe import load_recipe as load_recipe
     from tweetsent_core.workflows.bootstrap import Bootstrapped as Bootstrapped
@@ -42,10 +46,6 @@ if TYPE_CHECKING:
     from tweetsent_core.workflows.pack_suggest import suggest_entries as suggest_entries
     from tweetsent_core.workflows.plugins import PluginInfo as PluginInfo
     from tweetsent_core.workflows.plugins import plugins as plugins
-    from tweetsent_core.workflows.predict import Predictor as Predictor
-    from tweetsent_core.workflows.predict import explain as explain
-    from tweetsent_core.workflows.predict import load_model as load_model
-    from tweetsent_core.workflows.predict import predict as predict
     from tweetsent_core.workflows.predict_files import predict_files as predict_files
     from tweetsent_core.workflows.train import train as train
     from tweetsent_core.workflows.train import train_files as train_files
@@ -70,7 +70,7 @@ _HOMES = {
     "workflows.pack_new": ["new_pack"],
     "workflows.pack_suggest": ["Suggestion", "suggest_entries"],
     "workflows.plugins": ["PluginInfo", "plugins"],
-    "workflows.predict": ["Predictor", "explain", "load_model", "predict"],
+    "predictor": ["Predictor", "explain", "load_model", "predict"],
     "workflows.predict_files": ["predict_files"],
     "workflows.train": ["train", "train_files"],
 }

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.io.model_file import read_about
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
 from tweetsent_core.labels import LABELS, Label
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
+from tweetsent_core.model.file import read_about
 from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.packs.folder import (
     SHIPPED,

@@ -15,7 +15,7 @@ from spacy.util import minibatch
 from tweetsent_core.errors import InputError, PluginError
 
 if TYPE_CHECKING:
-    from tweetsent_core.workflows.predict import Predictor
+    from tweetsent_core.predictor import Predictor
 
 EXTENSIONS = ("sentiment", "sentiment_probabilities", "sentiment_lang")
 SPACY_MULTILINGUAL = "xx"
@@ -115,7 +115,7 @@ class SentimentComponent:
         return self._predictor or self._open(self.model, [Path(file) for file in self.word_files])
 
     def _open(self, model: str | Path | None, word_files: Sequence[Path]) -> "Predictor":
-        from tweetsent_core.workflows.predict import Predictor
+        from tweetsent_core.predictor import Predictor
 
         predictor = Predictor(self.lang, model, word_files)
         files = dict(zip(self._saved_word_files, word_files, strict=True))

@@ -10,20 +10,20 @@ from typing import Any
 import numpy as np
 import yaml
 
+from tweetsent_core.authoring.check import pack_faults
+from tweetsent_core.authoring.draft import find_pack
+from tweetsent_core.authoring.specimen import FILLERS, Specimen
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.reader import Block, Reader
 from tweetsent_core.io.source import Source
-from tweetsent_core.io.state import decode, encode
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, Shard
-from tweetsent_core.packs.check import pack_faults
-from tweetsent_core.packs.draft import find_pack
-from tweetsent_core.packs.specimen import FILLERS, Specimen
+from tweetsent_core.model.state import decode, encode
 from tweetsent_core.params import build, describe
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy

@@ -13,7 +13,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
-from tweetsent_core.workflows import shards
+from tweetsent_core.learning import shards
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
 

@@ -12,11 +12,11 @@ from tweetsent_core.bench.spec import Spec, SystemSpec
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS
+from tweetsent_core.learning.fitting import starting_model
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
+from tweetsent_core.predictor import load_model, shipped_model
 from tweetsent_core.recipe import Recipe, load_recipe, with_absolute_files
 from tweetsent_core.strategy import without_folders
-from tweetsent_core.workflows.fitting import starting_model
-from tweetsent_core.workflows.predict import load_model, shipped_model
 
 Source = Literal["labels", "pool", "both", "rules", "model"]
 

@@ -22,7 +22,7 @@ def explain(
     as_json: o.Json = False,
 ) -> None:
     """Show why a post gets its label: each word's score, the rules that changed it, and a model's weights."""
-    from tweetsent_core.workflows.predict import Predictor, no_answer_notice
+    from tweetsent_core.predictor import Predictor, no_answer_notice
 
     if (post is None) == (text is None) or not (post or text or "").strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')

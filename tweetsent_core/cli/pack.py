@@ -83,8 +83,8 @@ def suggest(
     min_count: Annotated[int, Option("--min-count", help="Leave out words used less often.")] = 3,
 ) -> None:
     """List for review a pool's likely sentiment words, slang with its normal forms, and names."""
+    from tweetsent_core.authoring.draft import find_pack
     from tweetsent_core.io.writers import table_writer
-    from tweetsent_core.packs.draft import find_pack
     from tweetsent_core.workflows.pack_suggest import suggest_entries, suggestion_table
 
     with table_writer(output, [*reading.protected(files), *find_pack(lang).iterdir()]) as writer:

@@ -25,7 +25,7 @@ def predict(
     """Label posts as negative, neutral or positive. Every input row and column is kept."""
     # Predicting multiplies no large matrices, and starting threads for that costs a tenth of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from tweetsent_core.workflows.predict import Predictor, no_answer_notice
+    from tweetsent_core.predictor import Predictor, no_answer_notice
 
     o.files_or_text(files, text)
     predictor = Predictor(lang, model, words or (), overrides or ())

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, string_array
-from tweetsent_core.io.labelled import is_post
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import read_all
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader
+from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.learning.store import Entry, key_of
 
 TEXT, LABEL, KEY, ENTRY = "text", "label", "post_key", "label_entry"

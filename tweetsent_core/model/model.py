@@ -92,7 +92,7 @@ class TrainedModel(Model):
         return TrainedModel, (self.analyzer, self.features, self.classifier, self.about, self.overruled)
 
     def save(self, path: str | Path) -> None:
-        from tweetsent_core.io.model_file import write_model
+        from tweetsent_core.model.file import write_model
 
         write_model(self, Path(path))
 

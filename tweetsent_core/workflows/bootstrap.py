@@ -23,17 +23,17 @@ from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED, parse_labels
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.corrections import marks_of
+from tweetsent_core.learning.labelling import Labelling, PoolPart, label_pool
+from tweetsent_core.learning.pool_files import of_the_same_pool, pool_parts
+from tweetsent_core.learning.report import Summary, render_report, summarise
 from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
 from tweetsent_core.learning.store import key_of
+from tweetsent_core.learning.worth_labelling import worth_labelling
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
-from tweetsent_core.report.bootstrap import Summary, render_report, summarise
 from tweetsent_core.text.detection import LanguageTally, main_language
 from tweetsent_core.workers import Workers
-from tweetsent_core.workflows.labelling import Labelling, PoolPart, label_pool
-from tweetsent_core.workflows.pool_files import of_the_same_pool, pool_parts
-from tweetsent_core.workflows.worth_labelling import worth_labelling
 
 MODEL, REPORT = "model.tweetsent", "report.html"
 WORK_FOLDER = ".tweetsent-shards"

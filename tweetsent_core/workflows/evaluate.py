@@ -11,7 +11,7 @@ from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE, UNLABELLED, parse_labels
 from tweetsent_core.model.results import Predictions, most_likely
-from tweetsent_core.workflows.predict import no_answer_notice
+from tweetsent_core.predictor import no_answer_notice
 
 CALIBRATION_BINS = 10
 

@@ -11,6 +11,7 @@ from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
+from tweetsent_core.predictor import ModelSource, Predictor, no_answer_notice
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.bcubed import BCubed, bcubed
@@ -23,7 +24,6 @@ from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.steps import Clusterer
 from tweetsent_core.topics.topics import Reading, rank_topics
 from tweetsent_core.workflows.monitor_results import Monitored
-from tweetsent_core.workflows.predict import ModelSource, Predictor, no_answer_notice
 
 DEFAULT_RECIPE = "monitor"
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)

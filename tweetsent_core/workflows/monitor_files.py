@@ -13,12 +13,12 @@ from tweetsent_core.io.posts import PostBatch, read_all
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.language import AUTO
+from tweetsent_core.predictor import ModelSource
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.entities import EntityNames
 from tweetsent_core.topics.pool import make_pool, marked_as_reposts
 from tweetsent_core.workflows.monitor import DEFAULT_RECIPE, Setup
 from tweetsent_core.workflows.monitor_results import FILES, Monitored
-from tweetsent_core.workflows.predict import ModelSource
 
 
 def monitor_files(

@@ -14,9 +14,9 @@ from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
-from tweetsent_core.report.monitor import render_report
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.recipes import MonitorRecipe
+from tweetsent_core.topics.report import render_report
 from tweetsent_core.topics.topics import Reading, Topic
 
 POSTS, TOPICS, RECIPE, REPORT = FILES = "posts.csv", "topics.csv", "recipe.yaml", "report.html"

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tweetsent_core.authoring.check import TABLE_FILES, pack_faults
+from tweetsent_core.authoring.coverage import Coverage, coverage
+from tweetsent_core.authoring.draft import find_pack, pack_analyzer
+from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import TweetsentError
-from tweetsent_core.packs.check import TABLE_FILES, pack_faults
-from tweetsent_core.packs.coverage import Coverage, coverage
-from tweetsent_core.packs.draft import find_pack, pack_analyzer
 from tweetsent_core.packs.folder import Fault, rows
-from tweetsent_core.packs.usage import Usage
 
 log = logging.getLogger("tweetsent")
 

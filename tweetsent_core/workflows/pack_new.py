@@ -10,12 +10,12 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tweetsent_core.authoring.check_settings import CODE_RULE, is_code
+from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import InputError, OutputError, UsageError
 from tweetsent_core.io.atomic import staged_folder
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.check_settings import CODE_RULE, is_code
 from tweetsent_core.packs.dependencies import wordfreq_codes
-from tweetsent_core.packs.usage import Usage
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import PACKS_VARIABLE, registry
 
@@ -125,7 +125,7 @@ def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) 
 
 def _rendered(template: str, values: dict[str, str | None]) -> str:
     environment = Environment(
-        loader=PackageLoader("tweetsent_core.packs"),
+        loader=PackageLoader("tweetsent_core.authoring"),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from tweetsent_core.authoring.draft import find_pack, pack_analyzer
+from tweetsent_core.authoring.suggest_forms import unknown_forms
+from tweetsent_core.authoring.suggest_polarity import polar_words
+from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.packs.draft import find_pack, pack_analyzer
-from tweetsent_core.packs.suggest_forms import unknown_forms
-from tweetsent_core.packs.suggest_polarity import polar_words
-from tweetsent_core.packs.usage import Usage
 
 KINDS = ("lexicon", "slang", "protected", "unknown")
 

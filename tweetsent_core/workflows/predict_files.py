@@ -8,9 +8,9 @@ from typing import Any
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.predictor import Predictor, no_answer_notice
 from tweetsent_core.progress import stage
 from tweetsent_core.workers import Workers
-from tweetsent_core.workflows.predict import Predictor, no_answer_notice
 
 UNANSWERED = "unanswered"
 

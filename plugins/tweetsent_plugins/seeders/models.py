@@ -8,7 +8,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import UsageError
-from tweetsent_core.io.model_file import read_model
+from tweetsent_core.model.file import read_model
 from tweetsent_core.model.seeding import Posts, Seeder
 from tweetsent_core.strategy import Share
 

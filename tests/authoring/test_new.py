@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from tweetsent_core import OutputError, UsageError
-from tweetsent_core.packs.check import TABLE_FILES
+from tweetsent_core.authoring.check import TABLE_FILES
 from tweetsent_core.packs.folder import read_pack, read_settings
 from tweetsent_core.workflows.pack_check import check_pack
 from tweetsent_core.workflows.pack_new import new_pack

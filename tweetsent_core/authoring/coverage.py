@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tweetsent_core.packs.usage import Usage
+from tweetsent_core.authoring.usage import Usage
 
 UNKNOWN_SHOWN = 15
 

@@ -6,12 +6,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from tweetsent_core.authoring.draft import pack_recipe
 from tweetsent_core.errors import TweetsentError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import AUTO
 from tweetsent_core.packs.dependencies import wordfreq_codes
-from tweetsent_core.packs.draft import pack_recipe
 from tweetsent_core.packs.folder import Fault, Settings
 from tweetsent_core.registry import registry
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
+from tweetsent_core.authoring.check_settings import settings_faults
+from tweetsent_core.authoring.check_terms import Listing, conflicts, unreachable_terms
+from tweetsent_core.authoring.draft import pack_analyzer
 from tweetsent_core.errors import InputError, TweetsentError, choices
-from tweetsent_core.io.model_file import read_model
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.check_settings import settings_faults
-from tweetsent_core.packs.check_terms import Listing, conflicts, unreachable_terms
-from tweetsent_core.packs.draft import pack_analyzer
+from tweetsent_core.model.file import read_model
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, read_pack, read_table, rows
 from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.packs.usage import Usage
+from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.text.negation import negated
 
 SEED_SCORE = 1.0

@@ -6,6 +6,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Ints, draw
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
+from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.recipe import as_yaml
 from tweetsent_core.report.charts import ACCENT, chart
@@ -13,7 +14,6 @@ from tweetsent_core.report.page import render
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.negation import negated
 from tweetsent_core.text.tokens import Kind
-from tweetsent_core.workflows.labelling import Labelling
 
 SAMPLES_PER_CLASS = 6
 WORDS_PER_SIDE = 30

@@ -13,9 +13,9 @@ from typing import Any
 from tweetsent_core.errors import InputError, PluginError, TweetsentError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.limits import MAX_MODEL_BYTES
-from tweetsent_core.io.state import decode, encode
 from tweetsent_core.language import Language
 from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.model.state import decode, encode
 from tweetsent_core.packs.dependencies import versions
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.text.analyzer import Analyzer

@@ -4,8 +4,8 @@ import numpy as np
 
 from tweetsent_core.arrays import draw
 from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.text.tokens import Kind
-from tweetsent_core.workflows.labelling import Labelling
 
 HOW_MANY = 200
 MOST_CONSIDERED = 20_000

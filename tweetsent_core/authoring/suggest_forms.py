@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.packs.dictionary import without_accents
-from tweetsent_core.packs.usage import Usage
 
 LONGEST_WORD = 24
 VOWELS = frozenset("aeiou")

@@ -11,12 +11,12 @@ import pyarrow as pa
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.io.labelled import PeoplesLabels
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import LABELS, UNLABELLED
+from tweetsent_core.learning.labelled import PeoplesLabels
+from tweetsent_core.learning.labelling import PoolPart
 from tweetsent_core.learning.store import Entry, key_of
-from tweetsent_core.workflows.labelling import PoolPart
 
 log = logging.getLogger("tweetsent")
 

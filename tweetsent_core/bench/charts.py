@@ -10,8 +10,8 @@ from markupsafe import Markup
 from tweetsent_core.bench.metrics import TITLES
 from tweetsent_core.bench.results import Score
 from tweetsent_core.bench.spec import StudySpec
+from tweetsent_core.bench.tables import SIZE_TITLES, grouped, row_name
 from tweetsent_core.report.charts import ACCENT, COLOURS, chart
-from tweetsent_core.report.experiment_tables import SIZE_TITLES, grouped, row_name
 
 # Narrow, so that the text can still be read on a phone.
 WIDTH = 4.0

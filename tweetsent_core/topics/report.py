@@ -13,9 +13,9 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
 from tweetsent_core.model.evidence import Mark, sentiment_marks
 from tweetsent_core.model.model import Model
-from tweetsent_core.report.monitor_charts import sentiment_chart
 from tweetsent_core.report.page import render
 from tweetsent_core.topics.bcubed import BCubed
+from tweetsent_core.topics.charts import sentiment_chart
 from tweetsent_core.topics.timeline import day
 from tweetsent_core.topics.topics import Reading, Topic
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
-from tweetsent_core.io.model_file import read_model
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.model.file import read_model
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file

@@ -12,9 +12,12 @@ import pyarrow as pa
 from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
-from tweetsent_core.io.labelled import is_post
 from tweetsent_core.io.writers import with_columns
 from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, one_hot
+from tweetsent_core.learning import shards
+from tweetsent_core.learning.fitting import fit_model, starting_model
+from tweetsent_core.learning.labelled import is_post
+from tweetsent_core.learning.shards import EXPANSION, PoolOnDisk, Seeding, ShardFiles
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.model.results import DECIMALS
 from tweetsent_core.model.seeding import Expander, Posts
@@ -24,9 +27,6 @@ from tweetsent_core.registry import registry
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.stored import Part, load_batch
 from tweetsent_core.workers import Workers
-from tweetsent_core.workflows import shards
-from tweetsent_core.workflows.fitting import fit_model, starting_model
-from tweetsent_core.workflows.shards import EXPANSION, PoolOnDisk, Seeding, ShardFiles
 
 FEWEST_POSTS = 30
 log = logging.getLogger("tweetsent")

@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from tweetsent_core.bench.charts import panel_chart
 from tweetsent_core.bench.results import (
     ClassScore,
     DataFile,
@@ -17,10 +18,9 @@ from tweetsent_core.bench.results import (
     Overlap,
     Score,
 )
+from tweetsent_core.bench.tables import Table, record_tables, sections
 from tweetsent_core.io.arrays import cell_text, string_array
 from tweetsent_core.io.writers import write_table
-from tweetsent_core.report.experiment_charts import panel_chart
-from tweetsent_core.report.experiment_tables import Table, record_tables, sections
 from tweetsent_core.report.page import render
 
 PAGE, MARKDOWN, RECORD = "report.html", "report.md", "run.json"

@@ -7,10 +7,10 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.model_file import read_model
 from tweetsent_core.labels import LABELS
 from tweetsent_core.model.classifiers import LinearClassifier
 from tweetsent_core.model.features import stack
+from tweetsent_core.model.file import read_model
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.packs.own_words import read_own_words, scored_terms
 from tweetsent_core.progress import stage
