@@ -15,13 +15,13 @@ import typer
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.cli.terminal import notices_and_progress
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS, NEUTRAL, one_hot
 from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.learning.labelled import read_labelled
 from tweetsent_core.model.classifiers import balanced
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, pack_folder, rows
+from tweetsent_core.packs.posts import read_all
 from tweetsent_core.recipe import Recipe, load_recipe
 from tweetsent_plugins.classifiers.encoder import EncoderClassifier
 

@@ -24,6 +24,7 @@ from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, Shard
 from tweetsent_core.model.state import decode, encode
+from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.params import build, describe
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy
@@ -280,7 +281,7 @@ def _check_reader(reader: Reader, file: Path) -> None:
     _require(is_dotted, "Its extensions must be a tuple of lower-case endings, such as ('.csv',).")
     if not file.is_file():
         raise UsageError(f"There is no file {file} to check the reader on.")
-    source = Source(str(file), file, ReadOptions())
+    source = Source(str(file), file, ReadOptions(), installed_spellings())
     schema = reader.schema(source)
 
     def read(size: int) -> list[tuple[int, Any]]:

@@ -10,9 +10,9 @@ from tweetsent_core.hookspecs import Plugin
 from tweetsent_core.io import posts
 from tweetsent_core.io.limits import MAX_POST_CHARS
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.posts import read_all, read_posts
 from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.io.source import _zstd
+from tweetsent_core.packs.posts import read_all, read_posts
 from tweetsent_core.registry import Registry
 
 

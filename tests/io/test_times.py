@@ -2,10 +2,11 @@ import pytest
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.times import parse_times
+from tweetsent_core.packs.spellings import installed_spellings
 
 
 def parsed(*values):
-    return parse_times(values).astype(str).tolist()
+    return parse_times(values, installed_spellings()).astype(str).tolist()
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,7 @@ def test_spellings(value):
 
 def test_empty_values():
     assert parsed("", " ", "NaN") == ["NaT"] * 3
-    assert parse_times([]).dtype == "datetime64[s]"
+    assert parse_times([], installed_spellings()).dtype == "datetime64[s]"
 
 
 def test_mar_is_a_tuesday_or_march():
@@ -52,7 +53,7 @@ def test_the_whole_column_decides_the_order():
 )
 def test_nothing_is_guessed(values, message):
     with pytest.raises(InputError, match=message):
-        parse_times(values)
+        parse_times(values, installed_spellings())
 
 
 @pytest.mark.parametrize("value", ["31/02/2024", "0000-01-01T00:00:00Z", "0001-01-01", "9999-12-31", "0"])

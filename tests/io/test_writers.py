@@ -10,9 +10,9 @@ import pyarrow as pa
 import pytest
 
 from tweetsent_core.errors import OutputError, UsageError
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.io.writers import table_writer, with_columns, write_table
+from tweetsent_core.packs.posts import read_all
 
 FORMULAS = [
     "=1+1", " =A1", '=HYPERLINK("http://example.org")', "@SUM(1,2)", "+SUM(A1)", "-2+3", "-A1", '+"a"&B2',
@@ -95,7 +95,8 @@ def test_csv_to_csv_imports_nothing_heavy(tmp_path):
     (tmp_path / "in.csv").write_text('text\n"=a,b"\n')
     script = """
 import sys
-from tweetsent_core.io import posts, writers
+from tweetsent_core.io import writers
+from tweetsent_core.packs import posts
 writers.write_table("out.csv", writers.with_columns(posts.read_all(["in.csv"]).table, {"x": [None]}))
 assert not {"pandas", "openpyxl", "pyarrow.parquet"} & set(sys.modules)
 """

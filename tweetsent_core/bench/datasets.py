@@ -15,9 +15,9 @@ from tweetsent_core.bench.sampling import copy_key
 from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError, TweetsentError
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.learning.labelled import labels_of
+from tweetsent_core.packs.posts import read_all
 
 CROSS_VALIDATION = "cross-validation"
 

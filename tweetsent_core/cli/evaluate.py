@@ -15,8 +15,8 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Measure a model on labelled posts."""
-    from tweetsent_core.io.posts import read_all
     from tweetsent_core.learning.labelled import labels_of
+    from tweetsent_core.packs.posts import read_all
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.evaluate import measure_answers
 

@@ -93,7 +93,7 @@ def suggest(
 
 
 def _texts(files: Sequence[str], reading: ReadOptions) -> Iterator[str]:
-    from tweetsent_core.io.posts import read_posts
+    from tweetsent_core.packs.posts import read_posts
 
     for batch in read_posts(files, reading):
         yield from batch.texts

@@ -14,12 +14,13 @@ from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.arrays import as_text, cell_text, filled_text, string_array, string_scalar
 from tweetsent_core.io.counts import are_counts
 from tweetsent_core.io.limits import MAX_POST_CHARS
-from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.rejects import Reject, rejecting
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.io.roles import ROLES, FileRoles, find_roles
+from tweetsent_core.io.roles import FileRoles, find_roles
 from tweetsent_core.io.source import Source, input_errors, open_source
+from tweetsent_core.io.spellings import ROLES, Spellings
 from tweetsent_core.io.times import parse_times, with_clock
 from tweetsent_core.registry import registry
 
@@ -36,6 +37,7 @@ class PostBatch:
     columns: dict[str, str]
     # Files may name their columns differently, so each run of rows keeps its own file's roles.
     runs: list[tuple[int, FileRoles]]
+    spellings: Spellings
 
     def __len__(self) -> int:
         return len(self.text_array)
@@ -68,8 +70,8 @@ class PostBatch:
             values = typed[start : start + rows]
             if roles.clock_column:
                 clocks = filled_text(self.table[roles.clock_column].slice(start, rows)).to_pylist()
-                values = list(map(with_clock, values, clocks))
-            times += parse_times(values, roles.file).astype(str).tolist()
+                values = [with_clock(*cells, self.spellings) for cells in zip(values, clocks, strict=True)]
+            times += parse_times(values, self.spellings, roles.file).astype(str).tolist()
         return ["" if time == "NaT" else time for time in times]
 
 
@@ -81,8 +83,8 @@ class _Input:
     roles: FileRoles
 
 
-def read_posts(
-    paths: Sequence[str | Path], options: ReadOptions = DEFAULT_OPTIONS, batch_rows: int = 20_000
+def post_batches(
+    paths: Sequence[str | Path], options: ReadOptions, spellings: Spellings, batch_rows: int
 ) -> Iterator[PostBatch]:
     """At least one batch, all with the same columns. A batch never spans files. "-" is standard input."""
     if not paths:
@@ -91,27 +93,29 @@ def read_posts(
         raise UsageError("A batch needs at least one row.")
     with ExitStack() as cleanup:
         reject = cleanup.enter_context(rejecting(options.rejects, paths))
-        inputs = [_survey(open_source(path, options, cleanup)) for path in paths]
+        inputs = [_survey(open_source(path, options, spellings, cleanup)) for path in paths]
         schema = _shared_schema([file.schema for file in inputs])
         columns = {role: name for file in reversed(inputs) for role, name in file.roles.columns.items()}
         is_empty = True
         for file in inputs:
             for table, texts in _read(file, batch_rows, reject):
                 is_empty = False
-                yield PostBatch(_conform(table, schema), texts, columns, [(len(texts), file.roles)])
+                yield PostBatch(
+                    _conform(table, schema), texts, columns, [(len(texts), file.roles)], spellings
+                )
         if is_empty:
             table = _conform(pa.Table.from_arrays([], []), schema)
             runs = [(0, file.roles) for file in inputs]
-            yield PostBatch(table, string_array([]), columns or {"text": "text"}, runs)
+            yield PostBatch(table, string_array([]), columns or {"text": "text"}, runs, spellings)
 
 
-def read_all(paths: Sequence[str | Path], options: ReadOptions = DEFAULT_OPTIONS) -> PostBatch:
-    batches = list(read_posts(paths, options))
+def joined(batches: Sequence[PostBatch]) -> PostBatch:
     return PostBatch(
         pa.concat_tables([batch.table for batch in batches]),
         pa.chunked_array([batch.text_array for batch in batches]),
         batches[0].columns,
         [run for batch in batches for run in batch.runs],
+        batches[0].spellings,
     )
 
 
@@ -140,10 +144,10 @@ def _survey(source: Source) -> _Input:
         return _conform(next(tables, pa.Table.from_arrays([], [])), schema)
 
     def holds_counts(name: str) -> bool:
-        return are_counts(filled_text(sample()[name]).to_pylist())
+        return are_counts(filled_text(sample()[name]).to_pylist(), source.spellings)
 
     if schema.names:
-        file.roles = find_roles(source.name, schema.names, source.options, holds_counts)
+        file.roles = find_roles(source.name, schema.names, source.options, source.spellings, holds_counts)
     return file
 
 

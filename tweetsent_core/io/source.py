@@ -20,6 +20,7 @@ from charset_normalizer import from_bytes
 
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.spellings import Spellings
 
 HEAD_BYTES = 2**18
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # the first that fits is taken
@@ -38,6 +39,7 @@ class Source:
     name: str
     path: Path
     options: ReadOptions
+    spellings: Spellings = field(default_factory=Spellings)
     _notices: set[str] = field(default_factory=set, init=False, repr=False)
 
     @property
@@ -133,18 +135,18 @@ def _whole_characters(head: bytes) -> bytes:
     return head[: next((end for end in range(HEAD_BYTES, 0, -4) if head[end - 2 : end].isascii()), 0)]
 
 
-def open_source(path: str | Path, options: ReadOptions, cleanup: ExitStack) -> Source:
+def open_source(path: str | Path, options: ReadOptions, spellings: Spellings, cleanup: ExitStack) -> Source:
     """A pipe can be read only once, so it is first copied to a temporary file."""
     is_stdin = str(path) == "-"
     name = "standard input" if is_stdin else str(path)
     with input_errors(name):
         if not is_stdin and Path(path).is_file():
-            return Source(name, Path(path), options)
+            return Source(name, Path(path), options, spellings)
         pipe = sys.stdin.buffer if is_stdin else cleanup.enter_context(Path(path).open("rb"))  # noqa: SIM115
         copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="tweetsent-"))) / "input"
         with copy.open("wb") as file:
             shutil.copyfileobj(pipe, file)
-        return Source(name, copy, options)
+        return Source(name, copy, options, spellings)
 
 
 @contextmanager

@@ -3,45 +3,24 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.errors import InputError
+from tweetsent_core.io.spellings import MONTHS, ZONES, Spellings, any_of
 from tweetsent_core.io.terminal import printable
 
-_MONTH_NAMES = (
-    "january januari enero", "february februari pebruari febrero", "march maret marzo", "april abril",
-    "may mei mayo", "june juni junio", "july juli julio", "august agustus agosto agt ags",
-    "september septiembre setiembre", "october oktober octubre", "november nopember noviembre",
-    "december desember diciembre",
-)  # fmt: skip
-_MONTHS = {
-    name[:length]: number
-    for number, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-}
-_WEEKDAYS = (
-    "monday tuesday wednesday thursday friday saturday sunday senin selasa rabu kamis jumat sabtu minggu "
-    "lunes martes miercoles jueves viernes sabado domingo"
-)
-_FILLERS = {name[:length] for name in _WEEKDAYS.split() for length in (3, 4, None)} | {
-    "t", "at", "of", "st", "nd", "rd", "th", "de", "del", "a", "la", "las", "h", "pukul", "jam",
-}  # fmt: skip
-_ZONE_HOURS = {
-    "z": 0, "utc": 0, "gmt": 0, "wib": 7, "wita": 8, "wit": 9, "cet": 1, "cest": 2,
-    "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
-}  # fmt: skip
-_CLOCK = re.compile(
+_CLOCK = (
     r"(?:(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.]))"
     r"(?:\s*(?P<half>[ap])\.?\s?m\b\.?)?"
-    rf"(?:\s*(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?"
+    r"(?:\s*(?P<zone>{zones})\b)?"
     r"(?:\s*(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?(?:\s*\([^()]*\))?"
 )
 _NUMBER = re.compile(r"([0-9]+)(?:[.,][0-9]+)?")
@@ -67,10 +46,36 @@ class _Readings(NamedTuple):
 _EMPTY = _Readings(_NOT_A_TIME, _NOT_A_TIME)
 
 
-def parse_times(values: Sequence[str], file: str = "") -> NDArray[np.datetime64]:
+class _Calendar:
+    """The words that a time may hold."""
+
+    def __init__(self, spellings: Spellings) -> None:
+        self.zones = {word: hours for zone, hours in ZONES.items() for word in spellings.lowered(zone)}
+        self.clock = re.compile(_CLOCK.format(zones=any_of(self.zones)))
+        self.fillers = _cut_to(spellings["weekday"], 3, 4, None) | _cut_to(spellings["date_word"], None)
+        self.months: dict[str, int] = {}
+        # A listed name wins over a shortened one, and one that could be two months is neither.
+        for lengths in ((3, 4), (None,)):
+            names = {number: _cut_to(spellings[month], *lengths) for month, number in MONTHS.items()}
+            uses = Counter(name for month in names.values() for name in month)
+            self.months |= {name: n for n, month in names.items() for name in month if uses[name] == 1}
+
+
+_calendar = cache(_Calendar)
+
+
+def _cut_to(words: Iterable[str], *lengths: int | None) -> set[str]:
+    return {_unaccented(word.lower())[:length] for word in words for length in lengths}
+
+
+def _unaccented(text: str) -> str:
+    return re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+def parse_times(values: Sequence[str], spellings: Spellings, file: str = "") -> NDArray[np.datetime64]:
     """Seconds in UTC, and NaT for an empty value or a rare impossible one. No zone means UTC."""
     where = f"{file}: " if file else ""
-    readings = {value: _read(value) for value in dict.fromkeys(values)}
+    readings = {value: _read(value, _calendar(spellings)) for value in dict.fromkeys(values)}
     if bad := [post for post, value in enumerate(values) if readings[value] == (None, None)]:
         fault = f"{where}Post {bad[0] + 1} has {_shown(values[bad[0]])}, which is not a time."
         dated = sum(readings[value] != _EMPTY for value in values)
@@ -85,10 +90,11 @@ def parse_times(values: Sequence[str], file: str = "") -> NDArray[np.datetime64]
     return np.array([readings[value][order] for value in values], np.int64).view("datetime64[s]")
 
 
-def with_clock(day: str, clock: str) -> str:
+def with_clock(day: str, clock: str, spellings: Spellings) -> str:
     """A date and its time of day as one value, if that is what the two cells are."""
-    is_date = day.strip().lower() not in MISSING and not _NUMBER.fullmatch(day) and not _CLOCK.search(day)
-    return f"{day} {clock}" if is_date and _CLOCK.fullmatch(clock.strip().lower()) else day
+    pattern = _calendar(spellings).clock
+    is_date = day.strip().lower() not in MISSING and not _NUMBER.fullmatch(day) and not pattern.search(day)
+    return f"{day} {clock}" if is_date and pattern.fullmatch(clock.strip().lower()) else day
 
 
 def _column_order(readings: dict[str, _Readings]) -> int:
@@ -105,14 +111,15 @@ def _column_order(readings: dict[str, _Readings]) -> int:
     return 1 if month_first else 0
 
 
-def _read(value: str) -> _Readings:
+def _read(value: str, calendar: _Calendar) -> _Readings:
     value = value.strip()
     if value.lower() in MISSING:
         return _EMPTY
-    return _Readings(*(None if time is None or time not in _POSSIBLE else time for time in _spelled(value)))
+    times = _spelled(value, calendar)
+    return _Readings(*(None if time is None or time not in _POSSIBLE else time for time in times))
 
 
-def _spelled(value: str) -> _Readings:
+def _spelled(value: str, calendar: _Calendar) -> _Readings:
     with suppress(ValueError):
         if number := _NUMBER.fullmatch(value):
             seconds = _from_number(number[1], value)
@@ -121,7 +128,7 @@ def _spelled(value: str) -> _Readings:
             seconds = _from_iso(value)
             return _Readings(seconds, seconds)
         if len(value) < 100:
-            return _from_words(value.lower())
+            return _from_words(value.lower(), calendar)
     return _Readings(None, None)
 
 
@@ -142,15 +149,15 @@ def _from_number(digits: str, value: str) -> int:
     raise ValueError(value)
 
 
-def _from_words(value: str) -> _Readings:
+def _from_words(value: str, calendar: _Calendar) -> _Readings:
     seconds = 0
-    if clock := _CLOCK.search(value):
-        seconds = _seconds_into_day(clock)
+    if clock := calendar.clock.search(value):
+        seconds = _seconds_into_day(clock, calendar)
         value = f"{value[: clock.start()]} {value[clock.end() :]}"
-    return _Readings(*(None if day is None else day * _DAY + seconds for day in _days(value)))
+    return _Readings(*(None if day is None else day * _DAY + seconds for day in _days(value, calendar)))
 
 
-def _seconds_into_day(clock: re.Match[str]) -> int:
+def _seconds_into_day(clock: re.Match[str], calendar: _Calendar) -> int:
     hour, minute, second = (
         int(part or 0) for part in (clock.group(1, 2, 3) if clock[1] else clock.group(4, 5, 6))
     )
@@ -158,21 +165,21 @@ def _seconds_into_day(clock: re.Match[str]) -> int:
         raise ValueError(clock[0])
     if clock["half"]:
         hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    ahead = 60 * _ZONE_HOURS.get(clock["zone"], 0)
+    ahead = 60 * calendar.zones.get(clock["zone"], 0)
     if clock["sign"]:
         ahead = (60 * int(clock["hours"]) + int(clock["minutes"] or 0)) * (1 if clock["sign"] == "+" else -1)
     return 3600 * hour + 60 * (minute - ahead) + second
 
 
 @lru_cache(maxsize=4096)
-def _days(text: str) -> _Readings:
+def _days(text: str, calendar: _Calendar) -> _Readings:
     """Days since 1970. Many times share a date, so the slow part is done once for each."""
-    text = re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    text = _unaccented(text)
     numbers, words = re.findall(r"\d+", text), re.findall(r"[^\W\d_]+", text)
-    if any(word not in _MONTHS and word not in _FILLERS for word in words):
+    if any(word not in calendar.months and word not in calendar.fillers for word in words):
         raise ValueError(text)
-    # The last one, since "mar" can also be a Tuesday.
-    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    # The last one, since a shortened weekday can look like a month.
+    months = [calendar.months[word] for word in words if word in calendar.months]
     if months and len(numbers) == 2:
         year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
         return _Readings(*[_day(year, months[-1], int(day))] * 2)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS
 from tweetsent_core.learning.sheets import LABEL, as_posted, columns_of, labels_and_notes
 from tweetsent_core.learning.store import Entry, key_of
+from tweetsent_core.packs.posts import read_all
 
 Marks = NDArray[np.uint64]
 log = logging.getLogger("tweetsent")

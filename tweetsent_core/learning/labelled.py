@@ -10,8 +10,9 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import PostBatch, read_all
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import UNLABELLED, LabelReader
+from tweetsent_core.packs.posts import read_all
 from tweetsent_core.registry import registry
 
 SPREADSHEET_ERRORS = {

@@ -10,11 +10,12 @@ import pyarrow as pa
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, string_array
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader
 from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.learning.store import Entry, key_of
+from tweetsent_core.packs.posts import read_all
+from tweetsent_core.packs.spellings import installed_spellings
 
 TEXT, LABEL, KEY, ENTRY = "text", "label", "post_key", "label_entry"
 LEAST_LIKENESS = 0.6
@@ -91,7 +92,8 @@ def labels_and_notes(
     for name, cells in typed.items():
         reader = LabelReader(mapping, lambda row: f"row {row + 2}", f"{file}, column '{name}'")
         if name != LABEL and (
-            name in note_columns or not (candidates("label", [name]) or reader.knows(cells))
+            name in note_columns
+            or not (candidates("label", [name], installed_spellings()) or reader.knows(cells))
         ):
             for row, cell in enumerate(cells):
                 notes[row][name] = cell
@@ -161,7 +163,7 @@ def _is_key(cell: str) -> bool:
 
 
 def _named(table: pa.Table, name: str) -> list[str]:
-    return candidates("label", table.column_names, name)[:1]
+    return candidates("label", table.column_names, installed_spellings(), name)[:1]
 
 
 def _table(columns: Columns) -> pa.Table:

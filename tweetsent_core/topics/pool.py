@@ -13,6 +13,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.counts import parse_counts
 from tweetsent_core.io.times import parse_times
+from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.topics.entities import Entities, EntityNames, find_entities
 from tweetsent_core.topics.identity import first_rows, known
 
@@ -67,7 +68,7 @@ def make_pool(
     if topics is not None and not any(topics):
         raise InputError("No post has a gold topic.")
     about, people = cells("entities", entities), known(cells("authors", authors))
-    moments = parse_times(cells("times", times))
+    moments = parse_times(cells("times", times), installed_spellings())
     rows, post_of_row = np.unique(
         first_rows(cells("ids", ids), posts, about, people, moments), return_inverse=True
     )
@@ -90,7 +91,7 @@ def make_pool(
         find_entities(distinct, first_filled(about), aliases),
         first_filled(people),
         largest(moments),
-        largest(parse_counts(cells("repost counts", reposts))),
+        largest(parse_counts(cells("repost counts", reposts), installed_spellings())),
         largest(marked_as_reposts(posts) | is_repost),
         topics and first_filled(topics),
         rows,

@@ -17,7 +17,7 @@ from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import PostBatch, read_posts
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED, parse_labels
@@ -30,6 +30,7 @@ from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, TO_LABEL, 
 from tweetsent_core.learning.store import key_of
 from tweetsent_core.learning.worth_labelling import worth_labelling
 from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language

@@ -9,10 +9,12 @@ from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import PostBatch, read_all
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.language import AUTO
+from tweetsent_core.packs.posts import read_all
+from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.predictor import ModelSource
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.entities import EntityNames
@@ -63,7 +65,7 @@ def _ids(posts: PostBatch) -> list[str]:
     for rows, roles in posts.runs:
         names = [roles.columns["id"]] if "id" in roles.columns else []
         if "id" in roles.doubts:
-            names = candidates("id", posts.table.column_names)
+            names = candidates("id", posts.table.column_names, installed_spellings())
         columns = [filled_text(posts.table[name].slice(len(ids), rows)).to_pylist() for name in names]
         ids += map(" ".join, zip(*columns, strict=True)) if columns else [""] * rows
     return ids
@@ -79,7 +81,7 @@ def _outer_reposts(posts: PostBatch) -> Bools:
 
 def _gold(posts: PostBatch, wanted: str) -> list[str]:
     names = posts.table.column_names
-    found = candidates("label", names, wanted)
+    found = candidates("label", names, installed_spellings(), wanted)
     if len(found) != 1:
         raise UsageError(
             f"There is no column '{wanted}', which --gold-column names. {choices(wanted, names)}"

@@ -8,10 +8,10 @@ from pathlib import Path
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import read_posts
 from tweetsent_core.io.source import Source, input_errors
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.io.writers import table_writer, with_columns
+from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.progress import stage
 from tweetsent_core.text.chain import Traced
 from tweetsent_core.workflows.normalize import TextNormalizer

@@ -37,8 +37,8 @@ def predict_files(
         if not predictor.uses_all_cores:
             workers.expect(paths, Predictor.__module__)
         # Imported here, so that Arrow loads while the workers start.
-        from tweetsent_core.io.posts import read_posts
         from tweetsent_core.io.writers import table_writer, with_columns
+        from tweetsent_core.packs.posts import read_posts
 
         def texts() -> Iterator[ArrowTexts]:
             for posts in read_posts(paths, options):

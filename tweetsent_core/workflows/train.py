@@ -12,12 +12,12 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import read_all
 from tweetsent_core.labels import LABELS, UNLABELLED, one_hot, parse_labels
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.fitting import fit_model, starting_model
 from tweetsent_core.learning.labelled import is_post, labels_of
 from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.packs.posts import read_all
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
 from tweetsent_core.text.detection import main_language
 from tweetsent_core.workflows.bootstrap import bootstrap_texts

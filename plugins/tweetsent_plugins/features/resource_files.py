@@ -27,7 +27,7 @@ def pool_or(training: Batch, pool_files: Sequence[str]) -> Batch:
     """The posts to learn words from: those in `pool_files` or, with no files, the training posts."""
     if not pool_files:
         return without_private(training)
-    from tweetsent_core.io.posts import read_all
+    from tweetsent_core.packs.posts import read_all
 
     key = ("pool", *pool_files)
     if key not in training.shared:

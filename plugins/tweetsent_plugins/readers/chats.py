@@ -17,10 +17,6 @@ MESSAGE_START = re.compile(rf"[\u200e\u200f\ufeff]*(?:\[({_STAMP})\]|({_STAMP})\
 _AUTHOR = re.compile(r'([^:"“”\n]{1,100}):(?:\s|$)')
 # What the app wrote under a person's name. An iPhone starts it with a direction mark.
 _PLACEHOLDER = re.compile(r"\u200e|<[^<>\n]+>\Z")
-DELETED_MESSAGES = {
-    "this message was deleted", "you deleted this message", "pesan ini telah dihapus", "pesan ini dihapus",
-    "anda menghapus pesan ini", "se eliminó este mensaje", "eliminaste este mensaje",
-}  # fmt: skip
 
 
 class WhatsAppReader(Reader):
@@ -37,14 +33,14 @@ class WhatsAppReader(Reader):
         return text_schema(source, ["timestamp", "author", "text"])
 
     def records(self, source: Source) -> Iterator[Record | BadRow]:
-        notices = 0
+        notices, deleted = 0, source.spellings.lowered("deleted_message")
         for line, content in _messages(source):
             if not (start := MESSAGE_START.match(content)):
                 yield BadRow(line, "it doesn't start with a date and time, as a chat's message does", content)
                 continue
             author = _AUTHOR.match(content, start.end())
             text = content[author.end() :] if author else ""
-            if not author or _PLACEHOLDER.match(text) or text.lower().rstrip(".") in DELETED_MESSAGES:
+            if not author or _PLACEHOLDER.match(text) or text.lower().rstrip(".") in deleted:
                 notices += 1
             else:
                 yield Record(line, {"timestamp": start[1] or start[2], "author": author[1], "text": text})

@@ -74,8 +74,8 @@ class DelimitedReader(Reader):
         if len(layout.header) == 1:
             return layout.names_the_text and layout.header_line == 1 and source.extension != ".txt"
         if layout.names_the_text:
-            return is_regular or grid.known_roles(layout.header) > 1
-        return is_regular and (layout.separator == "\t" or grid.known_roles(layout.header) > 0)
+            return is_regular or grid.known_roles(source, layout.header) > 1
+        return is_regular and (layout.separator == "\t" or grid.known_roles(source, layout.header) > 0)
 
     def schema(self, source: Source) -> pa.Schema:
         return grid.text_schema(source, self._layout(source).header)
@@ -95,13 +95,13 @@ class DelimitedReader(Reader):
 
     def _layout(self, source: Source) -> Layout:
         layout = self._layout_with_header(source)
-        if layout.header and not layout.names_the_text and not grid.known_roles(layout.header):
+        if layout.header and not layout.names_the_text and not grid.known_roles(source, layout.header):
             layouts = (Layout(separator, self.quoted) for separator in self.separators)
             bare = next((each for each in layouts if _has_columns(each.first_rows(source))), None)
             bare = bare or Layout(NO_SEPARATOR, self.quoted)
             if _never_quotes(source, replace(layout, separator=bare.separator)):
                 bare = replace(bare, quoted=False)
-            if header := invented_header(bare.first_rows(source), source.options.text_column):
+            if header := invented_header(source, bare.first_rows(source)):
                 return replace(bare, header=tuple(header))
         return layout
 
@@ -110,10 +110,10 @@ class DelimitedReader(Reader):
         for separator in self.separators:
             layout = Layout(separator, self.quoted)
             rows = layout.first_rows(source)
-            header = grid.find_header(rows, source.options.text_column)
+            header = grid.find_header(source, rows)
             line, cells = header or grid.likeliest_header(rows)
             layouts.append(Layout(separator, self.quoted, line, tuple(cells), header is not None))
-        best = max(layouts, key=_plausibility)
+        best = max(layouts, key=lambda layout: _plausibility(source, layout))
         if len(best.header) == 1:
             best = replace(best, separator=NO_SEPARATOR)
         elif best.header and all(name.startswith(" ") for name in best.header[1:]):
@@ -141,10 +141,10 @@ class UnquotedTabReader(DelimitedReader):
     quoted = False
 
 
-def _plausibility(layout: Layout) -> tuple[int, ...]:
+def _plausibility(source: Source, layout: Layout) -> tuple[int, ...]:
     if layout.names_the_text:
         return 1, grid.filled(layout.header) > 1, -layout.header_line, len(layout.header)
-    return 0, grid.known_roles(layout.header), -layout.header_line, len(layout.header)
+    return 0, grid.known_roles(source, layout.header), -layout.header_line, len(layout.header)
 
 
 def _has_columns(rows: list[Row]) -> bool:

@@ -9,8 +9,9 @@ import pyarrow as pa
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.reader import BadRow, Block, check_width
-from tweetsent_core.io.roles import ROLES, candidates, name_key, text_candidates, unique_names
+from tweetsent_core.io.roles import candidates, name_key, text_candidates, unique_names
 from tweetsent_core.io.source import UNDECODED, Source
+from tweetsent_core.io.spellings import ROLES
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 _HEADER_SEARCH_ROWS = 30
@@ -22,26 +23,26 @@ def filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def known_roles(cells: Sequence[str]) -> int:
-    return sum(bool(candidates(role, cells)) for role in ROLES)
+def known_roles(source: Source, cells: Sequence[str]) -> int:
+    return sum(bool(candidates(role, cells, source.spellings)) for role in ROLES)
 
 
 def rows_to_search(rows: Iterable[Row]) -> list[Row]:
     return list(islice(dropwhile(lambda row: not filled(row[1]), rows), _HEADER_SEARCH_ROWS))
 
 
-def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
+def find_header(source: Source, rows: Sequence[Row]) -> Row | None:
     """The row that names a text column and has only titles above it."""
     header: Row | None = None
-    widest_above = 0
+    widest_above, text_column = 0, source.options.text_column
     for position, (line, cells) in enumerate(rows):
         follows_gap = position > 0 and not filled(rows[position - 1][1])
         stands_out = filled(cells) > widest_above or (
-            follows_gap and (widest_above < 2 or known_roles(cells) > 1)
+            follows_gap and (widest_above < 2 or known_roles(source, cells) > 1)
         )
         is_data = widest_above > 0 and any(cell.isdigit() for cell in cells)
-        if stands_out and not is_data and (names := candidates("text", cells, text_column)):
-            if filled(cells) > 1 and (header is None or _heads(cells, rows[position + 1 :])):
+        if stands_out and not is_data and (names := candidates("text", cells, source.spellings, text_column)):
+            if filled(cells) > 1 and (header is None or _heads(source, cells, rows[position + 1 :])):
                 return line, cells
             if header is None:
                 header = line, cells
@@ -59,9 +60,9 @@ def likeliest_header(rows: Sequence[Row]) -> Row:
     return next((row for row in rows if 2 * filled(row[1]) > widest), (0, []))
 
 
-def _heads(cells: list[str], below: Sequence[Row]) -> bool:
+def _heads(source: Source, cells: list[str], below: Sequence[Row]) -> bool:
     widths = {len(row) for _, row in below if filled(row)}
-    return known_roles(cells) > 1 or widths == {len(cells)}
+    return known_roles(source, cells) > 1 or widths == {len(cells)}
 
 
 def text_schema(source: Source, header: Sequence[str]) -> pa.Schema:
@@ -83,7 +84,9 @@ def grid_blocks(
     width = len(header)
     keys = [name_key(name) for name in header]
     # Only a row with a column's name for its text can be a header, and most posts are too long for that.
-    text_at = next(map(header.index, text_candidates(header, source.options.text_column)), 0)
+    text_at = next(
+        map(header.index, text_candidates(header, source.spellings, source.options.text_column)), 0
+    )
     longest_name = 2 * max(map(len, header), default=0) + 4
     lines: list[int] = []
     cells_in_order: list[str] = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tweetsent_core.io.source import Source
 from tweetsent_plugins.readers.grid import Row, filled, known_roles
 
 _SENTENCE_WORDS = 3
@@ -10,16 +11,16 @@ _CLOCK = re.compile(r"\d:\d\d")
 _LONGEST_TIME = 35
 
 
-def invented_header(rows: Sequence[Row], text_column: str | None) -> list[str] | None:
+def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     """`text` and numbered names, or None if the first row could be a header."""
     if not (table := [cells for _, cells in rows if filled(cells)]):
         return None
-    width = max(map(len, table))
+    width, text_column = max(map(len, table)), source.options.text_column
     names = [f"column_{number}" for number in range(1, width + 1)]
     if text_column in names:
         return names
     first, *others = [(cells + [""] * width)[:width] for cells in table]
-    if text_column not in (None, "text") or known_roles(first):
+    if text_column not in (None, "text") or known_roles(source, first):
         return None
     columns = list(zip(first, *others, strict=True))
     words = [sum(map(_words, column)) for column in columns]

@@ -28,13 +28,12 @@ class JsonReader(Reader):
         return type(self) is JsonReader and not source.is_binary and bool(JSON_START.match(source.head))
 
     def records(self, source: Source) -> Iterator[Record | BadRow]:
-        text_column = source.options.text_column
         for value in self._values(source):
             if isinstance(value, BadRow):
                 yield value
                 continue
-            for post in platforms.posts_in(value.data, text_column, value.is_whole_file):
-                yield _record(value.line, post, adds_text=text_column in (None, SCORED_TEXT))
+            for post in platforms.posts_in(value.data, source, value.is_whole_file):
+                yield _record(source, value.line, post)
 
     def _values(self, source: Source) -> Iterator[Value | BadRow]:
         with source.open_text() as file:
@@ -55,13 +54,13 @@ class JsonLinesReader(JsonReader):
         return not any(line.strip() in ("{", "[", "[{") for line in first_lines[:1])
 
 
-def _record(line: int, post: Any, adds_text: bool) -> Record | BadRow:
+def _record(source: Source, line: int, post: Any) -> Record | BadRow:
     if isinstance(post, str):
         post = {"text": post}
     if not isinstance(post, dict):
         return BadRow(line, "a post must be a JSON object or a string", json.dumps(post, ensure_ascii=False))
-    post = platforms.unwrapped(post)
-    text = platforms.whole_text(post) if adds_text else None
+    post = platforms.unwrapped(post, source)
+    text = platforms.whole_text(post) if source.options.text_column in (None, SCORED_TEXT) else None
     if text is None and isinstance(post.get("text"), dict | list):
         return BadRow(
             line, "'text' holds a list or an object, not a post", json.dumps(post, ensure_ascii=False)

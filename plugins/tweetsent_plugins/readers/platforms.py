@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.io.roles import text_candidates
+from tweetsent_core.io.source import Source
 
 Post = dict[str, Any]
 
@@ -73,14 +74,14 @@ SHAPES = {
 _MARK_KEYS = {path.split(".")[0] for shape in SHAPES.values() for mark in shape.marks for path in mark[-1:]}
 
 
-def posts_in(value: Any, text_column: str | None, is_whole_file: bool = False) -> list[Any]:
+def posts_in(value: Any, source: Source, is_whole_file: bool = False) -> list[Any]:
     """The posts of a list or of an API's page. Anything else is one post."""
     if isinstance(value, list):
-        return [post for item in value for post in _page(item, text_column, False)]
-    return _page(value, text_column, is_whole_file)
+        return [post for item in value for post in _page(item, source, False)]
+    return _page(value, source, is_whole_file)
 
 
-def _page(value: Any, text_column: str | None, is_whole_file: bool) -> list[Any]:
+def _page(value: Any, source: Source, is_whole_file: bool) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     if chats := _objects(_at(value, "chats.list")):  # a whole Telegram account
@@ -95,14 +96,14 @@ def _page(value: Any, text_column: str | None, is_whole_file: bool) -> list[Any]
         return _with_includes([value["data"]], value) if "data" in value else []
     lists = [key for key in nested if isinstance(value[key], list)]
     pages = [key for key in lists if key in _PAGE_KEYS]
-    if text_candidates([key for key in value if key not in nested], text_column):
+    if _names_text([key for key in value if key not in nested], source):
         # Either a post, or an envelope such as {"message": "ok", "data": [...]}.
-        pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], text_column)]
+        pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], source)]
     elif is_whole_file:
-        has_columns = len(nested) == len(value) > len(pages) and text_candidates(nested, text_column)
+        has_columns = len(nested) == len(value) > len(pages) and _names_text(nested, source)
         if has_columns and (rows := _rows_of_columns(value)):
             return rows
-        pages = pages or [key for key in lists if _holds_posts(key, value[key], text_column)]
+        pages = pages or [key for key in lists if _holds_posts(key, value[key], source)]
     return [post for key in pages for post in _with_includes(value[key], value)] if pages else [value]
 
 
@@ -114,9 +115,13 @@ def _is_facebook_activity(value: Post) -> bool:
     return len(set(fields)) == len(fields) == len(value["data"]) and "text" not in fields
 
 
-def _holds_posts(key: str, items: list[Any], text_column: str | None) -> bool:
+def _holds_posts(key: str, items: list[Any], source: Source) -> bool:
     names = list(items[0]) if items and isinstance(items[0], dict) else [key]
-    return bool(text_candidates(names, text_column))
+    return _names_text(names, source)
+
+
+def _names_text(keys: list[str], source: Source) -> bool:
+    return bool(text_candidates(keys, source.spellings, source.options.text_column))
 
 
 def _rows_of_columns(table: Post) -> list[Post]:
@@ -142,12 +147,14 @@ def _with_includes(tweets: list[Any], page: Post) -> list[Any]:
     return tweets
 
 
-def unwrapped(post: Post) -> Post:
+def unwrapped(post: Post, source: Source) -> Post:
     for key in _WRAPPER_KEYS:
         if not isinstance(inner := post.get(key), dict):
             continue
         outer = {name: value for name, value in post.items() if name != key}
-        if inner.keys().isdisjoint(outer) or not ("record" in outer or text_candidates(list(outer), None)):
+        if inner.keys().isdisjoint(outer) or not (
+            "record" in outer or text_candidates(list(outer), source.spellings)
+        ):
             clashing = {name for name, value in outer.items() if inner.get(name, value) != value}
             return inner | {f"outer.{name}" if name in clashing else name: outer[name] for name in outer}
     return post

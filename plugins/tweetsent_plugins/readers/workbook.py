@@ -117,12 +117,12 @@ def _formulas_by_place(sheet: Any) -> dict[tuple[int, int], str]:
 
 def _sheets_of_posts(source: Source) -> list[_Sheet]:
     """The sheets that name a text column; failing that, all that hold anything."""
-    sheets, wanted = [], source.options.text_column
+    sheets = []
     for cells, formulas in _worksheets(source):
         rows = grid.rows_to_search(_rows(cells, formulas))
-        found = grid.find_header(rows, wanted)
+        found = grid.find_header(source, rows)
         line, header = found or grid.likeliest_header(rows)
-        if not found and not grid.known_roles(header) and (invented := invented_header(rows, wanted)):
+        if not found and not grid.known_roles(source, header) and (invented := invented_header(source, rows)):
             line, header = 0, invented
         if header:
             width = max(len(row) for number, row in rows if number >= line)

@@ -7,6 +7,7 @@ from pyarrow import parquet
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.times import parse_times
+from tweetsent_core.packs.spellings import installed_spellings
 
 
 def test_types_are_kept_and_structs_get_dotted_names(read):
@@ -20,7 +21,10 @@ def test_types_are_kept_and_structs_get_dotted_names(read):
     batch = read("no-extension", file.getvalue())
     assert batch.table["id"].to_pylist() == [1900000000000000001, None]
     assert (batch.texts, batch.column("author")) == (["hola", ""], ["ana", ""])
-    assert parse_times(batch.column("time")).astype(str).tolist() == ["2024-06-03T07:50:00", "NaT"]
+    assert parse_times(batch.column("time"), installed_spellings()).astype(str).tolist() == [
+        "2024-06-03T07:50:00",
+        "NaT",
+    ]
 
 
 def test_another_format_is_refused(read):
