@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tweetsent_core.predictor import predict as predict
     from tweetsent_core.recipe import Recipe as Recipe
     from tweetsent_core.recipe import load_recipe as load_recipe
+    from tweetsent_core.topics.results import Monitored as Monitored
     from tweetsent_core.workflows.bootstrap import Bootstrapped as Bootstrapped
     from tweetsent_core.workflows.bootstrap import bootstrap as bootstrap
     from tweetsent_core.workflows.bootstrap import bootstrap_files as bootstrap_files
@@ -34,8 +35,7 @@ if TYPE_CHECKING:
     from tweetsent_core.workflows.experiment import check_experiment as check_experiment
     from tweetsent_core.workflows.experiment import experiment as experiment
     from tweetsent_core.workflows.monitor import monitor as monitor
-    from tweetsent_core.workflows.monitor_files import monitor_files as monitor_files
-    from tweetsent_core.workflows.monitor_results import Monitored as Monitored
+    from tweetsent_core.workflows.monitor import monitor_files as monitor_files
     from tweetsent_core.workflows.normalize import TextNormalizer as TextNormalizer
     from tweetsent_core.workflows.normalize import normalize as normalize
     from tweetsent_core.workflows.normalize_files import normalize_files as normalize_files
@@ -61,9 +61,8 @@ _HOMES = {
     "workflows.bootstrap": ["Bootstrapped", "bootstrap", "bootstrap_files"],
     "workflows.evaluate": ["Evaluation", "evaluate"],
     "workflows.experiment": ["check_experiment", "experiment"],
-    "workflows.monitor": ["monitor"],
-    "workflows.monitor_files": ["monitor_files"],
-    "workflows.monitor_results": ["Monitored"],
+    "workflows.monitor": ["monitor", "monitor_files"],
+    "topics.results": ["Monitored"],
     "workflows.normalize": ["TextNormalizer", "normalize"],
     "workflows.normalize_files": ["normalize_files"],
     "workflows.pack_check": ["PackReport", "check_pack"],

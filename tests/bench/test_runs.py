@@ -14,9 +14,10 @@ from tweetsent_core import InputError
 from tweetsent_core.bench import fits
 from tweetsent_core.bench.plan import Plan
 from tweetsent_core.bench.spec import load_spec
+from tweetsent_core.bench.store import FITS_FOLDER
 from tweetsent_core.packs.folder import pack_folder
 from tweetsent_core.workflows import experiment as workflow
-from tweetsent_core.workflows.experiment import FITS_FOLDER, experiment
+from tweetsent_core.workflows.experiment import experiment
 
 ABLATION = {"a": {"kind": "ablation"}}
 
@@ -105,7 +106,7 @@ def test_the_command_writes_every_result(run_cli, read_rows, folder, tmp_path):
     assert (first["system"], first["metric"], first["test_posts"]) == (name, "macro_f1", "100")
     for shown in (printed, page, markdown):
         assert f"{float(first['low']):.1f} to {float(first['high']):.1f}" in shown
-    assert page.count("<svg") == 3 and "<b>" not in page
+    assert page.count("<figure") == 3 and "<b>" not in page
     assert r"\<b>a\|b\</b>" in markdown
     assert [row["settings"] for row in read_rows(out / "grid.csv")] == ["classify.c=1", "classify.c=9"]
     record = json.loads((out / "run.json").read_text())

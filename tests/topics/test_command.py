@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from tweetsent_core.cli.main import application
 from tweetsent_core.errors import InputError, OutputError, UsageError
-from tweetsent_core.workflows.monitor_files import monitor_files
-from tweetsent_core.workflows.monitor_results import FILES
+from tweetsent_core.topics.results import FILES
+from tweetsent_core.workflows.monitor import monitor_files
 
 SAMPLES = files("tweetsent_resources") / "samples"
 

@@ -4,8 +4,7 @@ import string
 
 import pytest
 
-from tweetsent_core.workflows.monitor import monitor
-from tweetsent_core.workflows.monitor_files import monitor_files
+from tweetsent_core.workflows.monitor import monitor, monitor_files
 
 NAMES = ["Ana", "Budi", "Carla", "Dewi", "Emil", "Farah", "Gus", "Hana", "Ivo", "Joko"]
 PORTS = ["Oslo", "Dover", "Bergen", "Calais", "Kiel", "Malmo"]

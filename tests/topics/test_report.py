@@ -20,7 +20,7 @@ def test_marks_are_where_explain_puts_them(lang):
     with (files("tweetsent_resources") / f"samples/{lang}.csv").open(encoding="utf-8") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
     for text, marks in zip(texts, sentiment_marks(analyzer(texts)), strict=True):
-        words = [word for word in word_scores(analyzer([text])) if word.score]
+        words = [word for word in word_scores(analyzer, analyzer([text])) if word.score]
         assert {(word.start, word.end, 1 if word.score > 0 else -1) for word in words} >= set(marks)
         assert bool(marks) == bool(words)
         assert all(any(start < word.end and word.start < end for start, end, _ in marks) for word in words)

@@ -23,7 +23,7 @@ CROSS_VALIDATION = "cross-validation"
 
 
 @dataclass(eq=False)
-class Posts:
+class PostSet:
     texts: list[str]
     labels: Ints
     authors: list[str]
@@ -33,14 +33,14 @@ class Posts:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def take(self, rows: Ints) -> "Posts":
+    def take(self, rows: Ints) -> "PostSet":
         texts, authors = ([column[row] for row in rows.tolist()] for column in (self.texts, self.authors))
-        return Posts(texts, self.labels[rows], authors, self.groups[rows])
+        return PostSet(texts, self.labels[rows], authors, self.groups[rows])
 
-    def without(self, other: "Posts") -> "Posts":
+    def without(self, other: "PostSet") -> "PostSet":
         return self.take(np.isin(self.groups, other.groups, invert=True).nonzero()[0])
 
-    def count_in(self, other: "Posts") -> int:
+    def count_in(self, other: "PostSet") -> int:
         return int(np.isin(self.groups, other.groups).sum())
 
     @cached_property
@@ -54,19 +54,19 @@ class Dataset:
     spec: DataSpec
     pack: str
     """The hash of the language pack."""
-    train: Posts
-    pool: Posts
-    tests: dict[str, Posts]
+    train: PostSet
+    pool: PostSet
+    tests: dict[str, PostSet]
     """Empty where the data set is cross-validated."""
     files: list[DataFile]
     overlap: list[Overlap]
 
     @property
-    def scored(self) -> dict[str, Posts]:
+    def scored(self) -> dict[str, PostSet]:
         return self.tests or {CROSS_VALIDATION: self.train}
 
     @cached_property
-    def all_tests(self) -> Posts:
+    def all_tests(self) -> PostSet:
         return _joined(list(self.tests.values()))
 
 
@@ -98,14 +98,14 @@ class _Reader:
         self._groups: dict[str, int] = {}
         self.files: list[DataFile] = []
 
-    def read(self, role: str, file: str) -> Posts:
+    def read(self, role: str, file: str) -> PostSet:
         with at_key(f"data.{self._name}.{role}"):
             try:
                 return self._read(role, file)
             except TweetsentError as error:
                 raise type(error)(_with_keys_for_options(str(error))) from None
 
-    def _read(self, role: str, file: str) -> Posts:
+    def _read(self, role: str, file: str) -> PostSet:
         spec, path, is_pool = self._spec, self._folder / file, role == "pool"
         if not path.is_file():
             raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
@@ -132,7 +132,7 @@ class _Reader:
         self.files.append(
             DataFile(self._name, role, shown, len(rows), len(posts) - len(rows), file_digest(path))
         )
-        return Posts(posts.texts, labels, authors, np.array(groups)).take(rows)
+        return PostSet(posts.texts, labels, authors, np.array(groups)).take(rows)
 
 
 def _with_keys_for_options(message: str) -> str:
@@ -149,8 +149,8 @@ def _with_keys_for_options(message: str) -> str:
     )
 
 
-def _joined(parts: Sequence[Posts]) -> Posts:
-    return Posts(
+def _joined(parts: Sequence[PostSet]) -> PostSet:
+    return PostSet(
         [text for part in parts for text in part.texts],
         np.concatenate([np.empty(0, np.int8), *(part.labels for part in parts)]),
         [author for part in parts for author in part.authors],

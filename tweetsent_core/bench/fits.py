@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.bench.datasets import Dataset, Posts
+from tweetsent_core.bench.datasets import Dataset, PostSet
 from tweetsent_core.bench.learners import Learner
 from tweetsent_core.bench.provenance import digest
 from tweetsent_core.errors import PluginError, TweetsentError
@@ -55,8 +55,8 @@ class Task(NamedTuple):
     """What a worker gets. The labels of the posts to score stay behind."""
 
     learner: Learner
-    train: Posts
-    pool: Posts
+    train: PostSet
+    pool: PostSet
     texts: list[str]
     file: Path
 
@@ -103,7 +103,7 @@ def _model(task: Task) -> Model:
     return Model(recipe.analyzer)
 
 
-def _part(posts: Posts, rows: Ints) -> list[str]:
+def _part(posts: PostSet, rows: Ints) -> list[str]:
     return [posts.digest, hashlib.sha256(rows.astype("<i8").tobytes()).hexdigest()] if len(rows) else []
 
 

@@ -76,6 +76,15 @@ class Plan:
     def searches(self) -> Iterator[list[Candidate]]:
         return (found for entry in self.entries for found in entry.candidates.values())
 
+    def inputs(self) -> list[Path]:
+        """Of every data set, in use or not: no result may replace one."""
+        spec = self.spec
+        names = [
+            name for data in spec.data.values() for name in (*data.train, *data.pool, *data.test.values())
+        ]
+        own = {file for found in self.searches() for each in found for file in each.final.fit.learner.files}
+        return [*(spec.data_folder / name for name in names), *map(Path, own), *filter(None, [spec.file])]
+
     def grid_fits(self) -> Iterator[Fit]:
         return (check.fit for found in self.searches() for each in found for check in each.folds)
 

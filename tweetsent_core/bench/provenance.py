@@ -21,7 +21,7 @@ PACKAGES = (
 )  # fmt: skip
 CORE = Path(__file__).parent.parent
 # These parts of the core take no part in a fit.
-NOT_FITTING = {"cli", "report", "topics"}
+NOT_FITTING = {"authoring", "cli", "report", "topics", "workflows"}
 
 
 def digest(value: Any) -> str:

@@ -37,6 +37,7 @@ def write_results(results: ExperimentResults, folder: Path) -> None:
         key: value for key, value in asdict(results).items() if key not in ("scores", "classes", "grid")
     }
     page = render(
+        "bench",
         "experiment.html.jinja",
         results=results,
         sections=sections(results),

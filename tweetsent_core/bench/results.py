@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tweetsent_core.bench.metrics import Metric
-from tweetsent_core.bench.spec import Settings, StudySpec
+from tweetsent_core.bench.spec import ExperimentSettings, StudySpec
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Overlap:
 
 @dataclass
 class ExperimentResults:
-    settings: Settings
+    settings: ExperimentSettings
     studies: dict[str, StudySpec]
     scores: list[Score]
     classes: list[ClassScore]

@@ -59,7 +59,7 @@ class StudySpec:
 
 
 @dataclass(kw_only=True)
-class Settings:
+class ExperimentSettings:
     title: str
     description: str = ""
     seed: Annotated[int, Range(0, 2**31)] = 0
@@ -70,7 +70,7 @@ class Settings:
 
 
 @dataclass(kw_only=True)
-class _File(Settings):
+class _File(ExperimentSettings):
     data: dict[str, Any]
     systems: dict[str, Any]
     studies: dict[str, Any] = field(default_factory=lambda: {"comparison": {}})
@@ -80,7 +80,7 @@ class _File(Settings):
 class Spec:
     """A checked file, in which every study names its systems, data and metrics."""
 
-    settings: Settings
+    settings: ExperimentSettings
     data: dict[str, DataSpec]
     systems: dict[str, SystemSpec]
     studies: dict[str, StudySpec]
@@ -116,7 +116,7 @@ def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Se
     studies = {name: _study(entry, top, f"studies.{name}") for name, entry in top.studies.items()}
     _check_names(only, studies, "--study")
     return Spec(
-        Settings(**{key: getattr(top, key) for key in Settings.__dataclass_fields__}),
+        ExperimentSettings(**{key: getattr(top, key) for key in ExperimentSettings.__dataclass_fields__}),
         data,
         systems,
         {name: study for name, study in studies.items() if name in only or not only},

@@ -12,12 +12,13 @@ from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.progress import stage
 from tweetsent_core.workers import Workers
 
+FITS_FOLDER = ".tweetsent-fits"
 log = logging.getLogger("tweetsent")
 
 
 class Store:
     def __init__(self, folder: Path, versions: Mapping[str, str]) -> None:
-        self._folder, self._versions = folder, digest(dict(versions))[:16]
+        self._folder, self._versions = folder.resolve() / FITS_FOLDER, digest(dict(versions))[:16]
         self.fits: dict[str, Fit] = {}
         self.reused = 0
 

@@ -8,7 +8,7 @@ from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.io.options import ReadOptions
 
 if TYPE_CHECKING:
-    from tweetsent_core.workflows.monitor_results import Monitored
+    from tweetsent_core.topics.results import Monitored
 
 ALERTS_SHOWN = 5
 Entities = Annotated[
@@ -39,8 +39,8 @@ def monitor(
     tune: Tune = False,
 ) -> None:
     """Group posts about an organisation into topics, and say which need attention first."""
-    from tweetsent_core.workflows.monitor_files import monitor_files
-    from tweetsent_core.workflows.monitor_results import REPORT
+    from tweetsent_core.topics.results import REPORT
+    from tweetsent_core.workflows.monitor import monitor_files
 
     result = monitor_files(
         files,
@@ -57,7 +57,7 @@ def monitor(
     )
     _print_agreement(result)
     log, alerts = logging.getLogger("tweetsent"), result.alerts
-    posts = len(result.reading.pool)
+    posts = len(result.reading.feed)
     log.info(f"Posts: {posts:,}. Topics: {len(result.topics):,}. Alerts: {len(alerts):,}.")
     if repeats := len(result.predictions) - posts:
         log.info(f"Rows that repeat an earlier post's id and text, and count once: {repeats:,}.")

@@ -9,7 +9,7 @@ from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.recipe import as_yaml
-from tweetsent_core.report.charts import ACCENT, chart
+from tweetsent_core.report.charts import Point, lines, number_axis
 from tweetsent_core.report.page import render
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.negation import negated
@@ -84,14 +84,9 @@ def summarise(labelling: Labelling) -> Summary:
 
 
 def render_report(summary: Summary) -> str:
-    with chart(height=2.4) as curve:
-        curve.axes.plot(
-            range(1, len(summary.objective) + 1), summary.objective, color=ACCENT, marker="o", markersize=3
-        )
-        curve.axes.set(xlabel="round", ylabel=summary.objective_name)
-        curve.axes.xaxis.get_major_locator().set_params(integer=True)
-        curve.axes.ticklabel_format(axis="y", useOffset=False, style="plain")
-    return render("bootstrap.html.jinja", run=summary, curve=curve.svg)
+    rounds = {float(n): Point(value, value, value) for n, value in enumerate(summary.objective, 1)}
+    curve = rounds and lines(number_axis([*rounds], "round", 1), summary.objective_name, {"": rounds})
+    return render("learning", "bootstrap.html.jinja", run=summary, curve=curve)
 
 
 def _share(posts: Bools) -> float:

@@ -1,47 +1,77 @@
-"""Charts as inline SVG, drawn by matplotlib."""
+"""Charts as inline SVG. Places are percentages, so text keeps its size at any width. CSS colours them."""
 
-import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-COLOURS = {"negative": "#c2410c", "neutral": "#8a94a3", "positive": "#0f766e"}
-ACCENT = "#3b5bdb"
-STYLE: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "tweetsent",
-    "text.parse_math": False,
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#aab2bd",
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#e8ebef",
-    "legend.frameon": False,
-}
+from tweetsent_core.report.page import render
+
+TONES = ("accent", "negative", "positive", "purple", "gold", "neutral")
 
 
-@dataclass
-class Chart:
-    axes: Any
-    svg: Markup
+class Point(NamedTuple):
+    """A value and its interval. A tone is a colour's class in report.css."""
+
+    value: float
+    low: float
+    high: float
+    name: str = ""
+    tone: str = "accent"
 
 
-@contextmanager
-def chart(width: float = 6.0, height: float = 2.8) -> Iterator[Chart]:
-    """Draw on `.axes` inside the block; `.svg` is ready after it."""
-    import matplotlib
-    from matplotlib.figure import Figure
+class Axis(NamedTuple):
+    start: float
+    end: float
+    ticks: Mapping[float, str]
+    title: str = ""
 
-    with matplotlib.rc_context(STYLE):
-        figure = Figure((width, height), layout="constrained")
-        drawn = Chart(figure.subplots(), Markup())
-        yield drawn
-        buffer = io.StringIO()
-        figure.savefig(buffer, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    svg = buffer.getvalue()
-    drawn.svg = Markup(svg[svg.index("<svg") :])
+    def at(self, value: float) -> float:
+        return (
+            round(100 * (value - self.start) / (self.end - self.start), 2) if self.end != self.start else 50
+        )
+
+
+def number_axis(values: Sequence[float], title: str = "", least_step: float = 0) -> Axis:
+    """Spans the values, with a few round ticks."""
+    low, high = min(values), max(values)
+    if math.isclose(low, high):
+        return Axis(low, low, {low: f"{low:,g}"}, title)
+    rough = max((high - low) / 5, least_step)
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
+    ticks = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return Axis(low, high, {tick: f"{tick:,.12g}" for tick in ticks}, title)
+
+
+def lines(x: Axis, title: str, series: Mapping[str, Mapping[float, Point]]) -> Markup:
+    """Each series has a point for some places on `x`. Intervals are drawn as a band."""
+    y = _spanning([point for points in series.values() for point in points.values()], title)
+    tones = {name: TONES[number % len(TONES)] for number, name in enumerate(series)}
+    return _chart(x, y, 11, lines=series, legend=tones)
+
+
+def bars(x: Axis, series: Mapping[str, Sequence[float]], height: float) -> Markup:
+    """Bar `n` stands between `n` and `n + 1` on `x`. Series, by tone, are stacked from the bottom."""
+    stacks = [dict(zip(series, stack, strict=True)) for stack in zip(*series.values(), strict=True)]
+    y = number_axis([0, 1, *(sum(stack.values()) for stack in stacks)], least_step=1)
+    return _chart(x, y, height, stacks=stacks)
+
+
+def intervals(title: str, points: Sequence[Point], reference: float) -> Markup:
+    """A named row for each point, and a dashed line to compare them with."""
+    x = _spanning([*points, Point(reference, reference, reference)], title)
+    return _chart(x, Axis(0, len(points), {}), 2.4 * len(points), points=points, reference=reference)
+
+
+def _spanning(points: Sequence[Point], title: str) -> Axis:
+    values = [value for point in points for value in point[:3]]
+    margin = (max(values) - min(values)) / 20
+    return number_axis([min(values) - margin, max(values) + margin], title)
+
+
+def _chart(x: Axis, y: Axis, height: float, **marks: Any) -> Markup:
+    """`height` is in lines of text."""
+    y = y._replace(start=y.end, end=y.start)  # SVG counts from the top
+    return Markup(render("report", "chart.html.jinja", x=x, y=y, height=height, **marks))

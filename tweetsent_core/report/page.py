@@ -1,24 +1,23 @@
-"""Renders a template from templates/. Every value is escaped unless it is Markup."""
+"""Renders a package's template, which may use those here. Every value is escaped unless it is Markup."""
 
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(f"tweetsent_core.{name}") for name in (package, "report")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = "{:,}".format
-    environment.filters["percent"] = "{:.0%}".format
+    environment.filters.update(number="{:,}".format, percent="{:.0%}".format)
     return environment
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(**values)
+def render(package: str, template: str, /, **values: Any) -> str:
+    return _environment(package).get_template(template).render(**values)

@@ -10,8 +10,8 @@ from tweetsent_core.arrays import Bools, Floats, Ints, Matrix
 from tweetsent_core.errors import PluginError
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.entities import plain
+from tweetsent_core.topics.feed import Feed, rows_by_number
 from tweetsent_core.topics.keywords import NONE, Wording, is_handle
-from tweetsent_core.topics.pool import Pool, rows_by_number
 from tweetsent_core.topics.steps import Clusterer, KeywordCounts, MonitorSteps
 
 # A handle on this share of an entity's posts, and on this many, is who they are addressed to.
@@ -43,13 +43,13 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return scaled
 
 
-def keyword_spaces(pool: Pool, wording: Wording, first_copy: Ints, steps: MonitorSteps) -> Iterator[Space]:
+def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: MonitorSteps) -> Iterator[Space]:
     """A space for each entity, in order."""
-    is_first = first_copy == np.arange(len(pool))
-    entities = pool.entities
+    is_first = first_copy == np.arange(len(feed))
+    entities = feed.entities
     posts_by_entity = rows_by_number(np.where(is_first, entities.of_post, NONE), len(entities.names))
     word_is_handle = np.array([*map(is_handle, wording.words), False])
-    addressees = _addressees(pool, wording, word_is_handle)
+    addressees = _addressees(feed, wording, word_is_handle)
     for entity, posts in enumerate(posts_by_entity):
         tokens, owner = wording.tokens_of(posts)
         keyword, word = wording.keyword[tokens], wording.word[tokens]
@@ -90,9 +90,9 @@ def cluster_posts(spaces: Sequence[Space], first_copy: Ints, clusterer: Clustere
     return cluster[first_copy]
 
 
-def _addressees(pool: Pool, wording: Wording, word_is_handle: Bools) -> list[int]:
+def _addressees(feed: Feed, wording: Wording, word_is_handle: Bools) -> list[int]:
     at = (word_is_handle[wording.word] & (wording.keyword != NONE)).nonzero()[0]
-    width, entity = max(len(wording.keywords), 1), pool.entities.of_post
+    width, entity = max(len(wording.keywords), 1), feed.entities.of_post
     post, keyword = np.divmod(np.unique(wording.post[at] * width + wording.keyword[at]), width)
     pairs, counts = np.unique(entity[post] * width + keyword, return_counts=True)
     enough = np.maximum(np.bincount(entity)[pairs // width] * ADDRESSEE_SHARE, ADDRESSEE_POSTS)

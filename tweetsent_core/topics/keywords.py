@@ -14,7 +14,7 @@ from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
-from tweetsent_core.topics.pool import REPOST_MARK
+from tweetsent_core.topics.feed import REPOST_MARK
 
 NONE = -1
 HANDLE = re.compile(r"(?<![\w/.])@(\w{2,30})")
@@ -23,14 +23,14 @@ LONGEST_KEYWORD = 40
 SHORTEST_STEM = 3
 # Names and misspellings are rare, but not so rare that two uses make a topic.
 RAREST_ZIPF = 2.0
-# With no word list, a word that makes up this share of the pool is taken to be a function word.
+# With no word list, a word that makes up this share of the feed is taken to be a function word.
 FUNCTION_WORD_RATE = 0.02
 LEAST_SURPRISE = 0.8
 
 
 @dataclass
 class Wording:
-    """The pool's tokens, post after post. Punctuation and links have the word NONE."""
+    """The feed's tokens, post after post. Punctuation and links have the word NONE."""
 
     starts: Ints
     """Where each post's tokens start, and where the last one's end."""
@@ -40,7 +40,7 @@ class Wording:
     words: list[str]
     keywords: list[str]
     expected_rate: Floats
-    """Each keyword's share of the words of ordinary text, in the pool's mix of languages."""
+    """Each keyword's share of the words of ordinary text, in the feed's mix of languages."""
 
     @property
     def post(self) -> Ints:
@@ -121,7 +121,7 @@ def _without_repost_mark(text: str) -> str:
 
 
 def _stems(language: Language, counts: Mapping[str, int]) -> dict[str, str]:
-    """The words that can be keywords, each with the shortest form of it that the pool uses."""
+    """The words that can be keywords, each with the shortest form of it that the feed uses."""
     tables, affixes = language.tables, language.lexicon.affixes
     function_words = {*tables.stopwords, *tables.negators, *tables.intensifiers, *tables.contrasts}
     function_words |= {word for guest in tables.guests for word in guest.stopwords}

@@ -27,7 +27,7 @@ class Description(NamedTuple):
 
 
 def describe(space: Space, rows: Ints, wording: Wording, preference: Floats) -> Description:
-    """`rows` are the topic's in `space`. `preference` favours some of the pool's posts as typical."""
+    """`rows` are the topic's in `space`. `preference` favours some of the feed's posts as typical."""
     present = space.present[rows]
     columns, at, uses = np.unique(present.indices, return_inverse=True, return_counts=True)
     # Keywords that the weighting ignores still name a topic that has no others.

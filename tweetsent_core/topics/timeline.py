@@ -1,5 +1,6 @@
-"""Cuts the pool's time span into periods, and finds bursts in them."""
+"""Cuts the feed's time span into periods, and finds bursts in them."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Ints
 from tweetsent_core.topics.steps import Burst
 
-MOST_PERIODS = 60
+MOST_PERIODS, MOST_TICKS = 60, 8
 # Each length of period: its name, and its numpy unit.
 LENGTHS = (
     ("10 minutes", "10m"), ("hour", "h"), ("6 hours", "6h"), ("day", "D"), ("week", "W"),
@@ -34,6 +35,14 @@ class Timeline:
 
     def counts(self, posts: Ints) -> Ints:
         return np.bincount(self.period[posts] + 1, minlength=len(self.edges))[1:]
+
+    def ticks(self) -> dict[float, str]:
+        """A few of the edges by number, with short names: days, if there are several."""
+        edges = dict(enumerate(self.edges[:-1].tolist()))
+        days = {place: edge for place, edge in edges.items() if not (edge.hour or edge.minute)}
+        form = {"month": "%b %Y", "year": "%Y", "decade": "%Y"}.get(self.length, "%d %b")
+        edges, form = (days, form) if len(days) > 1 else (edges, "%H:%M")
+        return {at: edges[at].strftime(form) for at in list(edges)[:: math.ceil(len(edges) / MOST_TICKS)]}
 
     def burst(self, complaints: Ints, topic: Ints, totals: Ints) -> Burst | None:
         """Measured against the entity's other posts, so that a busy afternoon is not a burst.

@@ -10,10 +10,10 @@ from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.labels import NEGATIVE, POSITIVE
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
+from tweetsent_core.topics.feed import Feed, rows_by_number
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import describe
-from tweetsent_core.topics.pool import Pool, rows_by_number
 from tweetsent_core.topics.steps import Priority, TopicFacts, Verdict
 from tweetsent_core.topics.timeline import Timeline, make_timeline
 
@@ -41,9 +41,9 @@ class Topic:
 
 @dataclass
 class Reading:
-    """The pool, with each post's sentiment and the post that stands for its copies."""
+    """The feed, with each post's sentiment and the post that stands for its copies."""
 
-    pool: Pool
+    feed: Feed
     predictions: Predictions
     first_copy: Ints
 
@@ -53,11 +53,11 @@ class Reading:
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        return make_timeline(self.pool.times)
+        return make_timeline(self.feed.times)
 
     @cached_property
     def is_first(self) -> Bools:
-        return np.asarray(self.first_copy == np.arange(len(self.pool)))
+        return np.asarray(self.first_copy == np.arange(len(self.feed)))
 
     @cached_property
     def spread(self) -> Floats:
@@ -65,11 +65,11 @@ class Reading:
 
         A repost's row carries its original's count, and is itself one of those counted: they don't add up.
         """
-        pool, size = self.pool, len(self.pool)
+        feed, size = self.feed, len(self.feed)
         claimed = np.zeros(size)
-        np.maximum.at(claimed, self.first_copy, pool.reposts)
-        counted = np.bincount(self.first_copy, pool.reposts * ~pool.is_repost, size)
-        largest: Floats = np.max([claimed, counted, np.bincount(self.first_copy, pool.is_repost, size)], 0)
+        np.maximum.at(claimed, self.first_copy, feed.reposts)
+        counted = np.bincount(self.first_copy, feed.reposts * ~feed.is_repost, size)
+        largest: Floats = np.max([claimed, counted, np.bincount(self.first_copy, feed.is_repost, size)], 0)
         return largest
 
     @cached_property
@@ -79,22 +79,22 @@ class Reading:
         speakers = [
             row if is_repost or not author else author.casefold()
             for row, (author, is_repost) in enumerate(
-                zip(self.pool.authors, self.pool.is_repost, strict=True)
+                zip(self.feed.authors, self.feed.is_repost, strict=True)
             )
         ]
         own = np.array([numbers.setdefault(speaker, len(numbers)) for speaker in speakers])
-        return np.where(self.pool.is_repost, own[self.first_copy], own)
+        return np.where(self.feed.is_repost, own[self.first_copy], own)
 
     @cached_property
     def posts_by_entity(self) -> list[Ints]:
-        return rows_by_number(self.pool.entities.of_post, len(self.pool.entities.names))
+        return rows_by_number(self.feed.entities.of_post, len(self.feed.entities.names))
 
     @cached_property
     def _volume_by_entity(self) -> list[Ints]:
         return [self.timeline.counts(posts) for posts in self.posts_by_entity] if self.timeline else []
 
     def facts(self, posts: Ints) -> TopicFacts:
-        entity, timeline = self.pool.entities.of_post[posts[0]], self.timeline
+        entity, timeline = self.feed.entities.of_post[posts[0]], self.timeline
         negative = posts[self.classes[posts] == NEGATIVE]
         complaints = negative[np.unique(self.voice[negative], return_index=True)[1]]
         return TopicFacts(
@@ -114,7 +114,7 @@ class Reading:
 def rank_topics(
     reading: Reading, cluster: Ints, spaces: Sequence[Space], wording: Wording, priority: Priority
 ) -> list[Topic]:
-    entities = reading.pool.entities
+    entities = reading.feed.entities
     judged: list[tuple[Verdict, TopicFacts, Ints]] = []
     for posts in rows_by_number(cluster, max(int(cluster.max()), NONE) + 1):
         if len(posts) > 1 or reading.spread[posts].sum() >= REPOSTS_OF_A_LONE_TOPIC:

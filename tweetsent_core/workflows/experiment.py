@@ -3,7 +3,6 @@
 import logging
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 
 from tweetsent_core.bench.plan import Plan
@@ -17,7 +16,6 @@ from tweetsent_core.bench.store import Store
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.workers import Workers
 
-FITS_FOLDER = ".tweetsent-fits"
 log = logging.getLogger("tweetsent")
 
 
@@ -38,24 +36,18 @@ def experiment(
     # Workers would wait for many items before starting processes, but two fits are already worth them.
     workers = Workers(loky.cpu_count() if jobs is None else jobs)
     plan, used = Plan(load_spec(source, data, studies)), versions()
-    with ExitStack() as stack:
-        if output is None:
-            staging, kept_in = (
-                None,
-                Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tweetsent-"))),
-            )
-        else:
-            staging = stack.enter_context(
-                results_folder(output, _inputs(plan), RESULT_FILES, command="experiment")
-            )
-            kept_in = Path(output).resolve()
-        store = Store(kept_in / FITS_FOLDER, used)
+    with (
+        tempfile.TemporaryDirectory(prefix="tweetsent-")
+        if output is None
+        else results_folder(output, plan.inputs(), RESULT_FILES, command="experiment")
+    ) as staging:
+        store = Store(Path(staging if output is None else output), used)
         log.info("Fits: at most %s.", f"{plan.most_fits():,}")
         with workers:
             finished = run_plan(plan, store, workers)
         results = summarise(plan, finished, store, used)
-        if staging is not None:
-            write_results(results, staging)
+        if output is not None:
+            write_results(results, Path(staging))
     for note in results.notes:
         log.warning("%s", note)
     return results
@@ -66,11 +58,3 @@ def check_experiment(
 ) -> int:
     """Checks the file, its recipes and its data as `experiment` does. Returns the most fits that it takes."""
     return Plan(load_spec(source, data, studies)).most_fits()
-
-
-def _inputs(plan: Plan) -> list[Path]:
-    """Of every data set, in use or not: no result may replace one."""
-    spec = plan.spec
-    names = [name for data in spec.data.values() for name in (*data.train, *data.pool, *data.test.values())]
-    own = {file for found in plan.searches() for each in found for file in each.final.fit.learner.files}
-    return [*(spec.data_folder / name for name in names), *map(Path, own), *filter(None, [spec.file])]

@@ -1,38 +1,25 @@
 """Posts about organisations in; topics out, the most urgent first."""
 
-import dataclasses
-import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.labels import LABELS
-from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import Predictions
-from tweetsent_core.predictor import ModelSource, Predictor, no_answer_notice
-from tweetsent_core.progress import stage
+from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.results import results_folder
+from tweetsent_core.language import AUTO
+from tweetsent_core.packs.posts import read_all
+from tweetsent_core.predictor import ModelSource
 from tweetsent_core.recipe import Overrides, RecipeSource
-from tweetsent_core.topics.bcubed import BCubed, bcubed
-from tweetsent_core.topics.duplicates import first_copies
 from tweetsent_core.topics.entities import EntityNames
-from tweetsent_core.topics.grouping import Space, cluster_posts, keyword_spaces
-from tweetsent_core.topics.keywords import NONE, read_wording
-from tweetsent_core.topics.pool import Column, Pool, make_pool
-from tweetsent_core.topics.recipes import MonitorRecipe
-from tweetsent_core.topics.steps import Clusterer
-from tweetsent_core.topics.topics import Reading, rank_topics
-from tweetsent_core.workflows.monitor_results import Monitored
-
-DEFAULT_RECIPE = "monitor"
-THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
+from tweetsent_core.topics.feed import Column, make_feed
+from tweetsent_core.topics.files import feed_of
+from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.results import FILES, Monitored
 
 
 def monitor(
     texts: Iterable[object],
     lang: str = AUTO,
-    recipe: RecipeSource = DEFAULT_RECIPE,
+    recipe: RecipeSource = "monitor",
     *,
     ids: Column = None,
     entities: Column = None,
@@ -47,103 +34,30 @@ def monitor(
     word_files: Iterable[str | Path] = (),
 ) -> Monitored:
     """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
-    setup = Setup(lang, recipe, model, overrides, word_files)
-    pool = make_pool(
-        texts,
-        ids=ids,
-        entities=entities,
-        aliases=aliases,
-        authors=authors,
-        times=times,
-        reposts=reposts,
-        gold=gold,
-    )
-    return setup.run(pool, tune)
+    setup = Monitor(lang, recipe, model, overrides, word_files)
+    return setup.run(make_feed(texts, ids, entities, aliases, authors, times, reposts, gold), tune)
 
 
-class Setup:
-    """The recipe and the sentiment model, checked before any post is read."""
-
-    def __init__(
-        self,
-        lang: str,
-        recipe: RecipeSource,
-        model: ModelSource,
-        overrides: Overrides,
-        word_files: Iterable[str | Path],
-    ) -> None:
-        # A lone model for any language fixes the language, as it does for `predict`.
-        lang = lang if model is None else Predictor(lang, model).lang
-        self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
-        if model is not None or self.recipe.steps.sentiment == "shipped":
-            if "score" in self.recipe.overridden:
-                raise UsageError(
-                    "score: this step is not used, since a model gives the sentiment. "
-                    "Add --set monitor.sentiment=recipe, and leave --model out."
-                )
-            self._predictor = Predictor(lang, model, self.recipe.word_files)
-        else:
-            self._predictor = _RecipeScores(self.recipe)
-
-    def run(self, pool: Pool, tune: bool) -> Monitored:
-        if tune and pool.gold is None:
-            raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
-        recipe, steps = self.recipe, self.recipe.steps
-        predictions = self._predict(pool.texts)
-        rows = predictions.answered_rows()
-        models = {code: self._predictor.model_for(code) for code in rows}
-        # A post with no answer gives no words, so it is in no topic. A model's pack may not be installed.
-        recipes = {
-            code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
-        }
-        wording = read_wording(pool.texts, rows, {code: recipes[code].analyzer for code in rows})
-        # One changed word can turn praise into a complaint, so copies must agree in sentiment.
-        kinds = pool.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
-        reading = Reading(pool, predictions, first_copies(wording, kinds, pool.is_repost))
-        spaces = list(keyword_spaces(pool, wording, reading.first_copy, steps))
-
-        tried: dict[float, BCubed] = {}
-        if tune and pool.gold:
-            tried = _try_thresholds(spaces, reading.first_copy, steps.clusterer, pool.gold)
-            usual = steps.clusterer.threshold
-            best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
-            steps.clusterer.set_params(threshold=best)
-        cluster = cluster_posts(spaces, reading.first_copy, steps.clusterer)
-        topics = rank_topics(reading, cluster, spaces, wording, steps.priority)
-        agreement = _agreement(pool.gold, cluster) if pool.gold else None
-        return Monitored(topics, agreement, tried, recipe, reading, models)
-
-    def _predict(self, texts: list[str]) -> Predictions:
-        with stage("Predicting"):
-            predictions = self._predictor.predict(texts)
-        if unanswered := predictions.unanswered:
-            if not any(predictions.labels):
-                raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
-            logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
-        return predictions
-
-
-class _RecipeScores(Predictor):
-    """Answers with the `score` step of the monitor's own recipe."""
-
-    def __init__(self, recipe: MonitorRecipe) -> None:
-        super().__init__(recipe.lang)
-        self._of_language = recipe.of_language
-
-    def _load(self, lang: str) -> Model:
-        return Model(self._of_language[lang].analyzer)
-
-
-def _try_thresholds(
-    spaces: Sequence[Space], first_copy: Ints, clusterer: Clusterer, gold: list[str]
-) -> dict[float, BCubed]:
-    return {
-        threshold: _agreement(
-            gold, cluster_posts(spaces, first_copy, dataclasses.replace(clusterer, threshold=threshold))
-        )
-        for threshold in sorted({*THRESHOLDS, clusterer.threshold})
-    }
-
-
-def _agreement(gold: list[str], cluster: Ints) -> BCubed:
-    return bcubed(gold, [None if number == NONE else number for number in cluster.tolist()])
+def monitor_files(
+    paths: Sequence[str | Path],
+    output: str | Path,
+    lang: str = AUTO,
+    recipe: RecipeSource = "monitor",
+    *,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    aliases: EntityNames = (),
+    gold_column: str | None = None,
+    tune: bool = False,
+    model: ModelSource = None,
+    overrides: Overrides = (),
+    word_files: Iterable[str | Path] = (),
+) -> Monitored:
+    """Writes posts.csv, topics.csv, report.html and recipe.yaml into the folder `output`."""
+    setup = Monitor(lang, recipe, model, overrides, word_files)
+    with results_folder(
+        output, options.protected([*paths, *setup.recipe.word_files]), FILES, command="monitor"
+    ) as staging:
+        posts = read_all(paths, options)
+        result = setup.run(feed_of(posts, aliases, gold_column), tune)
+        result.write(staging, posts.table)
+    return result

@@ -1,4 +1,4 @@
-"""The posts to monitor, with what is known about each."""
+"""A feed: the posts to monitor, with what is known about each."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ Column = Iterable[object] | None
 
 
 @dataclass
-class Pool:
+class Feed:
     """Every array has a value for each post. Several rows of the input may hold one post."""
 
     texts: list[str]
@@ -41,18 +41,17 @@ class Pool:
         return len(self.texts)
 
 
-def make_pool(
+def make_feed(
     texts: Iterable[object],
-    *,
-    ids: Column = None,
-    entities: Column = None,
-    aliases: EntityNames = (),
-    authors: Column = None,
-    times: Column = None,
-    reposts: Column = None,
-    gold: Column = None,
+    ids: Column,
+    entities: Column,
+    aliases: EntityNames,
+    authors: Column,
+    times: Column,
+    reposts: Column,
+    gold: Column,
     is_repost: Bools | bool = False,
-) -> Pool:
+) -> Feed:
     """`is_repost` marks the rows that are reposts though their text doesn't say so."""
     posts = [text.encode(errors="replace").decode() for text in as_texts(texts)]
     if not any(map(str.strip, posts)):
@@ -86,7 +85,7 @@ def make_pool(
         return found
 
     distinct = first_filled(posts)
-    return Pool(
+    return Feed(
         distinct,
         find_entities(distinct, first_filled(about), aliases),
         first_filled(people),

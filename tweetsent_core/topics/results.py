@@ -25,7 +25,7 @@ POSTS, TOPICS, RECIPE, REPORT = FILES = "posts.csv", "topics.csv", "recipe.yaml"
 @dataclass
 class Monitored:
     _ranked: list[Topic] = field(repr=False)
-    """These number the pool's posts, where `topics` number the input's rows."""
+    """These number the feed's posts, where `topics` number the input's rows."""
     agreement: BCubed | None
     """With the gold topics, if there were any."""
     tried: dict[float, BCubed]
@@ -37,7 +37,7 @@ class Monitored:
     @cached_property
     def topics(self) -> list[Topic]:
         """The most urgent first."""
-        row = self.reading.pool.first_row
+        row = self.reading.feed.first_row
         return [
             replace(t, posts=row[t.posts].tolist(), typical=row[t.typical].tolist()) for t in self._ranked
         ]
@@ -49,7 +49,7 @@ class Monitored:
     @cached_property
     def predictions(self) -> Predictions:
         """For each row of the input."""
-        found, posts = self.reading.predictions, self.reading.pool.post_of_row
+        found, posts = self.reading.predictions, self.reading.feed.post_of_row
         return Predictions(found.probabilities[posts], [found.languages[post] for post in posts.tolist()])
 
     @property
@@ -60,26 +60,26 @@ class Monitored:
     def topic_ids(self) -> list[int | None]:
         """For each row of the input, its topic's id or None."""
         ids = {post: topic.id for topic in self._ranked for post in topic.posts}
-        return [ids.get(post) for post in self.reading.pool.post_of_row.tolist()]
+        return [ids.get(post) for post in self.reading.feed.post_of_row.tolist()]
 
     def post_columns(self) -> dict[str, Any]:
         """The columns that posts.csv adds; `pandas.DataFrame` takes them as they are."""
         topics = [None if number is None else self.topics[number - 1] for number in self.topic_ids]
-        pool, entities = self.reading.pool, self.reading.pool.entities
-        first_copy = pool.first_row[self.reading.first_copy[pool.post_of_row]].tolist()
+        feed, entities = self.reading.feed, self.reading.feed.entities
+        first_copy = feed.first_row[self.reading.first_copy[feed.post_of_row]].tolist()
         return self.predictions.columns() | {
             "topic_id": [str(topic.id) if topic else "" for topic in topics],
             "topic_name": [topic.name if topic else "" for topic in topics],
             "topic_priority": [topic.priority if topic else "" for topic in topics],
             "topic_entity": [
-                entities.names[entity] for entity in entities.of_post[pool.post_of_row].tolist()
+                entities.names[entity] for entity in entities.of_post[feed.post_of_row].tolist()
             ],
             "copy_of": ["" if first == post else str(first + 1) for post, first in enumerate(first_copy)],
         }
 
     def topic_columns(self) -> dict[str, Any]:
         """The columns of topics.csv."""
-        topics, facts, texts = self._ranked, [topic.facts for topic in self._ranked], self.reading.pool.texts
+        topics, facts, texts = self._ranked, [topic.facts for topic in self._ranked], self.reading.feed.texts
         return {
             "topic_id": [str(topic.id) for topic in topics],
             "priority": [topic.priority for topic in topics],
@@ -103,7 +103,7 @@ class Monitored:
     def save(self, folder: str | Path) -> None:
         """Writes what `tweetsent monitor` writes. The text is posts.csv's only input column."""
         with results_folder(folder, command="monitor") as staging:
-            self.write(staging, pa.table({"text": string_array(self.reading.pool.row_texts)}))
+            self.write(staging, pa.table({"text": string_array(self.reading.feed.row_texts)}))
 
     def write(self, folder: Path, posts: pa.Table) -> None:
         with stage("Writing results"):

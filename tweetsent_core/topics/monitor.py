@@ -1,0 +1,107 @@
+"""The monitor's steps in order: sentiment, keywords, copies, clusters and ranked topics."""
+
+import dataclasses
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+
+from tweetsent_core.arrays import Ints
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.labels import LABELS
+from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.model.model import Model
+from tweetsent_core.model.results import Predictions
+from tweetsent_core.predictor import ModelSource, Predictor, no_answer_notice
+from tweetsent_core.progress import stage
+from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.topics.bcubed import BCubed, bcubed
+from tweetsent_core.topics.duplicates import first_copies
+from tweetsent_core.topics.feed import Feed
+from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
+from tweetsent_core.topics.keywords import NONE, read_wording
+from tweetsent_core.topics.recipes import MonitorRecipe
+from tweetsent_core.topics.results import Monitored
+from tweetsent_core.topics.topics import Reading, rank_topics
+
+THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
+
+
+class Monitor:
+    """The recipe and the sentiment model, checked before any post is read."""
+
+    def __init__(
+        self,
+        lang: str,
+        recipe: RecipeSource,
+        model: ModelSource,
+        overrides: Overrides,
+        word_files: Iterable[str | Path],
+    ) -> None:
+        # A lone model for any language fixes the language, as it does for `predict`.
+        lang = lang if model is None else Predictor(lang, model).lang
+        self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
+        if model is not None or self.recipe.steps.sentiment == "shipped":
+            if "score" in self.recipe.overridden:
+                raise UsageError(
+                    "score: this step is not used, since a model gives the sentiment. "
+                    "Add --set monitor.sentiment=recipe, and leave --model out."
+                )
+            self._predictor = Predictor(lang, model, self.recipe.word_files)
+        else:
+            self._predictor = _RecipeScores(self.recipe)
+
+    def run(self, feed: Feed, tune: bool) -> Monitored:
+        if tune and feed.gold is None:
+            raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
+        recipe, steps = self.recipe, self.recipe.steps
+        predictions = self._predict(feed.texts)
+        rows = predictions.answered_rows()
+        models = {code: self._predictor.model_for(code) for code in rows}
+        # A post with no answer gives no words, so it is in no topic. A model's pack may not be installed.
+        recipes = {
+            code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
+        }
+        wording = read_wording(feed.texts, rows, {code: recipes[code].analyzer for code in rows})
+        # One changed word can turn praise into a complaint, so copies must agree in sentiment.
+        kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
+        reading = Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost))
+        spaces = list(keyword_spaces(feed, wording, reading.first_copy, steps))
+
+        def clusters(threshold: float) -> Ints:
+            clusterer = dataclasses.replace(steps.clusterer, threshold=threshold)
+            return cluster_posts(spaces, reading.first_copy, clusterer)
+
+        tried: dict[float, BCubed] = {}
+        if tune and feed.gold:
+            usual = steps.clusterer.threshold
+            tried = {each: _agreement(feed.gold, clusters(each)) for each in sorted({*THRESHOLDS, usual})}
+            best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
+            steps.clusterer.set_params(threshold=best)
+        cluster = cluster_posts(spaces, reading.first_copy, steps.clusterer)
+        topics = rank_topics(reading, cluster, spaces, wording, steps.priority)
+        agreement = _agreement(feed.gold, cluster) if feed.gold else None
+        return Monitored(topics, agreement, tried, recipe, reading, models)
+
+    def _predict(self, texts: list[str]) -> Predictions:
+        with stage("Predicting"):
+            predictions = self._predictor.predict(texts)
+        if unanswered := predictions.unanswered:
+            if not any(predictions.labels):
+                raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
+            logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+        return predictions
+
+
+class _RecipeScores(Predictor):
+    """Answers with the `score` step of the monitor's own recipe."""
+
+    def __init__(self, recipe: MonitorRecipe) -> None:
+        super().__init__(recipe.lang)
+        self._of_language = recipe.of_language
+
+    def _load(self, lang: str) -> Model:
+        return Model(self._of_language[lang].analyzer)
+
+
+def _agreement(gold: list[str], cluster: Ints) -> BCubed:
+    return bcubed(gold, [None if number == NONE else number for number in cluster.tolist()])
