@@ -1,7 +1,8 @@
 import pytest
 
 from tweetsent_core import InputError
-from tweetsent_core.labels import LabelReader, parse_labels
+from tweetsent_core.labels import LABELS, LabelReader
+from tweetsent_core.learning.labelled import parse_labels, spellings_of
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,6 @@ def test_a_mapping_says_what_none_means():
 
 @pytest.mark.parametrize("written", [["NONE", "P", "N"], ["0", "1", "-1"]])
 def test_a_sorted_column_is_judged_whole(written):
-    reader = LabelReader()
+    reader = LabelReader(LABELS, spellings_of(LABELS))
     assert [reader.read([cell])[0] for cell in written] == [1, 2, 0]
     reader.finish()

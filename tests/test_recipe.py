@@ -57,7 +57,7 @@ def test_normalizers_are_ordered_and_switched():
         ("seed.seeders.1.name=emojis", r"seed\.seeders\.1: There is no seeder named 'emojis'"),
         ("seed.seeders.7.name=rules", r"must be a place in a list"),
         ("normalize.speling=false", r"normalize\.speling: There is no normalizer"),
-        ("classes=[good]", r"classes\.0: must be 'negative', 'neutral' or 'positive'"),
+        ("classes=[good]", r"only for negative, neutral, positive; not for the classes good"),
         ("word_files=a.tsv", r"word_files: must be a list"),
         ("score.capitals=.nan", r"score\.capitals: must be a number"),
         ("format=99", r"format 99"),

@@ -14,7 +14,7 @@ from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Seeder
-from tweetsent_core.registry import STRATEGY_KINDS, registry
+from tweetsent_core.registry import registry
 from tweetsent_core.testing import assert_pack_ok, assert_strategy_ok
 from tweetsent_core.text.ranking import Ranker
 from tweetsent_core.text.tokens import Kind, Normalizer, Token, Tokenizer
@@ -22,7 +22,7 @@ from tweetsent_core.text.tokens import Kind, Normalizer, Token, Tokenizer
 NEEDS_A_DOWNLOAD = {("classifier", "encoder"), ("seeder", "teacher")}
 BUILT_IN = [
     (kind, name)
-    for kind in STRATEGY_KINDS
+    for kind in sorted(set(registry().kinds()) - {"language", "recipe"})
     for name in registry().names(kind)
     if "(tweetsent_plugins)" in registry().entry(kind, name).source and (kind, name) not in NEEDS_A_DOWNLOAD
 ]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from tweetsent_core.hookspecs import Plugin as Plugin
     from tweetsent_core.hookspecs import hookimpl as hookimpl
     from tweetsent_core.io.options import ReadOptions as ReadOptions
+    from tweetsent_core.learning.bootstrapping import Bootstrapped as Bootstrapped
+    from tweetsent_core.model.evaluation import Evaluation as Evaluation
     from tweetsent_core.model.model import Model as Model
     from tweetsent_core.model.model import TrainedModel as TrainedModel
     from tweetsent_core.model.results import Explanation as Explanation
@@ -27,10 +29,8 @@ if TYPE_CHECKING:
     from tweetsent_core.recipe import Recipe as Recipe
     from tweetsent_core.recipe import load_recipe as load_recipe
     from tweetsent_core.topics.results import Monitored as Monitored
-    from tweetsent_core.workflows.bootstrap import Bootstrapped as Bootstrapped
     from tweetsent_core.workflows.bootstrap import bootstrap as bootstrap
     from tweetsent_core.workflows.bootstrap import bootstrap_files as bootstrap_files
-    from tweetsent_core.workflows.evaluate import Evaluation as Evaluation
     from tweetsent_core.workflows.evaluate import evaluate as evaluate
     from tweetsent_core.workflows.experiment import check_experiment as check_experiment
     from tweetsent_core.workflows.experiment import experiment as experiment
@@ -58,8 +58,10 @@ _HOMES = {
     "model.model": ["Model", "TrainedModel"],
     "model.results": ["Explanation", "Predictions"],
     "recipe": ["Recipe", "load_recipe"],
-    "workflows.bootstrap": ["Bootstrapped", "bootstrap", "bootstrap_files"],
-    "workflows.evaluate": ["Evaluation", "evaluate"],
+    "learning.bootstrapping": ["Bootstrapped"],
+    "workflows.bootstrap": ["bootstrap", "bootstrap_files"],
+    "model.evaluation": ["Evaluation"],
+    "workflows.evaluate": ["evaluate"],
     "workflows.experiment": ["check_experiment", "experiment"],
     "workflows.monitor": ["monitor", "monitor_files"],
     "topics.results": ["Monitored"],

@@ -1,29 +1,65 @@
-"""The three classes, and the ways in which people write them."""
+"""Label sets, and the ways in which people write their labels."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import as_texts
-from tweetsent_core.packs.folder import label_spellings
 
 Label = Literal["negative", "neutral", "positive"]
-LABELS: tuple[Label, ...] = ("negative", "neutral", "positive")
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 UNLABELLED = -1
+# Class numbers are kept in one signed byte.
+MOST_LABELS = 127
 SIGNS = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
 # What programs write for a missing value. Python's `None` is one too, but only in that letter case.
 MISSING = {"", "nan", "null", "n/a", "na", "#n/a", "<na>", "nil", "missing", "\\n"}
 NONE, PYTHON_NONE = "none", "None"
 
 
-def parse_labels(values: Iterable[object], mapping: Mapping[str, str] | None = None) -> Ints:
-    """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
-    return LabelReader(mapping).read_all(as_texts(values))
+class LabelSet(tuple[str, ...]):
+    """The labels that a model chooses between. A label's place is its class number, and its column."""
+
+    @classmethod
+    def of(cls, classes: Sequence[str]) -> "LabelSet":
+        """Any two of the sentiment labels still give all three columns."""
+        if set(classes) <= set(LABELS):
+            return LABELS
+        keys = {_key(name).lower() for name in classes} - {""}
+        if not len(keys) == len(classes) <= MOST_LABELS:
+            raise UsageError(
+                f"classes: give at most {MOST_LABELS} names, which differ in more than letter case."
+            )
+        return cls(classes)
+
+    @property
+    def is_sentiment(self) -> bool:
+        return self == LABELS
+
+    def named(self, classes: Ints) -> NDArray[np.object_]:
+        """UNLABELLED gives an empty name."""
+        return np.array([*self, ""], object)[classes]
+
+    def counted(self, classes: Ints) -> dict[str, int]:
+        counts = np.bincount(classes[classes != UNLABELLED], minlength=len(self))
+        return dict(zip(self, counts.tolist(), strict=True))
+
+    def most_likely(self, probabilities: Floats) -> Ints:
+        """Class numbers. A tie between negative and positive is neutral, where a model has that class."""
+        classes: Ints = probabilities.argmax(axis=1)
+        if self.is_sentiment:
+            is_tie = probabilities[:, NEGATIVE] == probabilities[:, POSITIVE]
+            classes[is_tie & (probabilities[:, NEUTRAL] != 0)] = NEUTRAL
+        classes[np.isnan(probabilities[:, 0])] = UNLABELLED
+        return classes
+
+
+LABELS = LabelSet(("negative", "neutral", "positive"))
+"""The sentiment labels: what rules and shipped models give, and recipes learn by default."""
 
 
 class LabelReader:
@@ -31,23 +67,31 @@ class LabelReader:
 
     def __init__(
         self,
+        label_set: LabelSet,
+        spellings: Mapping[str, str],
         mapping: Mapping[str, str] | None = None,
         place: Callable[[int], str] = lambda row: f"post {row + 1}",
         source: str = "",
     ) -> None:
-        self._place, self._prefix = place, f"{source}: " if source else ""
-        self._spellings = {spelling: LABELS.index(label) for spelling, label in label_spellings().items()}
+        """`spellings` are other ways to write the labels; `mapping` is the user's, and wins."""
+        self._labels, self._place, self._prefix = label_set, place, f"{source}: " if source else ""
+        own = {
+            key: name
+            for name in label_set
+            for key in (_key(name), _key(name.capitalize()), _key(name.lower()))
+        }
+        self._spellings = {key: label_set.index(label) for key, label in {**spellings, **own}.items()}
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
         self._given = {}
         for value, label in (mapping or {}).items():
             if _key(label) not in usual:
                 raise UsageError(
-                    f"--labels maps '{value}' to '{label}'. Use one of: {', '.join(LABELS)}, missing."
+                    f"--labels maps '{value}' to '{label}'. Use one of: {', '.join(label_set)}, missing."
                 )
             self._given[_key(str(value)).lower()] = usual[_key(label)]
         if NONE in self._given:
             self._given[PYTHON_NONE] = self._given[NONE]
-        self._known = usual | SIGNS | self._given
+        self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self._given
         self._first_rows: dict[str, int] = {}
         self._rows = 0
 
@@ -68,15 +112,16 @@ class LabelReader:
         first = min(unclear, key=self._first_rows.__getitem__)
         listed = ", ".join(key[:40] for key in unclear[:10])
         likely = {key: self._likely(key) for key in (first, *unclear[:3])}
-        names = LABELS if len(unclear) > 2 else LABELS[::2]
+        names = self._labels if len(unclear) > 2 else (self._labels[0], self._labels[-1])
         example = ",".join(f"{key}={likely[key] or name}" for key, name in zip(unclear, names, strict=False))
         hint = f"Is '{first[:40]}' meant to be {likely[first]}? " if likely[first] else ""
-        if first.lower() == NONE:
+        if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "
         raise InputError(
             f"{self._prefix}The meaning of these labels is not clear: {listed} "
             f"(the first is in {self._place(self._first_rows[first])}). {hint}"
-            f"Correct them or say what each means, for example: --labels {example[:120]}"
+            f"The classes are {', '.join(self._labels)}. "
+            f"Correct the labels or say what each means, for example: --labels {example[:120]}"
         )
 
     def read_all(self, cells: Sequence[str]) -> Ints:
@@ -95,6 +140,8 @@ class LabelReader:
 
         A lone N could be "no" or "neutral". `none` is a class only in the schemes that use such letters.
         """
+        if not self._labels.is_sentiment:
+            return set()
         letters = {key for key in seen & self._spellings.keys() if len(key.rstrip("+")) == 1}
         is_lettered = len({self._spellings[key] for key in letters}) > 1
         doubtful = {PYTHON_NONE} if is_lettered else {NONE, *letters}
@@ -104,12 +151,12 @@ class LabelReader:
         from difflib import get_close_matches
 
         nearest = get_close_matches(key[:40].lower(), self._spellings, n=1, cutoff=0.75)
-        return LABELS[self._spellings[nearest[0]]] if nearest else None
+        return self._labels[self._spellings[nearest[0]]] if nearest else None
 
 
-def one_hot(classes: Ints) -> Floats:
-    """A row of three for each post; all zero for an unlabelled one."""
-    result: Floats = (classes[:, None] == np.arange(len(LABELS))).astype(np.float32)
+def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
+    """A row for each post; all zero for an unlabelled one."""
+    result: Floats = (classes[:, None] == np.arange(len(label_set))).astype(np.float32)
     return result
 
 

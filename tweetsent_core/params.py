@@ -3,6 +3,7 @@
 import dataclasses
 import types
 import typing
+from collections.abc import Collection
 from typing import Annotated, Any, TypeVar
 
 from tweetsent_core.errors import UsageError, choices
@@ -39,23 +40,23 @@ def build(hint: Any, data: Any, path: str) -> Any:
     return _plain(hint, data, path)
 
 
-def build_fields(cls: type[T], data: Any, path: str) -> T:
-    """A dataclass from a mapping of its fields."""
+def build_fields(cls: type[T], data: Any, path: str, others: Collection[str] = ()) -> T:
+    """A dataclass from a mapping of its fields. The `others` keys are allowed, and left to the caller."""
     if not isinstance(data, dict):
         raise UsageError(f"{path}: must be a mapping of keys to values, not {data!r}.")
     hints, prefix = field_hints(cls), f"{path}." if path else ""
     for key in data:
-        if key not in hints:
-            raise UsageError(f"{prefix}{key}: unknown key. {choices(key, hints)}")
+        if key not in hints and key not in others:
+            raise UsageError(f"{prefix}{key}: unknown key. {choices(key, [*hints, *others])}")
     for field in dataclasses.fields(cls):  # type: ignore[arg-type]
         if field.name not in data and field.default is field.default_factory is dataclasses.MISSING:
             raise UsageError(f"{prefix}{field.name}: this key is required.")
-    return cls(**{key: build(hints[key], value, prefix + key) for key, value in data.items()})
+    return cls(**{key: build(hints[key], value, prefix + key) for key, value in data.items() if key in hints})
 
 
 def field_hints(cls: type) -> dict[str, Any]:
     hints = typing.get_type_hints(cls, include_extras=True)
-    return {field.name: hints[field.name] for field in dataclasses.fields(cls)}
+    return {field.name: hints[field.name] for field in dataclasses.fields(cls) if field.init}
 
 
 def describe(value: Any) -> Any:

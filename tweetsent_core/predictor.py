@@ -1,6 +1,6 @@
 """Labels posts with the rules, a shipped model or a model file, in one language or whichever each is in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,14 +10,13 @@ import numpy as np
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.labels import LABELS
-from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.model.file import read_model
-from tweetsent_core.model.model import Model, TrainedModel
+from tweetsent_core.language import AUTO
+from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
-from tweetsent_core.text.detection import NO_PACK, Detector, Group
+from tweetsent_core.text.detection import Detector, Group
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
@@ -58,6 +57,11 @@ class Predictor:
             raise UsageError(
                 "--set changes a recipe, and a trained model is fixed. Add --model rules, or train again."
             )
+        label_sets = {each.label_set for each in given.values()} | ({LABELS} if general else set())
+        if len(label_sets) > 1:
+            listed = " and ".join(sorted(f"[{', '.join(labels)}]" for labels in label_sets))
+            raise UsageError(f"The models must have the same classes in the same order, not {listed}.")
+        (self.label_set,) = label_sets
         tables = {code: each.analyzer.language.tables for code, each in given.items()}
         installed = registry().names("language")
         self._packless = [tables[code] for code in given if code not in installed]
@@ -83,7 +87,10 @@ class Predictor:
         groups = self._groups(posts)
         if len(groups) == 1 and groups[0].has_reader:
             return self.model_for(groups[0].code).predict(posts)
-        probabilities, languages = np.full((len(posts), len(LABELS)), np.nan), np.empty(len(posts), object)
+        probabilities, languages = (
+            np.full((len(posts), len(self.label_set)), np.nan),
+            np.empty(len(posts), object),
+        )
         strings = list(posts)
         for code, rows, has_reader in groups:
             if has_reader:
@@ -91,7 +98,7 @@ class Predictor:
                 probabilities[rows], languages[rows] = part.probabilities, part.languages
             else:
                 languages[rows] = code
-        return Predictions(probabilities, languages.tolist())
+        return Predictions(probabilities, languages.tolist(), self.label_set)
 
     def explain(self, text: object) -> Explanation:
         post = one_text(text)
@@ -129,20 +136,6 @@ class Predictor:
     @cached_property
     def _detector(self) -> Detector:
         return Detector(packless=self._packless)
-
-
-def no_answer_notice(unanswered: Mapping[str, int]) -> str:
-    """Why posts got no answer, and how to get one. `unanswered` counts them by language."""
-    counts = " and ".join(
-        f"{count:,} {'post' if count == 1 else 'posts'} in {NO_PACK if code == ANY_LANGUAGE else code}"
-        for code, count in sorted(unanswered.items())
-    )
-    notice = [f"No answer for {counts}."]
-    if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
-        notice.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
-    if ANY_LANGUAGE in unanswered:
-        notice.append(f"Install that language's pack, or add a --model trained with --lang {ANY_LANGUAGE}.")
-    return " ".join([*notice, "If the language was mistaken, name it with --lang."])
 
 
 def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str | Path | None]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
-from tweetsent_core.labels import LABELS, Label
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
@@ -24,17 +24,17 @@ from tweetsent_core.packs.folder import (
     shipped_file,
 )
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
-from tweetsent_core.params import build, build_fields, describe
+from tweetsent_core.params import build, build_fields, describe, field_hints
 from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Count, Positive, Seed, Share, names_files, seen_from
+from tweetsent_core.strategy import Count, Positive, Seed, Share, names_files, seen_from, strategies_in
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Normalizer, Tokenizer
-from tweetsent_core.topics.steps import MonitorSteps
 
 FORMAT_VERSION = 1
 BASE = "base"
 STEP_DEFAULTS = "normalizer defaults"
+T = TypeVar("T")
 Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 RecipeSource = str | Path | Mapping[str, Any]
 
@@ -53,7 +53,7 @@ class Recipe:
     normalize: dict[str, Normalizer]
     score: Scorer
 
-    classes: list[Label] = field(default_factory=lambda: list(LABELS))
+    classes: list[str] = field(default_factory=lambda: list(LABELS))
     trust: dict[str, Seeder] = field(default_factory=dict)
     seed: Seeder | None = None
     seed_share: Share = 1.0
@@ -66,7 +66,12 @@ class Recipe:
     features: dict[str, Feature] = field(default_factory=dict)
     classify: Classifier | None = None
 
-    monitor: MonitorSteps | None = None
+    sections: dict[str, Any] = field(default_factory=dict, init=False)
+    """The data under each key that base.yaml has beyond those above. Whoever uses one builds it."""
+
+    def section(self, key: str, shape: type[T]) -> T | None:
+        """Checked against the dataclass `shape`. None if the recipe leaves it out."""
+        return None if self.sections[key] is None else build_fields(shape, self.sections[key], key)
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -74,6 +79,20 @@ class Recipe:
         if self.word_files:
             tables = with_own_words(tables, read_own_words(self.word_files))
         return Analyzer(Language(tables), self.tokenize, self.normalize, self.score)
+
+    @property
+    def label_set(self) -> LabelSet:
+        return LabelSet.of(self.classes)
+
+    def check_label_set(self) -> None:
+        if self.label_set.is_sentiment:
+            return
+        only = f"only for {', '.join(LABELS)}; not for the classes {', '.join(self.classes)}"
+        if self.classify is None:
+            raise UsageError(f"classes: a recipe with no 'classify' step is {only}.")
+        for key, step in vars(self).items():
+            for unfit in (strategy for strategy in strategies_in(step) if strategy.sentiment_only):
+                raise UsageError(f"{key}: '{registry().name_of(unfit)}' is {only}. Choose another.")
 
     @property
     def uses_labels(self) -> bool:
@@ -96,7 +115,8 @@ class Recipe:
         """Every key with its value: a recipe that gives this one again whatever the defaults become."""
         data: dict[str, Any] = describe(self)
         data["normalize"] = {"order": list(self.normalize), **data["normalize"]}
-        return {"extends": None} | data
+        sections: dict[str, Any] = data.pop("sections")
+        return {"extends": None} | data | sections
 
     def to_yaml(self, folder: Path | None = None) -> str:
         """Files are named as seen from `folder`, where the recipe is to be saved."""
@@ -140,7 +160,10 @@ def load_recipe(
             f"The recipe is for '{data['lang']}', not '{lang}'. Change --lang, or remove its 'lang' key."
         )
     data["normalize"] = _ordered(data.get("normalize", {}), data.pop(STEP_DEFAULTS, {}))
-    recipe = build_fields(Recipe, data, "")
+    declared = read_mapping(_find(BASE, pack)).keys() - {"extends", *field_hints(Recipe)}
+    recipe = build_fields(Recipe, data, "", others=declared)
+    recipe.sections = {key: data.get(key) for key in sorted(declared)}
+    recipe.check_label_set()
     recipe.word_files = list(
         dict.fromkeys([*recipe.word_files, *(str(Path(f).resolve()) for f in word_files)])
     )

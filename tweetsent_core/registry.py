@@ -17,12 +17,6 @@ from tweetsent_core.errors import PluginError, TweetsentError, UsageError, choic
 from tweetsent_core.hookspecs import Plugin
 from tweetsent_core.strategy import Strategy
 
-DATA_KINDS = ("language", "recipe")
-STRATEGY_KINDS = (
-    "reader", "lexicon", "tokenizer", "normalizer", "ranker", "scorer", "seeder", "expander",
-    "feature", "classifier", "weighting", "clusterer", "priority",
-)  # fmt: skip
-KINDS = DATA_KINDS + STRATEGY_KINDS
 PACKS_VARIABLE = "TWEETSENT_PACKS"
 
 S = TypeVar("S", bound=Strategy)
@@ -63,19 +57,26 @@ class Registry:
 
     def add(self, plugins: list[Plugin], source: str) -> None:
         for plugin in plugins:
-            _check_kind(plugin.kind)
-        for plugin in plugins:
             self._entries.setdefault((plugin.kind, plugin.name), []).append(Registered(plugin, source))
 
+    def kinds(self) -> list[str]:
+        """Those that something is offered as."""
+        return list(dict.fromkeys(kind for kind, _ in self._entries))
+
     def names(self, kind: str) -> list[str]:
-        _check_kind(kind)
+        if kind not in (kinds := self.kinds()):
+            raise UsageError(f"There is no plugin kind '{kind}'. {choices(kind, kinds)}")
         return sorted(name for entry_kind, name in self._entries if entry_kind == kind)
 
     def entry(self, kind: str, name: str) -> Registered:
         found = self._entries.get((kind, name))
         if not found:
             failed = f" These plugins failed to load: {', '.join(self.failures)}." if self.failures else ""
-            raise UsageError(f"There is no {kind} named '{name}'. {choices(name, self.names(kind))}{failed}")
+            kinds = " and ".join(f"'{other}'" for other, same in self._entries if same == name)
+            offered = f" '{name}' is offered as {kinds}." if kinds else ""
+            raise UsageError(
+                f"There is no {kind} named '{name}'. {choices(name, self.names(kind))}{offered}{failed}"
+            )
         if len(found) > 1:
             sources = " and ".join(entry.source for entry in found)
             raise PluginError(f"The {kind} '{name}' is offered by {sources}. Remove or rename one.")
@@ -98,8 +99,10 @@ class Registry:
                 raise PluginError(
                     f"The {kind} '{name}' from {entry.source} failed to load. {type(error).__name__}: {error}"
                 ) from error
-        if not (isinstance(target, type) and issubclass(target, Strategy) and target.kind == kind):
+        if not (isinstance(target, type) and issubclass(target, Strategy)):
             raise PluginError(f"'{name}' from {entry.source} is not a subclass of tweetsent's {kind} class.")
+        if target.kind != kind:
+            raise PluginError(f"'{name}' from {entry.source} is offered as '{kind}', but is a {target.kind}.")
         return target
 
     def create(self, base: type[S], name: str, **params: Any) -> S:
@@ -116,11 +119,6 @@ class Registry:
             if kind == cls.kind and (cls in targets or f"{cls.__module__}:{cls.__qualname__}" in targets):
                 return name
         raise PluginError(f"{cls.__qualname__} is not registered as a {cls.kind}, so it can't be saved.")
-
-
-def _check_kind(kind: str) -> None:
-    if kind not in KINDS:
-        raise UsageError(f"There is no plugin kind '{kind}'. {choices(kind, KINDS)}")
 
 
 @cache

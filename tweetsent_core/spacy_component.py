@@ -91,13 +91,13 @@ class SentimentComponent:
         return [f"words-{number}.txt" for number in range(len(self.word_files))]
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        from tweetsent_core.labels import LABELS
-
         answers = self._opened().predict([doc.text for doc in docs])
         rows = zip(docs, answers.labels, answers.probabilities.tolist(), answers.languages, strict=True)
         for doc, label, shares, lang in rows:
             doc._.sentiment = label or None
-            doc._.sentiment_probabilities = dict(zip(LABELS, shares, strict=True)) if label else None
+            doc._.sentiment_probabilities = (
+                dict(zip(answers.label_set, shares, strict=True)) if label else None
+            )
             doc._.sentiment_lang = lang or None
             if self.spans_key:
                 doc.spans[self.spans_key] = self._sentiment_words(doc, lang) if label else []

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -36,6 +36,8 @@ class Strategy:
     kind: ClassVar[str]
     # Such a strategy runs in the main process, since copies of it would only compete for the cores.
     uses_all_cores: ClassVar[bool] = False
+    # A recipe whose classes are not the sentiment labels refuses such a strategy.
+    sentiment_only: ClassVar[bool] = False
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -79,6 +81,16 @@ class Strategy:
         for name in list(vars(self)):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(self, name)
+
+
+def strategies_in(value: Any) -> Iterator[Strategy]:
+    """At any depth of lists, mappings and other strategies' parameters."""
+    if isinstance(value, Strategy):
+        yield value
+        value = value.get_params(deep=False)
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strategies_in(item)
 
 
 def names_files(key: str) -> bool:

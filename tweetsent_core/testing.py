@@ -17,7 +17,7 @@ from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.reader import Block, Reader
 from tweetsent_core.io.source import Source
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature, stack
@@ -27,13 +27,14 @@ from tweetsent_core.model.state import decode, encode
 from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.params import build, describe
 from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Strategy
+from tweetsent_core.strategy import Strategy, strategies_in
 from tweetsent_core.text.ranking import Ranker
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Kind, Normalizer, Tokenizer
 
 # Seeders, expanders and readers have done their work before a model is saved.
 SAVED_KINDS = ("tokenizer", "normalizer", "ranker", "scorer", "feature", "classifier")
+OTHER_LABELS = LabelSet(("joy", "anger", "sadness", "fear"))
 Rows = list[int]
 
 
@@ -66,7 +67,10 @@ def assert_strategy_ok(
             )
         _check_reader(strategy, Path(file))
     elif kind in _ANSWERS:
-        _check_behaviour(strategy, Specimen(lang, posts))
+        specimen = Specimen(lang, posts)
+        _check_behaviour(strategy, specimen)
+        if isinstance(strategy, Classifier) and not any(s.sentiment_only for s in strategies_in(strategy)):
+            _check_other_labels(strategy, specimen)
 
 
 def _require(holds: object, message: str) -> None:
@@ -126,6 +130,16 @@ def _check_behaviour(given: Strategy, specimen: Specimen) -> None:
             require_same(copy(strategy), everything, message)
         except (TweetsentError, AttributeError, TypeError, pickle.PickleError) as error:
             raise AssertionError(f"{message} {error}") from error
+
+
+def _check_other_labels(classifier: Classifier, specimen: Specimen) -> None:
+    rows, size = specimen.everything, len(OTHER_LABELS)
+    inputs, targets = _inputs(classifier, specimen, rows), np.eye(size)[np.array(rows) % size]
+    try:
+        fitted = classifier.unfitted().fit_targets(inputs, targets, OTHER_LABELS)
+        _table(fitted.probabilities(inputs), rows, size, "probabilities")
+    except Exception as error:
+        raise AssertionError(f"It must learn any classes, or set sentiment_only = True. {error}") from error
 
 
 def _pickled(strategy: Strategy) -> Any:

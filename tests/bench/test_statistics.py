@@ -3,10 +3,11 @@ import pytest
 from scipy import stats
 from sklearn.metrics import precision_score, recall_score
 
-from tweetsent_core.bench.metrics import TITLES, outcomes, score
 from tweetsent_core.bench.sampling import copy_key, nested_sample, stratified_folds
 from tweetsent_core.bench.statistics import Resampler, holm
-from tweetsent_core.workflows.evaluate import measure
+from tweetsent_core.model.evaluation import measure
+from tweetsent_core.model.metrics import TITLES, outcomes, score
+from tweetsent_core.model.results import Predictions
 
 RESAMPLER = Resampler(20_000, 0.95, 0)
 
@@ -22,7 +23,7 @@ def test_metrics_agree_with_evaluate_and_scikit_learn(metric, classes):
     random = np.random.default_rng(1)
     gold, probabilities = random.choice(classes, 300), random.dirichlet([1, 1, 1], 300)
     opinions = gold != 1, probabilities.argmax(axis=1) != 1
-    expected = vars(measure(gold, probabilities)) | {
+    expected = vars(measure(gold, Predictions(probabilities, ["en"] * len(gold)))) | {
         "opinion_precision": 100 * precision_score(*opinions),
         "opinion_recall": 100 * recall_score(*opinions),
     }

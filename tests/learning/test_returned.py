@@ -37,7 +37,10 @@ def run(pools, out, **options):
 
 
 def taken(out):
-    return {entry.text: entry.label for entry in ReturnedLabels(out).take_in("en").values()}
+    return {
+        entry.text: entry.label
+        for entry in ReturnedLabels(out, load_recipe("rules", "en")).take_in().values()
+    }
 
 
 @pytest.fixture(scope="module")

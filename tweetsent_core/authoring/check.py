@@ -9,7 +9,7 @@ from tweetsent_core.authoring.check_terms import Listing, conflicts, unreachable
 from tweetsent_core.authoring.draft import pack_analyzer
 from tweetsent_core.errors import InputError, TweetsentError, choices
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.model.file import read_model
+from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, read_pack, read_table, rows
 from tweetsent_core.packs.spellings import read_spellings
 from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES

@@ -4,10 +4,10 @@ from math import log
 
 from markupsafe import Markup
 
-from tweetsent_core.bench.metrics import TITLES
 from tweetsent_core.bench.results import Score
 from tweetsent_core.bench.spec import StudySpec
 from tweetsent_core.bench.tables import SIZE_TITLES, grouped, row_name
+from tweetsent_core.model.metrics import TITLES
 from tweetsent_core.report.charts import Axis, Point, intervals, lines
 
 

@@ -19,11 +19,11 @@ from tweetsent_core.bench.learners import Learner
 from tweetsent_core.bench.provenance import digest
 from tweetsent_core.errors import PluginError, TweetsentError
 from tweetsent_core.io.atomic import atomic_file
+from tweetsent_core.learning.bootstrapping import bootstrap_texts
+from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.predictor import load_model
 from tweetsent_core.progress import showing
-from tweetsent_core.workflows.bootstrap import bootstrap_texts
-from tweetsent_core.workflows.train import train_recipe
 
 
 @dataclass(eq=False)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tweetsent_core.bench.metrics import Metric
 from tweetsent_core.bench.spec import ExperimentSettings, StudySpec
+from tweetsent_core.model.metrics import Metric
 
 
 @dataclass

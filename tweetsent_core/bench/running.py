@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.bench.metrics import outcomes, score
 from tweetsent_core.bench.plan import Candidate, Check, Entry, Plan
 from tweetsent_core.bench.results import GridPoint
 from tweetsent_core.bench.store import Store
 from tweetsent_core.labels import LABELS
+from tweetsent_core.model.metrics import outcomes, score
 from tweetsent_core.workers import Workers
 
 # Where a model favours neither of a data set's two classes, the later one wins, as in polarity accuracy.

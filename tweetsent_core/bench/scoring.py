@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.bench.metrics import outcomes, score
 from tweetsent_core.bench.plan import Entry, Plan
 from tweetsent_core.bench.results import ClassScore, ExperimentResults, Score
 from tweetsent_core.bench.running import Finished
 from tweetsent_core.bench.spec import StudySpec
 from tweetsent_core.bench.statistics import Resampler, holm
 from tweetsent_core.bench.store import Store
-from tweetsent_core.model.results import most_likely
+from tweetsent_core.labels import LABELS
+from tweetsent_core.model.evaluation import measure
+from tweetsent_core.model.metrics import outcomes, score
+from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
-from tweetsent_core.workflows.evaluate import measure
 
 Outcomes = dict[tuple[str, str, str, str | None], Ints]
 """By data set, test set, system and the feature left out."""
@@ -54,7 +55,7 @@ def summarise(
                     seen[entry.data.name, test, entry.system, entry.without] = found
                     scores += _scores(each, study, test, found, resampler, store)
                     results.classes += _class_scores(entry, test, gold, by_seed)
-                    if any(len(np.unique(most_likely(repeat))) == 1 for repeat in by_seed.values()):
+                    if any(len(np.unique(LABELS.most_likely(repeat))) == 1 for repeat in by_seed.values()):
                         same_label.append(f"{entry.title}, {test}")
                 advance(1)
             tests = _compare(study, scores, seen, resampler)
@@ -91,7 +92,7 @@ def _scores(
 
 def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats]) -> Iterator[ClassScore]:
     for seed, probabilities in by_seed.items():
-        measured = measure(gold, probabilities)
+        measured = measure(gold, Predictions(probabilities, [""] * len(gold)))
         for label in entry.data.spec.classes:
             figures, said = measured.classes[label], measured.confusion[label]
             yield ClassScore(

@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from tweetsent_core.bench.metrics import Metric
 from tweetsent_core.errors import TweetsentError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS, Label
+from tweetsent_core.model.metrics import Metric
 from tweetsent_core.params import build, build_fields
 from tweetsent_core.strategy import Positive, Range
 

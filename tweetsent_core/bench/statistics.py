@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.bench.metrics import OUTCOMES, Metric, from_counts
+from tweetsent_core.model.metrics import Metric, from_counts, outcome_count
 
 RESAMPLES_AT_ONCE = 1_000
 # Equal differences may not come out as equal floats.
@@ -72,11 +72,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def _kinds(outcomes: Ints) -> tuple[Any, Ints]:
     """For each kind of post: its outcome in every row, one-hot and side by side; and how many there are."""
     columns, posts = np.unique(outcomes.T, axis=0, return_counts=True)
-    return np.eye(OUTCOMES)[columns].reshape(len(columns), -1), posts
+    return np.eye(outcome_count())[columns].reshape(len(columns), -1), posts
 
 
 def _mean_score(metric: Metric, counts: Floats) -> Floats:
-    return np.asarray(from_counts(metric, counts.reshape(*counts.shape[:-1], -1, OUTCOMES)).mean(axis=-1))
+    return np.asarray(
+        from_counts(metric, counts.reshape(*counts.shape[:-1], -1, outcome_count())).mean(axis=-1)
+    )
 
 
 def _gap(metric: Metric, counts: Floats) -> Floats:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from tweetsent_core.bench.metrics import TITLES
 from tweetsent_core.bench.results import ExperimentResults, GridPoint, Score
 from tweetsent_core.bench.spec import StudySpec
+from tweetsent_core.model.metrics import TITLES
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)

@@ -15,14 +15,11 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Measure a model on labelled posts."""
-    from tweetsent_core.learning.labelled import labels_of
-    from tweetsent_core.packs.posts import read_all
     from tweetsent_core.predictor import Predictor
-    from tweetsent_core.workflows.evaluate import measure_answers
+    from tweetsent_core.workflows.evaluate import evaluate_files
 
     predictor = Predictor(lang, model, words or (), overrides or ())
-    posts = read_all(files, reading)
-    result = measure_answers(labels_of(posts, files, o.label_mapping(labels)), predictor.predict(posts.texts))
+    result = evaluate_files(files, predictor, reading, o.label_mapping(labels))
     if as_json:
         print_json(result)
         return
@@ -49,4 +46,4 @@ def evaluate(
     print_table(["class", "precision", "recall", "F1", "posts"], rows, right=range(1, 5))
     print()
     confusion = [(gold, *said.values()) for gold, said in result.confusion.items()]
-    print_table(["label \\ prediction", *result.confusion], confusion, right=range(1, 4))
+    print_table(["label \\ prediction", *result.confusion], confusion, right=range(1, len(confusion) + 1))

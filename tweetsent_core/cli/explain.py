@@ -22,7 +22,8 @@ def explain(
     as_json: o.Json = False,
 ) -> None:
     """Show why a post gets its label: each word's score, the rules that changed it, and a model's weights."""
-    from tweetsent_core.predictor import Predictor, no_answer_notice
+    from tweetsent_core.model.results import no_answer_notice
+    from tweetsent_core.predictor import Predictor
 
     if (post is None) == (text is None) or not (post or text or "").strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
@@ -61,4 +62,6 @@ def _print_contributions(linear: "Contributions", top: int) -> None:
     rows = [
         (name, *(f"{value:+.2f}" for value in values)) for name, values in [*parts, ("score", linear.scores)]
     ]
-    print_table([linear.title or "contribution", *linear.classes], rows, right=range(1, 4))
+    print_table(
+        [linear.title or "contribution", *linear.classes], rows, right=range(1, len(linear.classes) + 1)
+    )

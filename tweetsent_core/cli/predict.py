@@ -22,10 +22,11 @@ def predict(
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
 ) -> None:
-    """Label posts as negative, neutral or positive. Every input row and column is kept."""
+    """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept."""
     # Predicting multiplies no large matrices, and starting threads for that costs a tenth of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from tweetsent_core.predictor import Predictor, no_answer_notice
+    from tweetsent_core.model.results import no_answer_notice
+    from tweetsent_core.predictor import Predictor
 
     o.files_or_text(files, text)
     predictor = Predictor(lang, model, words or (), overrides or ())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.sheets import LABEL, as_posted, columns_of, labels_and_notes
 from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.packs.posts import read_all
@@ -17,10 +17,12 @@ Marks = NDArray[np.uint64]
 log = logging.getLogger("tweetsent")
 
 
-def marks_of(texts: Iterable[str], confidences: Iterable[float], labels: Iterable[str]) -> Marks:
+def marks_of(
+    texts: Iterable[str], confidences: Iterable[float], labels: Iterable[str], label_set: LabelSet
+) -> Marks:
     """Eight bytes that stand for each row as it was written."""
     rows = zip(texts, confidences, labels, strict=True)
-    return np.fromiter((_mark(text, sure) + LABELS.index(label) for text, sure, label in rows), np.uint64)
+    return np.fromiter((_mark(text, sure) + label_set.index(label) for text, sure, label in rows), np.uint64)
 
 
 def corrected_in(
@@ -29,18 +31,19 @@ def corrected_in(
     written_columns: Sequence[str],
     text_column: str | None,
     mapping: Mapping[str, str] | None,
+    label_set: LabelSet,
 ) -> Iterator[Entry]:
     """A row counts only if its text and confidence are as written: an older run's guess is no correction."""
     posts = read_all([file], ReadOptions(text_column=text_column))
     sheet, size = columns_of(posts.table), len(posts)
-    labels, _ = labels_and_notes(file, {LABEL: sheet.get(LABEL, [""] * size)}, size, mapping)
+    labels, _ = labels_and_notes(file, {LABEL: sheet.get(LABEL, [""] * size)}, size, mapping, label_set)
     added = {name: cells for name, cells in sheet.items() if name not in written_columns}
-    beside, notes = labels_and_notes(file, added, size, mapping)
+    beside, notes = labels_and_notes(file, added, size, mapping, label_set)
     written, unknown = set(marks.tolist()), 0
     for row, (cell, sure) in enumerate(zip(posts.texts, sheet.get("confidence", [""] * size), strict=True)):
         for text in as_posted(cell):
             mark = _mark(text, _number(sure))
-            if guesses := [name for number, name in enumerate(LABELS) if mark + number in written]:
+            if guesses := [name for number, name in enumerate(label_set) if mark + number in written]:
                 label = beside[row] or (labels[row] if labels[row] not in guesses else "")
                 filled = {name: note for name, note in notes[row].items() if note}
                 if label or filled:
@@ -57,7 +60,7 @@ def corrected_in(
 
 
 def _mark(text: str, confidence: float) -> int:
-    """The last two bits are left for the class."""
+    """The class's number is added to it."""
     return (int(key_of(text)[1:], 16) >> 2 ^ round(confidence * 10_000)) << 2
 
 

@@ -5,13 +5,10 @@ from importlib.metadata import version
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
+from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.labels import LABELS
 from tweetsent_core.model.classifiers import LinearClassifier
-from tweetsent_core.model.features import stack
-from tweetsent_core.model.file import read_model
-from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.model.model import TrainedModel, read_model
 from tweetsent_core.packs.own_words import read_own_words, scored_terms
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe, starting_file
@@ -38,19 +35,19 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     classifier.classes_ = model.classifier.classes_[kept]
     classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
     overruled = sorted(scored_terms(read_own_words(recipe.word_files)).union(model.overruled))
-    return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled)
+    return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)
 
 
 def fit_model(
     recipe: Recipe, batch: Batch, targets: Floats, start: TrainedModel | None = None
 ) -> TrainedModel:
-    """`targets` has three columns: each post's class probabilities times its weight."""
-    classifier = recipe.check_trainable().unfitted()
-    posts = np.bincount(targets.argmax(axis=1), minlength=len(LABELS))
+    """`targets` has a column for each label: each post's class probabilities times its weight."""
+    classifier, labels = recipe.check_trainable().unfitted(), recipe.label_set
+    posts = np.bincount(targets.argmax(axis=1), minlength=len(labels))
     about = {
         "tweetsent": version("tweetsent"),
         "recipe": without_folders(recipe.resolved()),
-        "posts": dict(zip(LABELS, posts.tolist(), strict=True)),
+        "posts": dict(zip(labels, posts.tolist(), strict=True)),
     }
     features = {} if classifier.reads_batch else recipe.features
     with stage("Fitting features", len(features)) as advance:
@@ -58,21 +55,20 @@ def fit_model(
         for name, feature in features.items():
             fitted[name] = feature.unfitted().fit(batch)
             advance(1)
+    model = TrainedModel(recipe.analyzer, fitted, classifier, about, (), labels)
     with stage("Training the classifier"):
         if start is not None:
-            return _adapted(start, TrainedModel(recipe.analyzer, fitted, classifier, about), batch, targets)
+            return _adapted(start, model, batch, targets)
         present = posts.nonzero()[0]
         if len(present) < 2:
             raise InputError(
-                f"All the training posts are {LABELS[present[0]]}. A model needs at least two classes."
+                f"All the training posts are {labels[present[0]]}. A model needs at least two classes."
             )
-        inputs: Matrix = (
-            batch if classifier.reads_batch else stack(f.transform(batch) for f in fitted.values())
-        )
+        inputs = model.inputs(batch)
         if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
-        classifier.fit_targets(inputs, targets[:, present], [LABELS[c] for c in present])
-    return TrainedModel(recipe.analyzer, fitted, classifier, about)
+        classifier.fit_targets(inputs, targets[:, present], [labels[c] for c in present])
+    return model
 
 
 def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, targets: Floats) -> TrainedModel:
@@ -88,6 +84,8 @@ def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, targets: Fl
     new_columns = sum(feature.width for feature in added.features.values())
     classifier.classes_ = start.classifier.classes_
     classifier.set_weights(np.pad(begun.coef, ((0, 0), (0, new_columns))), begun.intercept)
-    model = TrainedModel(added.analyzer, features, classifier, added.about, start.overruled)
-    classifier.adapt(model.inputs(batch), targets[:, [LABELS.index(name) for name in classifier.classes_]])
+    model = TrainedModel(added.analyzer, features, classifier, added.about, start.overruled, added.label_set)
+    classifier.adapt(
+        model.inputs(batch), targets[:, [model.label_set.index(name) for name in classifier.classes_]]
+    )
     return model

@@ -1,17 +1,19 @@
 """Reads the label column of files of posts."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
-from tweetsent_core.labels import UNLABELLED, LabelReader
+from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
+from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.registry import registry
 
@@ -28,13 +30,29 @@ def is_post(text: str) -> bool:
     return bool(text := text.strip()) and text not in SPREADSHEET_ERRORS
 
 
+def spellings_of(label_set: LabelSet) -> Mapping[str, str]:
+    """Packs say how their languages write the sentiment labels."""
+    return label_spellings() if label_set.is_sentiment else {}
+
+
+def parse_labels(
+    values: Iterable[object], mapping: Mapping[str, str] | None = None, label_set: LabelSet = LABELS
+) -> Ints:
+    """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
+    return LabelReader(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
+
+
 class PeoplesLabels:
     """Reads the label column a batch at a time, without the labels that tweetsent itself guessed."""
 
-    def __init__(self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None, label_set: LabelSet
+    ) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         word, first = ("row", 2) if len(paths) == 1 else ("post", 1)
-        self._reader = LabelReader(mapping, lambda row: f"{word} {row + first}", self._names)
+        self._reader = LabelReader(
+            label_set, spellings_of(label_set), mapping, lambda row: f"{word} {row + first}", self._names
+        )
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names
@@ -73,9 +91,12 @@ class PeoplesLabels:
 
 
 def labels_of(
-    posts: PostBatch, paths: Sequence[str | Path], mapping: Mapping[str, str] | None = None
+    posts: PostBatch,
+    paths: Sequence[str | Path],
+    mapping: Mapping[str, str] | None = None,
+    label_set: LabelSet = LABELS,
 ) -> Ints:
-    column = PeoplesLabels(paths, mapping)
+    column = PeoplesLabels(paths, mapping, label_set)
     labels = column.read(posts)
     column.finish()
     return labels

@@ -75,7 +75,7 @@ class Labelling:
             kept = has_any(self.shares[files.rows]).nonzero()[0]
             shares = self.shares[kept + files.start]
             added = {
-                "label": np.array(LABELS, object)[shares.argmax(axis=1)],
+                "label": self.recipe.label_set.named(shares.argmax(axis=1)),
                 "confidence": shares.max(axis=1).astype(float).round(DECIMALS),
                 "origin": self.origins(kept + files.start),
             }
@@ -90,11 +90,11 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
         raise UsageError(
             "This recipe has no 'seed' step, so it needs labels. Use it with train, or choose another."
         )
-    start = starting_model(recipe)
+    start, label_set = starting_model(recipe), recipe.label_set
     files, hashes, empty, labels = _tokenise(recipe, parts, folder, workers)
     if not recipe.uses_labels:
         labels = np.full_like(labels, UNLABELLED)
-    unwanted = ~np.isin(labels, [UNLABELLED, *map(LABELS.index, recipe.classes)])
+    unwanted = ~np.isin(labels, [UNLABELLED, *map(label_set.index, recipe.classes)])
     if unwanted.any():
         log.warning(
             "%d posts are labelled with a class that the recipe leaves out, and are not used.", unwanted.sum()
@@ -116,13 +116,14 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
 
     expander = recipe.expand.unfitted() if recipe.expand else Expander()
     counted = expander.counted()
-    classes = np.isin(LABELS, recipe.classes)
+    classes = np.isin(label_set, recipe.classes)
     seeding = Seeding(
         recipe.analyzer,
         [seeder.unfitted().fit(sample, recipe.random_seed) for seeder in recipe.trust.values()],
         recipe.seed and recipe.seed.unfitted().fit(sample, recipe.random_seed),
         sample.starting_model,
         counted and counted.unfitted().fit(sample.batch),
+        label_set,
         classes,
         recipe.seed_share,
         recipe.random_seed,
@@ -137,7 +138,7 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
     if sample.starting_model is None:
         _check_seeds(recipe, seed_classes)
 
-    expander.fit(PoolOnDisk(files, workers))
+    expander.fit(PoolOnDisk(files, workers, label_set))
     shares = np.concatenate(
         [shards.within(part, classes) for part in workers.map(shards.label, expander, files)]
     )
@@ -204,7 +205,7 @@ def _load_sample(recipe: Recipe, files: list[ShardFiles], rows: Ints, labels: In
             yield Part(shard.tokens, shard.column("text"), own)
 
     with stage("Sampling the pool"):
-        return Posts(load_batch(recipe.analyzer, parts()), authors, labels[rows])
+        return Posts(load_batch(recipe.analyzer, parts()), authors, labels[rows], None, recipe.label_set)
 
 
 def _model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
@@ -212,12 +213,12 @@ def _model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
     is_wanted = recipe.seed is not None and any(seeder.wants_model for seeder in recipe.seed.members())
     if not is_wanted or len(np.unique(sample.labels[rows])) < 2:
         return None
-    return fit_model(recipe, sample.batch.select(rows), one_hot(sample.labels[rows]))
+    return fit_model(recipe, sample.batch.select(rows), one_hot(sample.labels[rows], recipe.label_set))
 
 
 def _check_seeds(recipe: Recipe, seed_classes: Ints) -> None:
     for name in recipe.classes:
-        if not (seed_classes == LABELS.index(name)).any():
+        if not (seed_classes == recipe.label_set.index(name)).any():
             advice = (
                 "Give the pool an author column and list neutral accounts with "
                 "--set 'trust.accounts.accounts=[a, b]', "

@@ -13,10 +13,11 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.labels import LABELS, UNLABELLED
+from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.labelled import PeoplesLabels
 from tweetsent_core.learning.labelling import PoolPart
 from tweetsent_core.learning.store import Entry, key_of
+from tweetsent_core.recipe import Recipe
 
 log = logging.getLogger("tweetsent")
 
@@ -26,11 +27,12 @@ def pool_parts(
     paths: Sequence[str | Path],
     mapping: Mapping[str, str] | None,
     returned: Mapping[str, Entry],
-    uses_labels: bool,
+    recipe: Recipe,
 ) -> Iterator[PoolPart]:
     """Labels that came back go to their posts in the pool. Those whose post is gone are added at the end."""
-    wanted = {key: LABELS.index(e.label) for key, e in returned.items() if uses_labels and e.label in LABELS}
-    unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping)
+    names, uses_labels = recipe.label_set, recipe.uses_labels
+    wanted = {key: names.index(e.label) for key, e in returned.items() if uses_labels and e.label in names}
+    unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping, names)
     # A label may have been given for a post's damaged text, which the pool now gives repaired.
     mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []
     stored_as = dict(zip(map(key_of, mended), unseen, strict=True)) | {key: key for key in wanted}

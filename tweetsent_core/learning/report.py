@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Ints, draw
-from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
+from tweetsent_core.labels import NEGATIVE, POSITIVE
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.recipe import as_yaml
@@ -13,6 +13,7 @@ from tweetsent_core.report.charts import Point, lines, number_axis
 from tweetsent_core.report.page import render
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.negation import negated
+from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind
 
 SAMPLES_PER_CLASS = 6
@@ -58,11 +59,13 @@ class Summary:
 
 
 def summarise(labelling: Labelling) -> Summary:
-    voted = labelling.ballots >= 0
+    voted, label_set = labelling.ballots >= 0, labelling.recipe.label_set
     overlapped = voted.sum(axis=1) > 1
     disputed = (voted & (labelling.ballots != labelling.ballots.max(axis=1, keepdims=True))).any(axis=1)
     seeders = [
-        SeederFigures(name, _by_class(ballot), _share(own), _share(own & overlapped), _share(own & disputed))
+        SeederFigures(
+            name, label_set.counted(ballot), _share(own), _share(own & overlapped), _share(own & disputed)
+        )
         for name, ballot, own in zip(labelling.voters, labelling.ballots.T, voted.T, strict=True)
     ]
     classes = labelling.classes
@@ -73,8 +76,8 @@ def summarise(labelling: Labelling) -> Summary:
         empty=int(labelling.empty.sum()),
         repeats=int((~labelling.distinct & ~labelling.empty).sum()),
         seeders=seeders,
-        seeds=_by_class(labelling.seed_classes),
-        corpus=_by_class(classes),
+        seeds=label_set.counted(labelling.seed_classes),
+        corpus=label_set.counted(classes),
         objective=labelling.expander.objective_,
         objective_name=labelling.expander.objective_name,
         stopped=labelling.expander.stopped_,
@@ -93,13 +96,10 @@ def _share(posts: Bools) -> float:
     return float(posts.mean())
 
 
-def _by_class(classes: Ints) -> dict[str, int]:
-    return dict(zip(LABELS, np.bincount(classes[classes >= 0], minlength=3).tolist(), strict=True))
-
-
 def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[str, int]]]:
     """Unlisted words, ranked by how much more one side uses them than chance would have it."""
-    batch, size = labelling.sample, len(labelling.sample.vocabulary.words)
+    batch, labels = without_private(labelling.sample), labelling.recipe.label_set
+    size, width = len(batch.vocabulary.words), len(labels)
     usable = (
         (batch.entries == UNLISTED)
         & (batch.kinds == Kind.WORD)
@@ -107,10 +107,10 @@ def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[
         & (classes[batch.post] >= 0)
     )
     posts, ids = np.divmod(np.unique(batch.post[usable] * size + batch.ids[usable]), size)
-    counts = np.bincount(ids * 3 + classes[posts], minlength=size * 3).reshape(size, 3)
+    counts = np.bincount(ids * width + classes[posts], minlength=size * width).reshape(size, width)
     uses = counts.sum(axis=1)
     found: dict[str, list[tuple[str, int]]] = {}
-    for side in (NEGATIVE, POSITIVE):
+    for side in (NEGATIVE, POSITIVE) if labels.is_sentiment else range(width):
         usual = counts[:, side].sum() / max(counts.sum(), 1)
         excess = (
             (counts[:, side] - usual * uses)
@@ -123,7 +123,7 @@ def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[
             for i in np.argsort(-excess, kind="stable")[:500]
             if excess[i] > 0
         ]
-        found[LABELS[side]] = [pair for pair in ranked if pair[0] not in batch.language.tables.stopwords][
+        found[labels[side]] = [pair for pair in ranked if pair[0] not in batch.language.tables.stopwords][
             :WORDS_PER_SIDE
         ]
     return found
@@ -131,7 +131,7 @@ def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[
 
 def _samples(labelling: Labelling, classes: Ints) -> dict[str, list[SamplePost]]:
     samples: dict[str, list[SamplePost]] = {}
-    for number, name in enumerate(LABELS):
+    for number, name in enumerate(labelling.recipe.label_set):
         posts = (classes == number).nonzero()[0]
         posts = posts[draw(len(posts), SAMPLES_PER_CLASS, labelling.recipe.random_seed)]
         rows = labelling.sample_rows[posts]

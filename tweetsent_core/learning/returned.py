@@ -15,6 +15,7 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.learning import sheets
 from tweetsent_core.learning.corrections import Marks, corrected_in
 from tweetsent_core.learning.store import Entry, LabelStore, key_of
+from tweetsent_core.recipe import Recipe
 
 COMMAND = "bootstrap"
 CORPUS, TO_LABEL, RECIPE = "corpus.csv", "to_label.csv", "recipe.yaml"
@@ -37,10 +38,15 @@ class ReturnedLabels:
     """For use while the results folder is locked."""
 
     def __init__(
-        self, folder: Path, mapping: Mapping[str, str] | None = None, text_column: str | None = None
+        self,
+        folder: Path,
+        recipe: Recipe,
+        mapping: Mapping[str, str] | None = None,
+        text_column: str | None = None,
     ) -> None:
         self.folder, self.store = folder, LabelStore(folder)
         self._mapping, self._text_column = mapping, text_column
+        self._lang, self._label_set = recipe.lang, recipe.label_set
         self._record = Record.read(folder, COMMAND)
         written = json.loads((folder / ASKED).read_bytes()) if self._is_intact(ASKED) else {}
         self.asked: list[str] = written.get("posts", [])
@@ -52,15 +58,20 @@ class ReturnedLabels:
                 "%s is your own file, and is left alone. It counts only as an input.", folder / LABELLED
             )
 
-    def take_in(self, lang: str) -> dict[str, Entry]:
+    def take_in(self) -> dict[str, Entry]:
         """Every labelled post, by key."""
         for name in (self.labelled, CORPUS, TO_LABEL):
             self._take_in(name)
         labelled = {key: entry for key, entry in self.store.current().items() if entry.label}
-        recipe = self.folder / RECIPE
+        recipe, lang = self.folder / RECIPE, self._lang
         if labelled and recipe.is_file() and (earlier := read_mapping(recipe).get("lang", lang)) != lang:
             raise UsageError(
                 f"{self.folder} holds your labels for '{earlier}' posts. Choose another folder for '{lang}'."
+            )
+        if others := {str(entry.label) for entry in labelled.values()} - set(self._label_set):
+            raise UsageError(
+                f"{self.folder} holds your labels for other classes: {', '.join(sorted(others))}. "
+                "Choose another folder, or name them in 'classes'."
             )
         return labelled
 
@@ -98,14 +109,16 @@ class ReturnedLabels:
         if file.name == CORPUS:
             if self._is_intact(GUESSES) and self._corpus_columns:
                 marks = np.load(self.folder / GUESSES)
-                yield from corrected_in(file, marks, self._corpus_columns, self._text_column, self._mapping)
+                yield from corrected_in(
+                    file, marks, self._corpus_columns, self._text_column, self._mapping, self._label_set
+                )
             return
         sheet, history = sheets.read_sheet(file), self.store.history()
         notes: set[str] = set()
         if file.name != TO_LABEL:
             is_recorded = file.name in self._record.files
             notes = {name for entry in history for name in entry.notes} if is_recorded else set(sheet)
-        yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, notes)
+        yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, self._label_set, notes)
 
     def _is_intact(self, name: str) -> bool:
         return (self.folder / name).is_file() and not self._record.is_changed(self.folder, name)

@@ -15,7 +15,7 @@ from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.atomic import output_errors
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, Shard
@@ -110,6 +110,7 @@ class Seeding:
     seeder: Seeder | None
     starting_model: Model | None
     counted: Feature | None
+    label_set: LabelSet
     classes: Bools
     share: float
     random_seed: int
@@ -130,7 +131,7 @@ def seed(seeding: Seeding, task: tuple[ShardFiles, Ints, Floats]) -> Seeded:
     files, labels, weights = task
     texts = files.column("text")
     batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
-    posts = Posts(batch, files.column("author"), labels, seeding.starting_model)
+    posts = Posts(batch, files.column("author"), labels, seeding.starting_model, seeding.label_set)
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
     votes = [
         within(np.asarray(voter.vote(posts), float), seeding.classes) * has_text for voter in seeding.voters
@@ -139,7 +140,11 @@ def seed(seeding: Seeding, task: tuple[ShardFiles, Ints, Floats]) -> Seeded:
     drawn = np.random.default_rng([seeding.random_seed, files.number]).random(len(batch)) < seeding.share
     votes[first_own:] = [vote * drawn[:, None] for vote in votes[first_own:]]
 
-    seeds = seeding.seeder.merge(votes[first_own:]) if seeding.seeder else np.zeros((len(batch), len(LABELS)))
+    seeds = (
+        seeding.seeder.merge(votes[first_own:])
+        if seeding.seeder
+        else np.zeros((len(batch), len(seeding.label_set)))
+    )
     trusted = np.zeros(len(batch), bool)
     for vote in reversed(votes[:first_own]):
         trusted |= vote.any(axis=1)
@@ -176,6 +181,7 @@ def class_or_none(shares: Floats) -> Ints:
 class PoolOnDisk:
     shards: Sequence[ShardFiles]
     workers: Workers
+    label_set: LabelSet
 
     def sum(self, function: Callable[..., Sequence[Any]], *arguments: Any) -> list[Any]:
         groups = [self.shards[i : i + SHARDS_PER_SUM] for i in range(0, len(self.shards), SHARDS_PER_SUM)]

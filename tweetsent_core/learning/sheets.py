@@ -11,8 +11,8 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, string_array
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader
-from tweetsent_core.learning.labelled import is_post
+from tweetsent_core.labels import UNLABELLED, LabelReader, LabelSet
+from tweetsent_core.learning.labelled import is_post, spellings_of
 from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.packs.spellings import installed_spellings
@@ -59,12 +59,13 @@ def typed_in(
     history: Sequence[Entry],
     asked: Sequence[str],
     mapping: Mapping[str, str] | None,
+    label_set: LabelSet,
     note_columns: Collection[str] = (),
 ) -> Iterator[Entry]:
     """What the sheet says that it didn't when it was written. `note_columns` are never read as labels."""
     blank = [""] * len(sheet[TEXT])
     typed = {name: cells for name, cells in sheet.items() if name not in (TEXT, KEY, ENTRY)}
-    labels, notes = labels_and_notes(file, typed, len(blank), mapping, note_columns)
+    labels, notes = labels_and_notes(file, typed, len(blank), mapping, label_set, note_columns)
     written = {str(number): entry for number, entry in enumerate(history, 1)}
     known = {entry.key: entry.text for entry in history} | {key_of(text): text for text in asked}
     keys = [key.strip().lower() for key in sheet.get(KEY, blank)]
@@ -85,12 +86,19 @@ def labels_and_notes(
     typed: Columns,
     rows: int,
     mapping: Mapping[str, str] | None,
+    label_set: LabelSet,
     note_columns: Collection[str] = (),
 ) -> tuple[list[str], list[dict[str, str]]]:
     """A column holds labels if its name or most of its cells say so. Any other holds notes."""
     labels, notes = [""] * rows, [dict[str, str]() for _ in range(rows)]
     for name, cells in typed.items():
-        reader = LabelReader(mapping, lambda row: f"row {row + 2}", f"{file}, column '{name}'")
+        reader = LabelReader(
+            label_set,
+            spellings_of(label_set),
+            mapping,
+            lambda row: f"row {row + 2}",
+            f"{file}, column '{name}'",
+        )
         if name != LABEL and (
             name in note_columns
             or not (candidates("label", [name], installed_spellings()) or reader.knows(cells))
@@ -101,12 +109,12 @@ def labels_and_notes(
         for row, number in enumerate(reader.read_all(cells).tolist()):
             if number == UNLABELLED:
                 continue
-            if labels[row] not in ("", LABELS[number]):
+            if labels[row] not in ("", label_set[number]):
                 raise InputError(
-                    f"{file}: row {row + 2} is {labels[row]} in one column but {LABELS[number]} in '{name}'. "
-                    "Leave one label in the row."
+                    f"{file}: row {row + 2} is {labels[row]} in one column but {label_set[number]} "
+                    f"in '{name}'. Leave one label in the row."
                 )
-            labels[row] = LABELS[number]
+            labels[row] = label_set[number]
     return labels, notes
 
 

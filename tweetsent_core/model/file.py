@@ -5,27 +5,40 @@ import io
 import json
 import logging
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError, PluginError, TweetsentError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.limits import MAX_MODEL_BYTES
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
-from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.model.classifiers import Classifier
+from tweetsent_core.model.features import Feature
 from tweetsent_core.model.state import decode, encode
 from tweetsent_core.packs.dependencies import versions
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.text.analyzer import Analyzer
 
 FORMAT = "tweetsent-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 log = logging.getLogger("tweetsent")
 
 
-def write_model(model: TrainedModel, path: Path) -> None:
+class ModelParts(NamedTuple):
+    """What a file holds, in the order in which `TrainedModel` takes it."""
+
+    analyzer: Analyzer
+    features: dict[str, Feature]
+    classifier: Classifier
+    about: dict[str, Any]
+    overruled: Sequence[str]
+    label_set: LabelSet
+
+
+def write_model(model: ModelParts, path: Path) -> None:
     analyzer, files = model.analyzer, dict[str, bytes]()
     steps = {
         "tokenizer": analyzer.tokenizer,
@@ -38,7 +51,8 @@ def write_model(model: TrainedModel, path: Path) -> None:
     manifest = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "lang": model.lang,
+        "lang": analyzer.language.code,
+        "labels": model.label_set,
         "dependencies": versions(analyzer.language.tables),
         "about": model.about,
     }
@@ -58,9 +72,11 @@ def write_model(model: TrainedModel, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
-def read_model(path: Path) -> TrainedModel:
+@contextmanager
+def opened_parts(path: Path) -> Iterator[ModelParts]:
+    """A failure inside the block counts as damage to the file."""
     with _opened(path) as members:
-        return _read(path, members)
+        yield _read(path, members)
 
 
 def read_about(path: Path) -> dict[str, Any]:
@@ -127,7 +143,7 @@ def _manifest(path: Path, members: _Members) -> Any:
     return manifest
 
 
-def _read(path: Path, members: _Members) -> TrainedModel:
+def _read(path: Path, members: _Members) -> ModelParts:
     manifest = _manifest(path, members)
     tables = Tables.from_json(members.json("tables.json"))
     for package, installed in versions(tables).items():
@@ -138,9 +154,7 @@ def _read(path: Path, members: _Members) -> TrainedModel:
             )  # fmt: skip
     steps = decode(members.json("steps.json"), members.read)
     analyzer = Analyzer(Language(tables), steps["tokenizer"], steps["normalizers"], steps["scorer"])
-    model = TrainedModel(
-        analyzer, steps["features"], steps["classifier"], manifest["about"], steps["overruled"]
+    labels = LabelSet(manifest["labels"]) if manifest["format_version"] > 1 else LABELS
+    return ModelParts(
+        analyzer, steps["features"], steps["classifier"], manifest["about"], steps["overruled"], labels
     )
-    # Parts that don't fit together fail here, not in the middle of a user's file.
-    model.predict(["a"])
-    return model

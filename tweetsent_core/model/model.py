@@ -10,11 +10,12 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.evidence import word_scores
 from tweetsent_core.model.features import Feature, Weigher, stack
+from tweetsent_core.model.file import ModelParts, opened_parts, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
@@ -27,6 +28,8 @@ POSTS_PER_BATCH = 20_000
 class Model:
     """Answers by the rules alone."""
 
+    label_set = LABELS
+
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
         self.lang = analyzer.language.code
@@ -37,19 +40,21 @@ class Model:
     def predict(self, texts: Iterable[object]) -> Predictions:
         """Takes a list or a pandas Series. None and NaN are empty posts."""
         posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
-        probabilities, languages = np.empty((len(posts), len(LABELS))), [self.lang] * len(posts)
+        probabilities, languages = np.empty((len(posts), len(self.label_set))), [self.lang] * len(posts)
         for start in range(0, len(posts), POSTS_PER_BATCH):
             batch = self.analyzer(posts[start : start + POSTS_PER_BATCH])
             probabilities[start : start + POSTS_PER_BATCH] = self.probabilities(batch)
             for post in (batch.starts == batch.ends).nonzero()[0].tolist():
                 if not batch.texts[post].strip():
                     probabilities[start + post], languages[start + post] = np.nan, ""
-        return Predictions(probabilities, languages)
+        return Predictions(probabilities, languages, self.label_set)
 
     def explain(self, text: object) -> Explanation:
         text = one_text(text)
         post, answer = self.analyzer([text]), self.predict([text])
-        shares = dict(zip(LABELS, answer.probabilities[0].tolist(), strict=True)) if text.strip() else {}
+        shares = (
+            dict(zip(self.label_set, answer.probabilities[0].tolist(), strict=True)) if text.strip() else {}
+        )
         total = float(post.scored.totals[0])
         return Explanation(
             text,
@@ -80,6 +85,7 @@ class TrainedModel(Model):
         classifier: Classifier,
         about: dict[str, Any],
         overruled: Sequence[str] = (),
+        label_set: LabelSet = LABELS,
     ) -> None:
         """`about` describes the training. What was learned about the `overruled` terms is not used."""
         super().__init__(analyzer)
@@ -87,14 +93,13 @@ class TrainedModel(Model):
         self.classifier = classifier
         self.about = about
         self.overruled = overruled
+        self.label_set = label_set
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return TrainedModel, (self.analyzer, self.features, self.classifier, self.about, self.overruled)
+        return TrainedModel, tuple(self._parts())
 
     def save(self, path: str | Path) -> None:
-        from tweetsent_core.model.file import write_model
-
-        write_model(self, Path(path))
+        write_model(self._parts(), Path(path))
 
     def probabilities(self, batch: Batch) -> Floats:
         if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
@@ -105,9 +110,9 @@ class TrainedModel(Model):
             shares = softmax(logits)
         else:
             shares = self.classifier.probabilities(self.inputs(batch))
-        if len(self._class_numbers) == len(LABELS):
+        if self._class_numbers == list(range(len(self.label_set))):
             return shares
-        probabilities = np.zeros((len(batch), len(LABELS)))
+        probabilities = np.zeros((len(batch), len(self.label_set)))
         probabilities[:, self._class_numbers] = shares
         return probabilities
 
@@ -120,7 +125,7 @@ class TrainedModel(Model):
 
     def with_words(self, own: Tables) -> "TrainedModel":
         overruled = sorted(scored_terms(own).union(self.overruled))
-        return TrainedModel(self._analyzer_with(own), self.features, self.classifier, self.about, overruled)
+        return TrainedModel(*self._parts()._replace(analyzer=self._analyzer_with(own), overruled=overruled))
 
     def weights_by_feature(self, coef: Floats) -> Iterator[tuple[str, Feature, Floats]]:
         start = 0
@@ -139,6 +144,9 @@ class TrainedModel(Model):
             scores = np.asarray(self.inputs(post) @ part.coef.T, float)[0] + part.intercept
             found.append(Contributions(part.title, part.classes, parts, scores.tolist()))
         return found
+
+    def _parts(self) -> ModelParts:
+        return ModelParts(*(getattr(self, name) for name in ModelParts._fields))
 
     def _as_features_see(self, batch: Batch) -> Batch:
         if not self.overruled:
@@ -159,4 +167,12 @@ class TrainedModel(Model):
 
     @cached_property
     def _class_numbers(self) -> list[int]:
-        return [LABELS.index(name) for name in self.classifier.classes_]
+        return [self.label_set.index(name) for name in self.classifier.classes_]
+
+
+def read_model(path: Path) -> TrainedModel:
+    with opened_parts(path) as parts:
+        model = TrainedModel(*parts)
+        # Parts that don't fit together fail here, not in the middle of a user's file.
+        model.predict(["a"])
+        return model

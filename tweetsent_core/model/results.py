@@ -1,27 +1,19 @@
 """What models return: predictions, and explanations of one post."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
-from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED
+from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.packs.folder import SHIPPED
+from tweetsent_core.text.detection import NO_PACK
 
 DECIMALS = 4
-_NAMES = np.array([*LABELS, ""], object)
-
-
-def most_likely(probabilities: Floats) -> Ints:
-    """Class numbers. A tie between negative and positive is neutral, where a model has that class."""
-    classes: Ints = probabilities.argmax(axis=1)
-    gaps = probabilities[:, 0] - probabilities[:, 2]
-    for row in (~(np.abs(gaps) > 0)).nonzero()[0].tolist():
-        if probabilities[row, NEUTRAL] != 0:
-            classes[row] = NEUTRAL if gaps[row] == 0 else UNLABELLED
-    return classes
 
 
 def _plain(column: Any) -> list[Any]:
@@ -49,19 +41,20 @@ class Predictions:
     """
 
     probabilities: Floats
-    """Columns are negative, neutral, positive."""
+    """A column for each label of `label_set`."""
     languages: list[str]
+    label_set: LabelSet = LABELS
 
     def __len__(self) -> int:
         return len(self.languages)
 
     @property
     def classes(self) -> Ints:
-        return most_likely(self.probabilities)
+        return self.label_set.most_likely(self.probabilities)
 
     @property
     def labels(self) -> list[str]:
-        return list(_NAMES[self.classes].tolist())
+        return list(self.label_set.named(self.classes).tolist())
 
     @property
     def is_unanswered(self) -> Bools:
@@ -85,9 +78,11 @@ class Predictions:
 
     def columns(self) -> Columns:
         """The columns that `tweetsent predict` adds, ready for pandas, polars and `json.dumps`."""
-        shares = {f"p_{label}": self.probabilities[:, n].round(DECIMALS) for n, label in enumerate(LABELS)}
+        shares = {
+            f"p_{label}": self.probabilities[:, n].round(DECIMALS) for n, label in enumerate(self.label_set)
+        }
         languages = np.array(self.languages, object)
-        return Columns(prediction=_NAMES[self.classes], **shares, prediction_lang=languages)
+        return Columns(prediction=self.label_set.named(self.classes), **shares, prediction_lang=languages)
 
 
 @dataclass
@@ -122,7 +117,22 @@ class Explanation:
     prediction: str
     """Empty for an empty post, and for one in a language that no model reads."""
     probabilities: dict[str, float]
+    """For each label of the model's label set."""
     words: list[WordScore]
     rule_total: float
     linear: list[Contributions] = field(default_factory=list)
     """Empty for the rules, whose answer `words` explains, and for a classifier that is not linear."""
+
+
+def no_answer_notice(unanswered: Mapping[str, int]) -> str:
+    """Why posts got no answer, and how to get one. `unanswered` counts them by language."""
+    counts = " and ".join(
+        f"{count:,} {'post' if count == 1 else 'posts'} in {NO_PACK if code == ANY_LANGUAGE else code}"
+        for code, count in sorted(unanswered.items())
+    )
+    notice = [f"No answer for {counts}."]
+    if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
+        notice.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
+    if ANY_LANGUAGE in unanswered:
+        notice.append(f"Install that language's pack, or add a --model trained with --lang {ANY_LANGUAGE}.")
+    return " ".join([*notice, "If the language was mistaken, name it with --lang."])

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.features import Feature
+from tweetsent_core.model.model import Model
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
-
-if TYPE_CHECKING:
-    from tweetsent_core.model.model import Model
 
 
 @dataclass
@@ -24,8 +23,9 @@ class Posts:
     """Empty strings where the pool names no author."""
     labels: Ints
     """The user's own labels as class numbers; -1 for none."""
-    starting_model: "Model | None" = None
+    starting_model: Model | None = None
     """The recipe's `start_from`; or, for a seeder that asks, a model trained on the user's labels alone."""
+    label_set: LabelSet = LABELS
 
     def __len__(self) -> int:
         return len(self.batch)
@@ -34,6 +34,7 @@ class Posts:
 @dataclass
 class Seeder(Strategy):
     kind: ClassVar[str] = "seeder"
+    sentiment_only: ClassVar[bool] = True
     # A recipe with no such seeder ignores the user's labels.
     reads_labels: ClassVar[bool] = False
 
@@ -46,7 +47,7 @@ class Seeder(Strategy):
         return self
 
     def vote(self, posts: Posts) -> Floats:
-        """For each post, probabilities of negative, neutral and positive. A row of zeros abstains."""
+        """For each post, a probability for each of `posts.label_set`. A row of zeros abstains."""
         raise NotImplementedError
 
     def members(self) -> Sequence["Seeder"]:
@@ -78,8 +79,10 @@ class Shard(NamedTuple):
         return has_any(self.seeds)
 
 
-class Pool(Protocol):
+class ShardedPool(Protocol):
     """Shards that may be on disk, and in other processes."""
+
+    label_set: LabelSet
 
     def sum(self, function: Callable[..., Sequence[Any]], *arguments: Any) -> list[Any]:
         """Calls `function(shard, *arguments)` on every shard and adds the results up, item by item."""
@@ -88,6 +91,7 @@ class Pool(Protocol):
 @dataclass
 class PoolInMemory:
     shards: Sequence[Shard]
+    label_set: LabelSet = LABELS
 
     def sum(self, function: Callable[..., Sequence[Any]], *arguments: Any) -> list[Any]:
         return [
@@ -100,13 +104,14 @@ class Expander(Strategy):
     """After `fit`, `objective_` holds a figure for each round and `stopped_` says why there were no more."""
 
     kind: ClassVar[str] = "expander"
+    sentiment_only: ClassVar[bool] = True
     objective_name: ClassVar[str] = "objective"
 
     def counted(self) -> Feature | None:
         """The feature that fills `Shard.counts`."""
         return None
 
-    def fit(self, pool: Pool) -> Self:
+    def fit(self, pool: ShardedPool) -> Self:
         self.objective_: list[float] = []
         self.stopped_ = "the recipe keeps the seeds as they are"
         return self

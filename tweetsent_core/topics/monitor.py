@@ -10,8 +10,8 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import Predictions
-from tweetsent_core.predictor import ModelSource, Predictor, no_answer_notice
+from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.predictor import ModelSource, Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.bcubed import BCubed, bcubed
@@ -47,6 +47,8 @@ class Monitor:
                     "Add --set monitor.sentiment=recipe, and leave --model out."
                 )
             self._predictor = Predictor(lang, model, self.recipe.word_files)
+            if not self._predictor.label_set.is_sentiment:
+                raise UsageError(f"The monitor needs a model whose classes are {', '.join(LABELS)}.")
         else:
             self._predictor = _RecipeScores(self.recipe)
 

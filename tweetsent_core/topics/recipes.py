@@ -24,11 +24,11 @@ class MonitorRecipe:
         overrides = override_pairs(overrides)
         files, codes = list(word_files), registry().names("language") if lang == AUTO else [lang]
         first = load_recipe(source, codes[0], overrides, files)
-        if first.monitor is None:
+        if (steps := first.section("monitor", MonitorSteps)) is None:
             raise UsageError(
                 "This recipe has no 'monitor' key. Use the recipe monitor or optah2012, or extend one."
             )
-        self.steps: MonitorSteps = first.monitor
+        self.steps: MonitorSteps = steps
         self.word_files = first.word_files
         self.overridden = {key.partition(".")[0] for key, _ in overrides}
         own = self.steps.by_language

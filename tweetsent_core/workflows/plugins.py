@@ -7,7 +7,7 @@ from tweetsent_core.errors import TweetsentError
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.packs.folder import read_settings
 from tweetsent_core.params import describe_defaults
-from tweetsent_core.registry import KINDS, registry
+from tweetsent_core.registry import registry
 
 
 @dataclass
@@ -23,7 +23,11 @@ class PluginInfo:
 
 def plugins(kind: str | None = None) -> list[PluginInfo]:
     """A plugin that can't be used is listed with its error, as is a package that failed to load."""
-    found = [_info(each, name) for each in ([kind] if kind else KINDS) for name in registry().names(each)]
+    found = [
+        _info(each, name)
+        for each in ([kind] if kind else registry().kinds())
+        for name in registry().names(each)
+    ]
     return found + [
         PluginInfo("package", "", source, error=error) for source, error in registry().failures.items()
     ]

@@ -8,7 +8,8 @@ from typing import Any
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.predictor import Predictor, no_answer_notice
+from tweetsent_core.model.results import no_answer_notice
+from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.workers import Workers
 

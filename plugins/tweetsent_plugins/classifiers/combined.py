@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -34,6 +34,8 @@ class TwoStep(Classifier):
     # Train the first step on as many opinions as neutral posts, drawn with `seed`.
     balanced_sample: bool = False
     seed: Seed = 0
+
+    sentiment_only: ClassVar[bool] = True
 
     def learn(self, features: Matrix, targets: Floats) -> None:
         self.opinion_: Classifier | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, softmax
 from tweetsent_core.labels import NEUTRAL
 from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Pool, Shard
+from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
 from tweetsent_core.strategy import Count, Positive, Weight
 from tweetsent_plugins.expanders.word_evidence import evidence, word_ratios
 from tweetsent_plugins.features.tokens import Words
@@ -34,20 +34,22 @@ class Adapt(Expander):
     half_trust: Positive = 2000.0
 
     objective_name: ClassVar[str] = "mean confidence"
+    sentiment_only: ClassVar[bool] = False
 
     def counted(self) -> Feature:
         return self.feature
 
-    def fit(self, pool: Pool) -> Self:
+    def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], "more rounds would let the class balance run away"
-        self.shift_ = np.zeros(3)
+        self.shift_ = np.zeros(len(pool.label_set))
         self.words_: Floats | None = None
         for _ in range(self.rounds):
             counts, posts, confidence = pool.sum(_expected_counts, self)
             trust = posts.sum() / (posts.sum() + self.half_trust)
-            # Neutral never gains: doubtful posts collect there, and favouring it only loses opinions.
-            over_neutral = np.maximum(np.log((posts + 1) / (posts[NEUTRAL] + 1)), 0)
-            self.shift_ = trust * self.balance_weight * over_neutral
+            if pool.label_set.is_sentiment:
+                # Neutral never gains: doubtful posts collect there, and favouring it only loses opinions.
+                over_neutral = np.maximum(np.log((posts + 1) / (posts[NEUTRAL] + 1)), 0)
+                self.shift_ = trust * self.balance_weight * over_neutral
             self.words_ = trust * self.word_weight * word_ratios(counts, self.smoothing)
             self.objective_.append(float(confidence / max(posts.sum(), 1)))
         return self

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import ClassVar
 
 from tweetsent_core.model.seeding import Expander
 
@@ -6,3 +7,5 @@ from tweetsent_core.model.seeding import Expander
 @dataclass
 class NoExpansion(Expander):
     """Keeps the seeds and adds nothing."""
+
+    sentiment_only: ClassVar[bool] = False

@@ -7,7 +7,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats, softmax
 from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Pool, Shard
+from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
 from tweetsent_core.progress import stage
 from tweetsent_core.strategy import Count, Share, Weight
 from tweetsent_plugins.classifiers.naive_bayes import log_priors, log_word_probabilities
@@ -45,7 +45,7 @@ class PublishedEm(Expander):
     def counted(self) -> Feature:
         return self.feature
 
-    def fit(self, pool: Pool) -> Self:
+    def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], f"it reached the limit of {self.rounds} rounds"
         self._maximise(*pool.sum(_counts, None, None)[:2])
         previous = 0.0

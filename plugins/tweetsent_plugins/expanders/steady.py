@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, softmax
 from tweetsent_core.labels import NEUTRAL
 from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Pool, Shard
+from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
 from tweetsent_core.progress import stage
 from tweetsent_core.strategy import Count, Positive, Share, Weight
 from tweetsent_plugins.expanders.word_evidence import evidence, word_ratios
@@ -65,7 +65,7 @@ class SteadyEm(Expander):
     def counted(self) -> Feature:
         return self.feature
 
-    def fit(self, pool: Pool) -> Self:
+    def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], f"it reached the limit of {self.rounds} rounds"
         by_seed, by_symbols = pool.sum(_first_counts)
         self._maximise(by_seed)

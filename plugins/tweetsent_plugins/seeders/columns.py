@@ -32,6 +32,7 @@ class LabelSeeder(Seeder):
     """The user's own labels: a label column in the pool, or a file of labelled posts."""
 
     reads_labels: ClassVar[bool] = True
+    sentiment_only: ClassVar[bool] = False
 
     def vote(self, posts: Posts) -> Floats:
-        return one_hot(posts.labels)
+        return one_hot(posts.labels, posts.label_set)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
@@ -18,6 +18,8 @@ class CombinedSeeder(Seeder):
 
     seeders: list[Seeder] = field(default_factory=lambda: [RuleSeeder(), EmoticonSeeder()])
     conflict: Literal["abstain", "first", "mean"] = "abstain"
+
+    sentiment_only: ClassVar[bool] = False
 
     def fit(self, sample: Posts, seed: int) -> Self:
         if not self.seeders:

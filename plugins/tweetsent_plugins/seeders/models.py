@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import UsageError
-from tweetsent_core.model.file import read_model
+from tweetsent_core.model.model import read_model
 from tweetsent_core.model.seeding import Posts, Seeder
 from tweetsent_core.strategy import Share
 
@@ -25,6 +25,8 @@ class ModelSeeder(Seeder):
     file: str | None = None
     threshold: Share = 0.0
 
+    sentiment_only: ClassVar[bool] = False
+
     @property
     def wants_model(self) -> bool:
         return self.file is None
@@ -33,6 +35,8 @@ class ModelSeeder(Seeder):
         if self.file is None and sample.starting_model is None:
             raise UsageError("The model seeder needs seed.file, start_from, or labels of two classes.")
         self.model_ = read_model(Path(self.file)) if self.file else None
+        if self.model_ and self.model_.label_set != sample.label_set:
+            raise UsageError(f"seed.file: that model's classes are [{', '.join(self.model_.label_set)}].")
         return self
 
     def vote(self, posts: Posts) -> Floats:

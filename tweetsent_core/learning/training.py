@@ -1,0 +1,62 @@
+"""Trains a recipe on labelled posts, by way of bootstrapping if there are unlabelled ones too."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tweetsent_core.arrays import Ints
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.labels import UNLABELLED, one_hot
+from tweetsent_core.learning.bootstrapping import bootstrap_texts
+from tweetsent_core.learning.fitting import fit_model, starting_model
+from tweetsent_core.learning.labelled import is_post
+from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.recipe import Recipe
+
+log = logging.getLogger("tweetsent")
+
+
+def train_recipe(
+    recipe: Recipe,
+    texts: list[str],
+    labels: Ints,
+    pool: Sequence[str] = (),
+    pool_authors: Sequence[str] | None = None,
+    jobs: int | None = None,
+) -> TrainedModel:
+    """`labels` are class numbers."""
+    if len(texts) != len(labels):
+        raise InputError(f"There are {len(texts)} posts but {len(labels)} labels.")
+    recipe.check_trainable()
+    has_text = np.array([is_post(text) for text in texts], bool)
+    wanted = np.isin(labels, [recipe.label_set.index(name) for name in recipe.classes])
+    if left_out := int((~has_text | (~wanted & (labels != UNLABELLED))).sum()):
+        log.warning(
+            "%d rows are empty, or of a class that the recipe leaves out, and are not used.", left_out
+        )
+    labelled, classes = [texts[row] for row in (has_text & wanted).nonzero()[0]], labels[has_text & wanted]
+    present = [recipe.label_set[number] for number in np.unique(classes)]
+    if len(present) < 2:
+        raise InputError(
+            f"Training needs labelled posts of at least two classes. Found: {', '.join(present) or 'none'}. "
+            "For posts with no labels, use bootstrap."
+        )
+    unlabelled = [*(texts[row] for row in (has_text & (labels == UNLABELLED)).nonzero()[0]), *pool]
+    if unlabelled and recipe.expand is not None:
+        log.info("Learning from %d labelled posts and %d unlabelled ones.", len(labelled), len(unlabelled))
+        all_labels = np.append(classes, np.full(len(unlabelled), UNLABELLED))
+        authors = [""] * (len(all_labels) - len(pool)) + list(pool_authors) if pool_authors else None
+        if recipe.label_set.is_sentiment:
+            recipe = replace(recipe, classes=present)
+        return bootstrap_texts(recipe, labelled + unlabelled, authors, all_labels, jobs).model
+    if pool:
+        raise UsageError("This recipe has no 'expand' step, so it can't use a pool. Use the linear recipe.")
+    if unlabelled:
+        log.warning(
+            "%d posts have no label, and this recipe has no 'expand' step to use them.", len(unlabelled)
+        )
+    return fit_model(
+        recipe, recipe.analyzer(labelled), one_hot(classes, recipe.label_set), starting_model(recipe)
+    )
