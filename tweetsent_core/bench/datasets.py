@@ -13,7 +13,7 @@ from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import DataFile, Overlap
 from tweetsent_core.bench.sampling import copy_key
 from tweetsent_core.bench.spec import DataSpec, at_key
-from tweetsent_core.errors import InputError, TweetsentError
+from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.learning.labelled import labels_of
@@ -99,11 +99,8 @@ class _Reader:
         self.files: list[DataFile] = []
 
     def read(self, role: str, file: str) -> PostSet:
-        with at_key(f"data.{self._name}.{role}"):
-            try:
-                return self._read(role, file)
-            except TweetsentError as error:
-                raise type(error)(_with_keys_for_options(str(error))) from None
+        with at_key(f"data.{self._name}.{role}", _with_keys_for_options):
+            return self._read(role, file)
 
     def _read(self, role: str, file: str) -> PostSet:
         spec, path, is_pool = self._spec, self._folder / file, role == "pool"

@@ -1,6 +1,6 @@
 """What an experiment file may say, and the checks that need no data."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -127,12 +127,12 @@ def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Se
 
 
 @contextmanager
-def at_key(path: str) -> Iterator[None]:
+def at_key(path: str, reworded: Callable[[str], str] = str) -> Iterator[None]:
     """Starts an error's message with the place in the experiment file that caused it."""
     try:
         yield
     except TweetsentError as error:
-        raise type(error)(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {reworded(str(error))}") from None
 
 
 def _find(source: str | Path, has_data_folder: bool) -> Path:

@@ -2,23 +2,16 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.io.roles import name_key
+from tweetsent_core.io.spellings import any_of
+from tweetsent_core.packs.spellings import installed_spellings
 
-# What platforms, spreadsheets and programs write where they have no value.
-PLACEHOLDER = re.compile(
-    r"(?:user|account|author|akun|pengguna|usuario|cuenta|autor)?"
-    r"(?:deleted|removed|suspended|redacted|hidden|private|unknown|unavailable|anon|anonymous|anonymi[sz]ed"
-    r"|guest|missing|undefined|not(?:available|found|set|provided)|no(?:name|author)|none|null|nil|nan|na"
-    r"|anonim|dihapus|terhapus|tidak(?:diketahui|dikenal|ada)|tanpanama"
-    r"|(?:anonim|desconocid|eliminad|borrad|invitad)[oa]|sinnombre|nodisponible|nd"
-    r"|a?(?:facebook|instagram|twitter|google|linkedin|tiktok)(?:user|member)|0*)"
-    r"(?:user|account|author|member|participant)?"
-)
 ENCLOSED = re.compile(r"\[[^\]]*\]|<[^>@]*>|\([^)]*\)|#[A-Z/0]+[!?]|\\N|-1|[-–—?._*]*")
 # A spreadsheet writes a long id as 5.7E+17, which many posts then share.
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d+")
@@ -71,4 +64,12 @@ def first_rows(
 
 def _is_placeholder(cell: str) -> bool:
     key = name_key(cell)
-    return bool(ENCLOSED.fullmatch(cell) or (key and cell[0] != "@" and PLACEHOLDER.fullmatch(key)))
+    return bool(ENCLOSED.fullmatch(cell) or (key and cell[0] != "@" and _placeholder_words().fullmatch(key)))
+
+
+@cache
+def _placeholder_words() -> re.Pattern[str]:
+    """What platforms, spreadsheets and programs write where they have no value."""
+    meanings = "before_placeholder", "placeholder_author", "after_placeholder"
+    before, word, after = (any_of(map(name_key, installed_spellings()[meaning])) for meaning in meanings)
+    return re.compile(f"(?:{before})?(?:{word}|0*)(?:{after})?")

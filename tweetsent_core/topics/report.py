@@ -1,7 +1,6 @@
 """The monitor's page. Alerts and charts are plain HTML; topics and posts are data that a script lists."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -22,9 +21,6 @@ from tweetsent_core.topics.topics import Reading, Topic
 # More than this would make the page slow to open. posts.csv has them all.
 MOST_POSTS, MOST_CHARACTERS = 120_000, 25_000_000
 NO_ENTITY = "Other posts"
-# Platforms export these three characters escaped.
-ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
-ESCAPED = re.compile("|".join(ESCAPES))
 
 
 def render_report(
@@ -116,7 +112,8 @@ def _pieces(text: str, marks: list[Mark]) -> list[str | int]:
 
 
 def _unescaped(text: str) -> str:
-    return ESCAPED.sub(lambda found: ESCAPES[found[0]], text) if "&" in text else text
+    """Platforms export these three characters escaped."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 def _in_script(data: dict[str, Any]) -> Markup:
