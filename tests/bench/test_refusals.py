@@ -88,3 +88,9 @@ def test_shipped_experiments_fit_todays_recipes(name, fits, sample_of, write_pos
         for file in (*data.train, *data.pool, *data.test.values()):
             write_posts(tmp_path / file, zip(sample.texts, sample.labels, strict=True))
     assert check_experiment(name, data=tmp_path) == fits
+
+
+def test_a_recipe_of_other_labels_is_refused(describe, small_recipe):
+    other = small_recipe | {"set": small_recipe["set"] | {"classes": ["bag", "seat", "crew"]}}
+    with pytest.raises(UsageError, match="measures sentiment, and these classes are bag, seat, crew"):
+        check_experiment(describe(systems={"other": other}))

@@ -11,7 +11,7 @@ from tweetsent_core.bench.provenance import digest, file_digest
 from tweetsent_core.bench.spec import Spec, SystemSpec
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.learning.fitting import starting_model
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
 from tweetsent_core.predictor import load_model, shipped_model
@@ -67,6 +67,7 @@ def make_learner(
     if system.model is not None:
         return _fixed(system.model, spec.folder, data.spec.lang)
     recipe = _recipe(spec, system, data, seed, point, without)
+    _check_sentiment(recipe.label_set)
     files = {str(file): file_digest(file) for file in _files(recipe.resolved())}
     steps = [recipe.classify, *recipe.trust.values(), *(recipe.seed.members() if recipe.seed else ())]
     starting_model(recipe)  # refuses an unsuitable one now
@@ -96,9 +97,15 @@ def _fixed(name: str, folder: Path, lang: str) -> Learner:
     if file.is_dir():
         file /= SHIPPED_MODEL
     model = shipped_model(lang) if name == SHIPPED else load_model(file)
+    _check_sentiment(model.label_set)
     if model.lang != lang:
         raise UsageError(f"The model is for '{model.lang}', and the data is in '{lang}'.")
     return Learner("model", file, {str(file): file_digest(file)}, model.classifier.uses_all_cores)
+
+
+def _check_sentiment(labels: LabelSet) -> None:
+    if not labels.is_sentiment:
+        raise UsageError(f"An experiment measures sentiment, and these classes are {', '.join(labels)}.")
 
 
 def _source(recipe: Recipe, system: SystemSpec, data: Dataset) -> Source:

@@ -8,7 +8,9 @@ from tweetsent_core.model.metrics import Metric
 
 
 @dataclass
-class Score:
+class Place:
+    """Which line of which table."""
+
     study: str
     data: str
     test: str
@@ -17,6 +19,10 @@ class Score:
     """The feature that an ablation left out."""
     size: int | None
     """The labelled or pool posts at this point of a curve."""
+
+
+@dataclass
+class Score(Place):
     learned_from: str
     trained_on: int | None
     """The posts that the classifier saw (a bootstrapped one's corpus), as a mean over folds and repeats."""
@@ -38,13 +44,7 @@ class Score:
 
 
 @dataclass
-class ClassScore:
-    study: str
-    data: str
-    test: str
-    system: str
-    without: str | None
-    size: int | None
+class ClassScore(Place):
     seed: int
     label: str
     posts: int

@@ -97,7 +97,7 @@ def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats
             figures, said = measured.classes[label], measured.confusion[label]
             yield ClassScore(
                 *_place(entry, test), seed, label, figures.posts, figures.precision, figures.recall,
-                figures.f1, said["negative"], said["neutral"], said["positive"],
+                figures.f1, *(said[each] for each in LABELS),
             )  # fmt: skip
 
 

@@ -42,7 +42,7 @@ def render_report(
         everything=np.arange(len(feed)),
         by_size=sorted(enumerate(reading.posts_by_entity), key=lambda entity: -len(entity[1])),
         no_entity=NO_ENTITY,
-        balance_of=partial(_balance, reading),
+        balance_of=lambda posts: LABELS.counted(reading.classes[posts]),
         over_time=partial(_over_time, reading),
         chart=partial(_chart, reading),
         marks=marks,
@@ -59,11 +59,6 @@ def render_report(
         agreement=agreement,
         data=_in_script(_data(topics, reading, listed, topic_of_post, marks)),
     )
-
-
-def _balance(reading: Reading, posts: Ints | list[int]) -> dict[str, int]:
-    counts = np.bincount(reading.classes[posts] + 1, minlength=len(LABELS) + 1)[1:]
-    return dict(zip(LABELS, counts.tolist(), strict=True))
 
 
 def _over_time(reading: Reading, posts: Ints | list[int]) -> dict[str, list[int]]:
@@ -143,7 +138,7 @@ def _data(
                 "alert": topic.priority == "alert",
                 "reasons": topic.reasons,
                 "keywords": topic.keywords,
-                "balance": list(_balance(reading, topic.posts).values()),
+                "balance": list(LABELS.counted(reading.classes[topic.posts]).values()),
             }
             for topic in topics
         ],
