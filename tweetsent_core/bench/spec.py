@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from tweetsent_core.errors import TweetsentError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.labels import LABELS, Label
+from tweetsent_core.labels import Label
 from tweetsent_core.model.metrics import Metric
 from tweetsent_core.params import build, build_fields
 from tweetsent_core.strategy import Positive, Range
@@ -24,7 +24,7 @@ class DataSpec:
     train: list[str] = field(default_factory=list)
     pool: list[str] = field(default_factory=list)
     test: dict[str, str] = field(default_factory=dict)
-    classes: list[Label] = field(default_factory=lambda: list(LABELS))
+    classes: list[Label] = field(default_factory=lambda: list(get_args(Label)))
     overlap: Literal["keep", "drop"] = "keep"
     labels: dict[str, str] = field(default_factory=dict)
     text_column: str | None = None
@@ -162,7 +162,7 @@ def _data(entry: Any, path: str) -> DataSpec:
         raise UsageError(f"{path}: needs 'test' files, or 'train' files to cross-validate on.")
     if len(set(data.classes)) < 2:
         raise UsageError(f"{path}.classes: must list at least two classes.")
-    data.classes = [label for label in LABELS if label in data.classes]
+    data.classes = [label for label in get_args(Label) if label in data.classes]
     return data
 
 
