@@ -1,7 +1,6 @@
 """Runs one function over many shards: here, in local processes, or on a Dask cluster."""
 
 import atexit
-import hashlib
 import os
 import pickle
 import platform
@@ -12,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
@@ -35,21 +35,16 @@ WORKER_ENVIRONMENT = {
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
 }
 
-_unpacked: dict[str, Any] = {}
+# Sent by this run's own main process, never read from a user's file.
+_unpacked = lru_cache(MOST_KEPT)(pickle.loads)
 _unpacking = threading.Lock()
 
 
-def _call(function: Callable[[Any, T], R], parcel: tuple[str, bytes], item: T) -> R:
+def _call(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
     """Runs in a worker, which keeps the shared object, and so its warm caches, between shards."""
-    key, packed = parcel
     try:
         with _unpacking:
-            if key not in _unpacked:
-                while len(_unpacked) >= MOST_KEPT:
-                    del _unpacked[next(iter(_unpacked))]
-                # Sent by this run's own main process, never read from a user's file.
-                _unpacked[key] = pickle.loads(packed)
-            shared = _unpacked[key]
+            shared = _unpacked(parcel)
         return function(shared, item)
     except (ImportError, UsageError) as error:
         raise PluginError(
@@ -93,6 +88,20 @@ def _fork_if_safe() -> Any:
 
         return multiprocessing.get_context("fork")
     return None
+
+
+def load_numpy_without_threads() -> None:
+    """For work with no large matrices, where BLAS's threads only slow the start and rule out a fork.
+
+    OpenBLAS starts them as it loads, and takes their number only from this variable.
+    """
+    name = "OPENBLAS_NUM_THREADS"
+    if name not in os.environ:
+        os.environ[name] = "1"
+        try:
+            import_module("numpy")
+        finally:
+            del os.environ[name]
 
 
 def _import(module: str) -> None:
@@ -147,8 +156,7 @@ class Workers:
         return self._in_order(function, shared, items)
 
     def _in_order(self, function: Callable[[S, T], R], shared: S, items: Iterator[T]) -> Iterator[R]:
-        packed = pickle.dumps(shared)
-        parcel: Any = hashlib.sha256(packed).hexdigest(), packed
+        parcel = pickle.dumps(shared)
         options = {}
         if self._scheduler:
             # As a task's result it is sent to each worker once, and made again if that worker dies.

@@ -70,8 +70,9 @@ def test_a_sound_pack_has_none(pack):
             "negator.tsv:1: no table has this name, so it is not read. Did you mean 'negators",
         ),
         ("contrasts.txt", "but", "contrasts.txt:1: no table has this name"),
-        ("pack.yaml", "wordfrq: en", "pack.yaml:2: unknown key 'wordfrq'. Did you mean 'wordfreq'?"),
-        ("pack.yaml", "wordfreq: no", "pack.yaml:2: 'wordfreq' must be text, not False; put a word"),
+        ("spellings.tsv", "month1\tjaneiro", "spellings.tsv:1: unknown meaning 'month1'. Did you mean"),
+        ("pack.yaml", "wordfrq: en", "pack.yaml:2: wordfrq: unknown key. Did you mean 'wordfreq'?"),
+        ("pack.yaml", "wordfreq: no", "pack.yaml:2: wordfreq: must be a valid string, not False. Put a word"),
         ("pack.yaml", "wordfreq: qq", "pack.yaml:2: wordfreq has no language 'qq'"),
         ("pack.yaml", "mixes_in: [qq]", "pack.yaml:2: no pack 'qq' is installed"),
         ("pack.yaml", "labels:\n  happy: [a]", "pack.yaml:3: 'happy' is not a class"),
@@ -96,7 +97,7 @@ def test_every_form_of_a_cycle_is_named(pack):
 
 def test_a_stop_word_is_checked_against_the_lexicon_of_a_dependency(pack):
     found = faults(pack({"pack.yaml": "vader: true", "stopwords.tsv": "lovely"}))
-    assert found == ["stopwords.tsv:3: 'lovely' is also a sentiment word (VADER's lexicon)"]
+    assert found == ["stopwords.tsv:3: 'lovely' is also a sentiment word (a borrowed lexicon)"]
 
 
 def test_bytes_that_are_not_utf8_are_placed(pack):

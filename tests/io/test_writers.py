@@ -85,8 +85,8 @@ def test_printable():
 
 
 def test_a_column_in_the_way_is_kept_with_one_warning(caplog):
-    for _ in range(2):
-        table = with_columns(pa.table({"mood": ["a"], "mood_input": ["b"]}), {"mood": ["c"]})
+    for warn in (True, False):
+        table = with_columns(pa.table({"mood": ["a"], "mood_input": ["b"]}), {"mood": ["c"]}, warn)
     assert table.to_pydict() == {"mood_input_2": ["a"], "mood_input": ["b"], "mood": ["c"]}
     assert caplog.text.count("kept as 'mood_input_2'") == 1
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,13 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import AUTO
 from tweetsent_core.packs.dependencies import wordfreq_codes
-from tweetsent_core.packs.folder import Fault, Settings
+from tweetsent_core.packs.folder import Fault, PackSettings
+from tweetsent_core.packs.tables import upgraded
+from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
 
 CODE = re.compile(r"[a-z][a-z0-9]{1,15}(?:[-_][A-Za-z0-9]{1,15}){0,3}")
-CODE_RULE = f"a code is two or more lower-case letters or digits, as in 'pt' or 'pt-br', and not '{AUTO}'"
-SHAPES = {str: "text", bool: "true or false", list: "a list, such as [a, b]", dict: "a mapping"}
+CODE_RULE = f"a code is two or more lower-case letters or digits, with an optional -region, and not '{AUTO}'"
 
 
 def is_code(code: str) -> bool:
@@ -27,13 +27,13 @@ def is_code(code: str) -> bool:
 def settings_faults(folder: Path) -> list[Fault]:
     file = folder / "pack.yaml"
     try:
-        data = read_mapping(file)
+        data = upgraded(read_mapping(file))
     except TweetsentError as error:
         message = str(error).removeprefix(str(file))
         line = re.search(r"(?:^:|, line )(\d+)", message)
         return [Fault(file, int(line[1]) if line else 1, re.sub(r"^(:\d+:)? ", "", message))]
     text = file.read_text(encoding="utf-8", errors="replace").split("\n")
-    problems = list(_shape_problems(data)) or list(_value_problems(Settings(**data), folder))
+    problems = list(_shape_problems(data)) or list(_value_problems(PackSettings(**data), folder))
     faults = [Fault(file, _line_of(path, text), message) for path, message in problems]
     if not is_code(folder.name):
         faults.append(Fault(file, 1, f"the folder's name, '{folder.name}', is the pack's code: {CODE_RULE}"))
@@ -41,16 +41,14 @@ def settings_faults(folder: Path) -> list[Fault]:
 
 
 def _shape_problems(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    names = [setting.name for setting in fields(Settings)]
     for key, value in data.items():
-        if key not in names:
-            yield key, f"unknown key '{key}'. {choices(key, names)}"
-        elif not isinstance(value, expected := type(getattr(Settings(), key))):
-            quote = "; put a word such as no in quotes" if isinstance(value, bool) else ""
-            yield key, f"'{key}' must be {SHAPES.get(expected, expected.__name__)}, not {value!r}{quote}"
+        try:
+            build_fields(PackSettings, {key: value}, "")
+        except TweetsentError as error:
+            yield key, str(error)
 
 
-def _value_problems(settings: Settings, folder: Path) -> Iterator[tuple[str, str]]:
+def _value_problems(settings: PackSettings, folder: Path) -> Iterator[tuple[str, str]]:
     counted, installed = wordfreq_codes(), registry().names("language")
     named = {"wordfreq": [settings.wordfreq] if settings.wordfreq else [], "stands_for": settings.stands_for}
     for key, codes in named.items():

@@ -1,14 +1,13 @@
 """Opens a pack that its author is working on, whether or not it is installed."""
 
 import os
-from contextlib import chdir
 from pathlib import Path
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
 from tweetsent_core.packs.folder import load_tables, pack_folder, read_settings
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
-from tweetsent_core.recipe import BASE, Recipe, load_recipe
+from tweetsent_core.recipe import BASE, Recipe, load_recipe, with_absolute_files
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 
@@ -42,9 +41,7 @@ def pack_recipe(folder: Path) -> Recipe:
     if "extends" in defaults:
         raise UsageError("extends: a pack's defaults always go on top of the base recipe.")
     base = str(registry().path("recipe", BASE))
-    # The files that a pack's recipe names are relative to the pack.
-    with chdir(folder):
-        return load_recipe({"extends": base} | defaults, ANY_LANGUAGE)
+    return load_recipe({"extends": base} | with_absolute_files(defaults, folder), ANY_LANGUAGE)
 
 
 def pack_analyzer(folder: Path) -> Analyzer:

@@ -1,6 +1,5 @@
 """The `tweetsent` command."""
 
-import gc
 import os
 import signal
 import sys
@@ -42,7 +41,7 @@ def start(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Sentiment of social posts in Indonesian, English and Spanish."""
+    """Sentiment of social posts. `tweetsent plugins` lists the installed languages."""
     context.with_resource(notices_and_progress(quiet))
 
 
@@ -62,8 +61,6 @@ def application(arguments: list[str]) -> typer.Typer:
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that unfinished files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Start-up builds large tables that are never garbage; collecting rarely saves a tenth of its time.
-    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -71,7 +68,6 @@ def main() -> None:
             application(sys.argv[1:])()
         finally:
             sys.stdout.flush()
-            gc.freeze()  # or they would all be visited once more on the way out
     except TweetsentError as error:
         say(f"Error: {error}")
         sys.exit(error.exit_code)

@@ -11,13 +11,12 @@ from typer import Argument, Option
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import ReadOptions
 
-Files = Annotated[list[str], Argument(metavar="FILE...", help="Files of posts; - is standard input.")]
-OptionalFiles = Annotated[
-    list[str] | None, Argument(metavar="FILE...", help="Files of posts; - is standard input.")
-]
+_FILES = Argument(metavar="FILE...", help="Files of posts; - is standard input.")
+Files = Annotated[list[str], _FILES]
+OptionalFiles = Annotated[list[str] | None, _FILES]
 Text = Annotated[str | None, Option("--text", help="One post, in place of files.")]
 Lang = Annotated[
-    str, Option("--lang", "-l", help="id, en, es, another installed pack, xx (no word lists) or auto.")
+    str, Option("--lang", "-l", help="A language that `tweetsent plugins` lists, xx (no word lists) or auto.")
 ]
 ModelName = Annotated[
     list[str] | None,

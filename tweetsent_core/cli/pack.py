@@ -23,7 +23,7 @@ PACK_HELP = "An installed pack's code, or a pack's folder."
 @o.reads_posts()
 def new(
     reading: ReadOptions,
-    code: Annotated[str, Argument(help="The language's code, such as pt.")],
+    code: Annotated[str, Argument(help="The language's ISO 639 code.")],
     output: Annotated[
         Path | None,
         Option(
@@ -33,7 +33,7 @@ def new(
             show_default="tweetsent-CODE; CODE with --data-only",
         ),
     ] = None,
-    name: Annotated[str | None, Option("--name", help="The language's name in English.")] = None,
+    name: Annotated[str | None, Option("--name", help="The language's name.")] = None,
     data_only: Annotated[bool, Option("--data-only", help="Write only the folder of tables.")] = False,
     pool: Annotated[
         list[str] | None,
@@ -84,8 +84,9 @@ def suggest(
 ) -> None:
     """List for review a pool's likely sentiment words, slang with its normal forms, and names."""
     from tweetsent_core.authoring.draft import find_pack
+    from tweetsent_core.authoring.suggestions import suggestion_table
     from tweetsent_core.io.writers import table_writer
-    from tweetsent_core.workflows.pack_suggest import suggest_entries, suggestion_table
+    from tweetsent_core.workflows.pack_suggest import suggest_entries
 
     with table_writer(output, [*reading.protected(files), *find_pack(lang).iterdir()]) as writer:
         suggestions = suggest_entries(_texts(files, reading), lang, top=top, min_count=min_count)

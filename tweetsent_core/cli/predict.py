@@ -1,12 +1,12 @@
 import csv
 import logging
-import os
 import sys
 
 from tweetsent_core.cli import options as o
 from tweetsent_core.inputs import one_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.workers import load_numpy_without_threads
 
 
 @o.reads_posts()
@@ -23,8 +23,7 @@ def predict(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept."""
-    # Predicting multiplies no large matrices, and starting threads for that costs a tenth of a second.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    load_numpy_without_threads()
     from tweetsent_core.model.results import no_answer_notice
     from tweetsent_core.predictor import Predictor
 

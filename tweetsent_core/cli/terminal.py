@@ -48,6 +48,7 @@ class _Notices(logging.Handler):
 @contextmanager
 def notices_and_progress(quiet: bool) -> Iterator[None]:
     log, handler = logging.getLogger("tweetsent"), _Notices()
+    level = log.level
     log.addHandler(handler)
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     try:
@@ -55,6 +56,7 @@ def notices_and_progress(quiet: bool) -> Iterator[None]:
             yield
     finally:
         log.removeHandler(handler)
+        log.setLevel(level)
 
 
 class _Lines:

@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Protocol, cast
 
@@ -79,16 +79,15 @@ def write_table(path: str | Path | None, table: pa.Table, inputs: Sequence[str |
         writer.write(table)
 
 
-def with_columns(table: pa.Table, new: Mapping[str, Any]) -> pa.Table:
-    """The table with Arrow arrays, numpy arrays or lists appended. A column in their way is renamed."""
+def with_columns(table: pa.Table, new: Mapping[str, Any], warn: bool = True) -> pa.Table:
+    """The table with Arrow arrays, numpy arrays or lists appended.
+
+    A column in their way is renamed. Of a file's batches, only the first needs to `warn` of that.
+    """
     names = table.column_names
     for position, name in enumerate(names):
         if name in new:
             names[position] = unused_name(f"{name}_input", {*names, *new})
-            _warn_once(name, names[position])
+            if warn:
+                log.warning("The input already has a column '%s'. It is kept as '%s'.", name, names[position])
     return pa.Table.from_arrays([*table.columns, *map(to_arrow, new.values())], [*names, *new])
-
-
-@cache
-def _warn_once(name: str, kept_as: str) -> None:
-    log.warning("The input already has a column '%s'. It is kept as '%s'.", name, kept_as)

@@ -7,26 +7,26 @@ from tweetsent_core.errors import UsageError
 
 MAX_VALUES = 100_000
 MAX_DEPTH = 50
+_TEXT = "tag:yaml.org,2002:str"
 
 
 def parse_yaml(source: str | bytes, where: str) -> Any:
     import yaml
 
+    safe_loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
     try:
         depth = 0
-        for event in yaml.parse(source, Loader=_loader()):
+        for event in yaml.parse(source, Loader=safe_loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 raise UsageError(f"{where} is nested more than {MAX_DEPTH} deep.")
-        loader = _loader()(source)
+        loader = safe_loader(source)
         node = loader.get_single_node()
-        _refuse_repeated_keys(node, where, set())
-        data = None if node is None else loader.construct_document(node)
+        return None if node is None else loader.construct_document(_checked(node, loader, where))
     except UsageError:
         raise
     except (yaml.YAMLError, ValueError) as error:
         raise UsageError(f"{where} is not valid YAML: {' '.join(str(error).split())}") from None
-    return _expanded(data, where)
 
 
 def read_mapping(file: Path) -> dict[str, Any]:
@@ -39,39 +39,28 @@ def read_mapping(file: Path) -> dict[str, Any]:
     return data or {}
 
 
-def _loader() -> Any:
-    """What `yaml.safe_load` uses, compiled where PyYAML was built with it."""
-    import yaml
-
-    return yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-
-
-def _refuse_repeated_keys(node: Any, where: str, seen: set[int]) -> None:
-    """PyYAML would keep the last and drop the others without a word."""
-    if node is None or node.id == "scalar" or id(node) in seen:
-        return
-    seen.add(id(node))
-    keys = set()
-    for child in node.value:
-        if node.id == "mapping":
-            key, child = child
-            if key.id == "scalar" and key.value in keys:
-                raise UsageError(f"{where}:{key.start_mark.line + 1}: the key '{key.value}' is given twice.")
-            keys.add(str(key.value) if key.id == "scalar" else "")
-        _refuse_repeated_keys(child, where, seen)
-
-
-def _expanded(data: Any, where: str) -> Any:
-    """A copy without shared parts. Aliases can make a few lines stand for billions of values."""
+def _checked(root: Any, loader: Any, where: str) -> Any:
+    """A copy of the nodes in which no part is shared, and each key is text and is given once."""
     left = MAX_VALUES
 
-    def copy(value: Any, depth: int) -> Any:
+    def copy(node: Any, depth: int) -> Any:
         nonlocal left
         left -= 1
-        if left < 0 or depth > MAX_DEPTH:
+        if left < 0 or depth > MAX_DEPTH:  # aliases can make a few lines stand for billions of values
             raise UsageError(f"{where} holds more than {MAX_VALUES:,} values once its aliases are expanded.")
-        if isinstance(value, dict):
-            return {str(key): copy(inner, depth + 1) for key, inner in value.items()}
-        return [copy(inner, depth + 1) for inner in value] if isinstance(value, list) else value
+        if node.id == "scalar":
+            return node
+        if node.id == "sequence":
+            return type(node)(node.tag, [copy(item, depth + 1) for item in node.value])
+        pairs = {}
+        for key, value in node.value:
+            line = f"{where}:{key.start_mark.line + 1}"
+            if key.id != "scalar":
+                raise UsageError(f"{line}: a key can't be a list or a mapping.")
+            if key.value in pairs:  # PyYAML would keep the last without a word
+                raise UsageError(f"{line}: the key '{key.value}' is given twice.")
+            name = key if key.value in ("<<", "=") else type(key)(_TEXT, str(loader.construct_object(key)))
+            pairs[key.value] = name, copy(value, depth + 1)
+        return type(node)(node.tag, list(pairs.values()))
 
-    return copy(data, 0)
+    return copy(root, 0)

@@ -13,8 +13,8 @@ from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
-from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.packs.posts import read_all
+from tweetsent_core.packs.spellings import label_spellings
 from tweetsent_core.registry import registry
 
 SPREADSHEET_ERRORS = {

@@ -79,7 +79,7 @@ class Labelling:
                 "confidence": shares.max(axis=1).astype(float).round(DECIMALS),
                 "origin": self.origins(kept + files.start),
             }
-            table = with_columns(files.read("table").take(to_arrow(kept)), added)
+            table = with_columns(files.read("table").take(to_arrow(kept)), added, warn=files.start == 0)
             yield table, files.read("posts")["text"].take(to_arrow(kept)).to_pylist()
 
 

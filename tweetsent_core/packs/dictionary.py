@@ -19,7 +19,7 @@ def without_accents(word: str) -> str:
 
 
 class Dictionary:
-    """Frequencies are on the Zipf scale: 7 for `the`, 3 for a word used once in a million, 0 if unknown."""
+    """Frequencies are on the Zipf scale: 3 for a word used once in a million, 0 if unknown."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables

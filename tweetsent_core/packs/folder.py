@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES, Columns, Tables, upgraded
+from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
 
 RESOURCES = Path(import_module("tweetsent_resources").__path__[0])
@@ -38,7 +39,7 @@ def refuse(fault: Fault) -> NoReturn:
 
 
 @dataclass(frozen=True)
-class Settings:
+class PackSettings:
     """pack.yaml."""
 
     name: str = ""
@@ -47,27 +48,24 @@ class Settings:
     mixes_in: list[str] = field(default_factory=list)
     # For the pack with no word lists: wordfreq languages that must not be taken for an installed one.
     stands_for: list[str] = field(default_factory=list)
-    labels: dict[str, list[str]] = field(default_factory=dict)
-    recipe: dict[str, Any] = field(default_factory=dict)
+    # Bare types, because checking what is inside would import pydantic at every start.
+    labels: dict = field(default_factory=dict)  # type: ignore[type-arg]
+    recipe: dict = field(default_factory=dict)  # type: ignore[type-arg]
 
 
-def read_settings(folder: Path) -> Settings:
+def read_settings(folder: Path) -> PackSettings:
     file = folder / "pack.yaml"
     return _settings(file, file.read_bytes() if file.is_file() else None)
 
 
 @lru_cache(maxsize=64)
-def _settings(file: Path, content: bytes | None) -> Settings:
+def _settings(file: Path, content: bytes | None) -> PackSettings:
     """`content` only keys the cache: a run asks for each pack's settings many times."""
-    data, defaults = upgraded(read_mapping(file)), Settings()
-    names = [setting.name for setting in fields(Settings)]
-    for key, value in data.items():
-        if key not in names:
-            raise InputError(f"{file}: unknown key '{key}'. {choices(str(key), names)}")
-        expected = type(getattr(defaults, key))
-        if not isinstance(value, expected):
-            raise InputError(f"{file}: '{key}' must be a {expected.__name__}, not {value!r}.")
-    return Settings(**data)
+    data = upgraded(read_mapping(file))
+    try:
+        return build_fields(PackSettings, data, "")
+    except UsageError as error:
+        raise InputError(f"{file}: {error}") from None
 
 
 def pack_folder(code: str) -> Path:
@@ -146,17 +144,6 @@ def load_tables(folder: Path, code: str) -> Tables:
     return tables
 
 
-@cache
-def label_spellings() -> dict[str, Any]:
-    """Each way of writing a class name that some installed pack knows."""
-    return {
-        str(spelling).lower(): label
-        for code in registry().names("language")
-        for label, spellings in read_settings(pack_folder(code)).labels.items()
-        for spelling in spellings
-    }
-
-
 def _rules(file: Path, check: Callable[[str, str], None], report: Report) -> Iterator[tuple[str, str]]:
     for line, cells in rows(file):
         source, target = [*cells, ""][:2]
@@ -171,7 +158,7 @@ def _rules(file: Path, check: Callable[[str, str], None], report: Report) -> Ite
 
 def _check_affix(source: str, target: str) -> None:
     if not (AFFIX.fullmatch(source) and AFFIX.fullmatch(target)) or source == "-":
-        raise ValueError("each side needs one hyphen for the rest of the word, as in '-ies<TAB>-y'")
+        raise ValueError("each side needs one hyphen for the rest of the word, as in '-ab<TAB>-c'")
 
 
 def _check_rewrite(source: str, target: str) -> None:

@@ -47,11 +47,11 @@ def normalize_files(
             file.writelines("\t".join(cells) + "\n" for cells in lines)
         return
     with table_writer(output, inputs) as writer, stage("Normalising") as advance:
-        for posts in read_posts(paths, options):
+        for number, posts in enumerate(read_posts(paths, options)):
             added = {"normalized": normalizer.normalize(posts.texts)}
             if trace:
                 added["trace"] = [_changes(normalizer.trace(text)) for text in posts.texts]
-            writer.write(with_columns(posts.table, added))
+            writer.write(with_columns(posts.table, added, warn=number == 0))
             advance(len(posts))
 
 

@@ -50,7 +50,7 @@ def predict_files(
         with table_writer(output, protected) as writer, stage("Predicting") as advance:
             for predictions in workers.map(Predictor.predict, predictor, texts(), predictor.uses_all_cores):
                 columns = predictions.columns()
-                writer.write(with_columns(waiting.popleft(), columns))
+                writer.write(with_columns(waiting.popleft(), columns, warn=not counts))
                 counts.update(columns["prediction"].tolist())
                 unanswered += predictions.unanswered
                 advance(len(predictions))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,33 @@ HEAD_RATE = 1e-3
 WARM_UP_SHARE = 0.06
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hides transformers' notices and progress bars, and then puts the caller's settings back."""
+    logging = transformers.logging
+    verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if has_bars:
+            logging.enable_progress_bar()
+
+
+@contextmanager
+def _own_random_numbers() -> Iterator[None]:
+    """Dropout draws from PyTorch's global generators, so the caller's state is put back afterwards."""
+    with torch.random.fork_rng(range(torch.cuda.device_count())):
+        yield
+
+
 class Network:
     """A pretrained encoder, or a ready sentiment model if `with_head`."""
 
+    @_quiet()
     def __init__(self, name: str, max_tokens: int, with_head: bool = False) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         loader = transformers.AutoModelForSequenceClassification if with_head else transformers.AutoModel
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.with_head = with_head
@@ -78,6 +100,7 @@ class Network:
         result: Vectors = np.concatenate(parts)[np.argsort(order)]
         return result
 
+    @_own_random_numbers()
     def fine_tune(
         self,
         texts: Sequence[str],
@@ -119,10 +142,12 @@ class Network:
         changed = body | {"head.weight": head.weight, "head.bias": head.bias}
         return {name: value.detach().cpu().half().numpy() for name, value in changed.items()}
 
+    @_quiet()
     def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
         valid = [text.encode(errors="replace").decode() for text in texts]
         return list(self.tokenizer(valid, truncation=True, max_length=self.max_tokens)["input_ids"])
 
+    @_quiet()
     def _forward(self, pieces: list[list[int]]) -> Any:
         inputs = self.tokenizer.pad({"input_ids": pieces}, return_tensors="pt").to(self.device)
         with torch.autocast(

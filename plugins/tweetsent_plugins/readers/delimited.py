@@ -1,11 +1,11 @@
 """CSV and its relatives."""
 
-import csv
 import io
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib.util import find_spec, module_from_spec
 from itertools import islice, tee
 from typing import Any, ClassVar
 
@@ -27,6 +27,17 @@ _LINES_KEPT = 10_000
 _STRAY_QUOTES = "some posts have stray double quotes, which are read as text."
 
 
+def _own_parser() -> Any:
+    """A second instance of the `csv` module's engine, whose limit on a cell's size is ours alone."""
+    spec: Any = find_spec("_csv")
+    spec.loader.exec_module(module := module_from_spec(spec))
+    module.field_size_limit(MAX_CELL_CHARS)
+    return module
+
+
+csv = _own_parser()
+
+
 @dataclass(frozen=True)
 class Layout:
     separator: str
@@ -37,8 +48,7 @@ class Layout:
     spaced: bool = False  # a space follows each separator
 
     def parse(self, lines: Iterable[str], strict: bool = True) -> Any:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(
             lines, delimiter=self.separator, quoting=quoting, skipinitialspace=self.spaced, strict=strict
         )
@@ -205,7 +215,7 @@ def _rows(source: Source, file: Iterable[str], layout: Layout) -> Iterator[Row |
             behind, ahead = tee(behind)
 
 
-def _explain(error: csv.Error) -> str:
+def _explain(error: Exception) -> str:
     if "field limit" in str(error):
         return f"a cell is longer than {MAX_CELL_CHARS:,} characters, or its double quote is never closed"
     return (

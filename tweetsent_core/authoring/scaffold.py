@@ -1,0 +1,106 @@
+"""The files of a new pack: a package with tests, or only the folder of tables."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tweetsent_core.authoring.check_settings import CODE_RULE, is_code
+from tweetsent_core.authoring.usage import Usage
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.packs.dependencies import wordfreq_codes
+from tweetsent_core.recipe import load_recipe
+from tweetsent_core.registry import registry
+
+FEWEST_USES = 2
+HEADINGS = {
+    "lexicon": "term, score from -4 to 4, optional score when negated",
+    "slang": "form, normal form. One word in, one or more words out",
+    "negators": "term. It reverses the sentiment words after it",
+    "false_negations": "phrase. It holds a negator but negates nothing",
+    "intensifiers": "term, factor above 1, optional side (before, after or both)",
+    "diminishers": "term, factor below 1, optional side (before, after or both)",
+    "contrasts": "term. What follows it outweighs what came before",
+    "stopwords": "word. It carries no topic. Never a negator or a sentiment word",
+    "protected": "word. It is never respelt and never reduced to a stem",
+    "news_accounts": "handle, without @. Its posts seed the neutral class",
+    "affixes": "from, to. A hyphen stands for the rest of the word; earlier rules win",
+    "rewrites": "regular expression, replacement. It proposes a standard spelling",
+    "words": "word, count. Only for a language that wordfreq lacks",
+    "spellings": "meaning (as text, date, month_1 or thousand), then the ways in which files write it",
+}
+log = logging.getLogger("tweetsent")
+
+
+def check_names(code: str, name: str | None) -> None:
+    if not is_code(code):
+        raise UsageError(f"'{code}' can't name a pack: {CODE_RULE}.")
+    if code in registry().names("language"):
+        source = registry().entry("language", code).source
+        raise UsageError(
+            f"The pack '{code}' is already offered by {source}. Add words to it with --words, "
+            f"or choose a code such as {code}-mine."
+        )
+    if name is not None and not (name.strip() and name.isprintable()):
+        raise UsageError(f"--name takes the language's name on one line, not {name!r}.")
+
+
+def pack_files(
+    code: str, name: str | None, data_only: bool, posts: Iterable[object] | None
+) -> tuple[Path, dict[Path, str]]:
+    """Where pack.yaml lies inside the new folder, and each file's content."""
+    project, module = f"tweetsent-{code}", "tweetsent_" + code.replace("-", "_").lower()
+    language = re.split("[-_]", code)[0]
+    wordfreq = language if language in wordfreq_codes() else None
+    tables = Path() if data_only else Path("src", module, code)
+    files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in HEADINGS.items()}
+    files[tables / "words.tsv"] += _word_rows(code, wordfreq, posts)
+    templates = {tables / "pack.yaml": "pack.yaml"}
+    if not data_only:
+        templates |= {
+            Path("pyproject.toml"): "pyproject.toml",
+            Path("README.md"): "README.md",
+            Path("src", module, "__init__.py"): "hook.py",
+            Path("tests", f"test_{module}.py"): "test_pack.py",
+        }
+    values = {"code": code, "name": name or code, "project": project, "module": module, "wordfreq": wordfreq}
+    files |= {path: _rendered(template, values) for path, template in templates.items()}
+    return tables, files
+
+
+def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) -> str:
+    if wordfreq:
+        if posts is not None:
+            log.warning(
+                "wordfreq has '%s', so its frequencies are used and the pool is not counted.", wordfreq
+            )
+        return ""
+    if posts is None:
+        log.warning(
+            "wordfreq lacks '%s', so words.tsv is empty. Language detection and spelling repairs need it: "
+            "fill it in, or start again with --pool FILE.",
+            code,
+        )
+        return ""
+    steps = {"normalize.order": ["unicode", "lowercase"]}
+    usage = Usage(load_recipe("rules", ANY_LANGUAGE, steps).analyzer, posts)
+    counts = {usage.terms[term]: usage.uses[term] for term in usage.commonest(FEWEST_USES)}
+    if not counts:
+        raise InputError(f"No word is used {FEWEST_USES} times in the pool. Give more posts.")
+    return "".join(f"{word}\t{count}\n" for word, count in counts.items())
+
+
+def _rendered(template: str, values: dict[str, str | None]) -> str:
+    environment = Environment(
+        loader=PackageLoader("tweetsent_core.authoring"),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    # A JSON string is also a TOML string and a YAML one.
+    environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
+    return environment.get_template(f"{template}.jinja").render(values)

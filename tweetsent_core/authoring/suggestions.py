@@ -1,0 +1,61 @@
+"""Ranks the entries that a pool has and a pack lacks, for a person to review."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from tweetsent_core.authoring.suggest_forms import unknown_forms
+from tweetsent_core.authoring.suggest_polarity import polar_words
+from tweetsent_core.authoring.usage import Usage
+from tweetsent_core.io.arrays import string_array
+
+KINDS = ("lexicon", "slang", "protected", "unknown")
+
+
+@dataclass
+class Suggestion:
+    """`kind`, `term` and `value` are a row of a file of own words, unless the kind is `unknown`."""
+
+    kind: str
+    term: str
+    value: str
+    uses: int
+    evidence: str
+    example: str
+
+
+def suggestions(usage: Usage, top: int, min_count: int) -> list[Suggestion]:
+    found: dict[str, list[tuple[int, str, str]]] = {kind: [] for kind in KINDS}
+    for word in polar_words(usage, min_count):
+        like = f"; used like {', '.join(word.like)}" if word.like else ""
+        evidence = f"in {word.negative} negative and {word.positive} positive posts{like}"
+        found["lexicon"].append((word.term, f"{word.score:g}", evidence))
+    if not found["lexicon"]:
+        logging.getLogger("tweetsent").warning(
+            "No word leans clearly to one side. That takes posts of both sides with emoji or lexicon "
+            "words: give a larger pool, or add a few clear words to lexicon.tsv."
+        )
+    forms = list(unknown_forms(usage, min_count))
+    # A sure repair of a fairly common word is worth more than a doubtful one of a very common word.
+    for form in sorted(forms, key=lambda form: -(form.score + 0.5) * usage.uses[form.term] ** 0.25):
+        if form.normal:
+            found["slang"].append((form.term, form.normal, f"fit {form.score:.1f}"))
+        elif usage.is_name[form.term]:
+            found["protected"].append((form.term, "", "mostly written with a capital"))
+        else:
+            found["unknown"].append((form.term, "", "no likely normal form"))
+    return [
+        Suggestion(kind, usage.terms[term], value, int(usage.uses[term]), evidence, usage.example(term))
+        for kind, rows in found.items()
+        for term, value, evidence in rows[:top]
+    ]
+
+
+def suggestion_table(rows: Sequence[Suggestion]) -> pa.Table:
+    def column(name: str) -> pa.Array:
+        values = [getattr(suggestion, name) for suggestion in rows]
+        return pa.array(values, pa.int64()) if name == "uses" else string_array(values)
+
+    return pa.table({name: column(name) for name in Suggestion.__dataclass_fields__})
