@@ -66,6 +66,17 @@ def test_an_unknown_name_lists_the_valid_ones():
         registry.create(Seeder, "mime")
 
 
+def test_a_misspelt_kind_is_pointed_out_wherever_it_shows():
+    registry = Registry()
+    registry.add([Plugin("seeder", "yours", Mine), Plugin("seedr", "mine", Mine)], "test")
+    with pytest.raises(UsageError, match="'mine' is offered as 'seedr'"):
+        registry.create(Seeder, "mine")
+    with pytest.raises(PluginError, match="offered as 'seedr', but is a seeder"):
+        registry.strategy_class("seedr", "mine")
+    with pytest.raises(UsageError, match=r"no plugin kind 'seeders'\. Did you mean 'seeder'"):
+        registry.names("seeders")
+
+
 def test_every_built_in_loads_and_has_a_purpose():
     found = plugins()
     assert [info for info in found if info.error or not info.purpose] == []

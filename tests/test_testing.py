@@ -214,3 +214,11 @@ def test_a_reader_is_not_passed_without_a_file():
 def test_parameters_are_checked_as_a_recipe_checks_them():
     with pytest.raises(UsageError, match="Did you mean 'threshold'"):
         assert_strategy_ok("seeder", "rules", {"treshold": 1})
+
+
+def test_a_classifier_that_assumes_three_classes_must_say_so(monkeypatch):
+    from tweetsent_plugins.classifiers.combined import TwoStep
+
+    monkeypatch.setattr(TwoStep, "sentiment_only", False)
+    with pytest.raises(AssertionError, match="any classes, or set sentiment_only"):
+        assert_strategy_ok("classifier", "two_step")

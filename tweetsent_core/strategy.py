@@ -1,7 +1,6 @@
 """The base of everything that a recipe can choose."""
 
 import dataclasses
-import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -93,38 +92,19 @@ def strategies_in(value: Any) -> Iterator[Strategy]:
             yield from strategies_in(item)
 
 
-def names_files(key: str) -> bool:
-    """Parameters called `file` or `files`, or ending so, hold paths."""
-    return key.rpartition("_")[2] in ("file", "files")
-
-
 def without_folders(data: Any) -> Any:
     """A model or a report is passed around, so it keeps the names of files but not where they were."""
-    return _with_files(data, lambda file: Path(file).name)
+    return with_files(data, lambda _, file: Path(file).name)
 
 
-def seen_from(folder: Path, data: Any) -> Any:
-    """With paths that work from `folder`, and don't spell out the user's home folder."""
-    start, home = folder.resolve(), Path.home().resolve()
-
-    def shortened(name: str) -> str:
-        file = Path(name)
-        if not file.is_absolute():
-            return name
-        if file.is_relative_to(home) and not start.is_relative_to(home):
-            return f"~/{file.relative_to(home).as_posix()}"
-        # No relative path leads to another drive.
-        return Path(os.path.relpath(file, start)).as_posix() if file.drive == start.drive else name
-
-    return _with_files(data, shortened)
-
-
-def _with_files(data: Any, change: Callable[[str], str], is_file: bool = False) -> Any:
+def with_files(data: Any, change: Callable[[str, str], str], key: str = "") -> Any:
+    """Applies `change(key, path)` under keys called `file` or `files`, or ending so, and `start_from`."""
     if isinstance(data, dict):
-        return {k: _with_files(item, change, names_files(k) or k == "start_from") for k, item in data.items()}
+        return {inner: with_files(item, change, str(inner)) for inner, item in data.items()}
     if isinstance(data, list):
-        return [_with_files(item, change, is_file) for item in data]
-    return change(data) if is_file and isinstance(data, str) else data
+        return [with_files(item, change, key) for item in data]
+    is_file = key == "start_from" or key.rpartition("_")[2] in ("file", "files")
+    return change(key, str(data)) if is_file and isinstance(data, str | Path) else data
 
 
 def _unfitted(value: Any) -> Any:

@@ -177,7 +177,7 @@ def _fitted(strategy: Strategy, specimen: Specimen, rows: Rows) -> Strategy:
 
 def _posts(specimen: Specimen, rows: Rows) -> Posts:
     batch, labels = specimen.batch(rows), np.where(np.array(rows) % 5, -1, specimen.labels[rows])
-    return Posts(batch, [f"author{row % 4}" for row in rows], labels, Model(batch.analyzer))
+    return Posts(batch, [f"author{row % 4}" for row in rows], labels, Model(specimen.analyzer()))
 
 
 def _inputs(classifier: Classifier, specimen: Specimen, rows: Rows) -> Any:
@@ -189,13 +189,9 @@ def _inputs(classifier: Classifier, specimen: Specimen, rows: Rows) -> Any:
 
 
 def _shard(expander: Expander, specimen: Specimen, rows: Rows) -> Shard:
-    batch, counted, numbers = specimen.batch(rows), expander.counted(), np.array(rows)
-    counts = stack([counted.transform(batch) if counted else np.zeros((len(rows), 0))])
+    numbers = np.array(rows)
     seeds = np.eye(len(LABELS))[specimen.labels[rows]] * (numbers % 5 < 3)[:, None]
-    sums = [batch.scored.sum(np.maximum(sign * batch.scored.values, 0)) for sign in (-1, 1)]
-    return Shard(
-        counts, seeds, numbers % 5 == 0, np.column_stack(sums), np.zeros(len(rows)), np.ones(len(rows))
-    )
+    return Shard.of(specimen.batch(rows), expander.counted(), seeds, numbers % 5 == 0, np.ones(len(rows)))
 
 
 def _table(values: Any, rows: Rows, columns: int, method: str) -> Any:

@@ -38,7 +38,7 @@ def test_every_format_version_has_stored_files_and_tests():
 
 def test_a_later_change_to_the_pack_does_not_change_a_model(english, tmp_path, monkeypatch):
     pack = shutil.copytree(folder.pack_folder("en"), tmp_path / "en")
-    monkeypatch.setattr("tweetsent_core.recipe.pack_folder", lambda code: pack)
+    monkeypatch.setattr("tweetsent_core.recipe.steps.pack_folder", lambda code: pack)
     model = train(english.texts, english.labels, "en")
     model.save(tmp_path / "m.tweetsent")
     shutil.rmtree(pack)

@@ -15,7 +15,8 @@ from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.corrections import marks_of
-from tweetsent_core.learning.labelling import Labelling, PoolPart, label_pool
+from tweetsent_core.learning.intake import PoolPart
+from tweetsent_core.learning.labelling import Labelling, label_pool
 from tweetsent_core.learning.report import Summary, render_report, summarise
 from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, ReturnedLabels
 from tweetsent_core.learning.worth_labelling import worth_labelling

@@ -14,8 +14,8 @@ from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelled import PeoplesLabels
-from tweetsent_core.learning.labelling import PoolPart
 from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.recipe import Recipe
 

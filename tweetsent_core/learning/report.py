@@ -59,24 +59,28 @@ class Summary:
 
 
 def summarise(labelling: Labelling) -> Summary:
-    voted, label_set = labelling.ballots >= 0, labelling.recipe.label_set
+    voted, label_set = labelling.seeded.ballots >= 0, labelling.recipe.label_set
     overlapped = voted.sum(axis=1) > 1
-    disputed = (voted & (labelling.ballots != labelling.ballots.max(axis=1, keepdims=True))).any(axis=1)
+    disputed = (
+        voted & (labelling.seeded.ballots != labelling.seeded.ballots.max(axis=1, keepdims=True))
+    ).any(axis=1)
     seeders = [
         SeederFigures(
             name, label_set.counted(ballot), _share(own), _share(own & overlapped), _share(own & disputed)
         )
-        for name, ballot, own in zip(labelling.voters, labelling.ballots.T, voted.T, strict=True)
+        for name, ballot, own in zip(
+            labelling.seeded.voters, labelling.seeded.ballots.T, voted.T, strict=True
+        )
     ]
     classes = labelling.classes
     return Summary(
         lang=labelling.recipe.lang,
         recipe=as_yaml(without_folders(labelling.recipe.resolved())),
         posts=len(classes),
-        empty=int(labelling.empty.sum()),
-        repeats=int((~labelling.distinct & ~labelling.empty).sum()),
+        empty=int(labelling.pool.empty.sum()),
+        repeats=int((~labelling.pool.distinct & ~labelling.pool.empty).sum()),
         seeders=seeders,
-        seeds=label_set.counted(labelling.seed_classes),
+        seeds=label_set.counted(labelling.seeded.classes),
         corpus=label_set.counted(classes),
         objective=labelling.expander.objective_,
         objective_name=labelling.expander.objective_name,

@@ -6,27 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.arrays import Bools, Floats, Ints
+from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.labels import LabelSet
-from tweetsent_core.model.features import Feature, stack
-from tweetsent_core.model.model import Model
-from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, Shard
+from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard
 from tweetsent_core.params import describe
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.stored import Part, load_batch, save_batch
+from tweetsent_core.text.stored import save_batch
 from tweetsent_core.workers import Workers
 
 # Fixed, so that sums are added in the same order however many workers there are.
 SHARDS_PER_SUM = 8
-EXPANSION = -1
 
 
 @dataclass(frozen=True)
@@ -77,6 +74,13 @@ class ShardFiles:
     def column(self, name: str) -> list[str]:
         return list(self.read("posts")[name].to_pylist())
 
+    def save(self, shard: Shard) -> None:
+        arrays = shard._asdict()
+        counts = arrays.pop("counts")
+        parts = {name: getattr(counts, name) for name in ("data", "indices", "indptr", "shape")}
+        with output_errors(self.folder), self.path("counts").open("wb") as file:
+            np.savez(file, **parts, **arrays)
+
     def shard(self) -> Shard:
         from scipy import sparse
 
@@ -101,80 +105,8 @@ def tokenise(analyzer: Analyzer, files: ShardFiles) -> tuple[ShardFiles, bool]:
     return files, done
 
 
-@dataclass
-class Seeding:
-    """The fitted steps that turn a shard's tokens into seeds and counts."""
-
-    analyzer: Analyzer
-    trusted: Sequence[Seeder]
-    seeder: Seeder | None
-    starting_model: Model | None
-    counted: Feature | None
-    label_set: LabelSet
-    classes: Bools
-    share: float
-    random_seed: int
-
-    @property
-    def voters(self) -> list[Seeder]:
-        return [*self.trusted, *(self.seeder.members() if self.seeder else ())]
-
-
-class Seeded(NamedTuple):
-    classes: Ints
-    """Each post's seed class, or -1."""
-    ballots: Ints
-    """Each voter's class for each post, or -1. The trusted voters come first."""
-
-
-def seed(seeding: Seeding, task: tuple[ShardFiles, Ints, Floats]) -> Seeded:
-    files, labels, weights = task
-    texts = files.column("text")
-    batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
-    posts = Posts(batch, files.column("author"), labels, seeding.starting_model, seeding.label_set)
-    has_text = np.array([bool(text.strip()) for text in texts])[:, None]
-    votes = [
-        within(np.asarray(voter.vote(posts), float), seeding.classes) * has_text for voter in seeding.voters
-    ]
-    first_own = len(seeding.trusted)
-    drawn = np.random.default_rng([seeding.random_seed, files.number]).random(len(batch)) < seeding.share
-    votes[first_own:] = [vote * drawn[:, None] for vote in votes[first_own:]]
-
-    seeds = (
-        seeding.seeder.merge(votes[first_own:])
-        if seeding.seeder
-        else np.zeros((len(batch), len(seeding.label_set)))
-    )
-    trusted = np.zeros(len(batch), bool)
-    for vote in reversed(votes[:first_own]):
-        trusted |= vote.any(axis=1)
-        seeds = np.where(vote.any(axis=1, keepdims=True), vote, seeds)
-
-    counts = stack([seeding.counted.transform(batch) if seeding.counted else np.zeros((len(batch), 0))])
-    scored = batch.scored
-    rule_sums = np.column_stack([scored.sum(np.maximum(sign * scored.values, 0)) for sign in (-1, 1)])
-    symbol_totals = scored.sum(scored.values * batch.is_symbol[scored.positions])
-    with output_errors(files.folder), files.path("counts").open("wb") as file:
-        np.savez(
-            file, data=counts.data, indices=counts.indices, indptr=counts.indptr, shape=counts.shape,
-            seeds=seeds, trusted=trusted, rule_sums=rule_sums, symbol_totals=symbol_totals, weights=weights,
-        )  # fmt: skip
-    return Seeded(class_or_none(seeds), np.stack([class_or_none(vote) for vote in votes], axis=1))
-
-
 def label(expander: Expander, files: ShardFiles) -> Floats:
     return np.asarray(expander.label(files.shard()), np.float32)
-
-
-def within(shares: Floats, classes: Bools) -> Floats:
-    """Probabilities over the recipe's classes. A post whose likeliest class is not one of them gets none."""
-    kept = shares * classes * classes[shares.argmax(axis=1)][:, None]
-    result: Floats = kept / np.maximum(kept.sum(axis=1, keepdims=True), 1e-30)
-    return result
-
-
-def class_or_none(shares: Floats) -> Ints:
-    return np.where(shares.any(axis=1), shares.argmax(axis=1), -1).astype(np.int8)
 
 
 @dataclass

@@ -31,7 +31,7 @@ def train_recipe(
         raise InputError(f"There are {len(texts)} posts but {len(labels)} labels.")
     recipe.check_trainable()
     has_text = np.array([is_post(text) for text in texts], bool)
-    wanted = np.isin(labels, [recipe.label_set.index(name) for name in recipe.classes])
+    wanted = (labels != UNLABELLED) & recipe.is_learned[labels]
     if left_out := int((~has_text | (~wanted & (labels != UNLABELLED))).sum()):
         log.warning(
             "%d rows are empty, or of a class that the recipe leaves out, and are not used.", left_out

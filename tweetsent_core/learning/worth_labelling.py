@@ -15,7 +15,7 @@ MOST_SHARED = 0.6
 
 def worth_labelling(labelling: Labelling) -> list[str]:
     """The posts that the model is least sure of. Very short ones and those like an earlier pick come last."""
-    open_rows = (labelling.own_labels[labelling.sample_rows] == UNLABELLED).nonzero()[0]
+    open_rows = (labelling.pool.labels[labelling.sample_rows] == UNLABELLED).nonzero()[0]
     if not len(open_rows):
         return []
     batch = labelling.sample.select(

@@ -8,7 +8,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
 from tweetsent_core.labels import LABELS, LabelSet
-from tweetsent_core.model.features import Feature
+from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
@@ -73,6 +73,15 @@ class Shard(NamedTuple):
     """The rule score of each post's emoji and emoticons alone."""
     weights: Floats
     """0 for a repeat of an earlier post, `label_weight` for one that the user labelled, else 1."""
+
+    @classmethod
+    def of(
+        cls, batch: Batch, counted: Feature | None, seeds: Floats, trusted: Bools, weights: Floats
+    ) -> Self:
+        counts, scored = counted.transform(batch) if counted else np.zeros((len(batch), 0)), batch.scored
+        rule_sums = np.column_stack([scored.sum(np.maximum(sign * scored.values, 0)) for sign in (-1, 1)])
+        symbol_totals = scored.sum(scored.values * batch.is_symbol[scored.positions])
+        return cls(stack([counts]), seeds, trusted, rule_sums, symbol_totals, weights)
 
     @property
     def is_seeded(self) -> Bools:

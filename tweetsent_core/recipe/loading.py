@@ -1,0 +1,122 @@
+"""Reads a recipe, with all that it extends, and checks it."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from tweetsent_core.errors import UsageError
+from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.model.file import read_about
+from tweetsent_core.packs.folder import (
+    SHIPPED_MODEL,
+    pack_folder,
+    read_settings,
+)
+from tweetsent_core.params import build, build_fields, field_hints
+from tweetsent_core.recipe.files import starting_file, with_absolute_files
+from tweetsent_core.recipe.merging import Overrides, merged, override_pairs, with_value
+from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe
+from tweetsent_core.registry import registry
+from tweetsent_core.text.tokens import Normalizer
+
+BASE = "base"
+STEP_DEFAULTS = "normalizer defaults"
+RecipeSource = str | Path | Mapping[str, Any]
+
+
+def load_recipe(
+    source: RecipeSource, lang: str, overrides: Overrides = (), word_files: Iterable[str | Path] = ()
+) -> Recipe:
+    """`source` is a built-in name, a YAML file or a mapping. `overrides` are `key=value` or a mapping."""
+    pairs = override_pairs(overrides)
+
+    def combined(defaults: dict[str, Any]) -> dict[str, Any]:
+        data: dict[str, Any] = reduce(merged, _layers(source, lang, defaults, Path.cwd(), []), {})
+        for key, value in pairs:
+            keys = key.split(".")
+            data = with_value(data, keys, with_absolute_files({keys[-1]: value}, Path.cwd())[keys[-1]], key)
+        return data
+
+    pack = pack_folder(lang)
+    of_pack = _as_defaults(with_absolute_files(read_settings(pack).recipe, pack))
+    data = combined(of_pack)
+    if isinstance(data.get("start_from"), str):
+        # A model's weights suit the way in which it read its posts.
+        trained_with = read_about(starting_file(data["start_from"], lang))["recipe"]
+        reading = _as_defaults({key: trained_with[key] for key in ("tokenize", "normalize", "score")})
+        data = combined(merged(of_pack, reading))
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
+        raise UsageError(
+            f"The recipe has format {data['format']}; this tweetsent reads {FORMAT_VERSION}. Upgrade it."
+        )
+    if data.setdefault("lang", lang) != lang:
+        raise UsageError(
+            f"The recipe is for '{data['lang']}', not '{lang}'. Change --lang, or remove its 'lang' key."
+        )
+    data["normalize"] = _ordered(data.get("normalize", {}), data.pop(STEP_DEFAULTS, {}))
+    declared = read_mapping(_find(BASE, pack)).keys() - {"extends", *field_hints(Recipe)}
+    recipe = build_fields(Recipe, data, "", others=declared)
+    recipe.sections = {key: data.get(key) for key in sorted(declared)}
+    recipe.check_label_set()
+    recipe.word_files = list(
+        dict.fromkeys([*recipe.word_files, *(str(Path(f).resolve()) for f in word_files)])
+    )
+    return recipe
+
+
+def _layers(
+    source: RecipeSource, lang: str, defaults: dict[str, Any], folder: Path, seen: list[Path]
+) -> list[dict[str, Any]]:
+    """From the most general to the recipe itself: the base, `defaults`, what it extends."""
+    if isinstance(source, Mapping):
+        data = copy.deepcopy(dict(source))
+    else:
+        file = _find(source, folder)
+        if file in seen:
+            raise UsageError(
+                f"Recipes extend each other in a circle: {' → '.join(f.name for f in [*seen, file])}."
+            )
+        data, folder, seen = read_mapping(file), file.parent, [*seen, file]
+    substitute = data.pop("without_shipped_model", None)
+    if substitute and not (pack_folder(lang) / SHIPPED_MODEL).exists():
+        return _layers(str(substitute), lang, defaults, folder, seen)
+    parent = data.pop("extends", BASE)
+    if not isinstance(parent, str | None):
+        raise UsageError(f"extends: must be one recipe's name or file, not {parent!r}.")
+    below = _layers(parent, lang, defaults, folder, seen) if parent else []
+    if parent == BASE:
+        below.append(defaults)
+    return [*below, with_absolute_files(data, folder)]
+
+
+def _find(source: str | Path, folder: Path) -> Path:
+    if isinstance(source, Path) or Path(source).suffix.lower() in (".yaml", ".yml") or "/" in source:
+        return (folder / source).resolve()
+    return registry().path("recipe", source)
+
+
+def _as_defaults(data: dict[str, Any]) -> dict[str, Any]:
+    """Sets the normalizers' parameters aside, so that they don't switch on a step that is left out."""
+    steps = data.get("normalize")
+    if not isinstance(steps, dict):
+        return data
+    params = {name: value for name, value in steps.items() if isinstance(value, dict)}
+    return data | {"normalize": {k: v for k, v in steps.items() if k not in params}, STEP_DEFAULTS: params}
+
+
+def _ordered(normalize: Any, defaults: dict[str, Any]) -> Any:
+    """The steps in `order`, then any others that the recipe mentions, with their parameters."""
+    if isinstance(normalize, list):
+        normalize = {"order": normalize}
+    if not isinstance(normalize, dict):
+        return normalize
+    steps = dict(normalize)
+    order = steps.pop("order", [])
+    if not (isinstance(order, list) and all(isinstance(name, str) for name in order)):
+        raise UsageError(f"normalize.order: must be a list of normalizers' names, not {order!r}.")
+    for name in (name for name, params in steps.items() if params is False and name not in order):
+        build(Normalizer, name, f"normalize.{name}")  # a misspelt switch would do nothing
+    chosen = dict.fromkeys(order) | steps
+    return {name: merged(defaults.get(name), {} if p in (None, True) else p) for name, p in chosen.items()}

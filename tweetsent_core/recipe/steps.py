@@ -1,0 +1,120 @@
+"""A checked recipe: every step as a strategy."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tweetsent_core.arrays import Bools
+from tweetsent_core.errors import UsageError
+from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.language import Language
+from tweetsent_core.model.classifiers import Classifier
+from tweetsent_core.model.features import Feature
+from tweetsent_core.model.seeding import Expander, Seeder
+from tweetsent_core.packs.folder import (
+    load_tables,
+    pack_folder,
+)
+from tweetsent_core.packs.own_words import read_own_words, with_own_words
+from tweetsent_core.params import build_fields, describe
+from tweetsent_core.recipe.files import as_yaml
+from tweetsent_core.registry import registry
+from tweetsent_core.strategy import Count, Positive, Seed, Share, strategies_in
+from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.scoring import Scorer
+from tweetsent_core.text.tokens import Normalizer, Tokenizer
+
+FORMAT_VERSION = 1
+T = TypeVar("T")
+
+
+@dataclass(kw_only=True)
+class Recipe:
+    """Every step as an unfitted strategy, for one language."""
+
+    format: int = FORMAT_VERSION
+    description: str = ""
+    lang: str
+    random_seed: Seed = 0
+    word_files: list[str] = field(default_factory=list)
+
+    tokenize: Tokenizer
+    normalize: dict[str, Normalizer]
+    score: Scorer
+
+    classes: list[str] = field(default_factory=lambda: list(LABELS))
+    trust: dict[str, Seeder] = field(default_factory=dict)
+    seed: Seeder | None = None
+    seed_share: Share = 1.0
+    expand: Expander | None = None
+    most_posts: Count = 200_000
+    label_weight: Positive = 1.0
+    pool_weight: Positive | None = None
+
+    start_from: str | None = None
+    features: dict[str, Feature] = field(default_factory=dict)
+    classify: Classifier | None = None
+
+    sections: dict[str, Any] = field(default_factory=dict, init=False)
+    """The data under each key that base.yaml has beyond those above. Whoever uses one builds it."""
+
+    def section(self, key: str, shape: type[T]) -> T | None:
+        """Checked against the dataclass `shape`. None if the recipe leaves it out."""
+        return None if self.sections[key] is None else build_fields(shape, self.sections[key], key)
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        tables = load_tables(pack_folder(self.lang), self.lang)
+        if self.word_files:
+            tables = with_own_words(tables, read_own_words(self.word_files))
+        return Analyzer(Language(tables), self.tokenize, self.normalize, self.score)
+
+    @property
+    def label_set(self) -> LabelSet:
+        return LabelSet.of(self.classes)
+
+    @property
+    def is_learned(self) -> Bools:
+        """Whether each label of `label_set` is among the classes."""
+        return np.isin(self.label_set, self.classes)
+
+    def check_label_set(self) -> None:
+        if self.label_set.is_sentiment:
+            return
+        only = f"only for {', '.join(LABELS)}; not for the classes {', '.join(self.classes)}"
+        if self.classify is None:
+            raise UsageError(f"classes: a recipe with no 'classify' step is {only}.")
+        for key, step in vars(self).items():
+            for unfit in (strategy for strategy in strategies_in(step) if strategy.sentiment_only):
+                raise UsageError(f"{key}: '{registry().name_of(unfit)}' is {only}. Choose another.")
+
+    @property
+    def uses_labels(self) -> bool:
+        seeders = [*self.trust.values(), *(self.seed.members() if self.seed else ())]
+        return any(seeder.reads_labels for seeder in seeders)
+
+    def check_trainable(self) -> Classifier:
+        if len(set(self.classes)) < 2:
+            raise UsageError("classes: a model needs at least two.")
+        if self.classify is None:
+            raise UsageError(
+                "This recipe learns nothing: it has no 'classify' step. Use it with predict --model, "
+                "or choose another recipe."
+            )
+        if not (self.features or self.classify.reads_batch or self.start_from):
+            raise UsageError("features: the classifier needs at least one feature.")
+        return self.classify
+
+    def resolved(self) -> dict[str, Any]:
+        """Every key with its value: a recipe that gives this one again whatever the defaults become."""
+        data: dict[str, Any] = describe(self)
+        data["normalize"] = {"order": list(self.normalize), **data["normalize"]}
+        sections: dict[str, Any] = data.pop("sections")
+        return {"extends": None} | data | sections
+
+    def to_yaml(self, folder: Path | None = None) -> str:
+        """Files are named as seen from `folder`, where the recipe is to be saved."""
+        return as_yaml(self.resolved(), folder)
