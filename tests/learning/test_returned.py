@@ -2,7 +2,6 @@
 
 import csv
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +16,7 @@ from tweetsent_core import (
     predict_files,
     train_files,
 )
+from tweetsent_core.learning import bootstrapping
 from tweetsent_core.learning.returned import ReturnedLabels
 from tweetsent_core.learning.store import Entry, LabelStore, key_of
 
@@ -75,9 +75,10 @@ def trusted(read_rows):
 @pytest.fixture
 def during_the_run(monkeypatch):
     def arrange(action):
-        module = sys.modules[bootstrap_files.__module__]
-        choose = module.worth_labelling
-        monkeypatch.setattr(module, "worth_labelling", lambda labelling: (action(), choose(labelling))[1])
+        choose = bootstrapping.worth_labelling
+        monkeypatch.setattr(
+            bootstrapping, "worth_labelling", lambda labelling: (action(), choose(labelling))[1]
+        )
 
     return arrange
 

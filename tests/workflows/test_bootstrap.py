@@ -13,7 +13,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
-from tweetsent_core.learning import shards
+from tweetsent_core.learning import seeds
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
 
@@ -140,7 +140,7 @@ def test_an_interrupted_run_resumes_and_processes_change_nothing(large_pool, tmp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(shards, "seed", interrupt)
+        patch.setattr(seeds, "_seed", interrupt)
         run("resumed", 1)
     with caplog.at_level("INFO", "tweetsent"):
         run("resumed", 1)
