@@ -1,3 +1,4 @@
+from .authoring.suggestions import Suggestion as Suggestion
 from .bench.results import ExperimentResults as ExperimentResults
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
@@ -33,7 +34,6 @@ from .workflows.normalize_files import normalize_files as normalize_files
 from .workflows.pack_check import PackReport as PackReport
 from .workflows.pack_check import check_pack as check_pack
 from .workflows.pack_new import new_pack as new_pack
-from .workflows.pack_suggest import Suggestion as Suggestion
 from .workflows.pack_suggest import suggest_entries as suggest_entries
 from .workflows.plugins import PluginInfo as PluginInfo
 from .workflows.plugins import plugins as plugins

@@ -7,15 +7,6 @@ from tweetsent_core.strategy import Weight
 from tweetsent_core.text.ranking import Ranker
 
 
-def edit_distance(x: str, y: str) -> int:
-    row = list(range(len(y) + 1))
-    for i, a in enumerate(x, 1):
-        above, row = row, [i]
-        for j, b in enumerate(y):
-            row.append(min(above[j] + (a != b), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
-
-
 @dataclass
 class EditDistanceRanker(Ranker):
     """Ranks by Levenshtein distance as a share of the word's length, plus word frequency."""
@@ -23,9 +14,11 @@ class EditDistanceRanker(Ranker):
     similarity_weight: Weight = 8.0
 
     def scores(self, word: str, candidates: Mapping[str, float]) -> dict[str, float]:
+        from rapidfuzz.distance.Levenshtein import distance
+
         return {
             candidate: zipf
-            - self.similarity_weight * edit_distance(word, candidate) / max(len(word), len(candidate))
+            - self.similarity_weight * distance(word, candidate) / max(len(word), len(candidate))
             for candidate, zipf in candidates.items()
         }
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tweetsent_plugins.spelling.kernel import KernelRanker, similarity, subsequence_kernel
-from tweetsent_plugins.spelling.simple_rankers import EditDistanceRanker, FrequencyRanker, edit_distance
+from tweetsent_plugins.spelling.simple_rankers import EditDistanceRanker, FrequencyRanker
 
 WORDS = st.text("abcñ", max_size=7)
 
@@ -40,7 +40,8 @@ def test_similarity_is_a_cosine():
 
 @pytest.mark.parametrize(("x", "y", "distance"), [("kitten", "sitting", 3), ("", "abc", 3), ("ab", "ba", 2)])
 def test_edit_distance(x, y, distance):
-    assert edit_distance(x, y) == edit_distance(y, x) == distance
+    ranker = EditDistanceRanker(similarity_weight=max(len(x), len(y)))
+    assert ranker.scores(x, {y: 0})[y] == ranker.scores(y, {x: 0})[x] == -distance
 
 
 @pytest.mark.parametrize(
