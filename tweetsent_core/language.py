@@ -7,7 +7,9 @@ from tweetsent_core.packs.borrowed import borrowed_scores
 from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.packs.folder import load_tables, pack_folder
 from tweetsent_core.packs.lexicon import Lexicon
+from tweetsent_core.packs.segmenter import Segmenter, pack_segmenter
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.packs.writing import Writing
 
 AUTO = "auto"
 ANY_LANGUAGE = "xx"
@@ -17,6 +19,7 @@ class Language:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self.code = tables.code
+        self.writing = Writing(tables)
         self.table = cache(self._merged)
 
     @classmethod
@@ -37,6 +40,11 @@ class Language:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.tables, self.table)
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        """Cuts a run of a script that has no spaces into words."""
+        return pack_segmenter(self.lexicon, self.dictionary.common, self.lexicon.whole_words)
 
     def is_foreign(self, word: str) -> bool:
         """Whether another installed pack uses the word more than this one does."""

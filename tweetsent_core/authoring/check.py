@@ -98,6 +98,6 @@ def _common_faults() -> list[Fault]:
     faults: list[Fault] = []
     for name, columns in COMMON_TABLES.items():
         file = RESOURCES / "common" / f"{name}.tsv"
-        read_table(file, columns, faults.append, keep_case=True)
+        read_table(file, columns, faults.append, term=str)
         faults += _duplicates(file, [(line, cells[0]) for line, cells in rows(file)])
     return faults

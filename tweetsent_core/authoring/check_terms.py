@@ -6,7 +6,8 @@ from pathlib import Path
 from tweetsent_core.packs.borrowed import borrowed_scores
 from tweetsent_core.packs.folder import Fault, rows
 from tweetsent_core.packs.lexicon import Lexicon
-from tweetsent_core.packs.tables import PACK_TABLES, Tables
+from tweetsent_core.packs.tables import NEGATES, PACK_TABLES, Tables
+from tweetsent_core.packs.writing import TELLING_SHARE, Writing, unspaced_run
 from tweetsent_core.text.analyzer import Analyzer
 
 ROLES = {
@@ -16,6 +17,7 @@ ROLES = {
     "diminishers": "a diminisher",
     "contrasts": "a contrast",
 }
+RUN_TOGETHER = 4
 EXCLUSIVE = (("diminishers", "intensifiers"), ("false_negations", "negators"), ("stopwords", "negators"))
 
 
@@ -24,9 +26,9 @@ class Listing:
 
     def __init__(self, folder: Path, tables: Tables) -> None:
         self.tables = tables
-        self._folder = folder
+        self._folder, self._term = folder, Writing(tables).term
         self._lines = {
-            name: {cells[0].lower(): line for line, cells in rows(folder / f"{name}.tsv")}
+            name: {self._term(cells[0]): line for line, cells in rows(folder / f"{name}.tsv")}
             for name in PACK_TABLES
         }
 
@@ -36,10 +38,22 @@ class Listing:
     def place(self, table: str, term: str) -> str:
         return f"{table}.tsv:{self._lines[table][term]}"
 
+    def overridden(self, table: str) -> Iterator[Fault]:
+        """Rows that lose to a later one whose term is another spelling of theirs."""
+        file = self._folder / f"{table}.tsv"
+        last = {self._term(cells[0]): cells for _, cells in rows(file)}
+        for line, (written, *values) in rows(file):
+            other, *kept = last[term := self._term(written)]
+            if other.lower() != written.lower() and kept != values:
+                place = self.place(table, term)
+                yield Fault(file, line, f"'{written}' is read as the same word as '{other}' ({place})")
+
 
 def conflicts(listing: Listing) -> Iterator[Fault]:
     tables = listing.tables
     yield from _slang_faults(listing)
+    for table in ("lexicon", "slang", *ROLES):
+        yield from listing.overridden(table)
     for table, other in EXCLUSIVE:
         for term in getattr(tables, table).keys() & getattr(tables, other).keys():
             yield listing.fault(
@@ -93,6 +107,7 @@ def unreachable_terms(
 ) -> Iterator[Fault]:
     """Reads each term as a post, to see that it still has its meaning after the normalizers."""
     lexicon, slang = analyzer.language.lexicon, listing.tables.slang
+    yield from _uncut_text(listing, analyzer)
     for table in ("lexicon", *ROLES):
         terms = list(getattr(listing.tables, table))
         batch = analyzer(terms)
@@ -107,9 +122,30 @@ def unreachable_terms(
                 if term in slang
                 else f"'{term}' is read as"
             )
-            fault = listing.fault(table, term, f"{cause} '{read}', which {lacks}; list that form instead")
+            advice = "list that form instead"
+            if table == "negators" and term.startswith("-"):
+                advice = f"a suffix that negates goes in affixes.tsv, as '{term}<TAB>-<TAB>{NEGATES}'"
+            fault = listing.fault(table, term, f"{cause} '{read}', which {lacks}; {advice}")
             if fault[:2] not in reported:
                 yield fault
+
+
+def _uncut_text(listing: Listing, analyzer: Analyzer) -> Iterator[Fault]:
+    """A term of a script without spaces matches when it stands alone, as it never does in a post."""
+    terms = [
+        (table, term)
+        for table in ("lexicon", *ROLES)
+        for term in getattr(listing.tables, table)
+        if unspaced_run().fullmatch(term)
+    ][:RUN_TOGETHER]
+    if terms and len(analyzer(["".join(term for _, term in terms) * 5]).words(0)) == 1:
+        table, term = terms[0]
+        cause = (
+            "the pack's tokenizer leaves it uncut; set recipe.tokenize.name to tweet in pack.yaml"
+            if analyzer.language.writing.is_unspaced
+            else f"it is cut only for a pack with {TELLING_SHARE:.0%} or more of its terms in such a script"
+        )
+        yield listing.fault(table, term, f"'{term}' can't match in text without spaces: {cause}")
 
 
 def _means_the_same(lexicon: Lexicon, table: str, term: str, entries: list[int]) -> bool:

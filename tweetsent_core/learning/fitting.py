@@ -34,7 +34,8 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     classifier = model.classifier.unfitted()
     classifier.classes_ = model.classifier.classes_[kept]
     classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
-    overruled = sorted(scored_terms(read_own_words(recipe.word_files)).union(model.overruled))
+    own = scored_terms(read_own_words(recipe.word_files), recipe.analyzer.language.writing)
+    overruled = sorted(own.union(model.overruled))
     return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)
 
 

@@ -124,7 +124,7 @@ class TrainedModel(Model):
         return stack(feature.transform(seen) for feature in self.features.values())
 
     def with_words(self, own: Tables) -> "TrainedModel":
-        overruled = sorted(scored_terms(own).union(self.overruled))
+        overruled = sorted(scored_terms(own, self.analyzer.language.writing).union(self.overruled))
         return TrainedModel(*self._parts()._replace(analyzer=self._analyzer_with(own), overruled=overruled))
 
     def weights_by_feature(self, coef: Floats) -> Iterator[tuple[str, Feature, Floats]]:

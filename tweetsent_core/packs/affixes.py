@@ -8,12 +8,13 @@ MOST_RULES = 3
 
 
 class Affixes:
-    def __init__(self, rules: Sequence[Sequence[str]]) -> None:
+    def __init__(self, rules: Sequence[Sequence[str]], shortest_rest: int = SHORTEST_REST) -> None:
+        self._shortest_rest = shortest_rest
         # Rules are filed under their last letter, or under their first if they have no suffix.
         self._by_last: dict[str, list[tuple[int, str, str, str, str]]] = defaultdict(list)
         self._by_first: dict[str, list[tuple[int, str, str, str, str]]] = defaultdict(list)
         self._by_edges: dict[tuple[str, str], list[tuple[int, str, str, str, str]]] = {}
-        for rank, (source, target) in enumerate(rules):
+        for rank, (source, target, *_) in enumerate(rules):
             prefix, suffix = source.split("-")
             new_prefix, new_suffix = target.split("-")
             shelf = self._by_last[suffix[-1]] if suffix else self._by_first[prefix[0]]
@@ -24,6 +25,14 @@ class Affixes:
     def may_apply(self, word: str) -> bool:
         return word.endswith(self._endings) or word.startswith(self._openings)
 
+    def forms(self, stem: str) -> Iterator[str]:
+        """The words that one rule leads to this stem."""
+        for shelf in (*self._by_last.values(), *self._by_first.values()):
+            for _, prefix, suffix, new_prefix, new_suffix in shelf:
+                rest = stem[len(new_prefix) : len(stem) - len(new_suffix)]
+                if len(rest) >= self._shortest_rest and new_prefix + rest + new_suffix == stem:
+                    yield prefix + rest + suffix
+
     def stems(self, word: str, most_rules: int = MOST_RULES) -> Iterator[str]:
         """Breadth first, and in the order of the rules."""
         seen, level = {word}, [word]
@@ -33,7 +42,7 @@ class Affixes:
                 for _, prefix, suffix, new_prefix, new_suffix in self._rules_for(form):
                     end = len(form) - len(suffix)
                     if (
-                        end - len(prefix) >= SHORTEST_REST
+                        end - len(prefix) >= self._shortest_rest
                         and form.endswith(suffix)
                         and form.startswith(prefix)
                     ):

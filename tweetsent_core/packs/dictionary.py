@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, package_folder, wordfreq_zipfs
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.packs.writing import Writing
 
 RAREST_ZIPF = 1.0
 
@@ -32,6 +33,9 @@ class Dictionary:
         total = sum(tables.words.values())
         counted = {word: math.log10(count / total) + 9 for word, count in tables.words.items()}
         listed = wordfreq_zipfs(tables.wordfreq) if tables.wordfreq else {}
+        if (writing := Writing(tables)).has_variants:
+            # Rarest first, so that variants take the frequency of the commonest.
+            listed = {writing.plain(word): zipf for word, zipf in reversed(listed.items())}
         return (
             {**dict.fromkeys(terms.split(), COMMON_ZIPF), **listed, **counted} if terms or counted else listed
         )

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES, Columns, Tables, upgraded
+from tweetsent_core.packs.dependencies import wordfreq_codes, wordfreq_zipfs
+from tweetsent_core.packs.tables import COMMON_TABLES, NEGATES, PACK_TABLES, Columns, Tables, upgraded
+from tweetsent_core.packs.writing import Writing, shown_by
 from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
 
@@ -20,6 +22,10 @@ SHIPPED = "shipped"
 SHIPPED_MODEL = "model.tweetsent"
 FIRST_CELL = re.compile(r"(?m)^(?!# )[^\t\n]+")
 AFFIX = re.compile(r"[^-\s]*-[^-\s]*")
+ELIDED_TERM = re.compile(r"(?m)^[^\W\d_]+['’] *(?:\t|$)")
+# What shows how a language is written: these tables, or if they are empty, its commonest words.
+TELLING_TABLES = ("lexicon", "negators", "intensifiers", "diminishers", "contrasts", "stopwords")
+TELLING_ZIPF, TELLING_WORDS = 6.0, 100
 
 
 class Fault(NamedTuple):
@@ -32,6 +38,7 @@ class Fault(NamedTuple):
 
 
 Report = Callable[[Fault], None]
+Rule = TypeVar("Rule")
 
 
 def refuse(fault: Fault) -> NoReturn:
@@ -46,6 +53,7 @@ class PackSettings:
     wordfreq: str = ""
     borrows: list[str] = field(default_factory=list)
     mixes_in: list[str] = field(default_factory=list)
+    elision: bool = False
     # For the pack with no word lists: wordfreq languages that must not be taken for an installed one.
     stands_for: list[str] = field(default_factory=list)
     # Bare types, because checking what is inside would import pydantic at every start.
@@ -99,29 +107,46 @@ def _text(file: Path) -> str:
 
 
 def read_table(
-    file: Path, columns: Columns, report: Report = refuse, keep_case: bool = False
+    file: Path, columns: Columns, report: Report = refuse, term: Callable[[str], str] = str.lower
 ) -> dict[str, Any]:
     table = {}
     for line, cells in rows(file):
         try:
-            table[cells[0] if keep_case else cells[0].lower()] = columns.value(cells)
+            table[term(cells[0])] = columns.value(cells)
         except ValueError as error:
             report(Fault(file, line, str(error)))
     return table
 
 
+def read_writing(folder: Path) -> Tables:
+    """Only how the pack's language is written, which decides how its tables are read."""
+    settings = read_settings(folder)
+    texts = {name: _text(folder / f"{name}.tsv") for name in TELLING_TABLES}
+    terms = FIRST_CELL.findall("\n".join(texts.values()))
+    if not terms:
+        terms = FIRST_CELL.findall(_text(folder / "words.tsv"))[:TELLING_WORDS]
+        if settings.wordfreq in wordfreq_codes():
+            terms += wordfreq_zipfs(settings.wordfreq, TELLING_ZIPF)
+    elides = settings.elision or bool(ELIDED_TERM.search(f"{texts['stopwords']}\n{texts['negators']}"))
+    return Tables(folder.name, elision=elides, **shown_by(terms))
+
+
 def read_pack(folder: Path, report: Report = refuse) -> Tables:
     """A pack's own tables, without the common ones or those of other packs."""
-    settings = read_settings(folder)
+    settings, written = read_settings(folder), read_writing(folder)
+    writing = Writing(written)
+    term = writing.lower if writing.is_plain else writing.term
     tables: dict[str, Any] = {
-        name: read_table(folder / f"{name}.tsv", columns, report) for name, columns in PACK_TABLES.items()
+        name: read_table(folder / f"{name}.tsv", columns, report, term)
+        for name, columns in PACK_TABLES.items()
     }
-    return Tables(
-        code=folder.name,
+    tables["slang"] = {form: term(normal) for form, normal in tables["slang"].items()}
+    return replace(
+        written,
         wordfreq=settings.wordfreq or None,
         borrows=settings.borrows,
-        affixes=list(_rules(folder / "affixes.tsv", _check_affix, report)),
-        rewrites=list(_rules(folder / "rewrites.tsv", _check_rewrite, report)),
+        affixes=list(_rules(folder / "affixes.tsv", _affix, writing, report)),
+        rewrites=list(_rules(folder / "rewrites.tsv", _rewrite, writing, report)),
         **tables,
     )
 
@@ -138,28 +163,30 @@ def load_tables(folder: Path, code: str) -> Tables:
     tables = read_pack(folder)
     tables.code = code
     for name, columns in COMMON_TABLES.items():
-        setattr(tables, name, read_table(RESOURCES / "common" / f"{name}.tsv", columns, keep_case=True))
+        setattr(tables, name, read_table(RESOURCES / "common" / f"{name}.tsv", columns, term=str))
     tables.guests = [read_pack(pack_folder(guest)) for guest in read_settings(folder).mixes_in]
     tables.neighbours = [read_frequencies(other) for other in registry().names("language") if other != code]
     return tables
 
 
-def _rules(file: Path, check: Callable[[str, str], None], report: Report) -> Iterator[tuple[str, str]]:
+def _rules(file: Path, parse: Callable[..., Rule], writing: Writing, report: Report) -> Iterator[Rule]:
     for line, cells in rows(file):
-        source, target = [*cells, ""][:2]
         try:
-            if len(cells) > 2:
-                raise ValueError(f"expected from, to; found {len(cells)} columns")
-            check(source, target)
-            yield source, target
+            yield parse(*map(writing.plain, cells))
         except (ValueError, IndexError, re.error) as error:
             report(Fault(file, line, str(error)))
 
 
-def _check_affix(source: str, target: str) -> None:
+def _affix(source: str, target: str = "", *more: str) -> tuple[str, ...]:
+    if more not in ((), (NEGATES,)):
+        raise ValueError(f"expected from, to and perhaps the word '{NEGATES}'; found {len(more) + 2} columns")
     if not (AFFIX.fullmatch(source) and AFFIX.fullmatch(target)) or source == "-":
         raise ValueError("each side needs one hyphen for the rest of the word, as in '-ab<TAB>-c'")
+    return source, target, *more
 
 
-def _check_rewrite(source: str, target: str) -> None:
+def _rewrite(source: str, target: str = "", *more: str) -> tuple[str, str]:
+    if more:
+        raise ValueError(f"expected from, to; found {len(more) + 2} columns")
     re.compile(source).sub(target, "")
+    return source, target

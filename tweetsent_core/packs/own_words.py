@@ -13,6 +13,7 @@ from tweetsent_core.errors import InputError, choices
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.packs.folder import Fault, refuse
 from tweetsent_core.packs.tables import PACK_TABLES, Tables
+from tweetsent_core.packs.writing import MARKS, Writing
 
 KINDS = {
     "lexicon": "lexicon",
@@ -29,7 +30,8 @@ KINDS = {
 }
 # The names that a header may give the columns. Other columns, such as notes, are passed over.
 COLUMNS = (("kind", "type"), ("term", "word"), ("value", "score", "weight"), ("negated", "side"))
-WORDS = re.compile(r"\w+(?:['-]\w+)*|\.+|[!?]+|\S")
+LETTERS = rf"\w[\w{MARKS}\u0eb1-\u0ecd\u17b6-\u17d3]*"
+WORDS = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*|\.+|[!?]+|\S")
 ROLES = ("negators", "false_negations", "intensifiers", "diminishers", "contrasts")
 NUMBER = re.compile(r"[-+−]?\d+([.,]\d+)?")
 EMOJI_DECORATION = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
@@ -47,6 +49,8 @@ def read_own_words(files: Iterable[str | Path]) -> Tables:
             if table is None:
                 problem = f"'{cells[0]}' is not a kind of entry, and has no score after it."
                 refuse(Fault(file, line, f"{problem} {choices(kind, KINDS)}"))
+            if table == "negators":
+                cells = [cells[0], *filter(None, cells[1:])]  # under a header, the side comes after no value
             try:
                 value = PACK_TABLES[table].value(cells[1:])
             except ValueError as error:
@@ -64,7 +68,9 @@ def read_own_words(files: Iterable[str | Path]) -> Tables:
 
 def with_own_words(tables: Tables, own: Tables) -> Tables:
     """The user's entries replace whatever the pack says about the same terms."""
-    added = {name: {_term(t): value for t, value in getattr(own, name).items()} for name in KINDS.values()}
+    writing = Writing(tables)
+    added = {name: {_term(t, writing): v for t, v in getattr(own, name).items()} for name in KINDS.values()}
+    added["slang"] = {form: writing.term(normal) for form, normal in added["slang"].items()}
     symbols: dict[str, dict[str, Any]] = {
         "emoticons": {
             form: (score, term)
@@ -86,20 +92,20 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     return dataclasses.replace(tables, **changes)  # type: ignore[arg-type]
 
 
-def scored_terms(own: Tables) -> set[str]:
-    return set(own.lexicon) | {_term(term) for term in own.lexicon}
+def scored_terms(own: Tables, writing: Writing) -> set[str]:
+    return set(own.lexicon) | {_term(term, writing) for term in own.lexicon}
 
 
 def _as_symbol(term: str, tables: Tables) -> set[str]:
     """A term such as `a+` is kept in one piece only if the tokenizer takes it for an emoticon."""
     if term in tables.emoticons:
         return {term}
-    is_cut = " " not in term and len(WORDS.findall(_term(term))) > 1 and "\u200d" not in term
+    is_cut = " " not in term and len(WORDS.findall(_term(term, Writing(tables)))) > 1 and "\u200d" not in term
     return {term, term.lower(), term.upper()} if is_cut else set()
 
 
-def _term(written: str) -> str:
-    return written.lower().lstrip("#@") or written
+def _term(written: str, writing: Writing) -> str:
+    return writing.term(written).lstrip("#@") or written
 
 
 def _rows(file: Path) -> Iterator[tuple[int, list[str]]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 MAX_SCORE = 4
 SIDES = ("before", "after", "both")
+NEGATES = "negates"
 
 
 @dataclass
@@ -14,10 +15,14 @@ class Tables:
     # Data that belongs to a dependency is named, not copied.
     wordfreq: str | None = None
     borrows: list[str] = field(default_factory=list)
+    # How the language is written. A model keeps what it was trained with.
+    scripts: list[str] = field(default_factory=list)
+    dotless_i: bool = False
+    elision: bool = False
 
     lexicon: dict[str, tuple[float, float | None]] = field(default_factory=dict)
     slang: dict[str, str] = field(default_factory=dict)
-    negators: dict[str, None] = field(default_factory=dict)
+    negators: dict[str, str | None] = field(default_factory=dict)
     false_negations: dict[str, None] = field(default_factory=dict)
     intensifiers: dict[str, tuple[float, str]] = field(default_factory=dict)
     diminishers: dict[str, tuple[float, str]] = field(default_factory=dict)
@@ -26,7 +31,7 @@ class Tables:
     protected: dict[str, None] = field(default_factory=dict)
     news_accounts: dict[str, None] = field(default_factory=dict)
     words: dict[str, float] = field(default_factory=dict)
-    affixes: list[tuple[str, str]] = field(default_factory=list)
+    affixes: list[tuple[str, ...]] = field(default_factory=list)
     rewrites: list[tuple[str, str]] = field(default_factory=list)
     emoji: dict[str, float] = field(default_factory=dict)
     emoticons: dict[str, tuple[float, str]] = field(default_factory=dict)
@@ -64,11 +69,15 @@ def _score(cell: str) -> float:
     return number(cell, -MAX_SCORE, MAX_SCORE, "score")
 
 
+def _side(cell: str) -> str:
+    if cell not in SIDES:
+        raise ValueError(f"the side '{cell}' is not one of {', '.join(SIDES)}")
+    return cell
+
+
 def _modifier(low: float, high: float) -> Callable[..., tuple[float, str]]:
     def parse(factor: str, side: str = "before") -> tuple[float, str]:
-        if side not in SIDES:
-            raise ValueError(f"the side '{side}' is not one of {', '.join(SIDES)}")
-        return number(factor, low, high, "factor"), side
+        return number(factor, low, high, "factor"), _side(side)
 
     return parse
 
@@ -94,8 +103,8 @@ PACK_TABLES = {
         2,
         lambda score, negated=None: (_score(score), None if negated is None else _score(negated)),
     ),
-    "slang": Columns(("form", "normal form"), 2, str.lower),
-    "negators": _TERM,
+    "slang": Columns(("form", "normal form"), 2, str),
+    "negators": Columns(("term", "side (optional)"), 1, lambda side=None: side and _side(side)),
     "false_negations": _TERM,
     "intensifiers": Columns(("term", "factor", "side (optional)"), 2, _modifier(1, MAX_SCORE)),
     "diminishers": Columns(("term", "factor", "side (optional)"), 2, _modifier(0, 1)),

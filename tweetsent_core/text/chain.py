@@ -1,10 +1,11 @@
 """Runs a tokenizer and a recipe's word normalizers over one chunk."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 from tweetsent_core.language import Language
+from tweetsent_core.packs.writing import VARIANT, plain_letter
 from tweetsent_core.text.chunks import ChunkCache
 from tweetsent_core.text.tokens import (
     CharacterNormalizer,
@@ -17,6 +18,8 @@ from tweetsent_core.text.tokens import (
 )
 
 LONGEST_RESPELT = 40
+# Without spaces, a chunk is a whole post, with a token for every letter or two.
+UNSPACED_WEIGHT = 16
 CHUNK = re.compile(r"\S+")
 Origin = tuple[int, int, tuple[str, ...]]
 """Where a character of a cleaned chunk came from, and the steps that changed it."""
@@ -37,6 +40,15 @@ class Traced(NamedTuple):
         return " ".join(token.text for token in self.tokens)
 
 
+class _PlainLetters(CharacterNormalizer):
+    """The pack's tables are stored without letter variants, so no recipe can leave this step out."""
+
+    pattern: ClassVar[re.Pattern[str]] = VARIANT
+
+    def replace(self, found: re.Match[str]) -> str:
+        return plain_letter(found)
+
+
 class Chain:
     def __init__(
         self, language: Language, tokenizer: Tokenizer, normalizers: Mapping[str, Normalizer]
@@ -44,6 +56,10 @@ class Chain:
         self.cut = tokenizer.prepare(language)
         self._protected = language.tables.protected
         self._cleaners = {n: step for n, step in normalizers.items() if isinstance(step, CharacterNormalizer)}
+        if language.writing.has_variants:
+            self._cleaners["letter variants"] = _PlainLetters()
+        self._lower = language.writing.lower
+        self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
         steps = [(n, step.prepare(language), step) for n, step in normalizers.items() if step.token_kinds]
         # The steps that remain, by whether a token's spelling is fixed, its kind, and its place in the chain.
         self._remaining = [
@@ -62,7 +78,11 @@ class Chain:
         ]
         # The parts of hashtags repeat, where a word that was only respelt hardly does.
         self._parts = ChunkCache(lambda part: self._run(part[0], part[1], None))
-        self._traced = ChunkCache(self._trace_chunk)
+        self._traced = self.cache(self._trace_chunk)
+
+    def cache(self, compute: Callable[[str], Any]) -> ChunkCache:
+        """A cache for values that hold an object for each of a chunk's tokens."""
+        return ChunkCache(compute, self._weight)
 
     def clean(self, chunk: str, origins: list[Origin] | None = None) -> str:
         """`origins`, if given, is kept in step with the characters."""
@@ -95,7 +115,7 @@ class Chain:
 
     def _run(self, token: Token, place: int, steps: list[str] | None) -> Sequence[Token]:
         text, kind, flags, base = token
-        fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
+        fixed = flags >= Flag.SETTLED or self._lower(text) in self._protected or len(text) > LONGEST_RESPELT
         for rewrite, name, after in self._remaining[fixed][kind][place]:
             if (replacements := rewrite(token)) is None:
                 continue

@@ -15,12 +15,13 @@ FEWEST_IN_BULK = 5_000
 class ChunkCache(dict[Any, Any]):
     """Computes a value the first time that it is asked for, and forgets all when it is full."""
 
-    def __init__(self, compute: Callable[[Any], Any]) -> None:
-        self.has_overflowed = False
+    def __init__(self, compute: Callable[[Any], Any], weight: int = 1) -> None:
+        """Each character of a chunk counts `weight` times against the limit."""
+        self.has_overflowed, self._weight = False, weight
         self._compute, self._characters = compute, 0
 
     def __missing__(self, chunk: Any) -> Any:
-        self._characters += len(chunk)
+        self._characters += len(chunk) * self._weight
         if len(self) >= MOST_CHUNKS or self._characters > MOST_CHARACTERS:
             self.clear()
             self.has_overflowed, self._characters = True, 0

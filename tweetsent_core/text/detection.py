@@ -4,7 +4,7 @@ import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,8 +16,16 @@ from tweetsent_core.inputs import unescaped
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_zipfs
 from tweetsent_core.packs.dictionary import Dictionary
-from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, read_settings
+from tweetsent_core.packs.folder import (
+    first_column_words,
+    pack_folder,
+    read_frequencies,
+    read_pack,
+    read_settings,
+    read_writing,
+)
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.packs.writing import HAN, KANA, VARIANT, Writing, plain_letter, scripts_of, unspaced_run
 from tweetsent_core.registry import registry
 from tweetsent_core.text.chunks import ChunkCache, walk
 
@@ -29,6 +37,12 @@ OTHER_ALPHABET_WORD = 7.0
 RIVAL_LOWEST = 4.0
 RIVAL_UNLISTED = 3.0
 PLAINLY_OTHER = 3.0
+# A word that a pack doesn't list, in a script that it has.
+OWN_SCRIPT_WORD = 2.6
+# Text without spaces is weighed letter by letter: for its script, and for being in the pack's words.
+UNSPACED_LETTER, LISTED_LETTER = 2.0, 0.5
+# Where kana are used, they come at least this often.
+MOST_WITHOUT_KANA = 7
 
 LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -126,19 +140,36 @@ class Detector:
         if chunk.isascii() and chunk.isalpha() and chunk != "RT":
             return self._written_evidence(chunk)
         chunk = unicodedata.normalize("NFKC", unescaped(chunk)).replace("’", "'")
+        runs: list[str] = []
+        if self._has_variants:
+            parts = unspaced_run().split(VARIANT.sub(plain_letter, chunk))
+            chunk, runs = " ".join(parts[::2]), parts[1::2]
         words = LETTERS.findall(CAMEL_HUMP.sub(" ", NOT_WORDS.sub(" ", chunk)))
-        return sum(map(self._written_evidence, words))
+        return sum(map(self._written_evidence, words)) + (self._run_evidence("".join(runs)) if runs else 0)
+
+    def _run_evidence(self, letters: str) -> int:
+        scripts, scores = scripts_of(letters), [0.0] * self._fields
+        for place, writing in enumerate(self._writings):
+            lacks_kana = KANA in writing.scripts and scripts == {HAN}
+            if scripts <= writing.scripts and not (lacks_kana and len(letters) > MOST_WITHOUT_KANA):
+                listed = sum(map(self._letters[place].__contains__, letters))
+                scores[place] = UNSPACED_LETTER * len(letters) + LISTED_LETTER * (listed - lacks_kana)
+        if not any(scores) and len(letters) > 1:
+            scores[-1] = UNSPACED_LETTER * len(letters)
+        return _fields_of(scores)
 
     def _written_evidence(self, word: str) -> int:
-        evidence: int = self._words[word.lower()]
+        evidence: int = self._words[self._lower(word)]
         # A capitalised word that no list has is more often a name than a sign of an unlisted language.
         return evidence & self._listed_fields if "A" <= word[0] <= "Z" and word.istitle() else evidence
 
     def _word_evidence(self, word: str) -> int:
-        own = [zipfs.get(word, 0.0) for zipfs in self._zipfs]
+        own = [zipfs.get(word, 0.0) for zipfs in self._zipfs] if self._are_plain else self._as_written(word)
         if not any(own):
-            word = REPEATS.sub(r"\1", word)
+            word = REPEATS.sub(r"\1", word.lower())
             own = [zipfs.get(word, 0.0) for zipfs in self._zipfs]
+        elif not self._are_plain:
+            word = word.lower()
         best = max(own, default=0.0)
         # Only a rival's commonest words are loaded. It may well have a rarer one, such as a name.
         unlisted = min(best - 0.5, RIVAL_UNLISTED)
@@ -147,7 +178,38 @@ class Detector:
         foreign = not best and len(word) > 1 and not self._alphabet.issuperset(word)
         scores = [*own, *rivals, OTHER_ALPHABET_WORD if foreign else UNLISTED_LANGUAGE_WORD]
         # Measured from an unknown word's score, so that a post with no known word has no evidence.
-        return sum(round(max(s - UNKNOWN_WORD, 0) * 100) << FIELD_BITS * i for i, s in enumerate(scores))
+        return _fields_of([max(score - UNKNOWN_WORD, 0) for score in scores])
+
+    def _as_written(self, word: str) -> list[float]:
+        """Each pack's frequency for a word that is still in its own letter case."""
+        scripts, found = scripts_of(word) if len(word) > 1 else set(), []
+        for writing, zipfs in zip(self._writings, self._zipfs, strict=True):
+            term = writing.term(word)
+            forms = [term, word.lower(), *(term.split("'") if writing.elides else ())]
+            least = OWN_SCRIPT_WORD if scripts and scripts <= writing.scripts else 0.0
+            found.append(max(least, *(zipfs.get(form, 0.0) for form in forms)))
+        return found
+
+    @cached_property
+    def _writings(self) -> list[Writing]:
+        written = [read_writing(pack_folder(code)) for code in self._packs]
+        return [Writing(tables) for tables in (*written, *self._packless)]
+
+    @cached_property
+    def _are_plain(self) -> bool:
+        return all(writing.is_plain for writing in self._writings)
+
+    @cached_property
+    def _has_variants(self) -> bool:
+        return any(writing.has_variants for writing in self._writings)
+
+    @cached_property
+    def _lower(self) -> Callable[[str], str]:
+        return str.lower if self._are_plain else str
+
+    @cached_property
+    def _letters(self) -> list[set[str]]:
+        return [set("".join(zipfs)) for zipfs in self._zipfs]
 
     @cached_property
     def _fields(self) -> int:
@@ -160,8 +222,12 @@ class Detector:
     @cached_property
     def _zipfs(self) -> list[dict[str, float]]:
         found = []
-        for code in self._packs:
-            common = Dictionary(read_frequencies(code)).common
+        rivals = read_settings(pack_folder(ANY_LANGUAGE)).stands_for
+        for code, writing in zip(self._packs, self._writings, strict=False):
+            tables = read_frequencies(code) if writing.is_plain else read_pack(pack_folder(code))
+            # A pack puts the rival of its own code out of the race, so it takes over the rival's words.
+            tables.wordfreq = tables.wordfreq or (code if code in rivals else None)
+            common = Dictionary(tables).common
             listed = dict.fromkeys(_terms(code, "lexicon", "stopwords", "protected"), COMMON_ZIPF)
             slang = {form: max(SLANG_WORD, common.get(form, 0)) for form in _terms(code, "slang")}
             found.append({**listed, **common, **slang})
@@ -179,6 +245,10 @@ class Detector:
         return set(
             "".join(word for zipfs in self._zipfs for word, zipf in zipfs.items() if zipf > SLANG_WORD)
         )
+
+
+def _fields_of(scores: Iterable[float]) -> int:
+    return sum(round(score * 100) << FIELD_BITS * place for place, score in enumerate(scores))
 
 
 def _terms(code: str, *tables: str) -> list[str]:

@@ -27,6 +27,7 @@ class Entries:
         self._phrases = phrases = lexicon.phrases
         self._of_word = PerWord.each(lambda word: entry_of(lexicon, word), np.intp)
         self._in_phrases = PerWord.each(lambda word: phrases.numbers.get(word.base, 0), np.int32)
+        self.is_negated_form = PerWord.each(lambda word: lexicon.is_negated_form(word.text, word.base), bool)
 
     def __call__(self, vocabulary: Vocabulary, ids: Ints) -> Ints:
         entries = vocabulary.values(self._of_word).take(ids)

@@ -16,7 +16,7 @@ from tweetsent_core.strategy import Range, Weight
 from tweetsent_core.text.batch import Analysis, Batch
 from tweetsent_core.text.chain import Chain
 from tweetsent_core.text.chunks import ChunkCache
-from tweetsent_core.text.negation import stops
+from tweetsent_core.text.negation import negated_late, stops
 from tweetsent_core.text.tokens import Kind
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED
 
@@ -105,7 +105,9 @@ def written_tokens(batch: Batch) -> list[Written]:
     """One for each of `batch.ids`, with the case and spacing that a batch doesn't keep."""
     if Written not in batch.shared:
         if batch.analyzer not in _CHUNKS:
-            _CHUNKS[batch.analyzer] = ChunkCache(partial(_written_chunk, batch.analyzer.chain))
+            _CHUNKS[batch.analyzer] = batch.analyzer.chain.cache(
+                partial(_written_chunk, batch.analyzer.chain)
+            )
         of_chunk, tokens = _CHUNKS[batch.analyzer], list[Written]()
         for text in batch.texts:
             for chunk in text.split():
@@ -125,17 +127,17 @@ def negation_depths(batch: Batch, reach: int, more_cues: Iterable[str] = ()) -> 
     if reach == 0:
         return np.zeros_like(positions)
     language, entries = batch.language, batch.entries
-    negators = language.table("negators")
+    negators = {term for term, side in language.table("negators").items() if side != "after"}
     spellings = {form for form, normal in language.slang.items() if normal.rpartition(" ")[2] in negators}
     spellings |= {cue.lower() for cue in more_cues}
-    is_cue = language.lexicon.is_negator[entries[batch.phrase_starts]]
+    is_cue = language.lexicon.negates_ahead[entries[batch.phrase_starts]]
     is_cue |= np.array([token.text.lower() in spellings for token in written_tokens(batch)], bool)
     is_edge = is_cue | (stops(batch) > 0)
     # Before the first edge this is -1, the batch's last token, which is an END and so no cue.
     edge = last_before(is_edge, positions)
     depths = (positions - edge) * (is_cue[edge] & ~is_edge)
-    limited: Ints = depths if reach < 0 else depths * (depths <= reach)
-    return limited
+    limited = depths if reach < 0 else depths * (depths <= reach)
+    return np.where(limited > 0, limited, negated_late(batch, reach))
 
 
 def _written_chunk(chain: Chain, chunk: str) -> list[Written]:

@@ -40,12 +40,17 @@ class Pairs(KeyedFeature):
 
 @dataclass
 class JoinedNegation(KeyedFeature):
-    """Each word, with a negator joined to the word after it, as in Wicaksono and others (2014)."""
+    """Each word, with a negator joined to the word that it negates, as in Wicaksono and others (2014)."""
 
     def pairs(self, batch: Batch, terms: Ints) -> tuple[Ints, Ints]:
-        is_word = batch.ids != 0
-        joins = batch.language.lexicon.is_negator[batch.entries] & np.roll(is_word, -1)
-        return np.roll(terms * joins, 1), terms * (is_word & ~joins)
+        lexicon, is_word = batch.language.lexicon, batch.ids != 0
+        joins = lexicon.negates_ahead[batch.entries] & np.roll(is_word, -1)
+        negators = np.roll(terms * joins, 1)
+        if lexicon.negates_late:
+            joins_back = lexicon.negates_behind[batch.entries] & np.roll(is_word & ~joins, 1)
+            negators = np.where(np.roll(joins_back, -1), np.roll(terms, -1), negators)
+            joins |= joins_back
+        return negators, terms * (is_word & ~joins)
 
     def name(self, first: int, second: int) -> str:
         return f"{self.terms_[first]}_{self.terms_[second]}" if first else self.terms_[second]

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import ClassVar
 
 from tweetsent_core.language import Language
+from tweetsent_core.packs.writing import unspaced_run
 from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, new_token
 
 LONGEST_SEGMENTED = 40
@@ -29,14 +30,16 @@ class HashtagSplitter(Normalizer):
     def prepare(self, language: Language) -> Rewrite:
         common, listed = language.dictionary.common, language.lexicon.index
         protected = language.tables.protected
+        lowercase, is_spaced = language.writing.lower, not language.writing.is_unspaced
         segmenter = cache(lambda: _Segmenter(common))
+        find_parts = PART.findall if language.writing.is_plain else partial(_parts_in_any_script, language)
 
         def split(token: Token) -> list[Token] | None:
             body = token.text[1:]
-            is_whole = (body.isalpha() and body.islower()) or body.lower() in protected
-            parts = [body] if is_whole else PART.findall(body)
+            is_whole = (body.isalpha() and body.islower() and is_spaced) or lowercase(body) in protected
+            parts = [body] if is_whole else find_parts(body)
             if len(parts) == 1 and 5 < len(body) <= LONGEST_SEGMENTED:
-                lower = body.lower()
+                lower = lowercase(body)
                 if lower not in common and lower not in listed and lower not in protected:
                     parts = segmenter()(lower) or parts
             flags = token.flags | Flag.IN_HASHTAG
@@ -46,6 +49,18 @@ class HashtagSplitter(Normalizer):
             ] or None
 
         return split
+
+
+def _parts_in_any_script(language: Language, body: str) -> list[str]:
+    parts = []
+    for place, text in enumerate(unspaced_run().split(body) if language.writing.is_unspaced else [body]):
+        if place % 2:
+            parts += [text[start:end] for start, end in language.segmenter(text)]
+        else:
+            # PART knows only the capitals of Western Europe.
+            shape = "".join("A" if c.isupper() else "a" if c.isalpha() else c for c in text)
+            parts += [text[found.start() : found.end()] for found in PART.finditer(shape)]
+    return parts
 
 
 class _Segmenter:

@@ -1,9 +1,11 @@
 """Steps that need no dictionary: letter case, dropping tokens, and words for emoticons."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from tweetsent_core.language import Language
+from tweetsent_core.packs.dependencies import COMMON_ZIPF
 from tweetsent_core.text.entries import entry_of
 from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, Word, new_token
 
@@ -20,15 +22,33 @@ class Lowercase(Normalizer):
     respells: ClassVar[bool] = False
 
     def prepare(self, language: Language) -> Rewrite:
+        lowercase = _dotless_lowercase(language) if language.tables.dotless_i else str.lower
+
         def lower(token: Token) -> list[Token] | None:
             text = token.text
-            lowered = text.lower()
+            lowered = lowercase(text)
             if lowered == text:
                 return None
             flag = Flag.CAPITALS if len(text) > 1 and text.isupper() else Flag.TITLE
             return [new_token(Token, (lowered, token.kind, token.flags | flag, ""))]
 
         return lower
+
+
+def _dotless_lowercase(language: Language) -> Callable[[str], str]:
+    """`I` is `ı`, unless the word is likelier with `i`: many keyboards have no `İ`."""
+    lower, lexicon, zipf = language.writing.lower, language.lexicon, language.dictionary.zipf
+
+    def likelihood(word: str) -> float:
+        is_listed = word in language.slang or lexicon.lists(lexicon.base(word))
+        return max(zipf(word), COMMON_ZIPF * is_listed)
+
+    def lowercase(text: str) -> str:
+        if "I" not in text or "İ" in text:
+            return lower(text)
+        return max(lower(text), text.lower(), key=likelihood)
+
+    return lowercase
 
 
 @dataclass
@@ -43,10 +63,13 @@ class Drop(Normalizer):
 
     def prepare(self, language: Language) -> Rewrite:
         kinds = {number for number, name in enumerate(Kind.NAMES) if name in self.kinds}
-        words = {word.lower() for word in self.words} | ({"rt"} if "rt" in self.kinds else set())
+        lower = language.writing.lower
+        words = {language.writing.term(word) for word in self.words} | (
+            {"rt"} if "rt" in self.kinds else set()
+        )
         if "stopword" in self.kinds:
             words |= language.tables.stopwords.keys()
-        return lambda token: [] if token.kind in kinds or token.text.lower() in words else None
+        return lambda token: [] if token.kind in kinds or lower(token.text) in words else None
 
 
 @dataclass

@@ -6,7 +6,7 @@ import numpy as np
 
 from tweetsent_core.arrays import last_before
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import Stop, stops
+from tweetsent_core.text.negation import Stop, negated_late, stops
 from tweetsent_core.text.scoring import Scored, Scorer
 from tweetsent_core.text.tokens import Flag
 
@@ -26,7 +26,8 @@ class OptahScorer(Scorer):
         scored = Scored(batch, at, np.sign(graded[at]) * np.where(np.abs(graded[at]) >= HIGH_FROM, 4, 1))
         post_start = batch.starts[scored.posts]
 
-        scored.multiply("negation", np.where(last_before(negators, at) >= post_start, -1.0, 1.0))
+        follows_negator = last_before(lexicon.negates_ahead[entries], at) >= post_start
+        scored.multiply("negation", np.where(follows_negator | negated_late(batch, -1)[at], -1.0, 1.0))
 
         factors = lexicon.factor_ahead[entries]
         modifier = last_before(factors != 1, at)

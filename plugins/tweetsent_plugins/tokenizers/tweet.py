@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from tweetsent_core.language import Language
+from tweetsent_core.packs.writing import MARKS
 from tweetsent_core.text.tokens import Kind, Piece, Tokenizer
+from tweetsent_plugins.tokenizers.recut import Cut, with_elision, without_spaces
 
 PICTURE = "[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2900-\u297f\u2b00-\u2bff]"
 DECORATION = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+"
 EMOJI = f"[\U0001f1e6-\U0001f1ff]{{2}}|{PICTURE}{DECORATION}(?:\u200d{PICTURE}{DECORATION})*+"
 KEYCAP = "[0-9#*]\ufe0f?\u20e3"
-# Combining marks, and the vowel signs of Hebrew, Arabic, Indic and South-East Asian scripts.
-MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0971-\u0e4e\u1000-\u103e"
 LETTERS = rf"[^\W_]++(?:[{MARKS}]++[^\W_]*+)*+"
 # Every part is possessive or bounded, which keeps the time linear in the chunk's length.
 LINK = (
@@ -46,34 +46,42 @@ def _emoticon_pattern(emoticons: Iterable[str]) -> str:
     return "|".join(f"{re.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_first.items()) or "(?!)"
 
 
+def tweet_cut(language: Language) -> Cut:
+    """The cut for words that spaces or marks part."""
+    emoticons = language.tables.emoticons
+    parts = [
+        (Kind.LINK, rf"(?=[\w.+-]{{0,70}}?[.:@]|\[)(?:{LINK})"),
+        (Kind.MENTION, MENTION),
+        (Kind.EMOTICON, _emoticon_pattern(emoticons)),
+        (Kind.EMOJI, f"{KEYCAP}|{EMOJI}"),
+        (Kind.HASHTAG, r"#\w++"),
+        (Kind.NUMBER, NUMBER),
+        (Kind.WORD, WORD),
+        (Kind.PUNCTUATION, PUNCTUATION),
+    ]
+    scan = re.compile("|".join(f"({pattern})" for _, pattern in parts)).finditer
+    kind_of_group = [Kind.END, *(kind for kind, _ in parts)]
+    lettered = {emoticon[:2] for emoticon in emoticons if emoticon.isalpha()}
+
+    def cut(chunk: str) -> list[Piece]:
+        if chunk.isalpha() and chunk[:2] not in lettered:
+            return [(0, len(chunk), Kind.WORD)]
+        if plain := PLAIN.fullmatch(chunk):
+            end, size = plain.end(1), len(chunk)
+            word = 0, end, KIND_BY_SIGN.get(chunk[0], Kind.WORD)
+            if chunk[:2] not in lettered:
+                return [word] if end == size else [word, (end, size, Kind.PUNCTUATION)]
+        return [(*found.span(), kind_of_group[found.lastindex or 0]) for found in scan(chunk)]
+
+    return cut
+
+
 @dataclass
 class TweetTokenizer(Tokenizer):
     """Keeps links, mentions, hashtags, emoticons and whole emoji sequences in one piece."""
 
     def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:
-        emoticons = language.tables.emoticons
-        parts = [
-            (Kind.LINK, rf"(?=[\w.+-]{{0,70}}?[.:@]|\[)(?:{LINK})"),
-            (Kind.MENTION, MENTION),
-            (Kind.EMOTICON, _emoticon_pattern(emoticons)),
-            (Kind.EMOJI, f"{KEYCAP}|{EMOJI}"),
-            (Kind.HASHTAG, r"#\w++"),
-            (Kind.NUMBER, NUMBER),
-            (Kind.WORD, WORD),
-            (Kind.PUNCTUATION, PUNCTUATION),
-        ]
-        scan = re.compile("|".join(f"({pattern})" for _, pattern in parts)).finditer
-        kind_of_group = [Kind.END, *(kind for kind, _ in parts)]
-        lettered = {emoticon[:2] for emoticon in emoticons if emoticon.isalpha()}
-
-        def cut(chunk: str) -> list[Piece]:
-            if chunk.isalpha() and chunk[:2] not in lettered:
-                return [(0, len(chunk), Kind.WORD)]
-            if plain := PLAIN.fullmatch(chunk):
-                end, size = plain.end(1), len(chunk)
-                word = 0, end, KIND_BY_SIGN.get(chunk[0], Kind.WORD)
-                if chunk[:2] not in lettered:
-                    return [word] if end == size else [word, (end, size, Kind.PUNCTUATION)]
-            return [(*found.span(), kind_of_group[found.lastindex or 0]) for found in scan(chunk)]
-
-        return cut
+        cut = tweet_cut(language)
+        if language.writing.elides:
+            cut = with_elision(cut, language)
+        return without_spaces(cut, language, language.segmenter) if language.writing.is_unspaced else cut

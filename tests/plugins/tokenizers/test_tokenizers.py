@@ -67,3 +67,12 @@ def test_spacy_says_when_it_lacks_the_language():
     pytest.importorskip("spacy")
     with pytest.raises(UsageError, match="no language 'qq'"):
         SpacyTokenizer().prepare(Language(Tables("qq")))
+
+
+def test_spacy_says_when_its_tokenizer_needs_another_package(monkeypatch):
+    def blank(code):
+        raise ImportError("Install a dictionary.")
+
+    monkeypatch.setattr(pytest.importorskip("spacy"), "blank", blank)
+    with pytest.raises(UsageError, match=r"for 'th' needs another package.*tweet needs none.*a dictionary"):
+        SpacyTokenizer().prepare(Language(Tables("th")))

@@ -1,0 +1,3 @@
+name: Italian
+wordfreq: it
+elision: true

@@ -1,0 +1,2 @@
+name: Chinese
+wordfreq: zh
