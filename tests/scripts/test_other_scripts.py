@@ -42,6 +42,7 @@ def scored(analyzer, post):
         ("ja", "猫は好きじゃない", "-好き"),
         ("ja", "全然楽しくなかった", "-楽しく"),
         ("ja", "この店はおいしくありません", "-おいしく"),
+        ("th", "ดี่", ""),
         ("ja", "話がつまらない", "-つまらない"),
         ("ja", "最高。時間がない", "+最高"),
         ("ja", "好きけどない", "+好き"),
@@ -169,7 +170,7 @@ def test_a_saved_model_reads_as_it_was_trained(tmp_path):
     assert list(read_model(file).predict(["雨は好き", "雨は好きじゃない"]).labels) == ["positive", "negative"]
 
 
-@pytest.mark.parametrize(("code", "post"), [("ja", "映画は最高"), ("ar", "أحب"), ("it", "l'amore")])
+@pytest.mark.parametrize(("code", "post"), [("ja", "映画は最高"), ("ar", "جمـيل"), ("it", "l'amore")])
 def test_tables_stored_with_no_word_on_writing_are_read_as_before(reader, code, post):
     stored = dataclasses.asdict(reader(code).language.tables)
     old = {key: value for key, value in stored.items() if key not in ("scripts", "dotless_i", "elision")}

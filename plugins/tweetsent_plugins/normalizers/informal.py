@@ -120,6 +120,9 @@ class Accents(Normalizer):
         except re.error as error:
             raise UsageError(f"normalize.accents.ambiguous is not a regular expression: {error}.") from None
 
+        if language.writing.is_unspaced:
+            return lambda token: None  # its tone and voicing marks are no accents
+
         def restore(token: Token) -> list[Token] | None:
             text = token.text
             is_common, is_plain = text in dictionary.common, text.isascii()
