@@ -81,7 +81,7 @@ def pack_segmenter(lexicon: Lexicon, zipfs: Mapping[str, float], others: Iterabl
         """Frequency lists count "not good" as one word, too."""
         parts = [word[start:end] for start, end in cut(word)]
         entries = [lexicon.index.get(lexicon.base(part), 0) for part in parts]
-        return all(part in listed for part in parts) and acts[entries].any() and lexicon.score[entries].any()
+        return listed.keys() >= set(parts) and bool(acts[entries].any() and lexicon.score[entries].any())
 
     openings = {lexicon.terms[entry][0] for entry in acts.nonzero()[0].tolist()}
     common = {

@@ -58,7 +58,6 @@ class Chain:
         self._cleaners = {n: step for n, step in normalizers.items() if isinstance(step, CharacterNormalizer)}
         if language.writing.has_variants:
             self._cleaners["letter variants"] = _PlainLetters()
-        self._lower = language.writing.lower
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
         steps = [(n, step.prepare(language), step) for n, step in normalizers.items() if step.token_kinds]
         # The steps that remain, by whether a token's spelling is fixed, its kind, and its place in the chain.
@@ -115,7 +114,7 @@ class Chain:
 
     def _run(self, token: Token, place: int, steps: list[str] | None) -> Sequence[Token]:
         text, kind, flags, base = token
-        fixed = flags >= Flag.SETTLED or self._lower(text) in self._protected or len(text) > LONGEST_RESPELT
+        fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
         for rewrite, name, after in self._remaining[fixed][kind][place]:
             if (replacements := rewrite(token)) is None:
                 continue

@@ -178,7 +178,7 @@ class Detector:
         foreign = not best and len(word) > 1 and not self._alphabet.issuperset(word)
         scores = [*own, *rivals, OTHER_ALPHABET_WORD if foreign else UNLISTED_LANGUAGE_WORD]
         # Measured from an unknown word's score, so that a post with no known word has no evidence.
-        return _fields_of([max(score - UNKNOWN_WORD, 0) for score in scores])
+        return _fields_of(scores, UNKNOWN_WORD)
 
     def _as_written(self, word: str) -> list[float]:
         """Each pack's frequency for a word that is still in its own letter case."""
@@ -247,8 +247,8 @@ class Detector:
         )
 
 
-def _fields_of(scores: Iterable[float]) -> int:
-    return sum(round(score * 100) << FIELD_BITS * place for place, score in enumerate(scores))
+def _fields_of(scores: Iterable[float], least: float = 0) -> int:
+    return sum(round(max(s - least, 0) * 100) << FIELD_BITS * i for i, s in enumerate(scores))
 
 
 def _terms(code: str, *tables: str) -> list[str]:
