@@ -20,6 +20,7 @@ from .predictor import load_model as load_model
 from .predictor import predict as predict
 from .recipe import Recipe as Recipe
 from .recipe import load_recipe as load_recipe
+from .shares.results import Shares as Shares
 from .topics.results import Monitored as Monitored
 from .workflows.bootstrap import bootstrap as bootstrap
 from .workflows.bootstrap import bootstrap_files as bootstrap_files
@@ -38,5 +39,9 @@ from .workflows.pack_suggest import suggest_entries as suggest_entries
 from .workflows.plugins import PluginInfo as PluginInfo
 from .workflows.plugins import plugins as plugins
 from .workflows.predict_files import predict_files as predict_files
+from .workflows.shares import draw_audit as draw_audit
+from .workflows.shares import draw_audit_files as draw_audit_files
+from .workflows.shares import estimate_shares as estimate_shares
+from .workflows.shares import estimate_shares_files as estimate_shares_files
 from .workflows.train import train as train
 from .workflows.train import train_files as train_files

@@ -6,6 +6,7 @@ from tweetsent_core.hookspecs import Plugin, hookimpl
 from tweetsent_plugins import (
     classifiers,
     clusterers,
+    estimators,
     expanders,
     features,
     languages,
@@ -18,7 +19,7 @@ from tweetsent_plugins import (
 )
 
 FAMILIES = (
-    classifiers, clusterers, expanders, features, languages, normalizers,
+    classifiers, clusterers, estimators, expanders, features, languages, normalizers,
     readers, scorers, seeders, spelling, tokenizers,
 )  # fmt: skip
 

@@ -20,6 +20,7 @@ COMMANDS = (
     "explain",
     "normalize",
     "monitor",
+    "shares",
     "experiment",
     "plugins",
     "pack",

@@ -1,0 +1,4 @@
+PLUGINS = [
+    ("estimator", "ppi", "audited:PredictionPowered"),
+    ("estimator", "audit_only", "audited:AuditOnly"),
+]

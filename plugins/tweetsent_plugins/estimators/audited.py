@@ -1,0 +1,81 @@
+"""Shares from a random audit. An audited post counts as labelled, and only the rest are estimated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats
+from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilson
+from tweetsent_core.strategy import Positive
+
+
+@dataclass
+class PredictionPowered(Estimator):
+    """The model's probabilities for all posts, corrected by its errors on each group's audited ones.
+
+    `ridge` pulls the regression of labels on probabilities toward the probabilities as they are.
+    `caution` is how many imagined labels, which the model doesn't help with, steady a small group.
+    """
+
+    ridge: Positive = 1.0
+    caution: Positive = 8.0
+
+    def estimate(self, evidence: Evidence) -> Estimate:
+        audited, rest = _sizes(evidence)
+        centre = evidence.probabilities.mean(axis=0)
+        slopes, leverage = self._regression(evidence.probabilities - centre, evidence.labels)
+        offset = evidence.labels.mean(axis=0) - centre @ slopes
+        errors = evidence.labels - evidence.probabilities @ slopes - offset
+        others = (evidence.probability_sums - evidence.by_group(evidence.probabilities)) / rest.clip(1)
+        expected, error_sums = others @ slopes + offset, evidence.by_group(errors)
+
+        # The interval rests on the group's own labels alone, since the model may err otherwise in each group.
+        bias = error_sums / audited.clip(1)
+        unbiased = (expected + bias).clip(0, 1)
+        # A post's error is as it would be had the regression not seen that post.
+        scatter = evidence.by_group(((errors - bias[evidence.groups]) / (1 - leverage)) ** 2)
+        steadied = (audited * unbiased + 1) / (audited + 2)
+        variance_ratio = (scatter / (steadied * (1 - steadied)) + self.caution) / (
+            (audited - 1).clip(0) + self.caution
+        )
+        interval = wilson(unbiased, _worth(audited, rest) / variance_ratio)
+
+        share = (expected + error_sums / (audited + self.caution)).clip(1e-12)
+        return _with_audited(evidence, interval._replace(share=share / share.sum(axis=1, keepdims=True)))
+
+    def _regression(self, centred: Floats, labels: Floats) -> tuple[Floats, Floats]:
+        """The slopes, and each post's pull on them."""
+        identity = np.eye(centred.shape[1])
+        weights = np.linalg.solve(centred.T @ centred + self.ridge * identity, centred.T).T
+        leverage = (weights * centred).sum(axis=1, keepdims=True)
+        return identity + weights.T @ (labels - centred), leverage
+
+
+@dataclass
+class AuditOnly(Estimator):
+    """The audit's own shares, with no help from the model."""
+
+    def estimate(self, evidence: Evidence) -> Estimate:
+        audited, rest = _sizes(evidence)
+        own = evidence.by_group(evidence.labels) / audited.clip(1)
+        share = np.where(audited > 0, own, evidence.labels.mean(axis=0))
+        return _with_audited(evidence, wilson(share, _worth(audited, rest)))
+
+
+def _sizes(evidence: Evidence) -> tuple[Floats, Floats]:
+    """Each group's audited posts and its others, as columns."""
+    audited = evidence.by_group(np.ones((len(evidence.groups), 1)))
+    return audited, evidence.posts[:, None] - audited
+
+
+def _worth(audited: Floats, rest: Floats) -> Floats:
+    """One sample's mean foretells another's as well as this many draws foretell a true mean."""
+    return audited * rest / (audited + rest)
+
+
+def _with_audited(evidence: Evidence, of_rest: Estimate) -> Estimate:
+    """The ends are rounded outward to whole posts, which matters where few are left."""
+    known, (_, rest), posts = evidence.by_group(evidence.labels), _sizes(evidence), evidence.posts[:, None]
+    low, high = np.minimum(of_rest.low, of_rest.share), np.maximum(of_rest.high, of_rest.share)
+    counts = rest * of_rest.share, np.floor(rest * low), np.ceil(rest * high)
+    return Estimate(*((known + count) / posts for count in counts))

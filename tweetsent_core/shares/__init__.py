@@ -1,0 +1,1 @@
+"""Each label's share of the posts, how sure it is, and how two groups differ."""

@@ -1,0 +1,40 @@
+"""Explains a difference in shares with the monitor's keywords and topics."""
+
+import numpy as np
+
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.predictor import RULES, Predictor
+from tweetsent_core.registry import registry
+from tweetsent_core.shares.comparison import Comparison
+from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample, Terms, reasons
+from tweetsent_core.topics.keywords import NONE, is_handle, read_wording
+from tweetsent_core.workflows.monitor import monitor
+
+
+def add_reasons(comparison: Comparison, sample: Sample, predictor: Predictor) -> None:
+    """Only for the changes that are clear: chance has no reasons."""
+    if not any(change.is_clear for change in comparison.changes):
+        return
+    words, topics = _words(sample, predictor), Terms.one_each(sample.topics or _topics(sample, predictor))
+    for label, change in enumerate(comparison.changes):
+        if change.is_clear:
+            change.topics = reasons(sample, topics, label, change.difference > 0, must_lean=False)
+            change.words = reasons(sample, words, label, change.difference > 0, must_lean=True)
+
+
+def _words(sample: Sample, predictor: Predictor) -> Terms:
+    rows: dict[str, list[int]] = {}
+    for row, code in enumerate(sample.languages):
+        rows.setdefault(code, []).append(row)
+    wording = read_wording(sample.texts, rows, {code: predictor.model_for(code).analyzer for code in rows})
+    handles = [number for number, word in enumerate(wording.words) if is_handle(word)]
+    kept = (wording.keyword != NONE) & ~np.isin(wording.word, handles)
+    return Terms(wording.keywords, wording.post[kept], wording.keyword[kept])
+
+
+def _topics(sample: Sample, predictor: Predictor) -> list[str]:
+    """The monitor's own sentiment is not used here, so the rules do, whatever the model's labels."""
+    known = (AUTO, *registry().names("language"))
+    lang = predictor.lang if predictor.lang in known else ANY_LANGUAGE
+    columns = monitor(sample.texts, lang, model=RULES).post_columns()
+    return list(next(columns[name] for name in TOPIC_COLUMNS if name in columns))
