@@ -87,7 +87,10 @@ def changes(label_set: LabelSet, pair: Estimate, posts: Ints, is_audited: bool) 
 
 
 def _cause(change: Change) -> str:
-    causes = [(topic.part, f"about {topic.name}") for topic in change.topics[:1]]
+    causes = [
+        (topic.part, f"about “{topic.name}”" if "," in topic.name else f"about {topic.name}")
+        for topic in change.topics[:1]
+    ]
     causes += [(word.part, f"in posts that say “{word.name}”") for word in change.words[:1]]
     if not causes:
         return ""

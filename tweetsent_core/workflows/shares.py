@@ -41,7 +41,8 @@ def estimate_shares(
 ) -> Shares:
     """Takes lists or pandas Series, each with a value for every post.
 
-    `by` is each post's group, or "day", "week" or "month" of `times`. `audit` is None for a post with no label.
+    `by` is each post's group, or "day", "week" or "month" of `times`. `audit` is each post's
+    label, or None.
     """
     if isinstance(by, str) and (by not in PERIODS or times is None):
         raise UsageError(f"by takes each post's group, or one of {', '.join(PERIODS)} together with times.")

@@ -8,6 +8,8 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilson
 from tweetsent_core.strategy import Positive
 
+RARE = 5
+
 
 @dataclass
 class PredictionPowered(Estimator):
@@ -38,10 +40,14 @@ class PredictionPowered(Estimator):
         variance_ratio = (scatter / (steadied * (1 - steadied)) + self.caution) / (
             (audited - 1).clip(0) + self.caution
         )
-        interval = wilson(unbiased, _worth(audited, rest) / variance_ratio)
+        _, low, high = wilson(unbiased, _worth(audited, rest) / variance_ratio)
+        # Where a label is all but absent, or all there is, the model's noise must not rule that out.
+        seen, alone = evidence.by_group(evidence.labels), _audit_alone(evidence)
+        low = np.where(seen < RARE, np.minimum(low, alone.low), low)
+        high = np.where(audited - seen < RARE, np.maximum(high, alone.high), high)
 
         share = (expected + error_sums / (audited + self.caution)).clip(1e-12)
-        return _with_audited(evidence, interval._replace(share=share / share.sum(axis=1, keepdims=True)))
+        return _with_audited(evidence, Estimate(share / share.sum(axis=1, keepdims=True), low, high))
 
     def _regression(self, centred: Floats, labels: Floats) -> tuple[Floats, Floats]:
         """The slopes, and each post's pull on them."""
@@ -56,10 +62,13 @@ class AuditOnly(Estimator):
     """The audit's own shares, with no help from the model."""
 
     def estimate(self, evidence: Evidence) -> Estimate:
-        audited, rest = _sizes(evidence)
-        own = evidence.by_group(evidence.labels) / audited.clip(1)
-        share = np.where(audited > 0, own, evidence.labels.mean(axis=0))
-        return _with_audited(evidence, wilson(share, _worth(audited, rest)))
+        return _with_audited(evidence, _audit_alone(evidence))
+
+
+def _audit_alone(evidence: Evidence) -> Estimate:
+    audited, rest = _sizes(evidence)
+    own = evidence.by_group(evidence.labels) / audited.clip(1)
+    return wilson(np.where(audited > 0, own, evidence.labels.mean(axis=0)), _worth(audited, rest))
 
 
 def _sizes(evidence: Evidence) -> tuple[Floats, Floats]:

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from tweetsent_core import estimate_shares, predict
+from tweetsent_core.labels import LABELS
+from tweetsent_core.shares.comparison import changes
+from tweetsent_core.shares.estimator import wilson
+
+
+def test_the_interval_is_newcombes():
+    posts = np.array([80, 70])
+    pair = wilson(np.array([[48, 32, 0], [56, 14, 0]]) / posts[:, None], posts[:, None])
+    change = changes(LABELS, pair, posts, is_audited=False)[0]
+    assert (change.low, change.high) == pytest.approx((0.0524, 0.3339), abs=1e-4)
+
+
+def test_the_command_says_what_changed_and_why(run_cli, save, two_weeks, tmp_path, read_rows):
+    rows = [{**row, "Theme": "bags" if "suitcase" in row["text"] else "other"} for row in two_weeks]
+    options = ["--lang", "en", "--model", "rules", "--by", "week", "--where", "brand=Zuvira"]
+    done = run_cli("shares", save("in.csv", rows), *options, "-o", "out.csv", "--report", "page.html")
+    sentence = "Negative posts about Zuvira rose from 20% to 50% (±9), mostly about bags."
+    assert sentence in done.stderr and sentence in (tmp_path / "page.html").read_text(encoding="utf-8")
+    written = read_rows(tmp_path / "out.csv")
+    assert [(row["group"], row["share"], row["change"]) for row in written if row["label"] == "negative"] == [
+        ("2024-06-03", "0.2", ""),
+        ("2024-06-10", "0.5", "0.3"),
+    ]
+
+
+def test_with_no_column_of_topics_the_monitor_finds_them(run, two_weeks):
+    comparison = run(two_weeks, by="day", compare=("2024-06-10..2024-06-16", "2024-06-04")).comparison
+    change = comparison.headline
+    assert "fell from 50% to 20%" in comparison.sentence()
+    assert "suitcase" in change.topics[0].name.lower() and change.topics[0].part == pytest.approx(1)
+    assert {word.name for word in change.words} == {"terrible", "suitcase", "missing"}
+
+
+def test_a_groups_own_name_is_no_reason(rules, two_weeks):
+    brands = ["norvale"] * 200 + ["zuvira"] * 200
+    texts = [f"{brand} {row['text']}" for brand, row in zip(brands, two_weeks, strict=True)]
+    found = estimate_shares(texts, model=rules, by=brands, topics=[""] * 400)
+    assert "zuvira" not in {word.name for word in found.comparison.headline.words}
+    assert "mostly in posts that say" in found.comparison.sentence()
+
+
+def test_a_few_posts_show_no_change_even_if_all_are_audited(rules):
+    labels = ["negative", "positive", "positive", "negative", "negative", "positive"]
+    found = estimate_shares(["a"] * 6, model=rules, by=list("aaabbb"), audit=labels)
+    assert found.comparison.sentence().endswith("which may be chance.")
+
+
+@pytest.mark.parametrize("lang", ["en", "es", "id"])
+def test_a_change_is_explained_in_each_language(sample_of, lang):
+    sample = sample_of(lang)
+    complaint = sample.texts[predict(sample.texts, lang, "rules").labels.index("negative")]
+    texts, sides = sample.texts * 2 + [complaint] * 150, ["a"] * len(sample.texts)
+    found = estimate_shares(texts, lang, "rules", by=sides + ["b"] * (len(sides) + 150))
+    assert found.comparison.headline.label == "negative" and found.comparison.headline.words
+    assert "mostly" in found.comparison.sentence()
+
+
+def test_names_stay_text_in_the_page_and_the_table(run, two_weeks, tmp_path):
+    names = {"2024-06-04": "=1+1", "2024-06-12": "<img src=x>"}
+    rows = [{**row, "side": names[row["date"]], "topic": f"<b>{row['text'][:5]}"} for row in two_weeks]
+    page = run(rows, by="side").html()
+    assert "&lt;img src=x&gt;" in page and "&lt;b&gt;terri" in page
+    assert "<img" not in page and "<b>" not in page
+    assert "\n'=1+1," in (tmp_path / "out.csv").read_text()
