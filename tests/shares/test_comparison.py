@@ -38,7 +38,7 @@ def test_with_no_column_of_topics_the_monitor_finds_them(run, two_weeks):
 def test_a_groups_own_name_is_no_reason(rules, two_weeks):
     brands = ["norvale"] * 200 + ["zuvira"] * 200
     texts = [f"{brand} {row['text']}" for brand, row in zip(brands, two_weeks, strict=True)]
-    found = estimate_shares(texts, model=rules, by=brands, topics=[""] * 400)
+    found = estimate_shares(texts, model=rules, by=[brand[0] for brand in brands], topics=[""] * 400)
     assert "zuvira" not in {word.name for word in found.comparison.headline.words}
     assert "mostly in posts that say" in found.comparison.sentence()
 
@@ -66,3 +66,11 @@ def test_names_stay_text_in_the_page_and_the_table(run, two_weeks, tmp_path):
     assert "&lt;img src=x&gt;" in page and "&lt;b&gt;terri" in page
     assert "<img" not in page and "<b>" not in page
     assert "\n'=1+1," in (tmp_path / "out.csv").read_text()
+
+
+def test_words_explain_no_more_of_an_audited_difference_than_the_model_sees(rules):
+    texts = ["menu"] * 400 + ["awful suitcase"] * 20 + ["menu"] * 380
+    labels = ["neutral"] * 400 + ["negative"] * 200 + ["neutral"] * 200
+    found = estimate_shares(texts, model=rules, by=["a"] * 400 + ["b"] * 400, audit=labels, topics=[""] * 800)
+    assert found.comparison.headline.words[0].part == pytest.approx(0.1)
+    assert found.comparison.sentence() == "Negative posts were 50% in b against 0% in a (±5)."

@@ -11,7 +11,7 @@ from tweetsent_core.shares.groups import THROUGH
 from tweetsent_core.shares.periods import WEEK
 from tweetsent_core.shares.reasons import Reason
 
-MOSTLY = 0.5
+MOSTLY, PARTLY = 0.5, 0.25
 
 
 @dataclass
@@ -92,7 +92,7 @@ def _cause(change: Change) -> str:
         for topic in change.topics[:1]
     ]
     causes += [(word.part, f"in posts that say “{word.name}”") for word in change.words[:1]]
-    if not causes:
-        return ""
-    part, cause = max(causes, key=lambda each: each[0] >= MOSTLY)
-    return f", {'mostly' if part >= MOSTLY else 'partly'} {cause}"
+    for part, cause in causes:
+        if part >= PARTLY:
+            return f", {'mostly' if part > MOSTLY else 'partly'} {cause}"
+    return ""

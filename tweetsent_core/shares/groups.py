@@ -139,4 +139,4 @@ def _ends(span: str) -> tuple[str, str]:
 
 def _distinct(values: pa.Array) -> tuple[list[str], Ints]:
     encoded = values.dictionary_encode()
-    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
+    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(int)

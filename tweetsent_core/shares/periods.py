@@ -42,7 +42,7 @@ def time_zone(name: str | None) -> tzinfo:
 
 
 def period_starts(times: Times, period: str) -> Times:
-    """They print as the periods' names. A week starts on Monday."""
+    """They print as the periods' names. Weeks are ISO 8601's."""
     days = times.astype("datetime64[D]")
     if period == WEEK:
         return np.busday_offset(days, 0, roll="backward", weekmask="Mon")

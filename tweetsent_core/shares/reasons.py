@@ -54,8 +54,8 @@ class Reason(NamedTuple):
     """The difference, as a fraction of the label's own."""
 
 
-def reasons(sample: Sample, terms: Terms, label: int, has_risen: bool, must_lean: bool) -> list[Reason]:
-    """Those that moved clearly, and the same way as the label, the largest first.
+def reasons(sample: Sample, terms: Terms, label: int, difference: float, must_lean: bool) -> list[Reason]:
+    """Those that moved clearly, and the same way as the label's `difference`, the largest first.
 
     With `must_lean`, a term must go with the label: one that merely marks a group, like its name, doesn't.
     """
@@ -67,15 +67,15 @@ def reasons(sample: Sample, terms: Terms, label: int, has_risen: bool, must_lean
 
     sizes = [side.sum() for side in sides]
     first, second = (uses(side & has_label) / side.sum() for side in sides)
-    whole = has_label[sides[1]].mean() - has_label[sides[0]].mean()
-    if whole == 0 or (whole > 0) != has_risen:
-        return []  # the audit found a change that the model's labels don't show
+    # After an audit, the model's labels may show only a little of the difference, and explain no more.
+    by_model = has_label[sides[1]].mean() - has_label[sides[0]].mean()
+    whole = max(difference, by_model) if difference > 0 else min(difference, by_model)
     both = (first * sizes[0] + second * sizes[1]) / sum(sizes)
     error = np.sqrt(both * (1 - both) * (1 / sizes[0] + 1 / sizes[1]))
     part = (second - first) / whole
     is_reason = (part > 0) & (np.abs(second - first) > LEAST_SURPRISE * error)
     if must_lean:
-        higher = sides[has_risen]
+        higher = sides[difference > 0]
         usual, everywhere = has_label[higher].mean(), uses(higher)
         lean = uses(higher & has_label) - usual * everywhere
         is_reason &= lean >= np.sqrt(everywhere * usual * (1 - usual))

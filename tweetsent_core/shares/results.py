@@ -76,7 +76,8 @@ def summarise(count: Count, estimator: Estimator) -> Shares:
     if sides and tally.posts[sides].all():
         pair = Estimate(*(values[sides] for values in estimate))
         found = changes(label_set, pair, tally.posts[sides], bool(audited.any()))
-        comparison = Comparison(*(grouping.names[side] for side in sides), found, grouping.period, about)
+        first, second = (grouping.names[side] for side in sides)
+        comparison = Comparison(first, second, found, grouping.period, about)
     elif sides and grouping.is_told_to_compare:
         raise InputError("One of the groups to compare has no post with an answer.")
     order = grouping.in_order()

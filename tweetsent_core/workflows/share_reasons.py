@@ -15,21 +15,28 @@ def add_reasons(comparison: Comparison, sample: Sample, predictor: Predictor) ->
     """Only for the changes that are clear: chance has no reasons."""
     if not any(change.is_clear for change in comparison.changes):
         return
-    words, topics = _words(sample, predictor), Terms.one_each(sample.topics or _topics(sample, predictor))
+    words = _words(sample, predictor, f"{comparison.first} {comparison.second} {comparison.about}")
+    topics = Terms.one_each(sample.topics or _topics(sample, predictor))
     for label, change in enumerate(comparison.changes):
         if change.is_clear:
-            change.topics = reasons(sample, topics, label, change.difference > 0, must_lean=False)
-            change.words = reasons(sample, words, label, change.difference > 0, must_lean=True)
+            change.topics = reasons(sample, topics, label, change.difference, must_lean=False)
+            change.words = reasons(sample, words, label, change.difference, must_lean=True)
 
 
-def _words(sample: Sample, predictor: Predictor) -> Terms:
+def _words(sample: Sample, predictor: Predictor, names: str) -> Terms:
+    """Keywords in their commonest spelling, without handles and the words in `names`."""
     rows: dict[str, list[int]] = {}
     for row, code in enumerate(sample.languages):
         rows.setdefault(code, []).append(row)
     wording = read_wording(sample.texts, rows, {code: predictor.model_for(code).analyzer for code in rows})
-    handles = [number for number, word in enumerate(wording.words) if is_handle(word)]
-    kept = (wording.keyword != NONE) & ~np.isin(wording.word, handles)
-    return Terms(wording.keywords, wording.post[kept], wording.keyword[kept])
+    own = {*names.lower().split()}
+    unwanted = [n for n, word in enumerate(wording.words) if is_handle(word) or word.lstrip("#") in own]
+    kept = (wording.keyword != NONE) & ~np.isin(wording.word, unwanted)
+    keywords, spellings = wording.keyword[kept], list(wording.keywords)
+    pairs, uses = np.unique(np.stack([keywords, wording.word[kept]]), axis=1, return_counts=True)
+    for keyword, word in pairs.T[np.argsort(uses, kind="stable")].tolist():
+        spellings[keyword] = wording.words[word]
+    return Terms(spellings, wording.post[kept], keywords)
 
 
 def _topics(sample: Sample, predictor: Predictor) -> list[str]:

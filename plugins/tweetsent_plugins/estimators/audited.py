@@ -9,6 +9,7 @@ from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilso
 from tweetsent_core.strategy import Positive
 
 RARE = 5
+USUAL_SPREAD = 0.2 * 0.8
 
 
 @dataclass
@@ -37,9 +38,10 @@ class PredictionPowered(Estimator):
         # A post's error is as it would be had the regression not seen that post.
         scatter = evidence.by_group(((errors - bias[evidence.groups]) / (1 - leverage)) ** 2)
         steadied = (audited * unbiased + 1) / (audited + 2)
-        variance_ratio = (scatter / (steadied * (1 - steadied)) + self.caution) / (
-            (audited - 1).clip(0) + self.caution
-        )
+        spread, freedom = steadied * (1 - steadied), (audited - 1).clip(0)
+        # How much the model helps with a rare label is known only from that label's few posts.
+        caution = self.caution * (USUAL_SPREAD / spread).clip(1)
+        variance_ratio = (scatter / spread + caution) / (freedom + caution)
         _, low, high = wilson(unbiased, _worth(audited, rest) / variance_ratio)
         # Where a label is all but absent, or all there is, the model's noise must not rule that out.
         seen, alone = evidence.by_group(evidence.labels), _audit_alone(evidence)
