@@ -3,7 +3,15 @@ import random
 import numpy as np
 import pytest
 
-from tweetsent_core import InputError, OutputError, draw_audit, draw_audit_files, estimate_shares, train
+from tweetsent_core import (
+    InputError,
+    OutputError,
+    ReadOptions,
+    draw_audit,
+    draw_audit_files,
+    estimate_shares,
+    train,
+)
 from tweetsent_core.learning.store import key_of
 
 
@@ -54,6 +62,14 @@ def test_ids_texts_and_lists_give_the_same_shares(run, save, posts, sample, rule
     labels = [post["label"] if post in sample else None for post in posts]
     listed = estimate_shares([post["text"] for post in posts], model=rules, audit=labels)
     assert np.allclose(by_id.estimate, by_text.estimate) and np.allclose(by_id.estimate, listed.estimate)
+
+
+def test_a_sheet_saved_another_way_gives_the_same_shares(run, save, posts, sample, tmp_path):
+    lines = [f"{row['id']};{row['text']};{row['label'].title()}\r\n" for row in sample]
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_bytes("".join(["Audit, June;;\r\nID;Text;Verdict\r\n", *lines, ";;\r\n"]).encode("utf-16"))
+    found = run(posts, audit=sheet, options=ReadOptions(label_column="verdict"))
+    assert np.allclose(found.estimate, run(posts, audit=save("audit.csv", sample)).estimate)
 
 
 def test_copies_of_one_text_are_matched_to_different_posts(run, save, posts, sample):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -75,8 +76,9 @@ def estimate_shares_files(
 ) -> Shares:
     """Writes the table to `output` and a page to `report`. `other_inputs` are never replaced."""
     predictor, strategy = predictor or Predictor(), _estimator(estimator)
-    grouping = Grouping(by, compare, LocalTimes(timezone, paths, options))
     sheet = None if audit is None else read_sheet(audit, options, labels, predictor.label_set)
+    options = replace(options, label_column=None)  # it is the audit's
+    grouping = Grouping(by, compare, LocalTimes(timezone, paths, options))
     count = Count(predictor, grouping, sheet, where or {}, topic_column)
     protected = options.protected([*paths, *other_inputs, *filter(None, [audit])])
     with ExitStack() as files:
