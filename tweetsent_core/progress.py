@@ -1,5 +1,6 @@
-"""Progress of long work. Silent unless a caller, such as the command line, installs a display."""
+"""Notices, and the progress of long work, which is silent unless a caller installs a display."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -7,6 +8,7 @@ from contextvars import ContextVar
 Advance = Callable[[int], None]
 Display = Callable[[str, int | None], AbstractContextManager[Advance]]
 
+log = logging.getLogger("tweetsent")
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 

@@ -1,6 +1,5 @@
 """Finds plugins through entry points and looks them up by kind and name."""
 
-import logging
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,12 +14,12 @@ import pluggy
 from tweetsent_core import hookspecs
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, choices
 from tweetsent_core.hookspecs import Plugin
+from tweetsent_core.progress import log
 from tweetsent_core.strategy import Strategy
 
 PACKS_VARIABLE = "TWEETSENT_PACKS"
 
 S = TypeVar("S", bound=Strategy)
-log = logging.getLogger("tweetsent")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The files of a new pack: a package with tests, or only the folder of tables."""
 
 import json
-import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +12,7 @@ from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import wordfreq_codes
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 
@@ -33,7 +33,6 @@ HEADINGS = {
     "words": "word, count. Only for a language that wordfreq lacks",
     "spellings": "meaning (as text, date, month_1 or thousand), then the ways in which files write it",
 }
-log = logging.getLogger("tweetsent")
 
 
 def check_names(code: str, name: str | None) -> None:

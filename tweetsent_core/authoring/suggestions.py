@@ -1,6 +1,5 @@
 """Ranks the entries that a pool has and a pack lacks, for a person to review."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from tweetsent_core.authoring.suggest_forms import unknown_forms
 from tweetsent_core.authoring.suggest_polarity import polar_words
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.io.arrays import string_array
+from tweetsent_core.progress import log
 
 KINDS = ("lexicon", "slang", "protected", "unknown")
 
@@ -33,7 +33,7 @@ def suggestions(usage: Usage, top: int, min_count: int) -> list[Suggestion]:
         evidence = f"in {word.negative} negative and {word.positive} positive posts{like}"
         found["lexicon"].append((word.term, f"{word.score:g}", evidence))
     if not found["lexicon"]:
-        logging.getLogger("tweetsent").warning(
+        log.warning(
             "No word leans clearly to one side. That takes posts of both sides with emoji or lexicon "
             "words: give a larger pool, or add a few clear words to lexicon.tsv."
         )

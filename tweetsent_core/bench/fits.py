@@ -23,7 +23,7 @@ from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.predictor import load_model
-from tweetsent_core.progress import showing
+from tweetsent_core.progress import log, showing
 
 
 @dataclass(eq=False)
@@ -110,7 +110,7 @@ def _part(posts: PostSet, rows: Ints) -> list[str]:
 @contextmanager
 def _collected_warnings() -> Iterator[list[str]]:
     """A fit's warnings go into the report, and its other notices nowhere."""
-    log, found = logging.getLogger("tweetsent"), list[str]()
+    found: list[str] = []
 
     def collect(record: logging.LogRecord) -> bool:
         if record.levelno >= logging.WARNING:

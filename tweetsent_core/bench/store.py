@@ -1,6 +1,5 @@
 """Runs fits in parallel and keeps their answers in a folder, from which a later run resumes."""
 
-import logging
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,11 +8,10 @@ from tweetsent_core.bench.fits import Answers, Fit, read_answers, run_task
 from tweetsent_core.bench.provenance import digest
 from tweetsent_core.errors import OutputError
 from tweetsent_core.io.atomic import output_errors
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.workers import Workers
 
 FITS_FOLDER = ".tweetsent-fits"
-log = logging.getLogger("tweetsent")
 
 
 class Store:

@@ -1,7 +1,6 @@
-import logging
-
 from tweetsent_core.cli import options as o
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.progress import log
 
 
 @o.reads_posts("author", "label")
@@ -34,11 +33,6 @@ def bootstrap(
         scheduler=scheduler,
     )
     corpus = result.summary.corpus
-    logging.getLogger("tweetsent").info(
-        'Labelled %s of %s posts: %s.\nRead %s, then try: tweetsent predict --model %s --text "…"',
-        f"{sum(corpus.values()):,}",
-        f"{result.summary.posts:,}",
-        ", ".join(f"{count:,} {label}" for label, count in corpus.items()),
-        output / REPORT,
-        output / MODEL,
-    )
+    classes = ", ".join(f"{count:,} {label}" for label, count in corpus.items())
+    log.info(f"Labelled {sum(corpus.values()):,} of {result.summary.posts:,} posts: {classes}.")
+    log.info(f'Read {output / REPORT}, then try: tweetsent predict --model {output / MODEL} --text "…"')

@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ from typer import Argument, Option
 
 from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.progress import log
 
 
 def experiment(
@@ -47,9 +47,4 @@ def experiment(
             print(printable(f"{section.name}: {table.title}"))
             print_table(table.headers, table.plain_rows(), right=range(1, len(table.headers)))
             print()
-    logging.getLogger("tweetsent").info(
-        "Fits: %s new, %s reused. Read %s.",
-        f"{results.fits - results.reused:,}",
-        f"{results.reused:,}",
-        output / PAGE,
-    )
+    log.info(f"Fits: {results.fits - results.reused:,} new, {results.reused:,} reused. Read {output / PAGE}.")

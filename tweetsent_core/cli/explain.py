@@ -1,4 +1,3 @@
-import logging
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -6,6 +5,7 @@ from typer import Argument, Option
 from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_json, print_table
 from tweetsent_core.errors import UsageError
+from tweetsent_core.progress import log
 
 if TYPE_CHECKING:
     from tweetsent_core.model.results import Contributions
@@ -29,7 +29,7 @@ def explain(
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
     result = Predictor(lang, model, words or (), overrides or ()).explain(post or text or "")
     if not result.prediction:
-        logging.getLogger("tweetsent").warning(no_answer_notice({result.language: 1}))
+        log.warning(no_answer_notice({result.language: 1}))
     if as_json:
         print_json(result)
         return

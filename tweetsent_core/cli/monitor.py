@@ -1,4 +1,3 @@
-import logging
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -6,6 +5,7 @@ from typer import Option
 from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.progress import log
 
 if TYPE_CHECKING:
     from tweetsent_core.topics.results import Monitored
@@ -56,8 +56,7 @@ def monitor(
         word_files=words or (),
     )
     _print_agreement(result)
-    log, alerts = logging.getLogger("tweetsent"), result.alerts
-    posts = len(result.reading.feed)
+    alerts, posts = result.alerts, len(result.reading.feed)
     log.info(f"Posts: {posts:,}. Topics: {len(result.topics):,}. Alerts: {len(alerts):,}.")
     if repeats := len(result.predictions) - posts:
         log.info(f"Rows that repeat an earlier post's id and text, and count once: {repeats:,}.")

@@ -1,11 +1,11 @@
 import csv
-import logging
 import sys
 
 from tweetsent_core.cli import options as o
 from tweetsent_core.inputs import one_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.progress import log
 from tweetsent_core.workers import load_numpy_without_threads
 
 
@@ -34,7 +34,7 @@ def predict(
         text = one_text(text)
         answer = predictor.predict([text])
         if answer.unanswered:
-            logging.getLogger("tweetsent").warning(no_answer_notice(answer.unanswered))
+            log.warning(no_answer_notice(answer.unanswered))
         columns = {"text": [text]} | answer.columns()
         if output is None and not text.lstrip().startswith(tuple("=+-@")):
             # Arrow doubles the start-up, and is only needed for files and for cells that may be formulas.
@@ -62,4 +62,4 @@ def predict(
     parts = "".join(
         f", {counts[label]:,} {label or 'empty'}" for label in sorted(counts, key=lambda n: n or "~")
     )
-    logging.getLogger("tweetsent").info("%s posts%s.", f"{counts.total():,}", parts)
+    log.info("%s posts%s.", f"{counts.total():,}", parts)

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tweetsent_core.io.terminal import printable
-from tweetsent_core.progress import Advance, showing
+from tweetsent_core.progress import Advance, log, showing
 
 SECONDS_BETWEEN_LINES = 5
 
@@ -47,8 +47,7 @@ class _Notices(logging.Handler):
 
 @contextmanager
 def notices_and_progress(quiet: bool) -> Iterator[None]:
-    log, handler = logging.getLogger("tweetsent"), _Notices()
-    level = log.level
+    handler, level = _Notices(), log.level
     log.addHandler(handler)
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     try:

@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ from typer import Option
 
 from tweetsent_core.cli import options as o
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.progress import log
 
 
 @o.reads_posts("label")
@@ -37,4 +37,4 @@ def train(
         word_files=words or (),
     )
     posts = ", ".join(f"{count:,} {label}" for label, count in model.about["posts"].items() if count)
-    logging.getLogger("tweetsent").info("Wrote %s, trained on %s posts.", output, posts)
+    log.info("Wrote %s, trained on %s posts.", output, posts)

@@ -1,6 +1,5 @@
 """What happens to a row that can't be read."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +10,10 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.reader import BadRow
 from tweetsent_core.io.writers import table_writer
+from tweetsent_core.progress import log
 
 Reject = Callable[[str, BadRow], None]
 _COLUMNS = ["file", "line", "reason", "content"]
-
-log = logging.getLogger("tweetsent")
 
 
 @contextmanager

@@ -6,7 +6,6 @@ takes its name.
 
 import hashlib
 import json
-import logging
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ from pathlib import Path
 
 from tweetsent_core.errors import OutputError
 from tweetsent_core.io.atomic import atomic_file, files_in, output_errors, staged_folder
+from tweetsent_core.progress import log
 
 RECORD, LOCK, KEPT = ".tweetsent-results.json", ".tweetsent-lock", "kept"
 FORMAT_VERSION = 1
@@ -25,8 +25,6 @@ _UNRECORDED = {
     "monitor": ("posts.csv", "topics.csv", "recipe.yaml"),
     "experiment": (".tweetsent-fits", "report.html"),
 }
-
-log = logging.getLogger("tweetsent")
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import re
 import shutil
 import sys
@@ -21,6 +20,7 @@ from charset_normalizer import from_bytes
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.spellings import Spellings
+from tweetsent_core.progress import log
 
 HEAD_BYTES = 2**18
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # the first that fits is taken
@@ -30,8 +30,6 @@ XLS_MARK = b"\xd0\xcf\x11\xe0\xa1\xb1"
 PARQUET_MARK = b"PAR1\x15"
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _ZSTD_WINDOW_BITS = 31  # Reddit's dumps need more than the default allows
-
-log = logging.getLogger("tweetsent")
 
 
 @dataclass

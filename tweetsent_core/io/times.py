@@ -1,6 +1,5 @@
 """Turns a column of times, however they are spelled, into UTC."""
 
-import logging
 import re
 import unicodedata
 from collections import Counter
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.spellings import MONTHS, ZONES, Spellings, any_of
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.progress import log
 
 _CLOCK = (
     r"(?:(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.]))"
@@ -32,8 +32,6 @@ _SPREADSHEET_EPOCH_DAY = 25_569
 _POSSIBLE = range(365 * _DAY, 130 * 365 * _DAY)  # 1971 to 2099; outside lie placeholders such as 0001-01-01
 _UNREADABLE_SHARE = 0.05  # more than this is a spelling that we don't know, not a slip
 _FIX = "Write the times as in 2024-06-03 07:50, or name another column with --time-column."
-
-log = logging.getLogger("tweetsent")
 
 
 class _Readings(NamedTuple):

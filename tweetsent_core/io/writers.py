@@ -1,7 +1,6 @@
 """Writes result tables, in the format that the file's extension names."""
 
 import gzip
-import logging
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,8 +16,7 @@ from tweetsent_core.io.atomic import atomic_file, output_errors
 from tweetsent_core.io.binary_writers import ParquetWriter, WorkbookWriter
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.io.text_writers import DelimitedWriter, JsonLinesWriter
-
-log = logging.getLogger("tweetsent")
+from tweetsent_core.progress import log
 
 
 class TableWriter(Protocol):

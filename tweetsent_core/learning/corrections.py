@@ -1,6 +1,5 @@
 """Finds the labels that a person changed in a corpus, among the many that are the program's guesses."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -12,9 +11,9 @@ from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.sheets import LABEL, as_posted, columns_of, labels_and_notes
 from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.packs.posts import read_all
+from tweetsent_core.progress import log
 
 Marks = NDArray[np.uint64]
-log = logging.getLogger("tweetsent")
 
 
 def marks_of(

@@ -1,6 +1,5 @@
 """Takes a pool in: tokenises it into shards, and finds which of its posts count."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,13 +16,12 @@ from tweetsent_core.learning import shards
 from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.learning.shards import ShardFiles
 from tweetsent_core.model.seeding import Posts
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.text.stored import Part, load_batch
 from tweetsent_core.workers import Workers
 
 FEWEST_POSTS = 30
-log = logging.getLogger("tweetsent")
 
 
 class PoolPart(NamedTuple):

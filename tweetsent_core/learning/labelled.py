@@ -1,6 +1,5 @@
 """Reads the label column of files of posts."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -15,14 +14,13 @@ from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.packs.spellings import label_spellings
+from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 
 SPREADSHEET_ERRORS = {
     "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A", "#ERROR!", "#SPILL!",
     "#¿NOMBRE?", "#¡VALOR!", "#¡REF!",
 }  # fmt: skip
-
-log = logging.getLogger("tweetsent")
 
 
 def is_post(text: str) -> bool:
@@ -83,10 +81,8 @@ class PeoplesLabels:
         self._reader.finish()
         if self._guesses:
             log.warning(
-                "%d labels in %s are tweetsent's own guesses, and are not used. "
-                "Where a person has checked one, write 'labels' as its origin.",
-                self._guesses,
-                self._names,
+                f"{self._guesses} labels in {self._names} are tweetsent's own guesses, and are not used. "
+                "Where a person has checked one, write 'labels' as its origin."
             )
 
 

@@ -1,6 +1,5 @@
 """Reads a pool's files as the parts that labelling works on."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,9 +16,8 @@ from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelled import PeoplesLabels
 from tweetsent_core.learning.store import Entry, key_of
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
-
-log = logging.getLogger("tweetsent")
 
 
 def pool_parts(

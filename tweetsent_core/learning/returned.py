@@ -1,7 +1,6 @@
 """Asks for labels in a results folder's sheets, and takes into its store whatever comes back."""
 
 import json
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.learning import sheets
 from tweetsent_core.learning.corrections import Marks, corrected_in
 from tweetsent_core.learning.store import Entry, LabelStore, key_of
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
 
 COMMAND = "bootstrap"
@@ -22,8 +22,6 @@ CORPUS, TO_LABEL, RECIPE = "corpus.csv", "to_label.csv", "recipe.yaml"
 LABELLED, LABELLED_BESIDE_THEIRS = "labelled.csv", "labelled-2.csv"
 # What the sheets said when they were written.
 ASKED, GUESSES = ".tweetsent-asked.json", ".tweetsent-guesses.npy"
-
-log = logging.getLogger("tweetsent")
 
 
 def labelled_name(folder: Path) -> str:

@@ -1,6 +1,5 @@
 """Trains a recipe on labelled posts, by way of bootstrapping if there are unlabelled ones too."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,9 +12,8 @@ from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.fitting import fit_model, starting_model
 from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
-
-log = logging.getLogger("tweetsent")
 
 
 def train_recipe(

@@ -3,7 +3,6 @@
 import dataclasses
 import io
 import json
-import logging
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,11 +19,11 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.model.state import decode, encode
 from tweetsent_core.packs.dependencies import versions
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
 
 FORMAT = "tweetsent-model"
 FORMAT_VERSION = 2
-log = logging.getLogger("tweetsent")
 
 
 class ModelParts(NamedTuple):

@@ -1,6 +1,5 @@
 """Measures predictions against labels as people write them."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tweetsent_core.model.evaluation import Evaluation, measure
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.predictor import Predictor
+from tweetsent_core.progress import log
 
 
 def evaluate(
@@ -28,5 +28,5 @@ def evaluate_files(
 
 def _with_notice(result: Evaluation) -> Evaluation:
     if result.unanswered:
-        logging.getLogger("tweetsent").warning(no_answer_notice(result.unanswered))
+        log.warning(no_answer_notice(result.unanswered))
     return result

@@ -1,6 +1,5 @@
 """Runs an experiment file: comparisons, grid searches, ablations and learning curves."""
 
-import logging
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,9 +13,8 @@ from tweetsent_core.bench.scoring import summarise
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
 from tweetsent_core.bench.store import Store
 from tweetsent_core.io.results import results_folder
+from tweetsent_core.progress import log
 from tweetsent_core.workers import Workers
-
-log = logging.getLogger("tweetsent")
 
 
 def experiment(

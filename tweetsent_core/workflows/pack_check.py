@@ -1,6 +1,5 @@
 """Checks a pack, and measures how much of a pool it can read."""
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +10,7 @@ from tweetsent_core.authoring.draft import find_pack, pack_analyzer
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import TweetsentError
 from tweetsent_core.packs.folder import Fault, rows
-
-log = logging.getLogger("tweetsent")
+from tweetsent_core.progress import log
 
 
 @dataclass

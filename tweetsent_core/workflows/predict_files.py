@@ -1,6 +1,5 @@
 """Streams files through a predictor: one row out for each row in."""
 
-import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.model.results import no_answer_notice
 from tweetsent_core.predictor import Predictor
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.workers import Workers
 
 UNANSWERED = "unanswered"
@@ -55,5 +54,5 @@ def predict_files(
                 unanswered += predictions.unanswered
                 advance(len(predictions))
     if unanswered:
-        logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+        log.warning(no_answer_notice(unanswered))
     return counts - Counter({"": unanswered.total()}) + Counter({UNANSWERED: unanswered.total()})

@@ -1,6 +1,5 @@
 """NTNUSentEval's lexicon feature: the pack's lexicon, the user's files, and one induced from a pool."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints, Matrix
 from tweetsent_core.errors import UsageError
+from tweetsent_core.progress import log
 from tweetsent_core.strategy import Count, Positive
 from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.features.filters import Filter, FilteredFeature, Reach, negation_depths
@@ -21,8 +21,6 @@ from tweetsent_plugins.features.lexicon_figures import (
     induce_pmi,
 )
 from tweetsent_plugins.features.resource_files import pool_or, read_lexicon, read_word_list
-
-log = logging.getLogger("tweetsent")
 
 
 @dataclass

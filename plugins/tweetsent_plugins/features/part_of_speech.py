@@ -1,6 +1,5 @@
 """Part-of-speech tags from an installed spaCy pipeline."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ import numpy as np
 from tweetsent_core.arrays import Matrix
 from tweetsent_core.errors import PluginError, UsageError, missing_extra
 from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.progress import log
 from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, tfidf
@@ -20,7 +20,6 @@ from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, tfi
 PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 NOT_NEEDED = ["parser", "senter", "ner", "lemmatizer"]
 MOST_REMEMBERED = 100_000
-log = logging.getLogger("tweetsent")
 
 
 @cache

@@ -1,6 +1,5 @@
 """Reads the word clusters, lexicons and pools of posts that users own. Only fitting opens them."""
 
-import logging
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,12 +9,12 @@ from typing import NamedTuple
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.source import UNDECODED, Source, input_errors
+from tweetsent_core.progress import log
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.privacy import without_private
 
 MPQA_CLUE = re.compile(r"type=.*\bword1=(\S+).*\bpriorpolarity=(\S+).*")
 SIGNS = {"positive": 1.0, "negative": -1.0, "weakneg": -1.0, "strongneg": -1.0, "strongpos": 1.0}
-log = logging.getLogger("tweetsent")
 
 
 class LexiconFile(NamedTuple):

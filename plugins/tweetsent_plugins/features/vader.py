@@ -1,6 +1,5 @@
 """VADER's output as a feature."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from tweetsent_core.arrays import Matrix
+from tweetsent_core.progress import log
 from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 
 # VADER's time grows with the square of a post's length.
 MOST_CHARACTERS = 2_000
-log = logging.getLogger("tweetsent")
 
 
 @cache
