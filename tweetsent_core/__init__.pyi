@@ -1,47 +1,39 @@
 from .authoring.suggestions import Suggestion as Suggestion
 from .bench.results import ExperimentResults as ExperimentResults
-from .errors import InputError as InputError
-from .errors import OutputError as OutputError
-from .errors import PluginError as PluginError
-from .errors import TweetsentError as TweetsentError
-from .errors import UsageError as UsageError
-from .hookspecs import Plugin as Plugin
-from .hookspecs import hookimpl as hookimpl
+from .errors import (
+    InputError as InputError,
+    OutputError as OutputError,
+    PluginError as PluginError,
+    TweetsentError as TweetsentError,
+    UsageError as UsageError,
+)
+from .hookspecs import Plugin as Plugin, hookimpl as hookimpl
 from .io.options import ReadOptions as ReadOptions
 from .learning.bootstrapping import Bootstrapped as Bootstrapped
 from .model.evaluation import Evaluation as Evaluation
-from .model.model import Model as Model
-from .model.model import TrainedModel as TrainedModel
-from .model.results import Explanation as Explanation
-from .model.results import Predictions as Predictions
-from .predictor import Predictor as Predictor
-from .predictor import explain as explain
-from .predictor import load_model as load_model
-from .predictor import predict as predict
-from .recipe import Recipe as Recipe
-from .recipe import load_recipe as load_recipe
+from .model.model import Model as Model, TrainedModel as TrainedModel
+from .model.results import Explanation as Explanation, Predictions as Predictions
+from .predictor import (
+    Predictor as Predictor,
+    explain as explain,
+    load_model as load_model,
+    predict as predict,
+)
+from .recipe import Recipe as Recipe, load_recipe as load_recipe
 from .shares.results import Shares as Shares
 from .topics.results import Monitored as Monitored
-from .workflows.bootstrap import bootstrap as bootstrap
-from .workflows.bootstrap import bootstrap_files as bootstrap_files
+from .workflows.bootstrap import bootstrap as bootstrap, bootstrap_files as bootstrap_files
 from .workflows.evaluate import evaluate as evaluate
-from .workflows.experiment import check_experiment as check_experiment
-from .workflows.experiment import experiment as experiment
-from .workflows.monitor import monitor as monitor
-from .workflows.monitor import monitor_files as monitor_files
-from .workflows.normalize import TextNormalizer as TextNormalizer
-from .workflows.normalize import normalize as normalize
+from .workflows.experiment import check_experiment as check_experiment, experiment as experiment
+from .workflows.monitor import monitor as monitor, monitor_files as monitor_files
+from .workflows.normalize import TextNormalizer as TextNormalizer, normalize as normalize
 from .workflows.normalize_files import normalize_files as normalize_files
-from .workflows.pack_check import PackReport as PackReport
-from .workflows.pack_check import check_pack as check_pack
+from .workflows.pack_check import PackReport as PackReport, check_pack as check_pack
 from .workflows.pack_new import new_pack as new_pack
 from .workflows.pack_suggest import suggest_entries as suggest_entries
-from .workflows.plugins import PluginInfo as PluginInfo
-from .workflows.plugins import plugins as plugins
+from .workflows.plugins import PluginInfo as PluginInfo, plugins as plugins
 from .workflows.predict_files import predict_files as predict_files
-from .workflows.shares import draw_audit as draw_audit
-from .workflows.shares import draw_audit_files as draw_audit_files
+from .workflows.shares import draw_audit as draw_audit, draw_audit_files as draw_audit_files
 from .workflows.shares import estimate_shares as estimate_shares
 from .workflows.shares import estimate_shares_files as estimate_shares_files
-from .workflows.train import train as train
-from .workflows.train import train_files as train_files
+from .workflows.train import train as train, train_files as train_files

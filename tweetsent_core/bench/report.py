@@ -10,14 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from tweetsent_core.bench.charts import panel_chart
-from tweetsent_core.bench.results import (
-    ClassScore,
-    DataFile,
-    ExperimentResults,
-    GridPoint,
-    Overlap,
-    Score,
-)
+from tweetsent_core.bench.results import ClassScore, DataFile, ExperimentResults, GridPoint, Overlap, Score
 from tweetsent_core.bench.tables import Table, record_tables, sections
 from tweetsent_core.io.arrays import cell_text, string_array
 from tweetsent_core.io.writers import write_table
