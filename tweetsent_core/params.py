@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Range, Strategy
+from tweetsent_core.strategy import Range, Strategy, with_leaves
 
 T = TypeVar("T")
 LARGEST_NUMBER = 2**32 - 1
@@ -75,16 +75,12 @@ def describe_defaults(cls: type[Strategy]) -> dict[str, Any]:
     """Each parameter's default; an inner strategy by its name alone."""
 
     def brief(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: brief(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [brief(item) for item in value]
         return registry().name_of(value) if isinstance(value, Strategy) else value
 
     defaults = {}
     for field in dataclasses.fields(cls):
         default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-        defaults[field.name] = "(required)" if default is dataclasses.MISSING else brief(default)
+        defaults[field.name] = "(required)" if default is dataclasses.MISSING else with_leaves(default, brief)
     return defaults
 
 

@@ -107,6 +107,13 @@ def with_files(data: Any, change: Callable[[str, str], str], key: str = "") -> A
     return change(key, str(data)) if is_file and isinstance(data, str | Path) else data
 
 
+def with_leaves(data: Any, change: Callable[[Any], Any]) -> Any:
+    """Applies `change` to whatever lists and mappings hold, at any depth."""
+    if isinstance(data, dict):
+        return {key: with_leaves(item, change) for key, item in data.items()}
+    return [with_leaves(item, change) for item in data] if isinstance(data, list) else change(data)
+
+
 def _unfitted(value: Any) -> Any:
     if isinstance(value, list):
         return [_unfitted(item) for item in value]

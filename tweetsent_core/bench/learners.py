@@ -1,6 +1,6 @@
 """Turns a system's entry into something that can be fitted on a data set, or says why it can't be."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from tweetsent_core.learning.fitting import starting_model
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
 from tweetsent_core.predictor import load_model, shipped_model
 from tweetsent_core.recipe import Recipe, load_recipe, with_absolute_files
-from tweetsent_core.strategy import without_folders
+from tweetsent_core.strategy import with_files, without_folders
 
 Source = Literal["labels", "pool", "both", "rules", "model"]
 
@@ -68,7 +68,7 @@ def make_learner(
         return _fixed(system.model, spec.folder, data.spec.lang)
     recipe = _recipe(spec, system, data, seed, point, without)
     _check_sentiment(recipe.label_set)
-    files = {str(file): file_digest(file) for file in _files(recipe.resolved())}
+    files = _file_digests(recipe)
     steps = [recipe.classify, *recipe.trust.values(), *(recipe.seed.members() if recipe.seed else ())]
     starting_model(recipe)  # refuses an unsuitable one now
     return Learner(_source(recipe, system, data), recipe, files, any(s and s.uses_all_cores for s in steps))
@@ -133,17 +133,15 @@ def _source(recipe: Recipe, system: SystemSpec, data: Dataset) -> Source:
     return source
 
 
-def _files(value: Any, key: str = "") -> Iterator[Path]:
-    """The files that a resolved recipe names."""
-    if isinstance(value, dict):
-        for inner, item in value.items():
-            yield from _files(item, inner)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _files(item, key)
-    elif isinstance(value, str) and (
-        key.rpartition("_")[2] in ("file", "files") or (key == "start_from" and value != SHIPPED)
-    ):
-        if not Path(value).exists():
-            raise InputError(f"{key}: there is no file {value}.")
-        yield Path(value)
+def _file_digests(recipe: Recipe) -> dict[str, str]:
+    digests = {}
+
+    def add(key: str, name: str) -> str:
+        if (key, name) != ("start_from", SHIPPED):
+            if not Path(name).exists():
+                raise InputError(f"{key}: there is no file {name}.")
+            digests[str(Path(name))] = file_digest(Path(name))
+        return name
+
+    with_files(recipe.resolved(), add)
+    return digests

@@ -19,6 +19,7 @@ from tweetsent_core.bench.spec import Spec, StudySpec, at_key
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.model.metrics import Metric, missing_posts
 from tweetsent_core.recipe import Recipe
+from tweetsent_core.strategy import with_leaves
 
 MOST_GRID_POINTS = 1_000
 NO_ROWS: Ints = np.empty(0, int)
@@ -205,16 +206,11 @@ def _check(
 
 def _without_absolute(value: Any) -> Any:
     """Results get shared. A relative path stays, since its folder may be what tells two settings apart."""
-    if isinstance(value, dict):
-        return {key: _without_absolute(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_without_absolute, value))
     return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
 
 def _written(point: dict[str, Any]) -> str:
-    shown = {key: _without_absolute(value) for key, value in point.items()}
     return ", ".join(
         f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
-        for key, value in shown.items()
+        for key, value in with_leaves(point, _without_absolute).items()
     )

@@ -1,8 +1,7 @@
 """Writes tables as CSV, TSV and JSON Lines."""
 
 import json
-import math
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +12,18 @@ from tweetsent_core.io.formulas import defused
 from tweetsent_core.io.terminal import printable
 
 _ROWS_AT_ONCE = 20_000
+_FINITE = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}  # JSON has none of these
 
 
-class DelimitedWriter:
+class TableWriter(Protocol):
+    def write(self, table: pa.Table) -> None:
+        """Add rows. Every table has the columns of the first."""
+
+    def close(self, keep: bool) -> None:
+        """Called by `table_writer`; `keep` is false after a failure."""
+
+
+class DelimitedWriter(TableWriter):
     """Quotes only the cells that need it, which Arrow's own writer can't."""
 
     def __init__(self, file: IO[bytes], separator: str = ",") -> None:
@@ -32,9 +40,6 @@ class DelimitedWriter:
             if batch.num_rows:
                 self._write_rows(batch.columns)
         self._file.flush()
-
-    def close(self, keep: bool) -> None:
-        pass
 
     def _write_rows(self, columns: list[pa.Array]) -> None:
         cells = [self._cells(column) for column in columns]
@@ -62,7 +67,7 @@ class DelimitedWriter:
         return pc.replace_with_mask(cells, needs_quotes, quoted)
 
 
-class JsonLinesWriter:
+class JsonLinesWriter(TableWriter):
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=cell_text).encode
@@ -72,29 +77,15 @@ class JsonLinesWriter:
         for row in python_rows(table):
             self._file.write(self._line(dict(zip(names, row, strict=True))).encode())
 
-    def close(self, keep: bool) -> None:
-        pass
-
     def _line(self, row: dict[str, Any]) -> str:
         try:
             line = self._encode(row)
         except ValueError:
-            line = self._encode(_finite(row))
+            line = self._encode(json.loads(json.dumps(row, default=cell_text), parse_constant=_FINITE.get))
         # Legal in JSON, but many programs end a line at them.
         return (
             line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
         )
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    if isinstance(value, dict):
-        return {name: _finite(inner) for name, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(inner) for inner in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value
 
 
 def _content(strings: pa.Array) -> memoryview:

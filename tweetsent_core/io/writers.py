@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, Protocol, cast
+from typing import IO, Any, cast
 
 import pyarrow as pa
 
@@ -15,17 +15,8 @@ from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.atomic import atomic_file, output_errors
 from tweetsent_core.io.binary_writers import ParquetWriter, WorkbookWriter
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.io.text_writers import DelimitedWriter, JsonLinesWriter
+from tweetsent_core.io.text_writers import DelimitedWriter, JsonLinesWriter, TableWriter
 from tweetsent_core.progress import log
-
-
-class TableWriter(Protocol):
-    def write(self, table: pa.Table) -> None:
-        """Add rows. Every table has the columns of the first."""
-
-    def close(self, keep: bool) -> None:
-        """Called by `table_writer`; `keep` is false after a failure."""
-
 
 _ByExtension = dict[str, Callable[[IO[bytes]], TableWriter]]
 _TEXT_WRITERS: _ByExtension = {
