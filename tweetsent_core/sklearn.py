@@ -1,6 +1,7 @@
 """Normalisers, features and classifiers as steps of a scikit-learn `Pipeline` that starts from raw texts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,20 +32,14 @@ class _FromTexts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class NormalizeTransformer(_FromTexts):
     """Posts in, normalised posts out: a recipe's tokens with a space between them."""
 
-    def __init__(
-        self,
-        lang: str = AUTO,
-        recipe: RecipeSource = "rules",
-        overrides: Overrides = (),
-        word_files: Sequence[str | Path] = (),
-    ) -> None:
-        self.lang = lang
-        self.recipe = recipe
-        self.overrides = overrides
-        self.word_files = word_files
+    lang: str = AUTO
+    recipe: RecipeSource = "rules"
+    overrides: Overrides = ()
+    word_files: Sequence[str | Path] = ()
 
     def fit(self, X: Iterable[object], y: object = None) -> Self:
         self._normalizer: TextNormalizer | None = self._new_normalizer()
@@ -72,6 +67,7 @@ class NormalizeTransformer(_FromTexts):
         return TextNormalizer(self.lang, self.recipe, *_reusable(self.overrides, self.word_files))
 
 
+@dataclass(eq=False, repr=False)
 class FeatureTransformer(_FromTexts):
     """Raw posts in, a sparse matrix out.
 
@@ -80,19 +76,11 @@ class FeatureTransformer(_FromTexts):
     With `lang="auto"`, the language is the commonest one in the training posts.
     """
 
-    def __init__(
-        self,
-        features: FeatureChoice = None,
-        lang: str = AUTO,
-        recipe: RecipeSource = "linear",
-        overrides: Overrides = (),
-        word_files: Sequence[str | Path] = (),
-    ) -> None:
-        self.features = features
-        self.lang = lang
-        self.recipe = recipe
-        self.overrides = overrides
-        self.word_files = word_files
+    features: FeatureChoice = None
+    lang: str = AUTO
+    recipe: RecipeSource = "linear"
+    overrides: Overrides = ()
+    word_files: Sequence[str | Path] = ()
 
     def fit(self, X: Iterable[object], y: object = None) -> Self:
         self._fit(X)
@@ -160,13 +148,11 @@ def _chosen(choice: FeatureChoice) -> dict[str, Feature]:
     for key, value in pairs:
         if value is not False:
             unique = f"{key} {len(chosen) + 1}" if key in chosen else key
-            chosen[unique] = _checked_copy(value) if isinstance(value, Feature) else _named(key, value)
+            if isinstance(value, Feature):
+                chosen[unique] = _checked_copy(value)
+            else:
+                chosen[unique] = build(dict[str, Feature], {key: value}, "features")[key]
     return chosen
-
-
-def _named(key: str, data: Any) -> Feature:
-    feature: Feature = build(dict[str, Feature], {key: data}, "features")[key]
-    return feature
 
 
 def _checked_copy(feature: Feature) -> Feature:

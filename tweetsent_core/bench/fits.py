@@ -84,11 +84,6 @@ def run_task(_: None, task: Task) -> TweetsentError | None:
     return None
 
 
-def read_answers(file: Path) -> Answers:
-    with file.open("rb") as opened, np.load(opened) as saved:
-        return Answers(saved["probabilities"], int(saved["trained_on"]), saved["warnings"].tolist())
-
-
 def _model(task: Task) -> Model:
     # A copy, so that no fit inherits another's caches.
     recipe = copy.deepcopy(task.learner.made_from)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tweetsent_core.hookspecs import PROJECT
+from tweetsent_core.io.results import sha256_of
 from tweetsent_core.io.source import input_errors
 from tweetsent_core.packs.folder import load_tables, pack_folder
 
@@ -33,8 +34,7 @@ def file_digest(path: Path) -> str:
     with input_errors(str(path)):
         if path.is_dir():
             return _files_digest(file for file in path.rglob("*") if file.is_file())
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256_of(path)
 
 
 def pack_digest(lang: str) -> str:

@@ -4,7 +4,9 @@ import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tweetsent_core.bench.fits import Answers, Fit, read_answers, run_task
+import numpy as np
+
+from tweetsent_core.bench.fits import Answers, Fit, run_task
 from tweetsent_core.bench.provenance import digest
 from tweetsent_core.errors import OutputError
 from tweetsent_core.io.atomic import output_errors
@@ -50,7 +52,8 @@ class Store:
     def _saved(self, fit: Fit) -> Answers | None:
         """None for a damaged file too, so that it is made again."""
         try:
-            return read_answers(self._file(fit))
+            with self._file(fit).open("rb") as file, np.load(file) as saved:
+                return Answers(saved["probabilities"], int(saved["trained_on"]), saved["warnings"].tolist())
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
 

@@ -92,12 +92,9 @@ def record_tables(results: ExperimentResults) -> list[Table]:
     ]
     first, repeats = results.settings.seed, max(study.repeats for study in results.studies.values())
     seeds = f"{first} to {first + repeats - 1}" if repeats > 1 else str(first)
+    overlap_headers = ["data", "test", "posts", "repeated", "also in train", "also in pool", "copies"]
     tables = (
-        (
-            "Overlap",
-            ["data", "test", "posts", "repeated", "also in train", "also in pool", "copies"],
-            overlap,
-        ),
+        ("Overlap", overlap_headers, overlap),
         ("Data files", ["file", "data", "role", "posts", "left out", "SHA-256 begins"], files),
         ("Seeds and versions", ["name", "value"], [["seeds", seeds], *map(list, results.versions.items())]),
     )

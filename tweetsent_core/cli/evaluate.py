@@ -15,6 +15,7 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Measure a model on labelled posts."""
+    from tweetsent_core.model.metrics import TITLES, Metric
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.evaluate import evaluate_files
 
@@ -27,17 +28,11 @@ def evaluate(
     if unanswered := sum(result.unanswered.values()):
         left_out += f"; {unanswered:,} more got no answer, and no figure includes them"
     print(f"{result.posts:,} posts{left_out}\n")
-    figures = {
-        "accuracy": result.accuracy,
-        "macro-F1": result.macro_f1,
-        "macro-recall": result.macro_recall,
-        "F1-PN": result.f1_pn,
-        "polarity accuracy": result.polarity_accuracy,
-        "calibration error": result.calibration_error,
-    }
-    print_table(
-        ["measure", "%"], [(name, f"{v:.1f}") for name, v in figures.items() if v is not None], right=[1]
-    )
+    shown: list[Metric] = ["accuracy", "macro_f1", "macro_recall", "f1_pn", "polarity_accuracy"]
+    figures = {TITLES[name]: getattr(result, name) for name in shown}
+    figures["calibration error"] = result.calibration_error
+    measures = [(name, f"{value:.1f}") for name, value in figures.items() if value is not None]
+    print_table(["measure", "%"], measures, right=[1])
     print()
     rows = [
         (n, f"{c.precision:.1f}", f"{c.recall:.1f}", f"{c.f1:.1f}", c.posts)

@@ -49,9 +49,7 @@ def staged_folder(
     """
     folder = Path(path)
     with output_errors(folder):
-        is_new = not folder.exists()
-        if not is_new and not folder.is_dir():
-            raise OutputError(f"{folder} is a file. Name a folder for the results.")
+        is_new = is_new_folder(folder)
         for name in names:
             _check_replaceable(folder / name, inputs)
         work = _draft_in(folder.parent if is_new else folder)
@@ -69,6 +67,12 @@ def staged_folder(
                 staging.rename(folder)
         finally:
             shutil.rmtree(work, ignore_errors=True)
+
+
+def is_new_folder(folder: Path) -> bool:
+    if folder.exists() and not folder.is_dir():
+        raise OutputError(f"{folder} is a file. Name a folder for the results.")
+    return not folder.exists()
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 
 from tweetsent_core.errors import OutputError
-from tweetsent_core.io.atomic import atomic_file, files_in, output_errors, staged_folder
+from tweetsent_core.io.atomic import atomic_file, files_in, is_new_folder, output_errors, staged_folder
 from tweetsent_core.progress import log
 
 RECORD, LOCK, KEPT = ".tweetsent-results.json", ".tweetsent-lock", "kept"
@@ -61,7 +61,7 @@ class Record:
 
     def is_changed(self, folder: Path, name: str) -> bool:
         """Whether the file is there, and is not as the product wrote it."""
-        return (folder / name).is_file() and _digest(folder / name) != self.files.get(name)
+        return (folder / name).is_file() and sha256_of(folder / name) != self.files.get(name)
 
 
 @contextmanager
@@ -77,7 +77,7 @@ def results_folder(
         record = Record.read(folder, command)
         with staged_folder(folder, inputs, names) as staging:
             yield staging
-            written = {name.as_posix(): _digest(staging / name) for name in files_in(staging)}
+            written = {name.as_posix(): sha256_of(staging / name) for name in files_in(staging)}
             # The largest first, which leaves the least time in which a sheet could be saved unseen.
             for name in sorted(written, key=lambda name: -(staging / name).stat().st_size):
                 if record.is_changed(folder, name):
@@ -96,9 +96,7 @@ def _locked(folder: Path) -> Iterator[None]:
     """The system frees the lock of a run that is killed."""
     from filelock import FileLock, Timeout
 
-    is_new = not folder.exists()
-    if not is_new and not folder.is_dir():
-        raise OutputError(f"{folder} is a file. Name a folder for the results.")
+    is_new = is_new_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(folder / LOCK).acquire(blocking=False)
@@ -117,9 +115,9 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _keep(folder: Path, name: str) -> None:
-    file, digest = folder / name, _digest(folder / name)
+    file, digest = folder / name, sha256_of(folder / name)
     places = (folder / KEPT / f"{file.stem}-{number}{file.suffix}" for number in count(1))
-    place = next(place for place in places if not place.exists() or _digest(place) == digest)
+    place = next(place for place in places if not place.exists() or sha256_of(place) == digest)
     place.parent.mkdir(exist_ok=True)
     if not place.exists():
         with atomic_file(place) as draft:
@@ -132,6 +130,6 @@ def _holds(folder: Path, names: Iterable[str]) -> bool:
     return all((folder / name).exists() for name in names)
 
 
-def _digest(file: Path) -> str:
+def sha256_of(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()

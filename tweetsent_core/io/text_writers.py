@@ -21,6 +21,7 @@ class TableWriter(Protocol):
 
     def close(self, keep: bool) -> None:
         """Called by `table_writer`; `keep` is false after a failure."""
+        return
 
 
 class DelimitedWriter(TableWriter):

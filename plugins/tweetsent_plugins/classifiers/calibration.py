@@ -7,6 +7,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints, Matrix
 
 Weights = tuple[Floats, Floats]
+Fit = Callable[[Matrix, Floats], Weights]
 FEWEST_PER_FOLD = 5
 
 
@@ -17,9 +18,13 @@ def folds_of(targets: Floats, folds: int) -> Ints:
     return fold
 
 
-def sharpness(
-    fit: Callable[[Matrix, Floats], Weights], features: Matrix, targets: Floats, folds: int
-) -> float:
+def calibrated(fit: Fit, features: Matrix, targets: Floats, folds: int) -> Weights:
+    coef, intercept = fit(features, targets)
+    factor = sharpness(fit, features, targets, folds) if folds > 1 else 1
+    return coef * factor, intercept * factor
+
+
+def sharpness(fit: Fit, features: Matrix, targets: Floats, folds: int) -> float:
     """The factor on the scores that best fits held-out posts. It never changes a predicted class."""
     from scipy.optimize import minimize_scalar
     from scipy.special import log_softmax

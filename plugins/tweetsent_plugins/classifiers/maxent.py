@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Matrix, softmax
 from tweetsent_core.model.classifiers import LinearClassifier, balanced
 from tweetsent_core.strategy import Count, Positive, Range, Share
-from tweetsent_plugins.classifiers.calibration import Weights, sharpness
+from tweetsent_plugins.classifiers.calibration import Weights, calibrated
 
 # A light pull on the intercept keeps it finite when a class has almost no weight.
 INTERCEPT_PULL = 1e-3
@@ -25,9 +25,7 @@ class MaximumEntropy(LinearClassifier):
     rounds: Count = 200
 
     def learn(self, features: Matrix, targets: Floats) -> None:
-        coef, intercept = self._minimise(features, targets)
-        factor = sharpness(self._minimise, features, targets, self.calibrate) if self.calibrate > 1 else 1
-        self.set_weights(coef * factor, intercept * factor)
+        self.set_weights(*calibrated(self._minimise, features, targets, self.calibrate))
 
     def adapt(self, features: Matrix, targets: Floats) -> None:
         present = np.asarray(features @ self.coef_.T) + self.intercept_

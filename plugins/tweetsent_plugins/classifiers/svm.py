@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.model.classifiers import LinearClassifier, balanced
 from tweetsent_core.strategy import Positive, Range, Share
-from tweetsent_plugins.classifiers.calibration import Weights, sharpness
+from tweetsent_plugins.classifiers.calibration import Weights, calibrated
 
 
 @dataclass
@@ -21,9 +21,7 @@ class LinearSvm(LinearClassifier):
     calibrate: Annotated[int, Range(0, 20)] = 0
 
     def learn(self, features: Matrix, targets: Floats) -> None:
-        coef, intercept = self._margins(features, targets)
-        factor = sharpness(self._margins, features, targets, self.calibrate) if self.calibrate > 1 else 1
-        self.set_weights(coef * factor, intercept * factor)
+        self.set_weights(*calibrated(self._margins, features, targets, self.calibrate))
 
     def _margins(self, features: Matrix, targets: Floats) -> Weights:
         from sklearn.svm import LinearSVC
@@ -32,8 +30,7 @@ class LinearSvm(LinearClassifier):
         hard = np.eye(targets.shape[1])[classes] * targets.sum(axis=1, keepdims=True)
         machine = LinearSVC(C=self.c, random_state=0, max_iter=5000)
         machine.fit(features, classes, balanced(hard, self.balance).sum(axis=1))
+        coef, intercept = machine.coef_, machine.intercept_
         if targets.shape[1] == 2:
-            return np.vstack([-machine.coef_, machine.coef_]), np.append(
-                -machine.intercept_, machine.intercept_
-            )
-        return machine.coef_, machine.intercept_
+            return np.vstack([-coef, coef]), np.append(-intercept, intercept)
+        return coef, intercept

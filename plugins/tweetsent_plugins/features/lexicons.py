@@ -113,13 +113,11 @@ class Lexicons(FilteredFeature):
 
     @cached_property
     def _lexicons(self) -> list[tuple[str, WrittenLexicon | InducedLexicon]]:
-        built: list[tuple[str, WrittenLexicon | InducedLexicon]] = []
-        for stored in self.lexicons_:
-            scores = dict(zip(stored["terms"], stored["scores"].tolist(), strict=True))
-            if stored["form"] == "written":
-                built.append((stored["name"], WrittenLexicon(scores)))
-            elif stored["form"] == "induced":
-                built.append((stored["name"], InducedLexicon(scores, has_contexts=True, sizes=(1, 2))))
-            else:
-                built.append((stored["name"], InducedLexicon.from_file(scores)))
-        return built
+        return [(stored["name"], _rebuilt(stored)) for stored in self.lexicons_]
+
+
+def _rebuilt(stored: dict[str, Any]) -> WrittenLexicon | InducedLexicon:
+    scores = dict(zip(stored["terms"], stored["scores"].tolist(), strict=True))
+    if stored["form"] == "induced":
+        return InducedLexicon(scores, has_contexts=True, sizes=(1, 2))
+    return WrittenLexicon(scores) if stored["form"] == "written" else InducedLexicon.from_file(scores)

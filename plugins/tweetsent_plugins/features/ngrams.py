@@ -72,16 +72,7 @@ class WordNgrams(_Ngrams):
 class CharNgrams(_Ngrams):
     """TF-IDF of runs of characters, across words too. A space is written ␣."""
 
-    filters: list[Filter] = field(
-        default_factory=lambda: [
-            "no_mentions",
-            "no_rt",
-            "no_links",
-            "no_hash_signs",
-            "lowercase",
-            "limit_repeats",
-        ]
-    )
+    filters: list[Filter] = field(default_factory=lambda: [f for f in PLAIN_WORDS if f != "tokenize"])
     shortest: Length = 3
     longest: Length = 6
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,9 +65,9 @@ def read_lexicon(file: str) -> LexiconFile:
     """MPQA, NRC Emotion, an NRC PMI lexicon or AFINN, told apart by the first entry."""
     lines = _lines(file)
     # Some releases of the NRC Emotion lexicon open with pages of prose.
-    first = next((place for place, (_, line) in enumerate(lines) if _format_of(line)), None)
-    parse = None if first is None else _format_of(lines[first][1])
-    if first is None or parse is None:
+    formats = ((place, each) for place, (_, line) in enumerate(lines) if (each := _format_of(line)))
+    first, parse = next(formats, (0, None))
+    if parse is None:
         raise InputError(
             f"{file} is not a lexicon in the format of AFINN, MPQA, NRC Emotion, or NRC Sentiment140 and "
             "Hashtag. List plain word lists, such as Bing Liu's, in 'positive_files' and 'negative_files'."
@@ -123,11 +124,9 @@ def _finite(text: str) -> float:
 
 def _format_of(line: str) -> Callable[[str], tuple[str, float]] | None:
     for parse in (_mpqa, _emotion, _pmi, _afinn):
-        try:
+        with suppress(ValueError):
             parse(line)
-        except ValueError:
-            continue
-        return parse
+            return parse
     return None
 
 

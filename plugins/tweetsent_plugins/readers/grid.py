@@ -23,6 +23,10 @@ def filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
+def padded(cells: list[str], width: int) -> list[str]:
+    return (cells + [""] * width)[:width]
+
+
 def known_roles(source: Source, cells: Sequence[str]) -> int:
     return sum(bool(candidates(role, cells, source.spellings)) for role in ROLES)
 
@@ -110,7 +114,7 @@ def grid_blocks(
                 )
                 yield BadRow(line, reason, ",".join(cells))
                 continue
-            cells = (cells + [""] * width)[:width]
+            cells = padded(cells, width)
         lines.append(line)
         cells_in_order += cells
         if len(lines) == size:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tweetsent_core.io.source import Source
-from tweetsent_plugins.readers.grid import Row, filled, known_roles
+from tweetsent_plugins.readers.grid import Row, filled, known_roles, padded
 
 _SENTENCE_WORDS = 3
 _CLOCK = re.compile(r"\d:\d\d")
@@ -19,7 +19,7 @@ def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     names = [f"column_{number}" for number in range(1, width + 1)]
     if text_column in names:
         return names
-    first, *others = [(cells + [""] * width)[:width] for cells in table]
+    first, *others = [padded(cells, width) for cells in table]
     if text_column not in (None, "text") or known_roles(source, first):
         return None
     columns = list(zip(first, *others, strict=True))

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.source import Source
-from tweetsent_plugins.readers.grid import Row, grid_blocks, text_schema
+from tweetsent_plugins.readers.grid import grid_blocks, text_schema
 
 
 class LineReader(Reader):
@@ -16,11 +16,6 @@ class LineReader(Reader):
         return text_schema(source, ["text"] if source.head else [])
 
     def blocks(self, source: Source, schema: pa.Schema, size: int) -> Iterator[Block | BadRow]:
-        return grid_blocks(source, ["text"], _lines(source), size)
-
-
-def _lines(source: Source) -> Iterator[Row]:
-    with source.open_text() as file:
-        for number, line in enumerate(file, 1):
-            if not line.isspace():
-                yield number, [line.rstrip("\r\n")]
+        with source.open_text() as file:
+            rows = ((number, [line.rstrip("\r\n")]) for number, line in enumerate(file, 1) if line.strip())
+            yield from grid_blocks(source, ["text"], rows, size)

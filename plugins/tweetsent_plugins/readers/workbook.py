@@ -126,7 +126,7 @@ def _sheets_of_posts(source: Source) -> list[_Sheet]:
             line, header = 0, invented
         if header:
             width = max(len(row) for number, row in rows if number >= line)
-            sheets.append(_Sheet(cells, formulas, rows, line, _padded(header, width), found is not None))
+            sheets.append(_Sheet(cells, formulas, rows, line, grid.padded(header, width), found is not None))
     named = [sheet for sheet in sheets if sheet.names_the_text]
     # A cover sheet's few lines look like posts with no header.
     return sorted(named, key=lambda sheet: not _has_body(sheet)) or sorted(
@@ -143,7 +143,7 @@ def _body(sheet: _Sheet) -> Iterator[Row | BadRow]:
         if any(cell.strip() for cell in cells[len(sheet.header) :]):
             yield BadRow(line, "the row has a cell to the right of the header's last name", "\t".join(cells))
         elif cells:
-            yield line, _padded(cells, len(sheet.header))
+            yield line, grid.padded(cells, len(sheet.header))
 
 
 def _rows(cells: Any, formulas: dict[tuple[int, int], str]) -> Iterator[Row]:
@@ -172,7 +172,3 @@ def _text(value: Any) -> str:
     if isinstance(value, float):
         return format(Decimal(repr(value)), "f").removesuffix(".0")
     return cell_text(value) or ""
-
-
-def _padded(cells: list[str], width: int) -> list[str]:
-    return (cells + [""] * width)[:width]
