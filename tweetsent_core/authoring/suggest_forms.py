@@ -92,14 +92,10 @@ class _Proposer:
                 doubts = [looks_meant, own > 0 and plain != word, _differs_in_ending(plain, other)]
                 costs[candidate] = cost + DOUBT_COST * sum(doubts)
         alike = usage.likeness([term], [usage.number[candidate] for candidate in costs])[0]
+        context = [CONTEXT_WEIGHT * min(likeness, MOST_LIKENESS) for likeness in alike.tolist()]
         scored = [
-            (
-                CONTEXT_WEIGHT * min(float(likeness), MOST_LIKENESS)
-                + FREQUENCY_WEIGHT * (zipf(candidate) - 4)
-                - cost,
-                candidate,
-            )
-            for (candidate, cost), likeness in zip(costs.items(), alike, strict=True)
+            (fit + FREQUENCY_WEIGHT * (zipf(candidate) - 4) - cost, candidate)
+            for (candidate, cost), fit in zip(costs.items(), context, strict=True)
         ]
         return max([*scored, *self._run_together(word)], default=(-math.inf, ""))
 
@@ -118,15 +114,12 @@ class _Proposer:
         usage = self._usage
         if usage.is_known(word):
             return
+        together = usage.uses[usage.number[word]]
         for cut in range(2, len(word) - 1):
             first, second = usage.number.get(word[:cut]), usage.number.get(word[cut:])
-            if (
-                first
-                and second
-                and min(usage.uses[first], usage.uses[second]) > usage.uses[usage.number[word]]
-            ):
+            if first and second and min(usage.uses[first], usage.uses[second]) > together:
                 apart = (usage.term_of_token[(usage.term_of_token == first).nonzero()[0] + 1] == second).sum()
-                if apart > usage.uses[usage.number[word]]:
+                if apart > together:
                     yield ENOUGH_IF_LISTED, f"{word[:cut]} {word[cut:]}"
 
 

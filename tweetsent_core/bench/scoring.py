@@ -106,11 +106,8 @@ def _compare(study: StudySpec, scores: list[Score], seen: Outcomes, resampler: R
     tested, p_values = [], []
     for row in scores:
         baseline = row.system if row.without else study.baseline
-        if (
-            row.metric != study.metrics[0]
-            or baseline is None
-            or (row.system, row.without) == (baseline, None)
-        ):
+        is_baseline = (row.system, row.without) == (baseline, None)
+        if row.metric != study.metrics[0] or baseline is None or is_baseline:
             continue
         pair = seen[row.data, row.test, row.system, row.without], seen[row.data, row.test, baseline, None]
         row.baseline = baseline

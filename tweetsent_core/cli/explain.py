@@ -38,16 +38,11 @@ def explain(
         return
     shares = ", ".join(f"{label} {share:.2f}" for label, share in result.probabilities.items())
     print(f"{result.prediction} ({shares}); language {result.language}\n")
-    rows = [
-        (
-            word.text,
-            word.entry + (f" (via {', '.join(word.normalizers)})" if word.normalizers else ""),
-            f"{word.listed:+.2f}",
-            ", ".join(f"{rule} → {score:+.2f}" for rule, score in word.rules),
-            f"{word.score:+.2f}",
-        )
-        for word in result.words
-    ]
+    rows = []
+    for word in result.words:
+        entry = word.entry + (f" (via {', '.join(word.normalizers)})" if word.normalizers else "")
+        rules = ", ".join(f"{rule} → {score:+.2f}" for rule, score in word.rules)
+        rows.append((word.text, entry, f"{word.listed:+.2f}", rules, f"{word.score:+.2f}"))
     total = ("rule total", "", "", "", f"{result.rule_total:+.2f}")
     print_table(["word", "lexicon entry", "listed", "rules", "score"], [*rows, total], right=[2, 4])
     for linear in result.linear:

@@ -36,16 +36,10 @@ def normalize(
     elif output is not None:
         raise UsageError("--text prints its result. Leave --output out, or give a file of posts.")
     elif trace:
-        rows = [
-            (
-                f"{p.start}-{p.end}",
-                p.original,
-                p.normalized,
-                " ".join(t.base for t in p.tokens),
-                ", ".join(p.steps),
-            )
-            for p in normalizer.trace(text)
-        ]
+        rows = []
+        for piece in normalizer.trace(text):
+            span, bases = f"{piece.start}-{piece.end}", " ".join(token.base for token in piece.tokens)
+            rows.append((span, piece.original, piece.normalized, bases, ", ".join(piece.steps)))
         print_table(["span", "original", "normalized", "looked up as", "steps"], rows)
     else:
         print(printable(normalizer.normalize([text])[0]))

@@ -18,14 +18,9 @@ def plugins(
     if as_json:
         print_json(found)
         return
-    rows = [
-        (
-            info.kind,
-            info.name,
-            info.source,
-            f"ERROR: {info.error}" if info.error else info.purpose,
-            " ".join(f"{name}={json.dumps(default)}" for name, default in info.parameters.items()),
-        )
-        for info in found
-    ]
+    rows = []
+    for info in found:
+        purpose = f"ERROR: {info.error}" if info.error else info.purpose
+        parameters = " ".join(f"{name}={json.dumps(default)}" for name, default in info.parameters.items())
+        rows.append((info.kind, info.name, info.source, purpose, parameters))
     print_table(["kind", "name", "source", "purpose", "parameters"], rows)

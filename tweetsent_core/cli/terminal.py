@@ -87,20 +87,13 @@ class _Bars:
 
     @contextmanager
     def __call__(self, title: str, total: int | None) -> Iterator[Advance]:
-        from rich import progress
         from rich.console import Console
+        from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
         with ExitStack() as cleanup:
             if self._progress is None:
-                columns = (
-                    "{task.description}",
-                    progress.BarColumn(),
-                    "{task.completed:,.0f}",
-                    progress.TimeElapsedColumn(),
-                )
-                bars = progress.Progress(
-                    *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-                )
+                columns = "{task.description}", BarColumn(), "{task.completed:,.0f}", TimeElapsedColumn()
+                bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
                 self._progress = cleanup.enter_context(bars)
                 cleanup.callback(setattr, self, "_progress", None)
             task = self._progress.add_task(title, total=total)

@@ -67,10 +67,8 @@ class PeoplesLabels:
         labels = self._reader.read(column)
         if {"confidence", "origin"} <= set(names):
             guessers = {"expansion", *registry().names("seeder")} - {"labels"}
-            is_ours = np.repeat(
-                [roles.columns.get("label") == "label" for _, roles in posts.runs],
-                [rows for rows, _ in posts.runs],
-            )
+            sizes, roles = zip(*posts.runs, strict=True)
+            is_ours = np.repeat([each.columns.get("label") == "label" for each in roles], sizes)
             origins = filled_text(posts.table["origin"]).to_pylist()
             guessed = is_ours & np.array([origin in guessers for origin in origins], bool)
             labels[guessed] = UNLABELLED

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Ints, draw
+from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.labels import NEGATIVE, POSITIVE
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
@@ -59,18 +59,14 @@ class Summary:
 
 
 def summarise(labelling: Labelling) -> Summary:
-    voted, label_set = labelling.seeded.ballots >= 0, labelling.recipe.label_set
-    overlapped = voted.sum(axis=1) > 1
-    disputed = (
-        voted & (labelling.seeded.ballots != labelling.seeded.ballots.max(axis=1, keepdims=True))
-    ).any(axis=1)
+    ballots, label_set = labelling.seeded.ballots, labelling.recipe.label_set
+    voted = ballots >= 0
+    overlap = voted & (voted.sum(axis=1, keepdims=True) > 1)
+    conflict = voted & (voted & (ballots != ballots.max(axis=1, keepdims=True))).any(axis=1, keepdims=True)
+    shares = np.mean([voted, overlap, conflict], axis=1).T.tolist()
     seeders = [
-        SeederFigures(
-            name, label_set.counted(ballot), _share(own), _share(own & overlapped), _share(own & disputed)
-        )
-        for name, ballot, own in zip(
-            labelling.seeded.voters, labelling.seeded.ballots.T, voted.T, strict=True
-        )
+        SeederFigures(name, label_set.counted(ballot), *own)
+        for name, ballot, own in zip(labelling.seeded.voters, ballots.T, shares, strict=True)
     ]
     classes = labelling.classes
     return Summary(
@@ -96,40 +92,23 @@ def render_report(summary: Summary) -> str:
     return render("learning", "bootstrap.html.jinja", run=summary, curve=curve)
 
 
-def _share(posts: Bools) -> float:
-    return float(posts.mean())
-
-
 def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[str, int]]]:
     """Unlisted words, ranked by how much more one side uses them than chance would have it."""
     batch, labels = without_private(labelling.sample), labelling.recipe.label_set
     size, width = len(batch.vocabulary.words), len(labels)
-    usable = (
-        (batch.entries == UNLISTED)
-        & (batch.kinds == Kind.WORD)
-        & ~negated(batch, 3)
-        & (classes[batch.post] >= 0)
-    )
+    is_new_word = (batch.entries == UNLISTED) & (batch.kinds == Kind.WORD)
+    usable = is_new_word & ~negated(batch, 3) & (classes[batch.post] >= 0)
     posts, ids = np.divmod(np.unique(batch.post[usable] * size + batch.ids[usable]), size)
     counts = np.bincount(ids * width + classes[posts], minlength=size * width).reshape(size, width)
-    uses = counts.sum(axis=1)
+    uses, stopwords = counts.sum(axis=1), batch.language.tables.stopwords
     found: dict[str, list[tuple[str, int]]] = {}
     for side in (NEGATIVE, POSITIVE) if labels.is_sentiment else range(width):
         usual = counts[:, side].sum() / max(counts.sum(), 1)
-        excess = (
-            (counts[:, side] - usual * uses)
-            / (uses + 20)
-            * (uses >= FEWEST_USES)
-            * (counts.argmax(axis=1) == side)
-        )
-        ranked = [
-            (batch.vocabulary.words[i].text, int(uses[i]))
-            for i in np.argsort(-excess, kind="stable")[:500]
-            if excess[i] > 0
-        ]
-        found[labels[side]] = [pair for pair in ranked if pair[0] not in batch.language.tables.stopwords][
-            :WORDS_PER_SIDE
-        ]
+        is_typical = (uses >= FEWEST_USES) & (counts.argmax(axis=1) == side)
+        excess = (counts[:, side] - usual * uses) / (uses + 20) * is_typical
+        best = np.argsort(-excess, kind="stable")[:500]
+        ranked = [(batch.vocabulary.words[i].text, int(uses[i])) for i in best if excess[i] > 0]
+        found[labels[side]] = [pair for pair in ranked if pair[0] not in stopwords][:WORDS_PER_SIDE]
     return found
 
 
@@ -139,10 +118,7 @@ def _samples(labelling: Labelling, classes: Ints) -> dict[str, list[SamplePost]]
         posts = (classes == number).nonzero()[0]
         posts = posts[draw(len(posts), SAMPLES_PER_CLASS, labelling.recipe.random_seed)]
         rows = labelling.sample_rows[posts]
-        samples[name] = [
-            SamplePost(
-                labelling.sample.texts[post][:LONGEST_SHOWN], float(labelling.shares[row].max()), origin
-            )
-            for post, row, origin in zip(posts, rows, labelling.origins(rows), strict=True)
-        ]
+        texts = [labelling.sample.texts[post][:LONGEST_SHOWN] for post in posts]
+        confidences = labelling.shares[rows].max(axis=1).tolist()
+        samples[name] = list(map(SamplePost, texts, confidences, labelling.origins(rows)))
     return samples

@@ -63,6 +63,8 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
     counts = counts_of(outcomes(gold, probabilities, labels), labels)
     confusion, confidence = confusion_of(counts), probabilities.max(axis=1)
     bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    gaps = np.bincount(bins, confidence - (gold == said))
+    has_sides = labels.is_sentiment and (gold != NEUTRAL).any()
     rows = dict(zip(labels, confusion.astype(int).tolist(), strict=True))
     figures = dict(zip(labels, np.column_stack(by_class(confusion)).tolist(), strict=True))
 
@@ -76,13 +78,9 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
         macro_f1=figure("macro_f1"),
         macro_recall=figure("macro_recall"),
         f1_pn=figure("f1_pn") if labels.is_sentiment else None,
-        polarity_accuracy=figure("polarity_accuracy")
-        if labels.is_sentiment and (gold != NEUTRAL).any()
-        else None,
+        polarity_accuracy=figure("polarity_accuracy") if has_sides else None,
         opinion_f1=figure("opinion_f1") if labels.is_sentiment else None,
-        calibration_error=float(
-            100 * np.abs(np.bincount(bins, confidence - (gold == said))).sum() / len(gold)
-        ),
+        calibration_error=float(100 * np.abs(gaps).sum() / len(gold)),
         classes={name: ClassFigures(p, r, f1, sum(rows[name])) for name, (p, r, f1) in figures.items()},
         confusion={name: dict(zip(labels, row, strict=True)) for name, row in rows.items()},
         unanswered=dict(unanswered),

@@ -40,11 +40,8 @@ class Feature(Strategy):
         def weigh(batch: Batch) -> Floats:
             values = self.transform(batch)
             # Unlike BLAS, einsum adds in one order whatever the batch's size, so answers never vary.
-            total: Floats = (
-                np.einsum("pf,fc->pc", values, weights)
-                if isinstance(values, np.ndarray)
-                else values @ weights
-            )
+            is_dense = isinstance(values, np.ndarray)
+            total: Floats = np.einsum("pf,fc->pc", values, weights) if is_dense else values @ weights
             return total
 
         return weigh

@@ -23,14 +23,9 @@ class PluginInfo:
 
 def plugins(kind: str | None = None) -> list[PluginInfo]:
     """A plugin that can't be used is listed with its error, as is a package that failed to load."""
-    found = [
-        _info(each, name)
-        for each in ([kind] if kind else registry().kinds())
-        for name in registry().names(each)
-    ]
-    return found + [
-        PluginInfo("package", "", source, error=error) for source, error in registry().failures.items()
-    ]
+    kinds, failures = [kind] if kind else registry().kinds(), registry().failures
+    found = [_info(each, name) for each in kinds for name in registry().names(each)]
+    return found + [PluginInfo("package", "", source, error=error) for source, error in failures.items()]
 
 
 def _info(kind: str, name: str) -> PluginInfo:
@@ -43,10 +38,8 @@ def _info(kind: str, name: str) -> PluginInfo:
             info.purpose = read_mapping(registry().path(kind, name)).get("description", "")
         else:
             cls = registry().strategy_class(kind, name)
-            info.purpose, info.parameters = (
-                (cls.__doc__ or "").strip().partition("\n")[0],
-                describe_defaults(cls),
-            )
+            info.parameters = describe_defaults(cls)
+            info.purpose = (cls.__doc__ or "").strip().partition("\n")[0]
     except TweetsentError as error:
         info.error = str(error)
     return info

@@ -52,10 +52,8 @@ class EncoderClassifier(Classifier):
             self.intercept_: Floats = head.intercept_
             return
         network = self._network
-        texts, wanted = (
-            [network.clean(text) for text in features.texts],
-            balanced(targets, self.balance).astype(np.float32),
-        )
+        texts = [network.clean(text) for text in features.texts]
+        wanted = balanced(targets, self.balance).astype(np.float32)
 
         def fine_tune() -> Weights:
             with stage("Fine-tuning the encoder", len(texts) * self.epochs) as advance:

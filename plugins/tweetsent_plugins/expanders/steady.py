@@ -80,10 +80,7 @@ class SteadyEm(Expander):
                 self._maximise(counts)
                 self.objective_.append(float(certainty / posts))
                 advance(1)
-                if (
-                    len(self.objective_) > 1
-                    and abs(self.objective_[-1] - self.objective_[-2]) < self.tolerance
-                ):
+                if len(self.objective_) > 1 and np.ptp(self.objective_[-2:]) < self.tolerance:
                     self.stopped_ = "the labels' certainty stopped changing"
                     break
         return self

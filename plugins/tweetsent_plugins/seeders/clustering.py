@@ -47,26 +47,18 @@ class ClusteringSeeder(Seeder):
         starts = np.vstack([np.asarray(vectors[group].mean(axis=0)) for group in groups])
         with threadpool_limits(1):
             clusters = KMeans(len(LABELS), init=starts, n_init=1, max_iter=30, random_state=seed).fit(vectors)
-        leaning = np.bincount(clusters.labels_, anchors, 3) / np.maximum(
-            np.bincount(clusters.labels_, minlength=3), 1
-        )
+        sizes = np.bincount(clusters.labels_, minlength=3)
+        leaning = np.bincount(clusters.labels_, anchors, 3) / np.maximum(sizes, 1)
         self.centres_ = clusters.cluster_centers_[np.argsort(leaning)]
         nearest, closeness = self._nearest(vectors)
-        self.least_closeness_ = np.array(
-            [
-                np.quantile(closeness[nearest == c], 1 - self.keep) if (nearest == c).any() else 0
-                for c in range(3)
-            ]
-        )
+        members = [closeness[nearest == number] for number in range(3)]
+        self.least_closeness_ = np.array([np.quantile(m, 1 - self.keep) if len(m) else 0 for m in members])
         return self
 
     def vote(self, posts: Posts) -> Floats:
         nearest, closeness = self._nearest(self._vectors(posts.batch))
-        kept = (
-            (closeness >= self.least_closeness_[nearest])
-            & (closeness > 0)
-            & ((nearest != NEUTRAL) | self.neutral)
-        )
+        is_central = (closeness >= self.least_closeness_[nearest]) & (closeness > 0)
+        kept = is_central & ((nearest != NEUTRAL) | self.neutral)
         return one_hot(np.where(kept, nearest, UNLABELLED))
 
     def _vectors(self, batch: Batch) -> Matrix:
@@ -74,9 +66,8 @@ class ClusteringSeeder(Seeder):
 
     def _anchors(self, batch: Batch) -> Floats:
         scores = batch.language.lexicon.score[batch.entries]
-        anchors: Floats = np.sign(
-            batch.sum(scores * (batch.is_symbol | (np.abs(scores) >= self.anchor_score)))
-        )
+        is_anchor = batch.is_symbol | (np.abs(scores) >= self.anchor_score)
+        anchors: Floats = np.sign(batch.sum(scores * is_anchor))
         return anchors
 
     def _nearest(self, vectors: Matrix) -> tuple[Ints, Floats]:
