@@ -10,29 +10,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from tweetsent_core.authoring.check_settings import CODE_RULE, is_code
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import wordfreq_codes
+from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 
 FEWEST_USES = 2
-HEADINGS = {
-    "lexicon": "term, score from -4 to 4, optional score when negated",
-    "slang": "form, normal form. One word in, one or more words out",
-    "negators": "term. It reverses the sentiment words after it",
-    "false_negations": "phrase. It holds a negator but negates nothing",
-    "intensifiers": "term, factor above 1, optional side (before, after or both)",
-    "diminishers": "term, factor below 1, optional side (before, after or both)",
-    "contrasts": "term. What follows it outweighs what came before",
-    "stopwords": "word. It carries no topic. Never a negator or a sentiment word",
-    "protected": "word. It is never respelt and never reduced to a stem",
-    "news_accounts": "handle, without @. Its posts seed the neutral class",
-    "affixes": "from, to. A hyphen stands for the rest of the word; earlier rules win",
-    "rewrites": "regular expression, replacement. It proposes a standard spelling",
-    "words": "word, count. Only for a language that wordfreq lacks",
-    "spellings": "meaning (as text, date, month_1 or thousand), then the ways in which files write it",
-}
+HEADINGS = RESOURCES / "authoring" / "headings.yaml"
 
 
 def check_names(code: str, name: str | None) -> None:
@@ -56,7 +43,7 @@ def pack_files(
     language = re.split("[-_]", code)[0]
     wordfreq = language if language in wordfreq_codes() else None
     tables = Path() if data_only else Path("src", module, code)
-    files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in HEADINGS.items()}
+    files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in read_mapping(HEADINGS).items()}
     files[tables / "words.tsv"] += _word_rows(code, wordfreq, posts)
     templates = {tables / "pack.yaml": "pack.yaml"}
     if not data_only:

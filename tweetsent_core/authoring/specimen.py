@@ -51,12 +51,8 @@ class Specimen:
 
     def _invented(self) -> list[str]:
         tables, pick = self.language.tables, random.Random(0)
-        sides = [
-            [term for term, (score, _) in tables.lexicon.items() if np.sign(score) == sign][:6]
-            if sign
-            else []
-            for sign in (-1, 0, 1)
-        ]
+        signs = {term: np.sign(score) for term, (score, _) in tables.lexicon.items() if score}
+        sides = [[term for term in signs if signs[term] == sign][:6] for sign in (-1, 0, 1)]
         negators, informal = list(tables.negators)[:3], list(tables.slang)[:10]
         posts = []
         for number in range(POSTS):

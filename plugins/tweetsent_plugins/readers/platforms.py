@@ -1,77 +1,36 @@
 """Where the platforms and their export tools keep posts, and each post's whole text."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from importlib.resources import files
+from itertools import product
+from pathlib import Path
+from typing import Any
 
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.io.roles import text_candidates
 from tweetsent_core.io.source import Source
+from tweetsent_core.io.yaml_file import read_mapping
 
 Post = dict[str, Any]
 
-_PAGE_KEYS = (
-    "data", "statuses", "feed", "posts", "tweets", "orderedItems", "results", "items", "records",
-    "messages", "comments_v2",
-)  # fmt: skip
-_PAGE_EXTRAS = ("includes", "matching_rules", "errors", "meta", "__twarc")
-_WRAPPER_KEYS = ("tweet", "noteTweet", "like", "post")  # three files of the X archive, and a Bluesky feed
-_TWEET_KEYS = (
-    *("id_str", "full_text", "extended_tweet", "retweeted_status"),  # API v1.1 and the X archive
-    *("edit_history_tweet_ids", "public_metrics", "referenced_tweets", "note_tweet"),  # API v2
-    *("rawContent", "renderedContent", "retweetedTweet"),  # snscrape
-)
-_TWEET_TEXT_PATHS = tuple(
-    tweet + text
-    for tweet in ("retweeted_status.", "retweetedTweet.", "referenced_tweets.retweeted.", "")
-    for text in ("note_tweet.text", "extended_tweet.full_text", "full_text", "rawContent", "text", "content")
-)
+_PLATFORMS = read_mapping(Path(str(files("tweetsent_resources"))) / "common" / "platforms.yaml")
+_SHAPES = _PLATFORMS["shapes"].values()
+_MARK_KEYS = {mark[-1].split(".")[0] for shape in _SHAPES for mark in shape["marks"]}
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>\s*(?=<)|</li>")
 _TAG = re.compile(r"<[^<>]*>")
 
 
-def _html_text(content: Any) -> str | None:
-    if not isinstance(content, str):
-        return None
-    return unescaped(_TAG.sub("", _LINE_BREAK.sub("\n", content))).strip()
-
-
-def _tweet_text(text: Any) -> str | None:
-    if not isinstance(text, str):
-        return None
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-
-
-def _joined_pieces(pieces: Any) -> str | None:
-    """Telegram splits a message at its links and formatting."""
-    if not isinstance(pieces, list):
-        return None
-    return "".join(str(piece.get("text", "") if isinstance(piece, dict) else piece) for piece in pieces)
-
-
-def _plain(text: Any) -> str | None:
-    return text if isinstance(text, str) else None
-
-
-class Shape(NamedTuple):
-    """A platform's record, where the words to score are not simply one of its fields."""
-
-    marks: tuple[tuple[str, ...], ...]  # it has all the paths of one of these
-    paths: tuple[str, ...]  # the first that holds anything is the text
-    read: Callable[[Any], str | None]
-
-
-SHAPES = {
-    "Mastodon": Shape(
-        (("account.acct",), ("account.id",), ("account.username",)), ("reblog.content", "content"), _html_text
-    ),
-    "Mastodon archive": Shape((("actor", "object"),), ("object.content",), _html_text),
-    "Twitter": Shape(tuple((key,) for key in _TWEET_KEYS), _TWEET_TEXT_PATHS, _tweet_text),
-    "Telegram": Shape((("date", "text", "type"),), ("text",), _joined_pieces),
-    "Facebook": Shape((("timestamp", "data"),), ("data.post", "data.comment.comment"), _plain),
-    "Instagram": Shape((("string_map_data",),), ("string_map_data.Comment.value",), _plain),
-}
-_MARK_KEYS = {path.split(".")[0] for shape in SHAPES.values() for mark in shape.marks for path in mark[-1:]}
+def _text_of(found: Any, written_as: str) -> str | None:
+    match written_as, found:
+        case "html", str():
+            return unescaped(_TAG.sub("", _LINE_BREAK.sub("\n", found))).strip()
+        case "tweet", str():
+            return str(found).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+        case "pieces", list():  # Telegram splits a message at its links and formatting
+            return "".join(str(each.get("text", "") if isinstance(each, dict) else each) for each in found)
+        case "plain", str():
+            return str(found)
+    return None
 
 
 def posts_in(value: Any, source: Source, is_whole_file: bool = False) -> list[Any]:
@@ -92,10 +51,10 @@ def _page(value: Any, source: Source, is_whole_file: bool) -> list[Any]:
     has_own_id = any(key in value and key not in nested for key in ("id", "id_str"))
     if not nested or (has_own_id and not is_whole_file) or _is_facebook_activity(value):
         return [value]
-    if value.keys() <= {"data", *_PAGE_EXTRAS} and not isinstance(value.get("data"), list):
+    if value.keys() <= {"data", *_PLATFORMS["page_extras"]} and not isinstance(value.get("data"), list):
         return _with_includes([value["data"]], value) if "data" in value else []
     lists = [key for key in nested if isinstance(value[key], list)]
-    pages = [key for key in lists if key in _PAGE_KEYS]
+    pages = [key for key in lists if key in _PLATFORMS["page_keys"]]
     if _names_text([key for key in value if key not in nested], source):
         # Either a post, or an envelope such as {"message": "ok", "data": [...]}.
         pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], source)]
@@ -148,7 +107,7 @@ def _with_includes(tweets: list[Any], page: Post) -> list[Any]:
 
 
 def unwrapped(post: Post, source: Source) -> Post:
-    for key in _WRAPPER_KEYS:
+    for key in _PLATFORMS["wrapper_keys"]:
         if not isinstance(inner := post.get(key), dict):
             continue
         outer = {name: value for name, value in post.items() if name != key}
@@ -164,10 +123,11 @@ def whole_text(post: Post) -> str | None:
     """The words to score, or None if this is not a platform's own record. A repost gives the original's."""
     if _MARK_KEYS.isdisjoint(post):
         return None
-    for marks, paths, read in SHAPES.values():
-        if any(all(_at(post, path) is not None for path in mark) for mark in marks):
-            for path in paths:
-                if (found := _at(post, path)) and (text := read(found)) is not None:
+    for shape in _SHAPES:
+        if any(all(_at(post, path) is not None for path in mark) for mark in shape["marks"]):
+            for prefix, path in product(shape.get("prefixes", [""]), shape["paths"]):
+                found = _at(post, prefix + path)
+                if found and (text := _text_of(found, shape["read"])) is not None:
                     return text
     return None
 

@@ -1,0 +1,15 @@
+# The comment that opens each table of a new pack.
+lexicon: term, score from -4 to 4, optional score when negated
+slang: form, normal form. One word in, one or more words out
+negators: term. It reverses the sentiment words after it
+false_negations: phrase. It holds a negator but negates nothing
+intensifiers: term, factor above 1, optional side (before, after or both)
+diminishers: term, factor below 1, optional side (before, after or both)
+contrasts: term. What follows it outweighs what came before
+stopwords: word. It carries no topic. Never a negator or a sentiment word
+protected: word. It is never respelt and never reduced to a stem
+news_accounts: handle, without @. Its posts seed the neutral class
+affixes: from, to. A hyphen stands for the rest of the word; earlier rules win
+rewrites: regular expression, replacement. It proposes a standard spelling
+words: word, count. Only for a language that wordfreq lacks
+spellings: meaning (as text, date, month_1 or thousand), then the ways in which files write it
