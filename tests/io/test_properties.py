@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.counts import parse_counts

@@ -1,5 +1,6 @@
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.repair import repaired

@@ -9,7 +9,8 @@ import pytest
 from sklearn.linear_model import RidgeClassifier
 
 from tweetsent_core import InputError, PluginError, load_model, train
-from tweetsent_core.model import file as model_file, state
+from tweetsent_core.model import file as model_file
+from tweetsent_core.model import state
 from tweetsent_core.packs import folder
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tweetsent_core.report.charts import Axis, Point, bars, intervals, lines, number_axis
 

@@ -2,7 +2,8 @@ import dataclasses
 import shutil
 
 import pytest
-from hypothesis import HealthCheck, given, settings, strategies as st
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from tweetsent_core import Predictor, train
 from tweetsent_core.authoring.check import pack_faults

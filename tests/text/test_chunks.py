@@ -1,5 +1,6 @@
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tweetsent_core.text import chunks
 from tweetsent_core.text.chunks import ChunkCache, walk

@@ -1,7 +1,8 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tweetsent_plugins.spelling.kernel import KernelRanker, similarity, subsequence_kernel
 from tweetsent_plugins.spelling.simple_rankers import EditDistanceRanker, FrequencyRanker

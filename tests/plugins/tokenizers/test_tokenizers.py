@@ -1,7 +1,8 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
