@@ -6,26 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import Language
+from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
 
 POSTS = 120
-# For a pack with no word lists, so that the checks need no particular language.
-INVENTED_LEXICON = {"zabu": 3.0, "zeli": 2.0, "zomi": 1.5, "kruk": -3.0, "krag": -2.0, "kresh": -1.5}
-INVENTED_NEGATOR = "nuk"
-FILLERS = ("lorem", "ipsum", "dolor", "amet", "tempor", "magna", "aliqua", "veniam")
-SYMBOLS = (("😡", ":("), ("", "10:30"), ("😍", ":)"))
-AWKWARD = (
-    "",
-    " ",
-    "?!",
-    "@someone https://example.org/a #TwoWords",
-    "LOREEEM &amp; ｉｐｓｕｍ２",
-    "👩🏽‍💻",
-    "a" * 300,
-)
+INVENTED = read_mapping(RESOURCES / "authoring" / "specimen.yaml")
+FILLERS, LONG_WORD = INVENTED["fillers"], "a" * 300
 
 
 class Specimen:
@@ -35,10 +25,10 @@ class Specimen:
         self._steps = load_recipe("rules", lang).analyzer
         tables = self._steps.language.tables
         if not tables.lexicon:
-            lexicon = {word: (score, None) for word, score in INVENTED_LEXICON.items()}
-            tables = dataclasses.replace(tables, lexicon=dict(lexicon), negators={INVENTED_NEGATOR: None})
+            lexicon = {word: (score, None) for word, score in INVENTED["lexicon"].items()}
+            tables = dataclasses.replace(tables, lexicon=dict(lexicon), negators={INVENTED["negator"]: None})
         self.language = Language(tables)
-        self.texts = [*self._invented(), *AWKWARD, *posts]
+        self.texts = [*self._invented(), *INVENTED["awkward"], LONG_WORD, *posts]
         self.everything = list(range(len(self.texts)))
         self.labels = np.sign(self.batch(self.everything).scored.totals).astype(int) + 1
 
@@ -60,6 +50,6 @@ class Specimen:
             if side := sides[number % 3]:
                 words += [*(negators[:1] if number % 11 == 0 else []), pick.choice(side)]
             if number % 2:
-                words.append(pick.choice(SYMBOLS[number % 3]))
+                words.append(pick.choice(INVENTED["symbols"][number % 3]))
             posts.append(" ".join(words) + pick.choice(["", ".", "!"]))
         return posts

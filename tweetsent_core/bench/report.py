@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tweetsent_core.bench.charts import panel_chart
 from tweetsent_core.bench.results import ClassScore, DataFile, ExperimentResults, GridPoint, Overlap, Score
-from tweetsent_core.bench.tables import Table, record_tables, sections
+from tweetsent_core.bench.tables import record_tables, sections
 from tweetsent_core.io.arrays import cell_text, string_array
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.report.page import render
@@ -29,18 +29,11 @@ def write_results(results: ExperimentResults, folder: Path) -> None:
     record = {
         key: value for key, value in asdict(results).items() if key not in ("scores", "classes", "grid")
     }
-    page = render(
-        "bench",
-        "experiment.html.jinja",
-        results=results,
-        sections=sections(results),
-        records=record_tables(results),
-        chart=panel_chart,
-    )
+    shown = {"results": results, "sections": sections(results), "records": record_tables(results)}
     texts = {
         RECORD: json.dumps(record, indent=2, ensure_ascii=False, default=str),
-        MARKDOWN: "\n\n".join(filter(None, _markdown(results))),
-        PAGE: page,
+        MARKDOWN: render("bench", "experiment.md.jinja", escaped=_escaped, **shown).rstrip(),
+        PAGE: render("bench", "experiment.html.jinja", chart=panel_chart, **shown),
     }
     for name, text in texts.items():
         (folder / name).write_text(f"{text}\n", encoding="utf-8", errors="replace")
@@ -52,28 +45,6 @@ def _csv_table(row_type: type, rows: Sequence[Any]) -> pa.Table:
 
     names = [field.name for field in fields(row_type)]
     return pa.table({name: string_array([cell(getattr(row, name)) for row in rows]) for name in names})
-
-
-def _markdown(results: ExperimentResults) -> Iterator[str]:
-    yield f"# {_escaped(results.settings.title)}"
-    yield _escaped(results.settings.description)
-    yield "\n".join(f"- {_escaped(note)}" for note in results.notes)
-    for section in sections(results):
-        yield from (
-            f"## {_escaped(section.name)}",
-            _escaped(section.study.description),
-            _escaped(section.method),
-        )
-        for table in [*(panel.table for panel in section.panels), *section.grids]:
-            yield from (f"### {_escaped(table.title)}", _markdown_table(table))
-    for table in record_tables(results):
-        yield from (f"## {table.title}", _markdown_table(table))
-
-
-def _markdown_table(table: Table) -> str:
-    head, *body = ([_escaped(cell) for cell in row] for row in [table.headers, *table.plain_rows()])
-    rule = ["---", *["---:"] * (len(head) - 1)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *body])
 
 
 def _escaped(text: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -11,11 +10,12 @@ from tweetsent_core.errors import TweetsentError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import Label
 from tweetsent_core.model.metrics import Metric
+from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.params import build, build_fields
 from tweetsent_core.strategy import Positive, Range
 
 ExperimentSource = str | Path | Mapping[str, Any]
-SHIPPED_FOLDER = Path(str(files("tweetsent_resources"))) / "experiments"
+SHIPPED_FOLDER = RESOURCES / "experiments"
 
 
 @dataclass(kw_only=True)

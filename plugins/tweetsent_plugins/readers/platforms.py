@@ -1,19 +1,18 @@
 """Where the platforms and their export tools keep posts, and each post's whole text."""
 
 import re
-from importlib.resources import files
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.io.roles import text_candidates
 from tweetsent_core.io.source import Source
 from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.packs.folder import RESOURCES
 
 Post = dict[str, Any]
 
-_PLATFORMS = read_mapping(Path(str(files("tweetsent_resources"))) / "common" / "platforms.yaml")
+_PLATFORMS = read_mapping(RESOURCES / "common" / "platforms.yaml")
 _SHAPES = _PLATFORMS["shapes"].values()
 _MARK_KEYS = {mark[-1].split(".")[0] for shape in _SHAPES for mark in shape["marks"]}
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>\s*(?=<)|</li>")
