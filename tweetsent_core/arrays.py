@@ -21,6 +21,15 @@ def softmax(logits: Floats) -> Floats:
     return result
 
 
+def unit_rows(matrix: Matrix) -> Matrix:
+    from scipy import sparse
+
+    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
+    scaled = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+    scaled.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(scaled.indptr))
+    return scaled
+
+
 def has_any(rows: Floats) -> Bools:
     """Which rows are not all zero."""
     return np.asarray(rows.any(axis=1))

@@ -1,7 +1,7 @@
 """Label sets, and the ways in which people write their labels."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -70,11 +70,12 @@ class LabelReader:
         label_set: LabelSet,
         spellings: Mapping[str, str],
         mapping: Mapping[str, str] | None = None,
-        place: Callable[[int], str] = lambda row: f"post {row + 1}",
+        first: tuple[str, int] = ("post", 1),
         source: str = "",
     ) -> None:
         """`spellings` are other ways to write the labels; `mapping` is the user's, and wins."""
-        self._labels, self._place, self._prefix = label_set, place, f"{source}: " if source else ""
+        self._unit, self._rows = first  # how messages name the first cell
+        self._labels, self._prefix = label_set, f"{source}: " if source else ""
         own = {
             key: name
             for name in label_set
@@ -93,7 +94,6 @@ class LabelReader:
             self._given[PYTHON_NONE] = self._given[NONE]
         self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self._given
         self._first_rows: dict[str, int] = {}
-        self._rows = 0
 
     def read(self, cells: Sequence[str]) -> Ints:
         """The numbers hold only if `finish` then passes."""
@@ -119,7 +119,7 @@ class LabelReader:
             hint = f"It may mean neutral, or no label ({first}=missing). "
         raise InputError(
             f"{self._prefix}The meaning of these labels is not clear: {listed} "
-            f"(the first is in {self._place(self._first_rows[first])}). {hint}"
+            f"(the first is in {self._unit} {self._first_rows[first]}). {hint}"
             f"The classes are {', '.join(self._labels)}. "
             f"Correct the labels or say what each means, for example: --labels {example[:120]}"
         )

@@ -12,7 +12,7 @@ import pyarrow as pa
 from tweetsent_core.bench.charts import panel_chart
 from tweetsent_core.bench.results import ClassScore, DataFile, ExperimentResults, GridPoint, Overlap, Score
 from tweetsent_core.bench.tables import record_tables, sections
-from tweetsent_core.io.arrays import cell_text, string_array
+from tweetsent_core.io.arrays import cell_text, text_table
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.report.page import render
 
@@ -44,7 +44,7 @@ def _csv_table(row_type: type, rows: Sequence[Any]) -> pa.Table:
         return cell_text(round(value, DECIMALS) if isinstance(value, float) else value)
 
     names = [field.name for field in fields(row_type)]
-    return pa.table({name: string_array([cell(getattr(row, name)) for row in rows]) for name in names})
+    return text_table({name: [cell(getattr(row, name)) for row in rows] for name in names})
 
 
 def _escaped(text: str) -> str:

@@ -5,7 +5,7 @@ These build the common arrays from buffers instead.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -30,6 +30,10 @@ def string_array(values: Sequence[Any]) -> pa.Array:
     np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
     buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
     return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers).cast(pa.string())
+
+
+def text_table(columns: Mapping[str, Sequence[Any]]) -> pa.Table:
+    return pa.table({name: string_array(cells) for name, cells in columns.items()})
 
 
 @cache

@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import pyarrow as pa
-
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.arrays import string_array
+from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.reader import BadRow
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.progress import log
@@ -31,10 +29,10 @@ def rejecting(path: Path | None, inputs: Sequence[str | Path]) -> Iterator[Rejec
             nonlocal skipped
             skipped += 1
             cells = [file, str(row.line), row.reason, row.content]
-            columns = [string_array([cell.encode(errors="backslashreplace").decode()]) for cell in cells]
-            writer.write(pa.Table.from_arrays(columns, _COLUMNS))
+            valid = [[cell.encode(errors="backslashreplace").decode()] for cell in cells]
+            writer.write(text_table(dict(zip(_COLUMNS, valid, strict=True))))
 
-        writer.write(pa.Table.from_arrays([string_array([])] * len(_COLUMNS), _COLUMNS))
+        writer.write(text_table(dict.fromkeys(_COLUMNS, ())))
         yield save
     if skipped:
         log.warning("Skipped %d malformed row(s) and saved them to %s.", skipped, path)

@@ -112,11 +112,8 @@ def _likeliest_texts(
 ) -> list[str]:
     while found := text_candidates(names, spellings):
         # A listening tool's sheet has some of these names for counts, so their values decide.
-        counts = [
-            name
-            for name in _named("text_or_count", found, spellings)
-            if len(names) > 1 and holds_counts(name)
-        ]
+        doubtful = _named("text_or_count", found, spellings) if len(names) > 1 else []
+        counts = list(filter(holds_counts, doubtful))
         if len(counts) < len(found):
             return [name for name in found if name not in counts]
         names = [name for name in names if name not in counts]

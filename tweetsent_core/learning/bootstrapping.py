@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.arrays import string_array
+from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
@@ -82,11 +82,8 @@ def bootstrap_texts(
     authors = authors or [""] * len(texts)
     labels = np.full(len(texts), UNLABELLED) if labels is None else labels
     cuts = (slice(start, start + POSTS_PER_SHARD) for start in range(0, len(texts), POSTS_PER_SHARD))
-    parts = (
-        PoolPart(pa.table({"text": string_array(texts[c])}), texts[c], authors[c], labels[c]) for c in cuts
-    )
+    parts = (PoolPart(text_table({"text": texts[c]}), texts[c], authors[c], labels[c]) for c in cuts)
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder, Workers(jobs) as workers:
         labelling = label_pool(recipe, parts, Path(folder), workers)
-        return replace(
-            Bootstrapped.of(labelling), corpus=pa.concat_tables(table for table, _ in labelling.corpus())
-        )
+        corpus = pa.concat_tables(table for table, _ in labelling.corpus())
+        return replace(Bootstrapped.of(labelling), corpus=corpus)

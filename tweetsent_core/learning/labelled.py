@@ -47,10 +47,8 @@ class PeoplesLabels:
         self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None, label_set: LabelSet
     ) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
-        word, first = ("row", 2) if len(paths) == 1 else ("post", 1)
-        self._reader = LabelReader(
-            label_set, spellings_of(label_set), mapping, lambda row: f"{word} {row + first}", self._names
-        )
+        first = ("row", 2) if len(paths) == 1 else ("post", 1)
+        self._reader = LabelReader(label_set, spellings_of(label_set), mapping, first, self._names)
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names

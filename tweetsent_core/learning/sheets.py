@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.arrays import filled_text, string_array
+from tweetsent_core.io.arrays import filled_text, text_table
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
 from tweetsent_core.labels import UNLABELLED, LabelReader, LabelSet
@@ -23,7 +23,7 @@ Columns = dict[str, list[str]]
 
 
 def questions(texts: Sequence[str]) -> pa.Table:
-    return _table({TEXT: list(texts), LABEL: [""] * len(texts), KEY: list(map(key_of, texts))})
+    return text_table({TEXT: list(texts), LABEL: [""] * len(texts), KEY: list(map(key_of, texts))})
 
 
 def answers(history: Sequence[Entry]) -> pa.Table:
@@ -32,15 +32,13 @@ def answers(history: Sequence[Entry]) -> pa.Table:
     shown = {n: history[n - 1] for n in numbers.values() if history[n - 1].label or history[n - 1].notes}
     entries = shown.values()
     notes = dict.fromkeys(name for entry in entries for name in entry.notes)
-    return _table(
-        {
-            TEXT: [entry.text for entry in entries],
-            LABEL: [entry.label or "" for entry in entries],
-            KEY: [entry.key for entry in entries],
-            **{name: [entry.notes.get(name, "") for entry in entries] for name in notes},
-            ENTRY: list(map(str, shown)),
-        }
-    )
+    columns = {
+        TEXT: [entry.text for entry in entries],
+        LABEL: [entry.label or "" for entry in entries],
+        KEY: [entry.key for entry in entries],
+    }
+    columns |= {name: [entry.notes.get(name, "") for entry in entries] for name in notes}
+    return text_table(columns | {ENTRY: list(map(str, shown))})
 
 
 def read_sheet(file: Path) -> Columns:
@@ -92,17 +90,10 @@ def labels_and_notes(
     """A column holds labels if its name or most of its cells say so. Any other holds notes."""
     labels, notes = [""] * rows, [dict[str, str]() for _ in range(rows)]
     for name, cells in typed.items():
-        reader = LabelReader(
-            label_set,
-            spellings_of(label_set),
-            mapping,
-            lambda row: f"row {row + 2}",
-            f"{file}, column '{name}'",
-        )
-        if name != LABEL and (
-            name in note_columns
-            or not (candidates("label", [name], installed_spellings()) or reader.knows(cells))
-        ):
+        source = f"{file}, column '{name}'"
+        reader = LabelReader(label_set, spellings_of(label_set), mapping, ("row", 2), source)
+        is_labels = candidates("label", [name], installed_spellings()) or reader.knows(cells)
+        if name != LABEL and (name in note_columns or not is_labels):
             for row, cell in enumerate(cells):
                 notes[row][name] = cell
             continue
@@ -172,7 +163,3 @@ def _is_key(cell: str) -> bool:
 
 def _named(table: pa.Table, name: str) -> list[str]:
     return candidates("label", table.column_names, installed_spellings(), name)[:1]
-
-
-def _table(columns: Columns) -> pa.Table:
-    return pa.table({name: string_array(cells) for name, cells in columns.items()})

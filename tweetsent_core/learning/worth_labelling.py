@@ -18,17 +18,15 @@ def worth_labelling(labelling: Labelling) -> list[str]:
     open_rows = (labelling.pool.labels[labelling.sample_rows] == UNLABELLED).nonzero()[0]
     if not len(open_rows):
         return []
-    batch = labelling.sample.select(
-        open_rows[draw(len(open_rows), MOST_CONSIDERED, labelling.recipe.random_seed)]
-    )
+    considered = open_rows[draw(len(open_rows), MOST_CONSIDERED, labelling.recipe.random_seed)]
+    batch = labelling.sample.select(considered)
     ranked = np.sort(labelling.model.probabilities(batch), axis=1)
     picked: dict[int, set[str]] = {}
     passed_over = []
     for post in np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable").tolist():
         words = {word.text for word in batch.words(post) if word.kind == Kind.WORD}
-        if len(words) < FEWEST_WORDS or any(
-            len(words & o) > MOST_SHARED * len(words) for o in picked.values()
-        ):
+        shared = (len(words & other) for other in picked.values())
+        if len(words) < FEWEST_WORDS or max(shared, default=0) > MOST_SHARED * len(words):
             passed_over.append(post)
             continue
         picked[post] = words

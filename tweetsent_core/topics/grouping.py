@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tweetsent_core.arrays import Bools, Floats, Ints, Matrix
+from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, unit_rows
 from tweetsent_core.errors import PluginError
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.entities import plain
@@ -34,13 +34,6 @@ class Space:
     vectors: Matrix
     has_enough: Bools
     """Which posts have the keywords that the recipe asks for."""
-
-
-def unit_rows(matrix: Matrix) -> Matrix:
-    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    scaled = sparse.csr_array(matrix, dtype=np.float32, copy=True)
-    scaled.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(scaled.indptr))
-    return scaled
 
 
 def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: MonitorSteps) -> Iterator[Space]:

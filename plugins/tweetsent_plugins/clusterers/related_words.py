@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, Matrix
+from tweetsent_core.arrays import Ints, Matrix, unit_rows
 from tweetsent_core.strategy import Count, Share
 from tweetsent_plugins.clusterers.agglomerative import AverageLinkage
 
@@ -20,8 +20,6 @@ class RelatedWords(AverageLinkage):
     neighbours: Count = 6
 
     def cluster(self, vectors: Matrix) -> Ints:
-        from tweetsent_core.topics.grouping import unit_rows
-
         return super().cluster(unit_rows(vectors + self.lend * vectors @ self.relations(vectors)))
 
     def relations(self, vectors: Matrix) -> Matrix:

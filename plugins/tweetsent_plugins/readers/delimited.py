@@ -128,9 +128,8 @@ class DelimitedReader(Reader):
             best = replace(best, separator=NO_SEPARATOR)
         elif best.header and all(name.startswith(" ") for name in best.header[1:]):
             best = replace(best, spaced=True)
-            best = replace(
-                best, header=tuple(dict(best.first_rows(source)).get(best.header_line, best.header))
-            )
+            header = dict(best.first_rows(source)).get(best.header_line, best.header)
+            best = replace(best, header=tuple(header))
         if best.header and _never_quotes(source, best):
             best = replace(best, quoted=False)
         return best

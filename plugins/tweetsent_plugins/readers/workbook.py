@@ -128,10 +128,10 @@ def _sheets_of_posts(source: Source) -> list[_Sheet]:
             width = max(len(row) for number, row in rows if number >= line)
             sheets.append(_Sheet(cells, formulas, rows, line, grid.padded(header, width), found is not None))
     named = [sheet for sheet in sheets if sheet.names_the_text]
+    if named:
+        return sorted(named, key=lambda sheet: not _has_body(sheet))
     # A cover sheet's few lines look like posts with no header.
-    return sorted(named, key=lambda sheet: not _has_body(sheet)) or sorted(
-        sheets, key=lambda sheet: not sheet.header_line
-    )
+    return sorted(sheets, key=lambda sheet: not sheet.header_line)
 
 
 def _has_body(sheet: _Sheet) -> bool:
