@@ -97,6 +97,8 @@ def _strategy(base: type[Strategy], data: Any, path: str) -> Strategy:
         cls = registry().strategy_class(base.kind, params["name"])
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
+    if not issubclass(cls, base):
+        raise UsageError(f"{path}: the {base.kind} '{params['name']}' is not a {base.__name__}.")
     return build_fields(cls, {key: value for key, value in params.items() if key != "name"}, path)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.labels import LABELS
-from tweetsent_core.language import AUTO
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
@@ -72,7 +73,8 @@ class Predictor:
         # A wrong name is refused now, not at the first post.
         if self._recipe is not None:
             for code in [code for code in (installed if lang == AUTO else [lang]) if code not in given][:1]:
-                self.model_for(code)
+                if isinstance(self.model_for(code), BlendedModel):
+                    self._catch_all.append(ANY_LANGUAGE)
         elif lang != AUTO and not given:
             (shipped_file if model else pack_folder)(lang)
 
@@ -112,7 +114,7 @@ class Predictor:
 
     @property
     def uses_all_cores(self) -> bool:
-        return any(isinstance(m, TrainedModel) and m.classifier.uses_all_cores for m in self._models.values())
+        return any(model.uses_all_cores for model in self._models.values())
 
     def _groups(self, posts: Sequence[str]) -> list[Group]:
         return list(self._detector.groups(posts, self._readers, self._catch_all))
@@ -120,7 +122,10 @@ class Predictor:
     def _load(self, lang: str) -> Model:
         if self._recipe is None and (pack_folder(lang) / SHIPPED_MODEL).exists():
             return shipped_model(lang)
-        from tweetsent_core.recipe import load_recipe  # a trained model starts sooner without it
+        from tweetsent_core.recipe import (
+            load_recipe,
+            untrained_model,
+        )  # a trained model starts sooner without
 
         recipe = load_recipe(self._recipe or RULES, lang, self._overrides)
         if recipe.classify is not None:
@@ -128,7 +133,7 @@ class Predictor:
                 f"The recipe '{self._recipe}' must be trained first. Run bootstrap or train with it, "
                 "then give --model the model file."
             )
-        return Model(recipe.analyzer)
+        return untrained_model(recipe)
 
     def _with_own_words(self, model: Model) -> Model:
         return model if self._own_words is None else model.with_words(self._own_words)

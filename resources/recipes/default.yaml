@@ -1,9 +1,19 @@
-description: Starts from the pack's shipped model and adapts it to the pool. For a pack with none, it is lexicon-em.
-without_shipped_model: lexicon-em
+description: The accurate model teaches a sample of the pool, and the pack's fast model is adapted to that.
 start_from: shipped
-seed: {name: model}
+seed: {name: accurate}
 expand: {name: adapt}
+label_rest: true
 label_weight: 10
 features:
   words: {}
 classify: {name: maxent, c: 1}
+
+without_shipped_model:
+  start_from: null
+  normalize: {spelling: false, people: true}
+  features:
+    pairs: {}
+    letters: {}
+    rules: {flips: true}
+    context: {}
+  classify: {c: 5}

@@ -8,35 +8,11 @@ import numpy as np
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.model.classifiers import LinearClassifier
-from tweetsent_core.model.model import TrainedModel, read_model
-from tweetsent_core.packs.own_words import read_own_words, scored_terms
+from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
-from tweetsent_core.recipe import Recipe, starting_file
+from tweetsent_core.recipe import Recipe
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import Batch
-
-
-def starting_model(recipe: Recipe) -> TrainedModel | None:
-    """The weights of the model that the recipe starts from, reading posts as the recipe says."""
-    if recipe.start_from is None:
-        return None
-    model = read_model(starting_file(recipe.start_from, recipe.lang))
-    if model.lang != recipe.lang:
-        raise UsageError(f"start_from: that model is for '{model.lang}', not '{recipe.lang}'.")
-    if not isinstance(model.classifier, LinearClassifier):
-        raise UsageError("start_from: only a model with one linear classifier can be adapted.")
-    known = model.classifier.classes_.tolist()
-    if missing := [name for name in recipe.classes if name not in known]:
-        raise UsageError(
-            f"start_from: that model has no {missing[0]} class. Add --set 'classes=[{', '.join(known)}]'."
-        )
-    kept = np.isin(known, recipe.classes)
-    classifier = model.classifier.unfitted()
-    classifier.classes_ = model.classifier.classes_[kept]
-    classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
-    own = scored_terms(read_own_words(recipe.word_files), recipe.analyzer.language.writing)
-    overruled = sorted(own.union(model.overruled))
-    return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)
 
 
 def fit_model(

@@ -12,14 +12,15 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.writers import with_columns
 from tweetsent_core.learning import shards
-from tweetsent_core.learning.fitting import fit_model, starting_model
+from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.learning.intake import Intake, PoolPart, take_in
 from tweetsent_core.learning.seeds import Seeded, class_or_none, model_of_labels, seed_pool, within
 from tweetsent_core.learning.shards import PoolOnDisk
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.model.results import DECIMALS
 from tweetsent_core.model.seeding import Expander
-from tweetsent_core.recipe import Recipe
+from tweetsent_core.progress import stage
+from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.workers import Workers
 
@@ -82,6 +83,15 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
     shares = np.concatenate([within(part, recipe.is_learned) for part in labelled])
     shares[pool.empty | pool.unwanted] = 0
     model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
+    if recipe.label_rest:
+        is_open = ~(has_any(shares) | pool.empty | pool.unwanted)
+        tasks = [
+            (files, is_open[files.rows].nonzero()[0]) for files in pool.shards if is_open[files.rows].any()
+        ]
+        with stage("Labelling the rest", int(is_open.sum())) as advance:
+            for (files, own), found in zip(tasks, workers.map(shards.predict, model, tasks), strict=True):
+                shares[files.start + own] = found
+                advance(len(own))
     return Labelling(recipe, model, expander, pool, seeded, shares, sample.batch, rows)
 
 

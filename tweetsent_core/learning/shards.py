@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.arrays import Floats
+from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.labels import LabelSet
+from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard
 from tweetsent_core.params import describe
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.stored import save_batch
+from tweetsent_core.text.stored import Part, load_batch, save_batch
 from tweetsent_core.workers import Workers
 
 # Fixed, so that sums are added in the same order however many workers there are.
@@ -103,6 +104,11 @@ def tokenise(analyzer: Analyzer, files: ShardFiles) -> tuple[ShardFiles, bool]:
     if not done:
         save_batch(analyzer(files.column("text")), files.tokens)
     return files, done
+
+
+def predict(model: Model, task: tuple[ShardFiles, Ints]) -> Floats:
+    files, rows = task
+    return model.probabilities(load_batch(model.analyzer, [Part(files.tokens, files.column("text"), rows)]))
 
 
 def label(expander: Expander, files: ShardFiles) -> Floats:

@@ -1,12 +1,15 @@
-"""Ties what the rules scored back to the places in posts where it was written."""
+"""Ties a model's answers back to the places in posts where their reasons were written."""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
-from tweetsent_core.model.results import WordScore
+from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.model.results import Contributions, WordScore
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
 
+MOST_LEFT_OUT = 100
 Mark = tuple[int, int, int]
 """A word's start and end in its post, and the sign of its score after negation."""
 
@@ -27,6 +30,22 @@ def word_scores(analyzer: Analyzer, post: Batch) -> list[WordScore]:
             entry = post.language.lexicon.terms[post.entries[scored.positions[hit]]]
             found.append(WordScore(text[start:end], start, end, entry, listed, score, rules, list(steps)))
     return found
+
+
+def left_out_words(
+    post: Batch, scores: Callable[[Batch], Floats], classes: Sequence[str]
+) -> list[Contributions]:
+    """For a classifier with no weights to show: how far its scores fall when each word is left out."""
+    text = post.texts[0]
+    spans = list(dict.fromkeys(map(tuple, post.spans[:-1].tolist())))[:MOST_LEFT_OUT]
+    found = scores(post.analyzer([text, *(f"{text[:start]} {text[end:]}" for start, end in spans)]))
+    if not spans or np.isnan(found[0]).any():
+        return []
+    found -= found.mean(axis=1, keepdims=True)
+    falls = np.nan_to_num(found[0] - found[1:])
+    parts = [(text[start:end], fall) for (start, end), fall in zip(spans, falls.tolist(), strict=True)]
+    parts.append(("the words together", (found[0] - falls.sum(axis=0)).tolist()))
+    return [Contributions("encoder", list(classes), parts, found[0].tolist())]
 
 
 def sentiment_marks(batch: Batch) -> list[list[Mark]]:

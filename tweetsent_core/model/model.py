@@ -13,7 +13,7 @@ from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
-from tweetsent_core.model.evidence import word_scores
+from tweetsent_core.model.evidence import left_out_words, word_scores
 from tweetsent_core.model.features import Feature, Weigher, stack
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
@@ -29,8 +29,11 @@ class Model:
     """Answers by the rules alone."""
 
     label_set = LABELS
+    uses_all_cores = False
 
-    def __init__(self, analyzer: Analyzer) -> None:
+    def __init__(self, analyzer: Analyzer, overruled: Sequence[str] = ()) -> None:
+        """What was learned about the `overruled` terms is not used: the user has scored them."""
+        self.overruled = overruled
         self.analyzer = analyzer
         self.lang = analyzer.language.code
 
@@ -53,7 +56,9 @@ class Model:
         text = one_text(text)
         post, answer = self.analyzer([text]), self.predict([text])
         shares = (
-            dict(zip(self.label_set, answer.probabilities[0].tolist(), strict=True)) if text.strip() else {}
+            dict(zip(self.label_set, answer.probabilities[0].tolist(), strict=True))
+            if answer.labels[0]
+            else {}
         )
         total = float(post.scored.totals[0])
         return Explanation(
@@ -63,18 +68,32 @@ class Model:
             shares,
             word_scores(self.analyzer, post),
             total,
-            self._contributions(post),
+            self.contributions(post),
         )
 
     def with_words(self, own: Tables) -> "Model":
         """This model with a user's own words on top."""
-        return Model(self._analyzer_with(own))
+        language = Language(with_own_words(self.analyzer.language.tables, own))
+        return Model(
+            replace(self.analyzer, language=language),
+            sorted({*scored_terms(own, language.writing), *self.overruled}),
+        )
 
-    def _analyzer_with(self, own: Tables) -> Analyzer:
-        return replace(self.analyzer, language=Language(with_own_words(self.analyzer.language.tables, own)))
-
-    def _contributions(self, post: Batch) -> list[Contributions]:
+    def contributions(self, post: Batch) -> list[Contributions]:
         return []
+
+    def as_seen(self, batch: Batch) -> Batch:
+        """The batch with the overruled terms hidden from what was learned."""
+        if not self.overruled:
+            return batch
+        return batch.hiding(self._is_overruled[batch.entries[batch.phrase_starts]])
+
+    @cached_property
+    def _is_overruled(self) -> Bools:
+        lexicon = self.analyzer.language.lexicon
+        marked = np.zeros(len(lexicon.terms), bool)
+        marked[[lexicon.index[term] for term in self.overruled if term in lexicon.index]] = True
+        return marked
 
 
 class TrainedModel(Model):
@@ -87,13 +106,13 @@ class TrainedModel(Model):
         overruled: Sequence[str] = (),
         label_set: LabelSet = LABELS,
     ) -> None:
-        """`about` describes the training. What was learned about the `overruled` terms is not used."""
-        super().__init__(analyzer)
+        """`about` describes the training."""
+        super().__init__(analyzer, overruled)
         self.features = features
         self.classifier = classifier
         self.about = about
-        self.overruled = overruled
         self.label_set = label_set
+        self.uses_all_cores = classifier.uses_all_cores
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TrainedModel, tuple(self._parts())
@@ -103,7 +122,7 @@ class TrainedModel(Model):
 
     def probabilities(self, batch: Batch) -> Floats:
         if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
-            batch = self._as_features_see(batch)
+            batch = self.as_seen(batch)
             logits = self.classifier.intercept_.astype(float)
             for weigh in self._weighers:
                 logits = logits + weigh(batch)
@@ -118,14 +137,14 @@ class TrainedModel(Model):
 
     def inputs(self, batch: Batch) -> Matrix:
         """What the classifier reads."""
-        seen = self._as_features_see(batch)
+        seen = self.as_seen(batch)
         if self.classifier.reads_batch:
             return seen
         return stack(feature.transform(seen) for feature in self.features.values())
 
     def with_words(self, own: Tables) -> "TrainedModel":
-        overruled = sorted(scored_terms(own, self.analyzer.language.writing).union(self.overruled))
-        return TrainedModel(*self._parts()._replace(analyzer=self._analyzer_with(own), overruled=overruled))
+        rules = super().with_words(own)
+        return TrainedModel(*self._parts()._replace(analyzer=rules.analyzer, overruled=rules.overruled))
 
     def weights_by_feature(self, coef: Floats) -> Iterator[tuple[str, Feature, Floats]]:
         start = 0
@@ -133,8 +152,13 @@ class TrainedModel(Model):
             yield name, feature, np.ascontiguousarray(coef[:, start : start + feature.width].T)
             start += feature.width
 
-    def _contributions(self, post: Batch) -> list[Contributions]:
-        post, found = self._as_features_see(post), []
+    def contributions(self, post: Batch) -> list[Contributions]:
+        if self.classifier.reads_batch:
+            classes = self.classifier.classes_.tolist()
+            return left_out_words(
+                post, lambda batch: np.log(self.classifier.probabilities(self.inputs(batch)) + 1e-30), classes
+            )
+        post, found = self.as_seen(post), []
         for part in self.classifier.linear_parts():
             parts = [("bias", part.intercept.astype(float).tolist())] + [
                 (f"{name}: {label}", values.astype(float).tolist())
@@ -147,18 +171,6 @@ class TrainedModel(Model):
 
     def _parts(self) -> ModelParts:
         return ModelParts(*(getattr(self, name) for name in ModelParts._fields))
-
-    def _as_features_see(self, batch: Batch) -> Batch:
-        if not self.overruled:
-            return batch
-        return batch.hiding(self._is_overruled[batch.entries[batch.phrase_starts]])
-
-    @cached_property
-    def _is_overruled(self) -> Bools:
-        lexicon = self.analyzer.language.lexicon
-        marked = np.zeros(len(lexicon.terms), bool)
-        marked[[lexicon.index[term] for term in self.overruled if term in lexicon.index]] = True
-        return marked
 
     @cached_property
     def _weighers(self) -> list[Weigher]:

@@ -134,5 +134,5 @@ def no_answer_notice(unanswered: Mapping[str, int]) -> str:
     if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
         notice.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
     if ANY_LANGUAGE in unanswered:
-        notice.append(f"Install that language's pack, or add a --model trained with --lang {ANY_LANGUAGE}.")
+        notice.append("Use --model accurate, which reads most languages, or install that language's pack.")
     return " ".join([*notice, "If the language was mistaken, name it with --lang."])

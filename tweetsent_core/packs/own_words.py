@@ -27,6 +27,7 @@ KINDS = {
     "stopword": "stopwords",
     "protected": "protected",
     "news_account": "news_accounts",
+    "person": "people",
 }
 # The names that a header may give the columns. Other columns, such as notes, are passed over.
 COLUMNS = (("kind", "type"), ("term", "word"), ("value", "score", "weight"), ("negated", "side"))
@@ -81,7 +82,7 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     }
     meaningful = {term for name in ("lexicon", *ROLES) for term in added[name]}
     kept = meaningful | added["protected"].keys()
-    replaced = dict.fromkeys(("lexicon", "stopwords", *ROLES), meaningful)
+    replaced = dict.fromkeys(("lexicon", "stopwords", "people", *ROLES), meaningful)
     replaced |= {"slang": kept, "protected": set(added["slang"])}
     added["protected"] |= dict.fromkeys(term for term in kept if " " not in term)
     changes = {

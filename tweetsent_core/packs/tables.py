@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 MAX_SCORE = 4
+# A name that is also an ordinary word, such as Hope, counts only where it has a capital.
+CAPITALISED = "capitalised"
+KINDS_OF_PEOPLE = ("religion", "nationality", "race", "sex", "sexuality", "disability", "name", CAPITALISED)
 SIDES = ("before", "after", "both")
 NEGATES = "negates"
 
@@ -30,6 +34,7 @@ class Tables:
     stopwords: dict[str, None] = field(default_factory=dict)
     protected: dict[str, None] = field(default_factory=dict)
     news_accounts: dict[str, None] = field(default_factory=dict)
+    people: dict[str, str] = field(default_factory=dict)
     words: dict[str, float] = field(default_factory=dict)
     affixes: list[tuple[str, ...]] = field(default_factory=list)
     rewrites: list[tuple[str, str]] = field(default_factory=list)
@@ -69,10 +74,13 @@ def _score(cell: str) -> float:
     return number(cell, -MAX_SCORE, MAX_SCORE, "score")
 
 
-def _side(cell: str) -> str:
-    if cell not in SIDES:
-        raise ValueError(f"the side '{cell}' is not one of {', '.join(SIDES)}")
+def _one_of(what: str, valid: tuple[str, ...], cell: str) -> str:
+    if cell not in valid:
+        raise ValueError(f"the {what} '{cell}' is not one of {', '.join(valid)}")
     return cell
+
+
+_side = partial(_one_of, "side", SIDES)
 
 
 def _modifier(low: float, high: float) -> Callable[..., tuple[float, str]]:
@@ -112,6 +120,7 @@ PACK_TABLES = {
     "stopwords": _TERM,
     "protected": _TERM,
     "news_accounts": _TERM,
+    "people": Columns(("term", "kind"), 2, partial(_one_of, "kind", KINDS_OF_PEOPLE)),
     "words": Columns(("word", "count"), 2, lambda count: number(count, 1, 1e15, "count")),
 }
 COMMON_TABLES = {

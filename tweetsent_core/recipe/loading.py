@@ -81,7 +81,9 @@ def _layers(
         data, folder, seen = read_mapping(file), file.parent, [*seen, file]
     substitute = data.pop("without_shipped_model", None)
     if substitute and not (pack_folder(lang) / SHIPPED_MODEL).exists():
-        return _layers(str(substitute), lang, defaults, folder, seen)
+        if not isinstance(substitute, dict):
+            return _layers(str(substitute), lang, defaults, folder, seen)
+        data = merged(data, substitute)
     parent = data.pop("extends", BASE)
     if not isinstance(parent, str | None):
         raise UsageError(f"extends: must be one recipe's name or file, not {parent!r}.")

@@ -11,6 +11,7 @@ from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
+from tweetsent_core.model.blend import PretrainedClassifier
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Seeder
@@ -50,6 +51,7 @@ class Recipe:
     seed: Seeder | None = None
     seed_share: Share = 1.0
     expand: Expander | None = None
+    label_rest: bool = False
     most_posts: Count = 200_000
     label_weight: Positive = 1.0
     pool_weight: Positive | None = None
@@ -57,6 +59,7 @@ class Recipe:
     start_from: str | None = None
     features: dict[str, Feature] = field(default_factory=dict)
     classify: Classifier | None = None
+    blend: PretrainedClassifier | None = None
 
     sections: dict[str, Any] = field(default_factory=dict, init=False)
     """The data under each key that base.yaml has beyond those above. Whoever uses one builds it."""
@@ -104,6 +107,8 @@ class Recipe:
                 "This recipe learns nothing: it has no 'classify' step. Use it with predict --model, "
                 "or choose another recipe."
             )
+        if self.blend:
+            raise UsageError("blend: a model that is trained can't also be blended. Remove one of the two.")
         if not (self.features or self.classify.reads_batch or self.start_from):
             raise UsageError("features: the classifier needs at least one feature.")
         return self.classify

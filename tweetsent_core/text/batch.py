@@ -114,8 +114,13 @@ class Batch:
         texts = [self.texts[post] for post in posts.tolist()]
         return Batch(self.analyzer, self.vocabulary, texts, self.ids[tokens], self.flags[tokens])
 
-    def replacing(self, starts: Ints, ends: Ints, ids: Ints | int) -> "Batch":
-        """A batch with one word (see `vocabulary.number`) in place of each run `starts[i]:ends[i]`."""
+    def replacing(
+        self, starts: Ints, ends: Ints, ids: Ints | int, entries: Ints | int | None = None
+    ) -> "Batch":
+        """A batch with one word (see `vocabulary.number`) in place of each run `starts[i]:ends[i]`.
+
+        The new words' lexicon `entries`, if they are known, save finding every phrase again.
+        """
         if not len(starts):
             return self
         lengths, kept, new_ids = ends - starts, np.ones(len(self.ids), bool), self.ids.copy()
@@ -123,6 +128,9 @@ class Batch:
         new_ids[starts] = ids
         batch = Batch(self.analyzer, self.vocabulary, self.texts, new_ids[kept], self.flags[kept])
         batch.sources = [*self.sources, Replacement(kept, starts)]
+        if entries is not None:
+            batch.entries = self.entries[kept]
+            batch.entries[starts - (lengths - 1).cumsum() + lengths - 1] = entries
         return batch
 
     def credited_to(self, step: str, before: "Batch") -> Self:

@@ -277,6 +277,8 @@ class LanguageTally:
         posts, total = self._posts, sum(self._posts.values()) + self._without_pack
         main, most = max(posts, key=posts.__getitem__, default=ANY_LANGUAGE), total * MOST_OTHER_SHARE
         placed = {code: count for code, count in posts.items() if code != ANY_LANGUAGE}
+        if self._without_pack > most and sum(placed.values()) <= most:
+            return ANY_LANGUAGE
         if self._without_pack <= most and all(n <= most for code, n in placed.items() if code != main):
             return main
         counts = sorted((placed | {NO_PACK: self._without_pack}).items(), key=lambda pair: -pair[1])

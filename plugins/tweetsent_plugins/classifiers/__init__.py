@@ -5,4 +5,5 @@ PLUGINS = [
     ("classifier", "two_step", "combined:TwoStep"),
     ("classifier", "vote", "combined:Vote"),
     ("classifier", "encoder", "encoder:EncoderClassifier"),
+    ("classifier", "multilingual", "multilingual:Multilingual"),
 ]

@@ -4,6 +4,7 @@ PLUGINS = [
     ("feature", "joined_negation", "tokens:JoinedNegation"),
     ("feature", "letters", "letters:Letters"),
     ("feature", "rules", "rule_figures:RuleFigures"),
+    ("feature", "context", "context:Context"),
     ("feature", "word_ngrams", "ngrams:WordNgrams"),
     ("feature", "char_ngrams", "ngrams:CharNgrams"),
     ("feature", "punctuation", "marks:Punctuation"),

@@ -16,4 +16,5 @@ PLUGINS = [
     ("normalizer", "compounds", "morphology:Compounds"),
     ("normalizer", "affixes", "morphology:AffixStripper"),
     ("normalizer", "phrases", "phrases:JoinPhrases"),
+    ("normalizer", "people", "people:People"),
 ]

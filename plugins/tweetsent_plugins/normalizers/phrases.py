@@ -23,6 +23,8 @@ class JoinPhrases(PostNormalizer):
             entries, places = np.unique(batch.entries[starts], return_inverse=True)
             number = batch.vocabulary.number
             ids = [number(terms[entry].replace(" ", "_"), terms[entry], Kind.WORD) for entry in entries]
-            return batch.replacing(starts, batch.phrase_ends(starts), np.array(ids, int)[places])
+            return batch.replacing(
+                starts, batch.phrase_ends(starts), np.array(ids, int)[places], entries[places]
+            )
 
         return join

@@ -8,4 +8,5 @@ PLUGINS = [
     ("seeder", "model", "models:ModelSeeder"),
     ("seeder", "teacher", "teacher:TeacherSeeder"),
     ("seeder", "combine", "combine:CombinedSeeder"),
+    ("seeder", "accurate", "accurate:AccurateSeeder"),
 ]

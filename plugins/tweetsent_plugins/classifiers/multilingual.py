@@ -1,0 +1,64 @@
+"""The encoder that ships with tweetsent. It needs neither PyTorch nor a network."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.model.blend import PretrainedClassifier
+from tweetsent_core.progress import stage
+from tweetsent_core.strategy import Positive, Share
+from tweetsent_core.text.batch import Batch
+from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.multilingual_network import SHIPPED_ENCODER, network
+from tweetsent_plugins.classifiers.sentences import sentences
+
+POSTS_PER_STEP = 512
+
+
+@dataclass
+class Multilingual(PretrainedClassifier):
+    """The shipped encoder: with its own sentiment head in a `blend`, or with one learned from labels."""
+
+    encoder: Literal["multilingual-1"] = SHIPPED_ENCODER
+    # The `target` head reads posts that `sentences.marked` has marked.
+    head: Literal["post", "target"] = "post"
+    # A new head is fitted as `maxent` is.
+    c: Positive = 0.1
+    balance: Share = 1.0
+
+    def vectors(self, batch: Batch) -> Floats:
+        texts, encode = sentences(batch), network(self.encoder).vectors
+        if len(texts) <= POSTS_PER_STEP:
+            return encode(texts)
+        parts = []
+        with stage("Reading with the encoder", len(texts)) as advance:
+            for start in range(0, len(texts), POSTS_PER_STEP):
+                parts.append(encode(texts[start : start + POSTS_PER_STEP]))
+                advance(len(parts[-1]))
+        return np.concatenate(parts)
+
+    def pretrained_scores(self, vectors: Floats, lang: str) -> Floats:
+        head = network(self.encoder).heads[self.head]
+        scale, shifts = head["calibration"].get(lang) or head["calibration"][ANY_LANGUAGE]
+        scores: Floats = _scores(vectors, head["coef"], head["intercept"]) * scale + shifts
+        return scores
+
+    def learn(self, features: Batch, targets: Floats) -> None:
+        vectors = np.nan_to_num(self.vectors(features))
+        head = MaximumEntropy(self.c, self.balance).fit_targets(vectors, targets, self.classes_.tolist())
+        self.coef_, self.intercept_ = head.coef_, head.intercept_
+
+    def probabilities(self, features: Batch) -> Floats:
+        vectors = self.vectors(features)
+        if self.learned():
+            return softmax(_scores(vectors, self.coef_, self.intercept_))
+        return softmax(self.pretrained_scores(vectors, features.language.code))
+
+
+def _scores(vectors: Floats, coef: Floats, intercept: Floats) -> Floats:
+    # Unlike BLAS, einsum adds in one order whatever the batch's size.
+    scores: Floats = np.einsum("pv,cv->pc", vectors.astype(float), coef) + intercept
+    return scores

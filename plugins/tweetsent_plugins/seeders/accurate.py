@@ -1,0 +1,65 @@
+"""The accurate model as the teacher of a pool."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats, Ints, softmax
+from tweetsent_core.labels import LABELS, UNLABELLED, one_hot
+from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
+from tweetsent_core.model.model import Model
+from tweetsent_core.model.seeding import Posts, Seeder
+from tweetsent_core.strategy import Count, Positive, Share
+from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.multilingual import Multilingual
+
+# The encoder reads no more of a post than about this many tokens, and any post costs it a few.
+LONGEST_READ, LEAST_COST = 80, 3
+
+
+@dataclass
+class AccurateSeeder(Seeder):
+    """Soft labels from the accurate model, corrected by the user's own, for a bounded sample of the pool."""
+
+    encoder: PretrainedClassifier = field(default_factory=Multilingual)
+    # Reading this many takes about a minute and a half on two cores.
+    most_tokens: Count = 500_000
+    # The correction is fitted as `maxent` is.
+    c: Positive = 0.03
+    balance: Share = 0.5
+
+    def fit(self, sample: Posts, seed: int) -> Self:
+        rows = self._taught_rows(sample, seed)
+        batch, labels = sample.batch.select(rows), sample.labels[rows]
+        vectors, scores = BlendedModel(sample.starting_model or Model(batch.analyzer), self.encoder).read(
+            batch
+        )
+        is_read = ~np.isnan(scores).any(axis=1)
+        shares = self._corrected(vectors[is_read], scores[is_read], labels[is_read])
+        self.rows_ = {batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())}
+        self.shares_ = np.vstack([shares, np.zeros(len(LABELS))])
+        return self
+
+    def vote(self, posts: Posts) -> Floats:
+        return self.shares_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
+
+    def _taught_rows(self, sample: Posts, seed: int) -> Ints:
+        """Labelled posts come first, up to half of what may be read."""
+        order = np.random.default_rng(seed).permutation(len(sample))
+        costs = np.minimum(sample.batch.ends - sample.batch.starts, LONGEST_READ)[order] + LEAST_COST
+        is_labelled = sample.labels[order] != UNLABELLED
+        is_first = is_labelled & ((costs * is_labelled).cumsum() <= self.most_tokens / 2)
+        left = self.most_tokens - costs[is_first].sum()
+        return np.sort(order[is_first | (~is_labelled & ((costs * ~is_labelled).cumsum() <= left))])
+
+    def _corrected(self, vectors: Floats, scores: Floats, labels: Ints) -> Floats:
+        known = labels != UNLABELLED
+        # Labels of one or two classes say nothing of where the others begin.
+        if len(np.unique(labels[known])) < len(LABELS):
+            return softmax(scores)
+        features = np.hstack([scores - scores.mean(axis=1, keepdims=True), vectors - vectors.mean(axis=0)])
+        correction = MaximumEntropy(self.c, self.balance)
+        correction.set_weights(np.eye(len(LABELS), features.shape[1]), np.zeros(len(LABELS)))
+        correction.adapt(features[known], one_hot(labels[known], LABELS))
+        return correction.probabilities(features)
