@@ -73,8 +73,7 @@ class Usage:
         opens = (np.roll(stops(batch), 1) >= Stop.STATEMENT) | (before != Kind.WORD)
         inside = self.is_plain_word & ~opens
         capitalised = batch.flags & (Flag.TITLE | Flag.CAPITALS) != 0
-        result: Bools = self.count(inside & capitalised) > 0.5 * np.maximum(self.count(inside), 1)
-        return result
+        return self.count(inside & capitalised) > 0.5 * np.maximum(self.count(inside), 1)
 
     @cached_property
     def is_fresh(self) -> Bools:

@@ -96,8 +96,7 @@ class Vote(Classifier):
         if self.voting == "hard":
             # A thousandth of each member's probabilities settles ties.
             shares = 0.999 * np.eye(shares.shape[2])[shares.argmax(axis=2)] + 0.001 * shares
-        result: Floats = np.average(shares, axis=0, weights=self.weights)
-        return result
+        return np.average(shares, axis=0, weights=self.weights)
 
     def linear_parts(self) -> Iterator[LinearPart]:
         for number, member in enumerate(self.members_, 1):

@@ -97,8 +97,7 @@ class Network:
         order = np.argsort([len(ids) for ids in pieces], kind="stable")
         with torch.inference_mode():
             parts = [self._forward([pieces[i] for i in step]).cpu().numpy() for step in _steps(order)]
-        result: Vectors = np.concatenate(parts)[np.argsort(order)]
-        return result
+        return np.concatenate(parts)[np.argsort(order)]
 
     @_own_random_numbers()
     def fine_tune(

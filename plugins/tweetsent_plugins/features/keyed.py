@@ -126,13 +126,11 @@ class KeyedFeature(Feature):
     def _post_scales(self, squares: Floats) -> Floats:
         if self.weighting == "count":
             return np.full_like(squares, self.scale)
-        scales: Floats = self.scale / np.sqrt(squares + 1)
-        return scales
+        return self.scale / np.sqrt(squares + 1)
 
     def _keys(self, batch: Batch) -> Ints:
         first, second = self.pairs(batch, batch.per_token(self._term_numbers))
-        keys: Ints = first * len(self.terms_) + second
-        return keys
+        return first * len(self.terms_) + second
 
     @cached_property
     def _term_numbers(self) -> PerWord:

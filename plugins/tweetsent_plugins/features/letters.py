@@ -80,12 +80,10 @@ class Letters(Feature):
         return ((word.text, row[:-1] * scale) for word, row in zip(words, sums, strict=True) if row[-1])
 
     def _counted_ids(self, batch: Batch) -> Ints:
-        ids: Ints = batch.ids * ~negated(batch, self.negation)
-        return ids
+        return batch.ids * ~negated(batch, self.negation)
 
     def _post_scales(self, squares: Floats) -> Floats:
-        scales: Floats = self.scale / np.sqrt(squares + 1)
-        return scales
+        return self.scale / np.sqrt(squares + 1)
 
     def _word_sums(self, words: Sequence[Word], weights: Floats) -> Floats:
         """For each word, its weight for each class and then its squared length."""
