@@ -76,9 +76,7 @@ def trusted(read_rows):
 def during_the_run(monkeypatch):
     def arrange(action):
         choose = bootstrapping.worth_labelling
-        monkeypatch.setattr(
-            bootstrapping, "worth_labelling", lambda labelling: (action(), choose(labelling))[1]
-        )
+        monkeypatch.setattr(bootstrapping, "worth_labelling", lambda *given: (action(), choose(*given))[1])
 
     return arrange
 

@@ -21,6 +21,7 @@ COMMANDS = (
     "normalize",
     "monitor",
     "shares",
+    "serve",
     "experiment",
     "plugins",
     "pack",

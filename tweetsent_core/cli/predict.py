@@ -1,7 +1,11 @@
 import csv
 import sys
+from typing import Annotated
+
+from typer import Option
 
 from tweetsent_core.cli import options as o
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import one_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
@@ -21,6 +25,9 @@ def predict(
     overrides: o.Overrides = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
+    stream: Annotated[
+        bool, Option("--stream", help="With -, answer each line of JSON as it arrives.")
+    ] = False,
 ) -> None:
     """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept."""
     load_numpy_without_threads()
@@ -29,6 +36,16 @@ def predict(
 
     o.files_or_text(files, text)
     predictor = Predictor(lang, model, words or (), overrides or ())
+    if stream:
+        from tweetsent_core.workflows.predict_stream import predict_stream
+
+        if files != ["-"] or output or reading != ReadOptions(text_column=reading.text_column):
+            raise UsageError(
+                "--stream reads JSON lines from -, and prints. Of the file options it takes --text-column."
+            )
+        if failures := predict_stream(sys.stdin.buffer, sys.stdout, predictor, reading.text_column):
+            raise InputError(f"Lines that got an error for an answer: {failures:,}.")
+        return
     protected = o.named_files(*(model or ()), *(words or ()))
     if text is not None:
         text = one_text(text)

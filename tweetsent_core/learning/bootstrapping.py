@@ -1,8 +1,8 @@
 """What a bootstrap run gives, the files that it is saved as, and a run on posts in memory."""
 
 import tempfile
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,13 @@ from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.learning.audit import AuditPost, draw_audit
 from tweetsent_core.learning.corrections import marks_of
 from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelling import Labelling, label_pool
+from tweetsent_core.learning.pool_source import NO_FILES, PoolSource
 from tweetsent_core.learning.report import Summary, render_report, summarise
-from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, ReturnedLabels
+from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, Asked, ReturnedLabels
 from tweetsent_core.learning.worth_labelling import worth_labelling
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
@@ -38,10 +40,14 @@ class Bootstrapped:
     """The posts most worth labelling."""
     corpus: pa.Table | None = None
     """`text`, `label`, `confidence` and `origin`. None after `bootstrap_files`, which streams it to disk."""
+    audit: list[AuditPost] = field(default_factory=list)
+    """A random sample of the pool, for the labelling page."""
 
     @classmethod
-    def of(cls, labelling: Labelling) -> "Bootstrapped":
-        return cls(labelling.model, labelling.recipe, summarise(labelling), worth_labelling(labelling))
+    def of(cls, labelling: Labelling, answered: Collection[str] = ()) -> "Bootstrapped":
+        """The posts with the `answered` keys are not asked about again."""
+        to_label, audit = worth_labelling(labelling, answered), draw_audit(labelling)
+        return cls(labelling.model, labelling.recipe, summarise(labelling), to_label, audit=audit)
 
     def save(self, folder: str | Path) -> None:
         """Writes what `tweetsent bootstrap` writes."""
@@ -53,7 +59,11 @@ class Bootstrapped:
             self.write(staging, [(self.corpus, self.corpus["text"].to_pylist())], returned)
 
     def write(
-        self, staging: Path, corpus: Iterable[tuple[pa.Table, list[str]]], returned: ReturnedLabels
+        self,
+        staging: Path,
+        corpus: Iterable[tuple[pa.Table, list[str]]],
+        returned: ReturnedLabels,
+        source: PoolSource = NO_FILES,
     ) -> None:
         with stage("Writing results"):
             marks = []
@@ -65,7 +75,8 @@ class Bootstrapped:
             self.model.save(staging / MODEL)
             (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
             (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
-            returned.write(staging, self.to_label, table.column_names, marks)
+            source.write(staging, returned.folder)
+            returned.write(staging, Asked(self.to_label, self.audit, table.column_names), marks)
 
 
 def bootstrap_texts(

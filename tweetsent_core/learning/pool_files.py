@@ -15,8 +15,8 @@ from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelled import PeoplesLabels
-from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.progress import log
+from tweetsent_core.learning.store import NOT_RELEVANT, Entry, key_of
 from tweetsent_core.recipe import Recipe
 
 
@@ -27,15 +27,20 @@ def pool_parts(
     returned: Mapping[str, Entry],
     recipe: Recipe,
 ) -> Iterator[PoolPart]:
-    """Labels that came back go to their posts in the pool. Those whose post is gone are added at the end."""
+    """Labels that came back go to their posts in the pool. Those whose post is gone are added at the end.
+
+    An audit's labels are held out. A post that is not relevant counts as empty, so every row keeps its place.
+    """
     names, uses_labels = recipe.label_set, recipe.uses_labels
-    wanted = {key: names.index(e.label) for key, e in returned.items() if uses_labels and e.label in names}
+    wanted = {key: names.index(e.label) for key, e in returned.items() if uses_labels and not e.mark}
     unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping, names)
     # A label may have been given for a post's damaged text, which the pool now gives repaired.
     mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []
     stored_as = dict(zip(map(key_of, mended), unseen, strict=True)) | {key: key for key in wanted}
     if wanted:
         log.info("Using the %d labels that you gave in this folder.", len(wanted))
+    if left_out := sum(entry.mark == NOT_RELEVANT for entry in returned.values()):
+        log.info("Leaving out the %d posts that you marked as not relevant.", left_out)
     for posts in batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
         if uses_labels and posts.column("label") is not None:
@@ -46,7 +51,8 @@ def pool_parts(
             if key in stored_as:
                 labels[row] = wanted[stored_as[key]]
                 unseen.pop(stored_as[key], None)
-        yield PoolPart(posts.table, posts.texts, posts.column("author") or [""] * len(posts), labels)
+        texts = only_relevant(posts.texts, returned)
+        yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels)
     with _unless_not_sentiment():
         column.finish()
     if own:
@@ -61,6 +67,12 @@ def pool_parts(
             for field in posts.table.schema
         ]
         yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
+
+
+def only_relevant(texts: list[str], returned: Mapping[str, Entry]) -> list[str]:
+    """With an empty text in place of each post that is marked as not relevant."""
+    marked = {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}
+    return ["" if key_of(text) in marked else text for text in texts] if marked else texts
 
 
 def of_the_same_pool(batches: Iterable[PostBatch], keys: set[str], sheet: Path) -> Iterator[PostBatch]:

@@ -1,8 +1,9 @@
 """Asks for labels in a results folder's sheets, and takes into its store whatever comes back."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tweetsent_core.io.results import KEPT, Record
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.learning import sheets
+from tweetsent_core.learning.audit import AuditPost
 from tweetsent_core.learning.corrections import Marks, corrected_in
 from tweetsent_core.learning.store import Entry, LabelStore, key_of
 from tweetsent_core.progress import log
@@ -32,6 +34,20 @@ def labelled_name(folder: Path) -> str:
     return LABELLED_BESIDE_THEIRS if is_theirs or LABELLED_BESIDE_THEIRS in ours else LABELLED
 
 
+class Asked(NamedTuple):
+    """What the last run asked a person to label."""
+
+    posts: list[str]
+    audit: list[AuditPost]
+    corpus_columns: list[str]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Asked":
+        written = json.loads((folder / ASKED).read_bytes()) if _is_intact(folder, ASKED) else {}
+        audit = [AuditPost(*post) for post in written.get("audit", [])]
+        return cls(written.get("posts", []), audit, written.get("corpus_columns", []))
+
+
 class ReturnedLabels:
     """For use while the results folder is locked."""
 
@@ -46,9 +62,7 @@ class ReturnedLabels:
         self._mapping, self._text_column = mapping, text_column
         self._lang, self._label_set = recipe.lang, recipe.label_set
         self._record = Record.read(folder, COMMAND)
-        written = json.loads((folder / ASKED).read_bytes()) if self._is_intact(ASKED) else {}
-        self.asked: list[str] = written.get("posts", [])
-        self._corpus_columns: list[str] = written.get("corpus_columns", [])
+        self.asked, _, self._corpus_columns = Asked.read(folder)
         self._taken: set[str] = set()
         self.labelled = labelled_name(folder)
         if self.labelled != LABELLED and self.labelled not in self._record.files:
@@ -57,25 +71,23 @@ class ReturnedLabels:
             )
 
     def take_in(self) -> dict[str, Entry]:
-        """Every labelled post, by key."""
+        """Every post that has a label or a mark, by key."""
         for name in (self.labelled, CORPUS, TO_LABEL):
             self._take_in(name)
-        labelled = {key: entry for key, entry in self.store.current().items() if entry.label}
+        labelled = self.store.answered()
         recipe, lang = self.folder / RECIPE, self._lang
         if labelled and recipe.is_file() and (earlier := read_mapping(recipe).get("lang", lang)) != lang:
             raise UsageError(
                 f"{self.folder} holds your labels for '{earlier}' posts. Choose another folder for '{lang}'."
             )
-        if others := {str(entry.label) for entry in labelled.values()} - set(self._label_set):
+        if others := {entry.label for entry in labelled.values() if entry.label} - set(self._label_set):
             raise UsageError(
                 f"{self.folder} holds your labels for other classes: {', '.join(sorted(others))}. "
                 "Choose another folder, or name them in 'classes'."
             )
         return labelled
 
-    def write(
-        self, staging: Path, to_label: Sequence[str], columns: list[str], marks: Iterable[Marks]
-    ) -> None:
+    def write(self, staging: Path, asked: Asked, marks: Iterable[Marks]) -> None:
         """First takes in what was saved during the run, which counts from the next one."""
         before = len(self.store.history())
         for name in (self.labelled, CORPUS, TO_LABEL):
@@ -88,12 +100,10 @@ class ReturnedLabels:
             log.warning("Labels were saved during this run. They are safe: run it again to learn from them.")
         if history:
             write_table(staging / self.labelled, sheets.answers(history))
-        done = {key for key, entry in self.store.current().items() if entry.label}
-        asked = [text for text in to_label if key_of(text) not in done]
-        write_table(staging / TO_LABEL, sheets.questions(asked))
-        (staging / ASKED).write_text(
-            json.dumps({"posts": asked, "corpus_columns": columns}), encoding="utf-8"
-        )
+        done = self.store.answered()
+        asked = asked._replace(posts=[text for text in asked.posts if key_of(text) not in done])
+        write_table(staging / TO_LABEL, sheets.questions(asked.posts))
+        (staging / ASKED).write_text(json.dumps(asked._asdict()), encoding="utf-8")
         np.save(staging / GUESSES, np.concatenate(list(marks)))
 
     def _take_in(self, name: str) -> None:
@@ -105,7 +115,7 @@ class ReturnedLabels:
 
     def _entries(self, file: Path) -> Iterator[Entry]:
         if file.name == CORPUS:
-            if self._is_intact(GUESSES) and self._corpus_columns:
+            if _is_intact(self.folder, GUESSES) and self._corpus_columns:
                 marks = np.load(self.folder / GUESSES)
                 yield from corrected_in(
                     file, marks, self._corpus_columns, self._text_column, self._mapping, self._label_set
@@ -118,8 +128,9 @@ class ReturnedLabels:
             notes = {name for entry in history for name in entry.notes} if is_recorded else set(sheet)
         yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, self._label_set, notes)
 
-    def _is_intact(self, name: str) -> bool:
-        return (self.folder / name).is_file() and not self._record.is_changed(self.folder, name)
+
+def _is_intact(folder: Path, name: str) -> bool:
+    return (folder / name).is_file() and not Record.read(folder, COMMAND).is_changed(folder, name)
 
 
 def _has_keys(file: Path) -> bool:

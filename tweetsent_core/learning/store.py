@@ -15,6 +15,9 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.atomic import output_errors
 
 JOURNAL, LOCK = ".tweetsent-labels.jsonl", ".tweetsent-labels-lock"
+# A mark is a note under this name, so the sheet of labels shows it and can change it.
+MARK = "post_mark"
+AUDIT, SKIPPED, NOT_RELEVANT = "audit", "skipped", "not relevant"
 
 
 def key_of(text: str) -> str:
@@ -32,6 +35,17 @@ class Entry:
     """A class's name. "" takes an earlier label back, and None leaves it."""
     notes: dict[str, str] = field(default_factory=dict)
     source: str = ""
+
+    @property
+    def mark(self) -> str:
+        """AUDIT for a label that is held out of training; SKIPPED or NOT_RELEVANT in place of a label."""
+        mark = self.notes.get(MARK, "").strip().lower()
+        return mark if mark in ((AUDIT,) if self.label else (SKIPPED, NOT_RELEVANT)) else ""
+
+    @property
+    def answer(self) -> str:
+        """Empty if the post is still to be asked about."""
+        return self.label or self.mark
 
     def after(self, earlier: "Entry | None") -> "Entry":
         earlier = earlier or Entry(self.key, self.text, "")
@@ -56,6 +70,9 @@ class LabelStore:
 
     def current(self) -> dict[str, Entry]:
         return {entry.key: entry for entry in self.history()}
+
+    def answered(self) -> dict[str, Entry]:
+        return {key: entry for key, entry in self.current().items() if entry.answer}
 
     def add(self, entries: Iterable[Entry]) -> None:
         """They are on disk when this returns. One that changes nothing is left out."""

@@ -1,10 +1,13 @@
 """Picks the posts whose labels would teach a model most."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from tweetsent_core.arrays import draw
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.labelling import Labelling
+from tweetsent_core.learning.store import key_of
 from tweetsent_core.text.tokens import Kind
 
 HOW_MANY = 200
@@ -13,9 +16,11 @@ FEWEST_WORDS = 3
 MOST_SHARED = 0.6
 
 
-def worth_labelling(labelling: Labelling) -> list[str]:
+def worth_labelling(labelling: Labelling, answered: Collection[str] = ()) -> list[str]:
     """The posts that the model is least sure of. Very short ones and those like an earlier pick come last."""
     open_rows = (labelling.pool.labels[labelling.sample_rows] == UNLABELLED).nonzero()[0]
+    if answered:
+        open_rows = open_rows[[key_of(labelling.sample.texts[row]) not in answered for row in open_rows]]
     if not len(open_rows):
         return []
     considered = open_rows[draw(len(open_rows), MOST_CONSIDERED, labelling.recipe.random_seed)]

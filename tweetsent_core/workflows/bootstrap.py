@@ -23,6 +23,7 @@ from tweetsent_core.learning.bootstrapping import (
 from tweetsent_core.learning.labelled import parse_labels
 from tweetsent_core.learning.labelling import label_pool
 from tweetsent_core.learning.pool_files import of_the_same_pool, pool_parts
+from tweetsent_core.learning.pool_source import PoolSource
 from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
 from tweetsent_core.learning.store import key_of
 from tweetsent_core.packs.posts import read_posts
@@ -87,8 +88,8 @@ def bootstrap_files(
         parts = pool_parts(batches, inputs, mapping, labelled, chosen)
         with _work_folder(output) as work, Workers(jobs, scheduler) as workers:
             labelling = label_pool(chosen, parts, work, workers)
-            result = Bootstrapped.of(labelling)
-            result.write(staging, labelling.corpus(), returned)
+            result = Bootstrapped.of(labelling, labelled)
+            result.write(staging, labelling.corpus(), returned, PoolSource.of(inputs, options, mapping))
     return result
 
 

@@ -1,0 +1,149 @@
+"""The page in Chromium, against the real server."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tweetsent_core.learning.store import LabelStore, key_of
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=120_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def open_page(browser, server):
+    context, faults = browser.new_context(), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda message: "Security" in message.text and faults.append(message.text))
+    context.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+
+    def open_view(view):
+        page = context.new_page()
+        page.goto(f"{server.url}#{view}")
+        expect(page.locator(f"#{view}-view")).to_be_visible()
+        return page
+
+    yield open_view
+    assert not any(page.evaluate("window.ran") for page in context.pages)
+    context.close()
+    assert not faults
+
+
+def shown(page):
+    expect(page.locator("#label-view")).to_have_attribute("aria-busy", "false")
+    return page.locator("#post").text_content()
+
+
+def press(page, key):
+    """Gives the post that the key was for, once the next one shows."""
+    post = shown(page)
+    page.keyboard.press(key)
+    shown(page)
+    return post
+
+
+def stored(server, text):
+    entry = LabelStore(server.folder).current()[key_of(text)]
+    return entry.label, entry.mark
+
+
+def test_try_it_explains_a_post_and_learns_a_word(open_page, server):
+    page = open_page("try")
+    page.get_by_label("Language").select_option("en")
+    page.get_by_label("Model").first.select_option("rules")
+    page.get_by_role("textbox", name="Post").fill("sooo zorgly <img src=x onerror=window.ran=1>")
+    expect(page.locator("#verdict strong")).to_have_text("neutral")
+    expect(page.locator("#normalized")).to_contain_text("so zorgly")
+    page.get_by_label("Word or phrase").fill("zorgly")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict strong")).to_have_text("negative")
+    expect(page.get_by_role("row", name="zorgly")).to_contain_text("−2.00")
+    assert "lexicon,zorgly,-2" in (server.folder / "own-words.csv").read_text()
+
+
+def test_a_packs_edit_shows_on_reload(open_page, server):
+    page = open_page("try")
+    page.locator("#lang").select_option("zz")
+    page.locator("#model").select_option("rules")
+    page.locator("#text").fill("blorp")
+    expect(page.locator("#verdict strong")).to_have_text("positive")
+    (server.folder.parent / "zz/lexicon.tsv").write_text("blorp\t-2\n")
+    page.reload()
+    expect(page.locator("#verdict strong")).to_have_text("negative")
+
+
+def test_keys_label_skip_and_undo_and_an_audit_post_has_no_suggestion(open_page, server):
+    page = open_page("label")
+    page.locator("#mix").select_option("teach")
+    assert "<script>" in shown(page)
+    expect(page.locator("#hint")).to_contain_text("The model suggests")
+    assert stored(server, press(page, "1")) == ("negative", "")
+    assert stored(server, press(page, "s")) == ("", "skipped")
+    assert stored(server, last := press(page, "x")) == ("", "not relevant")
+    page.reload()
+    press(page, "u")
+    assert (shown(page), stored(server, last)) == (last, ("", ""))
+    page.locator("#mix").select_option("audit")
+    shown(page)
+    expect(page.locator("#hint")).to_contain_text("no suggestion")
+    assert stored(server, press(page, "3")) == ("positive", "audit")
+    assert set(server.send("/page/next", {"mix": "audit"})[1]["post"]) == {"key", "text", "is_audit"}
+
+
+def test_a_wrong_suggestion_leads_to_adding_a_word(open_page):
+    page = open_page("label")
+    page.locator("#mix").select_option("teach")
+    shown(page)
+    post = press(page, "3" if "negative" in page.locator("#hint").text_content() else "1")
+    page.keyboard.press("w")
+    expect(page.get_by_label("Word or phrase")).to_be_focused()
+    expect(page.locator("#text")).to_have_value(post)
+
+
+def test_two_tabs_and_a_kill_lose_nothing(open_page, server):
+    one, two = open_page("label"), open_page("label")
+    assert shown(one) != shown(two)
+    given = {press(one, "1"): "negative", press(two, "2"): "neutral"}
+    server.kill()
+    unsaved = press(one, "3")
+    expect(one.get_by_role("alert")).to_contain_text("doesn't answer")
+    server.start(server.port)
+    assert press(one, "3") == unsaved
+    given[unsaved] = "positive"
+    assert {text: stored(server, text)[0] for text in given} == given
+
+
+def test_retrain_shows_progress_then_accuracy_and_shares(open_page, server):
+    while post := server.send("/page/next", {"mix": "audit"})[1]["post"]:
+        server.send("/page/answer", {"key": post["key"], "label": "neutral"})
+    page = open_page("retrain")
+    page.get_by_role("button", name="Retrain now").press("Enter")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("table", name="Accuracy on 40 held-out labels")).to_contain_text("change")
+    expect(page.get_by_role("table", name="Shares of the pool")).to_contain_text("neutral")
+
+
+def test_every_view_fits_a_phone_has_named_controls_and_a_dark_look(open_page):
+    page = open_page("try")
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.locator("#text").fill("not good " + "w" * 200)
+    expect(page.locator("#reasons")).to_be_visible()
+    for name in ("Label", "Retrain", "Try it"):
+        page.get_by_role("link", name=name).press("Enter")
+        expect(page.get_by_role("heading", name=name)).to_be_focused()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        for line in page.locator("main").aria_snapshot().splitlines():
+            role, _, rest = line.strip(" -'").partition(" ")
+            assert role.rstrip(":") not in ("button", "combobox", "textbox", "table") or rest.startswith('"')
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).not_to_have_css("background-color", light)

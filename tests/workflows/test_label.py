@@ -1,0 +1,141 @@
+"""Labelling at the desk, and what bootstrap and retrain make of each kind of answer."""
+
+import csv
+import shutil
+from contextlib import nullcontext
+
+import pytest
+
+from tweetsent_core import InputError, UsageError, bootstrap_files
+from tweetsent_core.learning.returned import Asked
+from tweetsent_core.learning.store import JOURNAL, LabelStore
+from tweetsent_core.packs.own_words import read_own_words
+from tweetsent_core.progress import showing
+from tweetsent_core.serve.job import Job
+from tweetsent_core.workflows.add_word import add_word
+from tweetsent_core.workflows.label import LabelDesk
+from tweetsent_core.workflows.retrain import retrain
+
+
+def save(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+@pytest.fixture(scope="module")
+def first_run(english, tmp_path_factory):
+    home = tmp_path_factory.mktemp("label")
+    pool = save(home / "pool.csv", [["text"], *([text] for text in english.texts[:90])])
+    bootstrap_files([pool], home / "out", "en", "lexicon-em", jobs=1)
+    return home
+
+
+@pytest.fixture
+def desk(first_run, tmp_path):
+    return LabelDesk(shutil.copytree(first_run, tmp_path / "copy") / "out")
+
+
+def give(desk, mix, **answer):
+    question = desk.next(mix=mix)
+    desk.answer(question.key, **answer)
+    return question.text
+
+
+def test_every_fourth_post_is_an_audit_post(desk):
+    for _ in range(8):
+        give(desk, "both", label="neutral")
+    assert [entry.mark for entry in LabelStore(desk.folder).history()] == ["", "", "", "audit"] * 2
+
+
+@pytest.mark.parametrize("loses_the_journal", [False, True])
+def test_bootstrap_honours_each_mark(desk, read_rows, loses_the_journal):
+    taught, held_out = give(desk, "teach", label="negative"), give(desk, "audit", label="positive")
+    skipped, irrelevant = give(desk, "teach", mark="skipped"), give(desk, "teach", mark="not relevant")
+    desk.undo(LabelStore(desk.folder).history()[-1].key)
+    assert give(desk, "teach", mark="not relevant") == irrelevant
+    drawn = Asked.read(desk.folder).audit
+    retrain(desk.folder, jobs=1)
+    if loses_the_journal:
+        for name in (JOURNAL, ".tweetsent-results.json", "corpus.csv"):
+            (desk.folder / name).unlink()
+        retrain(desk.folder, jobs=1)
+    origins = {row["text"]: row["origin"] for row in read_rows(desk.folder / "corpus.csv")}
+    assert [text for text in origins if origins[text] == "labels"] == [taught]
+    assert {held_out, skipped, irrelevant} - origins.keys() == {irrelevant}
+    asked = Asked.read(desk.folder)
+    assert not {taught, held_out, skipped, irrelevant} & set(asked.posts)
+    assert asked.audit == drawn[: len(asked.audit)]
+    assert desk.counts() == {"teach": 1, "audit": 1, "skipped": 1, "not relevant": 1}
+
+
+def test_undo_brings_back_another_tabs_answer_and_a_skip_erases_none(desk):
+    key = desk.next().key
+    assert [desk.answer(key, "negative"), desk.answer(key, "positive")] == ["", "negative"]
+    assert desk.answer(key, mark="skipped") == "positive"
+    for expected in ("negative", ""):
+        desk.undo(key)
+        assert LabelStore(desk.folder).current()[key].label == expected
+    with pytest.raises(UsageError, match="left as it is"):
+        desk.undo(key)
+
+
+@pytest.mark.parametrize("answer", [{"label": "joy"}, {"mark": "audit"}, {}])
+def test_a_wrong_answer_is_not_stored(desk, answer):
+    with pytest.raises(UsageError):
+        give(desk, "both", **answer)
+    assert not LabelStore(desk.folder).history()
+
+
+def test_retrain_measures_on_the_audit_and_keeps_labels_given_meanwhile(desk, english):
+    intended, meanwhile = dict(zip(english.texts, english.labels, strict=True)), []
+    while question := desk.next(mix="audit"):
+        desk.answer(question.key, intended[question.text])
+
+    def labelling(title, total):
+        meanwhile.append(give(desk, "teach", label="neutral"))
+        return nullcontext(lambda steps: None)
+
+    with showing(labelling):
+        result = retrain(desk.folder, jobs=1)
+    assert (result.held_out, result.audited, desk.counts()["teach"]) == (30, 30, len(meanwhile))
+    before, after, change = result.accuracy.values()
+    assert change.low < change.value == pytest.approx(after.value - before.value)
+    for label, share in result.shares.items():
+        assert share.low <= english.labels[:90].count(label) / 90 <= share.high
+
+
+def test_any_label_set_can_be_labelled_and_retrained(english, tmp_path):
+    names = {"negative": "complaint", "neutral": "news", "positive": "praise"}
+    rows = [[t, names[english.labels[n]] if n < 45 else ""] for n, t in enumerate(english.texts[:90])]
+    pool = save(tmp_path / "pool.csv", [["text", "label"], *rows])
+    overrides = ["classes=[complaint, news, praise, spam]"]
+    bootstrap_files([pool], tmp_path / "out", "en", "linear", overrides=overrides, jobs=1)
+    desk = LabelDesk(tmp_path / "out")
+    audited = {give(desk, "audit", label="spam") for _ in range(10)}
+    result = retrain(desk.folder, jobs=1)
+    assert list(result.shares) == list(desk.task()[1]) == ["complaint", "news", "praise", "spam"]
+    assert result.held_out == len(audited - set(english.texts[:45])) < 10
+
+
+def test_a_pool_that_is_gone_is_named_and_the_job_reports_it(desk):
+    (desk.folder.parent / "pool.csv").unlink()
+    job = Job(lambda: retrain(desk.folder))
+    job.start()
+    job.stop()
+    assert job.state["status"] == "failed"
+    assert "no longer at" in job.state["error"]
+
+
+def test_a_word_is_added_in_the_files_own_separator_or_not_at_all(tmp_path):
+    file = tmp_path / "words.csv"
+    file.write_text("kind;term;value\nlexicon;meh;1")
+    add_word(file, "meh", -1)
+    add_word(file, " middle\nseat ", -2)
+    for term, error in [("@handle", InputError), ("=SUM(A1)", UsageError), (" ", UsageError)]:
+        with pytest.raises(error):
+            add_word(file, term, 1)
+    assert {t: score for t, (score, _) in read_own_words([file]).lexicon.items()} == {
+        "meh": -1,
+        "middle seat": -2,
+    }

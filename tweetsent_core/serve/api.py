@@ -1,0 +1,121 @@
+"""The routes for other programs."""
+
+from importlib.metadata import version
+from typing import Any, Self
+
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import to_json
+
+from tweetsent_core.io.limits import MAX_POST_CHARS
+from tweetsent_core.model.results import Explanation
+from tweetsent_core.serve.models import Models
+
+MOST_POSTS = 20_000
+# An encoder reads a few hundred posts a second, and others wait for it.
+MOST_POSTS_FOR_ENCODER = 500
+MOST_EXPLAINED_CHARS = 10_000
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class InLanguage(Body):
+    lang: str | None = Field(
+        None, max_length=64, description="A pack's code or auto; else the server's --lang."
+    )
+
+
+class ForModel(InLanguage):
+    model: str | None = Field(None, max_length=64, description="A name that /health lists, never a file.")
+
+
+class Posts(InLanguage):
+    text: str | None = Field(None, description="One post.", examples=["not bad at all"])
+    texts: list[str | None] | None = Field(None, description="Many posts, in place of text.")
+
+    @model_validator(mode="after")
+    def _one_or_many(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("give either 'text', for one post, or 'texts', for a list")
+        return self
+
+    def within(self, most: int) -> list[str | None]:
+        texts = [self.text] if self.texts is None else self.texts
+        if len(texts) > most:
+            raise HTTPException(413, f"Send at most {most:,} posts at a time to this model.")
+        if max(map(len, filter(None, texts)), default=0) > MAX_POST_CHARS:
+            raise HTTPException(413, f"A post may have at most {MAX_POST_CHARS:,} characters.")
+        return texts
+
+    def reply(self, columns: dict[str, list[Any]]) -> Response:
+        """Written without a check against the schema, which would cost more than the answers."""
+        shaped = {name: values[0] for name, values in columns.items()} if self.texts is None else columns
+        return Response(to_json(shaped), media_type="application/json")
+
+
+class ToPredict(Posts, ForModel):
+    pass
+
+
+class ToExplain(ForModel):
+    text: str
+
+
+class Predicted(BaseModel):
+    """A value in each field for `text`, a list for `texts`. Each class also has a `p_` field."""
+
+    prediction: str | list[str] = Field(description="Empty for an empty post, or one that no model reads.")
+    prediction_lang: str | list[str]
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, float | list[float | None] | None]
+
+
+class Normalized(BaseModel):
+    normalized: str | list[str]
+
+
+class Health(BaseModel):
+    status: str
+    version: str
+    models: list[str] = Field(description="The first answers when a request names none.")
+
+
+class Refusal(BaseModel):
+    error: str
+
+
+def api_routes(models: Models) -> APIRouter:
+    routes = APIRouter(responses={"4XX": {"model": Refusal, "description": "Refused, with the reason."}})
+    state = Health(status="ok", version=version("tweetsent"), models=list(models.sources))
+
+    @routes.post("/predict", response_model=Predicted)
+    def predict(posts: ToPredict) -> Response:
+        """The columns that `tweetsent predict` adds."""
+        with models.predictor(posts.lang, posts.model) as predictor:
+            texts = posts.within(MOST_POSTS_FOR_ENCODER if predictor.uses_all_cores else MOST_POSTS)
+            predictions = predictor.predict(texts)
+        return posts.reply(dict(predictions.columns().items()))
+
+    @routes.post("/explain")
+    def explain(post: ToExplain) -> Explanation:
+        """What `tweetsent explain --json` prints."""
+        if len(post.text) > MOST_EXPLAINED_CHARS:
+            raise HTTPException(
+                413, f"A post to explain may have at most {MOST_EXPLAINED_CHARS:,} characters."
+            )
+        with models.predictor(post.lang, post.model) as predictor:
+            return predictor.explain(post.text)
+
+    @routes.post("/normalize", response_model=Normalized)
+    def normalize(posts: Posts) -> Response:
+        """The column that `tweetsent normalize` adds."""
+        with models.normalizer(posts.lang) as normalizer:
+            return posts.reply({"normalized": normalizer.normalize(posts.within(MOST_POSTS))})
+
+    @routes.get("/health")
+    async def health() -> Health:
+        return state
+
+    return routes
