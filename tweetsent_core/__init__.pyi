@@ -21,6 +21,7 @@ from .predictor import (
 )
 from .recipe import Recipe as Recipe, load_recipe as load_recipe
 from .shares.results import Shares as Shares
+from .serve.server import run_server as run_server
 from .topics.results import Monitored as Monitored
 from .workflows.bootstrap import bootstrap as bootstrap, bootstrap_files as bootstrap_files
 from .workflows.evaluate import evaluate as evaluate
@@ -36,4 +37,5 @@ from .workflows.predict_files import predict_files as predict_files
 from .workflows.shares import draw_audit as draw_audit, draw_audit_files as draw_audit_files
 from .workflows.shares import estimate_shares as estimate_shares
 from .workflows.shares import estimate_shares_files as estimate_shares_files
+from .workflows.retrain import retrain as retrain
 from .workflows.train import train as train, train_files as train_files

@@ -82,9 +82,8 @@ def endurance(port, texts, duration, server):
             time.sleep(duration / 10)
             megabytes.append(round(server.memory_info().rss / 2**20))
         answers, errors = np.sum(list(results), axis=0)
-    print(
-        f"{CLIENTS} clients for {duration} s: {answers:,} answers, {errors} errors; MB at each tenth: {megabytes}"
-    )
+    print(f"{CLIENTS} clients for {duration} s: {answers:,} answers, {errors} errors")
+    print(f"The server's megabytes after each tenth: {megabytes}")
 
 
 def main():

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from tweetsent_core import Predictor, UsageError, normalize
-from tweetsent_core.serve.api import MOST_POSTS, MOST_POSTS_FOR_ENCODER
+from tweetsent_core.serve.api import MOST_POSTS
 from tweetsent_core.serve.guard import MOST_BYTES, is_loopback
-from tweetsent_core.serve.server import serve
+from tweetsent_core.serve.server import run_server
 
 POST = {"text": "not bad at all"}
 TOKEN = "a-token-for-this-test"
@@ -44,7 +44,7 @@ def test_explain_and_normalize_answer_as_python_does(server, text):
 def test_health_lists_the_models_and_openapi_the_routes(server):
     models = server.send("/health")[1]["models"]
     assert models[:2] == ["folder", "shipped"]
-    assert {"rules", "accurate"} <= set(models)
+    assert {"rules", "optah2012"} <= set(models)
     assert not {"base", "default", "linear"} & set(models)
     assert set(server.send("/openapi.json")[1]["paths"]) == {"/predict", "/explain", "/normalize", "/health"}
 
@@ -66,11 +66,6 @@ def test_health_lists_the_models_and_openapi_the_routes(server):
         (POST | {"lang": "es"}, 422, "The model is for 'en'"),
         ({"text": "a" * 200_001}, 413, "200,000 characters"),
         ({"texts": ["a"] * (MOST_POSTS + 1)}, 413, "at most 20,000 posts"),
-        (
-            {"texts": ["a"] * (MOST_POSTS_FOR_ENCODER + 1), "model": "accurate", "lang": "en"},
-            413,
-            "at most 500",
-        ),
         pytest.param(b" " * (MOST_BYTES + 1), 413, "bytes", id="large"),
         pytest.param(iter([b" " * MOST_BYTES, b" "]), 413, "bytes", id="large in chunks"),
     ],
@@ -104,7 +99,7 @@ def test_only_loopback_goes_without_a_token(monkeypatch):
     assert all(map(is_loopback, ["localhost", "127.0.0.1", "::1", "[::1]"]))
     for host, token in [("0.0.0.0", None), ("", None), ("other.example", ""), ("127.0.0.1", "short")]:
         with pytest.raises(UsageError, match="TWEETSENT_TOKEN"):
-            serve(host=host, token=token)
+            run_server(host=host, token=token)
 
 
 def test_a_token_guards_all_but_the_empty_page(start_server, tmp_path):

@@ -27,9 +27,9 @@ def serve(
     ] = None,
 ) -> None:
     """Serve a page for trying and labelling posts, and an HTTP API for other programs."""
-    from tweetsent_core.serve.server import serve
+    from tweetsent_core.serve.server import run_server
 
     token = os.environ.get(TOKEN_VARIABLE)
-    serve(
+    run_server(
         folder, host, port, token, lang=lang, model=model or (), word_files=words or (), save_words=save_words
     )

@@ -15,8 +15,8 @@ from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelled import PeoplesLabels
-from tweetsent_core.progress import log
 from tweetsent_core.learning.store import NOT_RELEVANT, Entry, key_of
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
 
 

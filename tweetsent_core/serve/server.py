@@ -1,6 +1,5 @@
 """Puts the routes together behind the guard, and listens."""
 
-import logging
 import socket
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -14,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.language import AUTO
+from tweetsent_core.progress import log
 from tweetsent_core.serve.api import api_routes
 from tweetsent_core.serve.guard import Guard, is_loopback
 from tweetsent_core.serve.job import Job
@@ -24,10 +24,8 @@ from tweetsent_core.workflows.label import LabelDesk
 OWN_WORDS = "own-words.csv"
 SHORTEST_TOKEN = 16
 
-log = logging.getLogger("tweetsent")
 
-
-def serve(
+def run_server(
     folder: str | Path | None = None,
     host: str = "127.0.0.1",
     port: int = 8765,
@@ -46,7 +44,7 @@ def serve(
         )
     desk = None if folder is None else LabelDesk(folder)
     own_words = save_words or Path(folder or "", OWN_WORDS)
-    models = Models(desk and desk.folder, lang, model, word_files, own_words)
+    models = Models(desk.folder if desk else None, lang, model, word_files, own_words)
     if own_words.exists():
         log.info("Using your words in %s.", own_words)
     with models.predictor() as predictor:

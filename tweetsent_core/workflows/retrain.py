@@ -101,7 +101,7 @@ def _add_shares(
     shares = estimate_shares(texts, model.lang, model, audit=labels, estimator=estimator)
     figures = np.transpose([values[0] for values in shares.estimate]).tolist()
     result.shares = {label: Figure(*row) for label, row in zip(shares.label_set, figures, strict=True)}
-    result.audited, result.cautions = int(shares.audited[0]), shares.cautions
+    result.audited = int(shares.audited[0])
     if has_irrelevant:
         result.cautions.append("The shares are of the relevant posts, and rest on the audit's labels alone.")
     if skipped := sum(entry.mark == SKIPPED for entry in done.values()):
