@@ -1,4 +1,7 @@
+import shutil
+
 import pytest
+from playwright.sync_api import sync_playwright
 
 BAGS = [
     "You lost my suitcase in Oslo, awful",
@@ -26,3 +29,11 @@ def bags():
 def posts():
     """Rows 0 to 3 praise the lounge, 4 to 9 complain of lost bags, and 10 is about neither."""
     return LOUNGE + BAGS + STRAY
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

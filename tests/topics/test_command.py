@@ -80,7 +80,7 @@ def test_own_words_change_the_sentiment(tmp_path):
     words = tmp_path / "lexicon.tsv"
     words.write_text("zorped\t-3\n")
     result = monitor_files([source], tmp_path / "out", "en", model="rules", word_files=[words])
-    assert [topic.name for topic in result.alerts] == ["Zorped"]
+    assert [topic.name for topic in result.alerts] == ["“the app is zorped”"]
 
 
 def test_an_exports_reposts_are_not_voices(tmp_path):

@@ -1,15 +1,13 @@
 import csv
-import shutil
 from importlib.resources import files
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tweetsent_core.model.evidence import sentiment_marks, word_scores
+from tweetsent_core.model.evidence import word_scores
 from tweetsent_core.recipe import load_recipe
+from tweetsent_core.topics.highlights import sentiment_marks
 from tweetsent_core.workflows.monitor import monitor
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "😀 </script><!-- <img src=x onerror=window.ran=1> {{ 7*7 }} lost suitcase, awful " + "w" * 200
 ENTITY = "<b>Zuvira</b>"
 
@@ -19,19 +17,12 @@ def test_marks_are_where_explain_puts_them(lang):
     analyzer = load_recipe("rules", lang).analyzer
     with (files("tweetsent_resources") / f"samples/{lang}.csv").open(encoding="utf-8") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
+    texts += ["", " \u3000great\u00a0\n#EpicFail,bad… 😡😡 ", "not good at all"]
     for text, marks in zip(texts, sentiment_marks(analyzer(texts)), strict=True):
         words = [word for word in word_scores(analyzer, analyzer([text])) if word.score]
         assert {(word.start, word.end, 1 if word.score > 0 else -1) for word in words} >= set(marks)
         assert bool(marks) == bool(words)
         assert all(any(start < word.end and word.start < end for start, end, _ in marks) for word in words)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
@@ -41,6 +32,7 @@ def page(browser, posts, tmp_path):
         texts,
         "en",
         model="rules",
+        themes={ENTITY: "suitcase"},
         entities=[ENTITY] * 12 + ["Norvale"] * 33,
         authors=[f"<i>user{n}</i>" for n in range(45)],
         times=[f"2025-06-0{1 + n % 5} 10:00" for n in range(45)],
@@ -94,3 +86,32 @@ def test_it_fits_a_phone(page):
     page.wait_for_selector("#topics .post")
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     assert page.locator("#time svg:visible").count() == 1
+
+
+def test_the_table_of_themes_follows_the_alerts_and_leads_to_posts(page):
+    assert page.locator("section").nth(1).get_attribute("id") == "themes"
+    row = page.locator("#themes tr", has_text="yours")
+    assert [cell.split()[0] for cell in row.locator("td").all_inner_texts()] == [ENTITY, "10", "3", "7"]
+    row.get_by_role("link", name="7").click()
+    assert page.inner_text("#found").startswith("7 posts")
+
+
+def test_the_search_takes_a_themes_syntax(page):
+    page.fill("#search", '(suitc* OR "lounge coffee") NOT awful')
+    assert page.inner_text("#found").startswith("6 posts")
+    page.fill("#search", "(suitcase")
+    assert page.inner_text("#found") == "A bracket is not closed."
+
+
+def test_a_focus_narrows_the_page_and_keeps_the_others_to_compare(browser, posts, bags, tmp_path):
+    options = {"model": "rules", "entities": ["Zuvira"] * 11 + ["Norvale"] * 6}
+    before = monitor(posts + bags, "en", **options, focus="zuvira")
+    monitor(posts + bags, "en", **options, focus="norvale", previous=before).save(tmp_path)
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.inner_text("h1") == "What people are saying about Norvale"
+    assert page.locator(".alert").count() == 1
+    assert page.locator(".alert .tag").all_inner_texts() == ["steady", "new alert"]
+    assert page.locator("#themes th").all_inner_texts() == ["Theme", "Norvale", "Zuvira"]
+    assert page.inner_text("#found").startswith("6 posts, 1 topic.")
+    page.close()

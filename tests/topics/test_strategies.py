@@ -90,6 +90,9 @@ def test_each_signal_raises_urgency(worse):
         (facts(40, 16, burst=Burst("on 3 Jun 2025", 12, 5.0)), True),
         (facts(250, 100), True),
         (facts(1000, 100), False),
+        (facts(60, 45, entity_posts=3000, entity_negative=1800), False),
+        (facts(60, 60, entity_posts=3000, entity_negative=1800), True),
+        (facts(200, 150, entity_posts=3000, entity_negative=1800), True),
     ],
 )
 def test_what_is_an_alert(topic, is_alert):

@@ -1,6 +1,7 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_table
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from tweetsent_core.topics.results import Monitored
 
 ALERTS_SHOWN = 5
+NEW_ALERT = 10
 Entities = Annotated[
     list[str] | None,
     Option(
@@ -22,6 +24,23 @@ GoldColumn = Annotated[
     Option("--gold-column", help="A column of known topics: print BCubed precision, recall and F."),
 ]
 Tune = Annotated[bool, Option("--tune", help="Use the threshold that best matches the known topics.")]
+Themes = Annotated[
+    Path | None,
+    Option("--themes", metavar="FILE", help="Your own themes, a line each: Bags: bag* OR luggage"),
+]
+Focus = Annotated[
+    str | None, Option("--focus", metavar="NAME", help="Report on one entity, with the others as comparison.")
+]
+Previous = Annotated[
+    Path | None,
+    Option(
+        "--previous", metavar="DIR", help="The last run's folder, which may be the output: say what changed."
+    ),
+]
+ExitOnAlert = Annotated[
+    bool,
+    Option("--exit-on-alert", help=f"Exit with status {NEW_ALERT} if there is an alert not raised before."),
+]
 
 
 @o.reads_posts("id", "entity", "time", "reposts", "author")
@@ -31,6 +50,10 @@ def monitor(
     output: o.OutputFolder,
     lang: o.Lang = "auto",
     entities: Entities = None,
+    focus: Focus = None,
+    themes: Themes = None,
+    previous: Previous = None,
+    exit_on_alert: ExitOnAlert = False,
     recipe: o.RecipeName = "monitor",
     overrides: o.Overrides = None,
     model: o.ModelName = None,
@@ -54,16 +77,24 @@ def monitor(
         model=model,
         overrides=overrides or (),
         word_files=words or (),
+        themes=themes,
+        focus=focus,
+        previous=previous,
     )
     _print_agreement(result)
     alerts, posts = result.alerts, len(result.reading.feed)
-    log.info(f"Posts: {posts:,}. Topics: {len(result.topics):,}. Alerts: {len(alerts):,}.")
+    topics, themes = len(result.topics), len(result.themes)
+    log.info(f"Posts: {posts:,}. Topics: {topics:,}. Themes: {themes}. Alerts: {len(alerts):,}.")
+    if previous:
+        log.info(f"New posts: {result.summary()['new_posts']:,}. New alerts: {len(result.new_alerts):,}.")
     if repeats := len(result.predictions) - posts:
         log.info(f"Rows that repeat an earlier post's id and text, and count once: {repeats:,}.")
-    for topic in alerts[:ALERTS_SHOWN]:
+    for topic in result.new_alerts[:ALERTS_SHOWN]:
         title = f"{topic.entity}: {topic.name}" if topic.entity else topic.name
         log.info("  %d. %s", topic.id, ". ".join([title, *topic.reasons[:1]]))
     log.info("Read %s", output / REPORT)
+    if exit_on_alert and result.new_alerts:
+        raise Exit(NEW_ALERT)
 
 
 def _print_agreement(result: "Monitored") -> None:

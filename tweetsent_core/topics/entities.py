@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import UsageError
+from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.packs.dictionary import without_accents
 
 EntityNames = Mapping[str, Iterable[str]] | Iterable[str]
@@ -22,6 +22,19 @@ class Entities:
     """The name "" gathers the posts that belong to none."""
     aliases: list[list[str]]
     of_post: Ints
+    name_of_key: dict[str, str]
+    """By `entity_key`, for every name and alias, with posts or without."""
+
+    def named(self, wanted: str, earlier: Iterable[str]) -> str:
+        """The entity's name as the results spell it. `earlier` runs may know one that has no posts now."""
+        names = {entity_key(name): name for name in earlier} | self.name_of_key
+        if name := names.get(entity_key(wanted)):
+            return name
+        if valid := set(names.values()) - {""}:
+            raise UsageError(f"--focus: there is no entity '{wanted}'. {choices(wanted, valid)}")
+        raise UsageError(
+            "--focus needs entities. Name their column with --entity-column, or each with --entity."
+        )
 
     def own_words(self, entity: int) -> set[str]:
         """The words of its names, and each name as one word, in `plain` form."""
@@ -37,7 +50,7 @@ def find_entities(texts: Sequence[str], column: Sequence[str], given: EntityName
     """A post's cell decides. Failing that, the given entity that it names first, or the only one given."""
     aliases = _parsed(given)
     name_of_key = _names_by_key(aliases)
-    spelt = {cell: name_of_key.setdefault(_key(cell), cell) for cell in dict.fromkeys(column)}
+    spelt = {cell: name_of_key.setdefault(entity_key(cell), cell) for cell in dict.fromkeys(column)}
     names = [spelt[cell] for cell in column]
     if len(aliases) == 1 and not any(names):
         names = list(aliases) * len(texts)
@@ -48,10 +61,11 @@ def find_entities(texts: Sequence[str], column: Sequence[str], given: EntityName
         if name not in numbers:
             logging.getLogger("tweetsent").warning("No post is about the entity '%s'.", name)
     of_post = np.array([numbers[name] for name in names], np.intp)
-    return Entities(list(numbers), [aliases.get(name, []) for name in numbers], of_post)
+    return Entities(list(numbers), [aliases.get(name, []) for name in numbers], of_post, name_of_key)
 
 
-def _key(name: str) -> str:
+def entity_key(name: str) -> str:
+    """The same for every spelling of a name."""
     return "".join(WORD.findall(plain(name))) or name
 
 
@@ -76,8 +90,8 @@ def _names_by_key(aliases: dict[str, list[str]]) -> dict[str, str]:
     names: dict[str, str] = {}
     for name, more in aliases.items():
         for alias in (name, *more):
-            if names.setdefault(_key(alias), name) != name:
-                raise UsageError(f"'{alias}' names both '{names[_key(alias)]}' and '{name}'. Keep one.")
+            if names.setdefault(entity_key(alias), name) != name:
+                raise UsageError(f"'{alias}' names both '{names[entity_key(alias)]}' and '{name}'. Keep one.")
     return names
 
 

@@ -26,6 +26,7 @@ class Feed:
     """Every array has a value for each post. Several rows of the input may hold one post."""
 
     texts: list[str]
+    ids: list[str]
     entities: Entities
     authors: list[str]
     times: NDArray[np.datetime64]
@@ -68,11 +69,12 @@ def make_feed(
         raise InputError("No post has a gold topic.")
     about, people = cells("entities", entities), known(cells("authors", authors))
     moments = parse_times(cells("times", times), installed_spellings())
-    rows, post_of_row = np.unique(
-        first_rows(cells("ids", ids), posts, about, people, moments), return_inverse=True
-    )
+    post_ids = cells("ids", ids)
+    rows, post_of_row = np.unique(first_rows(post_ids, posts, about, people, moments), return_inverse=True)
 
     def first_filled(values: list[str]) -> list[str]:
+        if len(rows) == len(values):
+            return values
         found = [""] * len(rows)
         for post, value in zip(post_of_row.tolist(), values, strict=True):
             found[post] = found[post] or value
@@ -87,6 +89,7 @@ def make_feed(
     distinct = first_filled(posts)
     return Feed(
         distinct,
+        first_filled(post_ids),
         find_entities(distinct, first_filled(about), aliases),
         first_filled(people),
         largest(moments),

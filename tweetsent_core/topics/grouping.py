@@ -34,6 +34,8 @@ class Space:
     vectors: Matrix
     has_enough: Bools
     """Which posts have the keywords that the recipe asks for."""
+    names: list[int]
+    """The keywords that only name the entity."""
 
 
 def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: MonitorSteps) -> Iterator[Space]:
@@ -61,7 +63,7 @@ def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: Monito
         weighted.data = weights[present.indices]
         weighted.eliminate_zeros()
         has_enough = np.diff(present.indptr) >= steps.fewest_keywords
-        yield Space(posts, keywords, present, counts.observed, weights, unit_rows(weighted), has_enough)
+        yield Space(posts, keywords, present, counts.observed, weights, unit_rows(weighted), has_enough, own)
 
 
 def cluster_posts(spaces: Sequence[Space], first_copy: Ints, clusterer: Clusterer) -> Ints:

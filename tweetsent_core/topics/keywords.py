@@ -1,12 +1,12 @@
 """Reads posts, each in its own language, into words and keywords with their background frequencies."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, ranges
+from tweetsent_core.arrays import Bools, Floats, Ints, ranges
 from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
@@ -26,6 +26,8 @@ RAREST_ZIPF = 2.0
 # With no word list, a word that makes up this share of the feed is taken to be a function word.
 FUNCTION_WORD_RATE = 0.02
 LEAST_SURPRISE = 0.8
+# A word that no dictionary has is a product or a place, not a slip or one person's tag, from this many uses.
+USES_OF_A_NAME = 20
 
 
 @dataclass
@@ -41,6 +43,11 @@ class Wording:
     keywords: list[str]
     expected_rate: Floats
     """Each keyword's share of the words of ordinary text, in the feed's mix of languages."""
+    keyword_of_word: dict[str, str]
+    is_worded: Bools
+    """Which keywords are more than a handle."""
+    is_subject: Bools
+    """Which keywords say what a post is about: real words that aren't praise or blame."""
 
     @property
     def post(self) -> Ints:
@@ -58,8 +65,14 @@ def is_handle(word: str) -> bool:
 
 
 def read_wording(
-    texts: Sequence[str], rows_by_language: Mapping[str, list[int]], analyzers: Mapping[str, Analyzer]
+    texts: Sequence[str],
+    rows_by_language: Mapping[str, list[int]],
+    analyzers: Mapping[str, Analyzer],
+    synonyms: Mapping[str, Sequence[str]],
+    earlier: Collection[str],
 ) -> Wording:
+    """`earlier` runs' keywords are stems too, though no post here may use them."""
+    keyword_of_word, worded, subjects = dict[str, str](), set[int](), set[int]()
     words: dict[str, int] = {}
     keywords: dict[str, int] = {}
     parts, expected = [], dict[int, float]()
@@ -67,10 +80,15 @@ def read_wording(
         post, local, spellings = _tokens(analyzers[code], texts, rows)
         counts = dict(zip(spellings, np.bincount(local + 1)[1:].tolist(), strict=False))
         language, total = analyzers[code].language, sum(counts.values())
-        stems = _stems(language, counts)
+        stems = _stems(language, counts, synonyms.get(code, ()), earlier)
+        keyword_of_word |= stems
         numbers = {word: keywords.setdefault(stem, len(keywords)) for word, stem in stems.items()}
         for word, number in numbers.items():
             expected[number] = expected.get(number, 0) + _expected(language, word, counts[word], total)
+            if word[0] != "@":
+                worded.add(number)
+                if number not in subjects and _is_subject(language, word, counts[word]):
+                    subjects.add(number)
         # The extra last value is what the index NONE picks.
         word_numbers = np.array([*(words.setdefault(word, len(words)) for word in spellings), NONE], np.int32)
         keyword_numbers = np.array([*(numbers.get(word, NONE) for word in spellings), NONE], np.int32)
@@ -85,6 +103,9 @@ def read_wording(
         list(words),
         list(keywords),
         rates / max(int((word_of_token != NONE).sum()), 1),
+        keyword_of_word,
+        np.isin(np.arange(len(keywords)), list(worded)),
+        np.isin(np.arange(len(keywords)), list(subjects)),
     )
 
 
@@ -120,7 +141,9 @@ def _without_repost_mark(text: str) -> str:
     return text[mark.end() :] if mark else text
 
 
-def _stems(language: Language, counts: Mapping[str, int]) -> dict[str, str]:
+def _stems(
+    language: Language, counts: Mapping[str, int], synonyms: Sequence[str], earlier: Collection[str]
+) -> dict[str, str]:
     """The words that can be keywords, each with the shortest form of it that the feed uses."""
     tables, affixes = language.tables, language.lexicon.affixes
     function_words = {*tables.stopwords, *tables.negators, *tables.intensifiers, *tables.contrasts}
@@ -135,13 +158,18 @@ def _stems(language: Language, counts: Mapping[str, int]) -> dict[str, str]:
         and word.lstrip("@#")[:1].isalpha()
     }
 
+    first_synonym = {word: group[0] for group in map(str.split, map(str.lower, synonyms)) for word in group}
+    forms = usable | first_synonym.keys() | (set(earlier) - function_words)
+
     def stem(word: str) -> str:
+        if word in first_synonym:
+            return first_synonym[word]
         if word[0] in "@#":
             return word[1:]
         if word not in tables.protected:
             for form in affixes.stems(word):
                 is_simpler = (len(form), form) < (len(word), word)
-                if is_simpler and form in usable and len(form) >= SHORTEST_STEM and _is_stem(language, form):
+                if is_simpler and form in forms and len(form) >= SHORTEST_STEM and _is_stem(language, form):
                     return stem(form)
         return word
 
@@ -151,6 +179,12 @@ def _stems(language: Language, counts: Mapping[str, int]) -> dict[str, str]:
 def _is_stem(language: Language, form: str) -> bool:
     """A fragment that someone happened to type must not swallow a real word."""
     return len(form) > SHORTEST_STEM + 1 or language.dictionary.zipf(form) > 0
+
+
+def _is_subject(language: Language, word: str, count: int) -> bool:
+    lexicon, has_words = language.lexicon, language.tables.wordfreq or language.tables.words
+    is_real = count >= USES_OF_A_NAME or not has_words or language.dictionary.zipf(word) > 0
+    return is_real and not lexicon.score[lexicon.index.get(lexicon.base(word), 0)]
 
 
 def _expected(language: Language, word: str, count: int, total: int) -> float:

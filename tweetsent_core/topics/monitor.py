@@ -1,4 +1,4 @@
-"""The monitor's steps in order: sentiment, keywords, copies, clusters and ranked topics."""
+"""The monitor's steps in order: sentiment, keywords, copies, clusters, ranked topics and themes."""
 
 import dataclasses
 import logging
@@ -17,10 +17,15 @@ from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.duplicates import first_copies
 from tweetsent_core.topics.feed import Feed
+from tweetsent_core.topics.findings import Findings
 from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
+from tweetsent_core.topics.history import History
 from tweetsent_core.topics.keywords import NONE, read_wording
+from tweetsent_core.topics.own_themes import OwnThemes, read_own_themes
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.results import Monitored
+from tweetsent_core.topics.state import State
+from tweetsent_core.topics.themes import find_themes, give_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
@@ -36,7 +41,9 @@ class Monitor:
         model: ModelSource,
         overrides: Overrides,
         word_files: Iterable[str | Path],
+        themes: OwnThemes,
     ) -> None:
+        self._own_themes = read_own_themes(themes)
         # A lone model for any language fixes the language, as it does for `predict`.
         lang = lang if model is None else Predictor(lang, model).lang
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
@@ -52,10 +59,12 @@ class Monitor:
         else:
             self._predictor = _RecipeScores(self.recipe)
 
-    def run(self, feed: Feed, tune: bool) -> Monitored:
+    def run(self, feed: Feed, tune: bool, before: State, focus: str | None) -> Monitored:
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps = self.recipe, self.recipe.steps
+        focus = None if focus is None else feed.entities.named(focus, before.entities)
+        history = History(before, feed, steps.memory)
         predictions = self._predict(feed.texts)
         rows = predictions.answered_rows()
         models = {code: self._predictor.model_for(code) for code in rows}
@@ -63,7 +72,8 @@ class Monitor:
         recipes = {
             code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
         }
-        wording = read_wording(feed.texts, rows, {code: recipes[code].analyzer for code in rows})
+        analyzers = {code: recipes[code].analyzer for code in rows}
+        wording = read_wording(feed.texts, rows, analyzers, steps.synonyms, history.keywords)
         # One changed word can turn praise into a complaint, so copies must agree in sentiment.
         kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
         reading = Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost))
@@ -79,10 +89,16 @@ class Monitor:
             tried = {each: _agreement(feed.gold, clusters(each)) for each in sorted({*THRESHOLDS, usual})}
             best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
             steps.clusterer.set_params(threshold=best)
-        cluster = cluster_posts(spaces, reading.first_copy, steps.clusterer)
-        topics = rank_topics(reading, cluster, spaces, wording, steps.priority)
+        cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
+        topics = rank_topics(reading, cluster, spaces, wording, steps.priority, history.known_of_cluster)
+        with stage("Finding themes"):
+            themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes)
+        history.follow_themes(themes)
+        history.follow_topics(topics, cluster, focus)
+        give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
-        return Monitored(topics, agreement, tried, recipe, reading, models)
+        findings = Findings(reading, topics, themes, history.changes(), focus)
+        return Monitored(findings, agreement, tried, recipe, models, history.state())
 
     def _predict(self, texts: list[str]) -> Predictions:
         with stage("Predicting"):

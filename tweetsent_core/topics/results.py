@@ -1,5 +1,6 @@
 """What the monitor found, as objects, tables and files."""
 
+import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,40 +12,74 @@ import pyarrow as pa
 from tweetsent_core.io.arrays import string_array, to_arrow
 from tweetsent_core.io.results import destination, results_folder
 from tweetsent_core.io.writers import with_columns, write_table
+from tweetsent_core.labels import LABELS
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.bcubed import BCubed
+from tweetsent_core.topics.findings import Action, Findings
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
+from tweetsent_core.topics.state import STATE, State
+from tweetsent_core.topics.summary import summary_of
+from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
 
-POSTS, TOPICS, RECIPE, REPORT = FILES = "posts.csv", "topics.csv", "recipe.yaml", "report.html"
+POSTS, TOPICS, THEMES = "posts.csv", "topics.csv", "themes.csv"
+RECIPE, REPORT, SUMMARY = "recipe.yaml", "report.html", "summary.json"
+FILES = POSTS, TOPICS, THEMES, RECIPE, REPORT, SUMMARY, STATE
 
 
 @dataclass
 class Monitored:
-    _ranked: list[Topic] = field(repr=False)
-    """These number the feed's posts, where `topics` number the input's rows."""
+    _findings: Findings = field(repr=False)
     agreement: BCubed | None
     """With the gold topics, if there were any."""
     tried: dict[float, BCubed]
     """The agreement at each threshold, after tuning."""
     recipe: MonitorRecipe = field(repr=False)
-    reading: Reading = field(repr=False)
     models: dict[str, Model] = field(repr=False)
+    state: State = field(repr=False)
+
+    @property
+    def reading(self) -> Reading:
+        return self._findings.reading
 
     @cached_property
     def topics(self) -> list[Topic]:
         """The most urgent first."""
         row = self.reading.feed.first_row
         return [
-            replace(t, posts=row[t.posts].tolist(), typical=row[t.typical].tolist()) for t in self._ranked
+            replace(t, posts=row[t.posts].tolist(), typical=row[t.typical].tolist())
+            for t in self._findings.topics
         ]
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        """The most urgent first."""
+        row = self.reading.feed.first_row
+        return [replace(theme, posts=row[theme.posts].tolist()) for theme in self._findings.themes]
 
     @property
     def alerts(self) -> list[Topic]:
-        return [topic for topic in self.topics if topic.priority == "alert"]
+        """With a focus, only that entity's."""
+        return [self.topics[topic.id - 1] for topic in self._findings.alerts]
+
+    @property
+    def new_alerts(self) -> list[Topic]:
+        """Those that no earlier run raised."""
+        return [topic for topic in self.alerts if topic.is_new_alert]
+
+    @property
+    def actions(self) -> list[Action]:
+        """What the page opens with: at most ten groups of alerts."""
+        return [
+            Action(name, [self.topics[t.id - 1] for t in alerts]) for name, alerts in self._findings.actions
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        """What summary.json holds."""
+        return summary_of(self._findings)
 
     @cached_property
     def predictions(self) -> Predictions:
@@ -59,7 +94,7 @@ class Monitored:
     @cached_property
     def topic_ids(self) -> list[int | None]:
         """For each row of the input, its topic's id or None."""
-        ids = {post: topic.id for topic in self._ranked for post in topic.posts}
+        ids = {post: topic.id for topic in self._findings.topics for post in topic.posts}
         return [ids.get(post) for post in self.reading.feed.post_of_row.tolist()]
 
     def post_columns(self) -> dict[str, Any]:
@@ -67,19 +102,23 @@ class Monitored:
         topics = [None if number is None else self.topics[number - 1] for number in self.topic_ids]
         feed, entities = self.reading.feed, self.reading.feed.entities
         first_copy = feed.first_row[self.reading.first_copy[feed.post_of_row]].tolist()
+        themes = [*(theme.name for theme in self._findings.themes), ""]
         return self.predictions.columns() | {
             "topic_id": [str(topic.id) if topic else "" for topic in topics],
+            "topic_key": [topic.key if topic else "" for topic in topics],
             "topic_name": [topic.name if topic else "" for topic in topics],
             "topic_priority": [topic.priority if topic else "" for topic in topics],
             "topic_entity": [
                 entities.names[entity] for entity in entities.of_post[feed.post_of_row].tolist()
             ],
+            "theme": [themes[at] for at in self._findings.theme_of_post[feed.post_of_row].tolist()],
             "copy_of": ["" if first == post else str(first + 1) for post, first in enumerate(first_copy)],
         }
 
     def topic_columns(self) -> dict[str, Any]:
         """The columns of topics.csv."""
-        topics, facts, texts = self._ranked, [topic.facts for topic in self._ranked], self.reading.feed.texts
+        topics, texts = self._findings.topics, self.reading.feed.texts
+        facts = [topic.facts for topic in topics]
         return {
             "topic_id": [str(topic.id) for topic in topics],
             "priority": [topic.priority for topic in topics],
@@ -98,6 +137,23 @@ class Monitored:
             "burst": [each.burst.period if each.burst else "" for each in facts],
             "keywords": [", ".join(topic.keywords) for topic in topics],
             "typical_post": [texts[topic.typical[0]] for topic in topics],
+            "topic_key": [topic.key for topic in topics],
+            "theme": [topic.theme for topic in topics],
+            "trend": [topic.trend for topic in topics],
+            "new_alert": ["yes" if topic.is_new_alert else "" for topic in topics],
+        }
+
+    def theme_columns(self) -> dict[str, Any]:
+        """The columns of themes.csv, which has a row for each theme and entity with posts."""
+        counts, names = self._findings.counts[:-1], self.reading.feed.entities.names
+        theme, entity = counts.any(axis=2).nonzero()
+        themes = [self._findings.themes[at] for at in theme.tolist()]
+        return {
+            "theme": [each.name for each in themes],
+            "entity": [names[at] for at in entity.tolist()],
+            "posts": counts[theme, entity].sum(axis=1),
+            **{label: counts[theme, entity, at] for at, label in enumerate(LABELS)},
+            "keywords": [", ".join(each.keywords) for each in themes],
         }
 
     def save(self, folder: str | Path) -> None:
@@ -108,8 +164,13 @@ class Monitored:
     def write(self, folder: Path, posts: pa.Table) -> None:
         with stage("Writing results"):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
-            topics = {name: to_arrow(values) for name, values in self.topic_columns().items()}
-            write_table(folder / TOPICS, pa.table(topics))
+            for file, columns in ((TOPICS, self.topic_columns()), (THEMES, self.theme_columns())):
+                write_table(
+                    folder / file, pa.table({name: to_arrow(cells) for name, cells in columns.items()})
+                )
+            summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
+            (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
+            (folder / STATE).write_bytes(self.state.to_json())
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
-            page = render_report(self._ranked, self.reading, self.models, self.agreement)
+            page = render_report(self._findings, self.models, self.agreement)
             (folder / REPORT).write_text(page, encoding="utf-8")

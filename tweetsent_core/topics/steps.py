@@ -1,4 +1,4 @@
-"""A recipe's `monitor` key, and its three kinds of plugin. Every recipe imports this: keep it light."""
+"""A recipe's `monitor` key, and its four kinds of plugin. Every recipe imports this: keep it light."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -21,6 +21,16 @@ class KeywordCounts(NamedTuple):
     @property
     def posts(self) -> int:
         return int(self.present.shape[0])
+
+
+class ThemeKeywords(NamedTuple):
+    """The keywords of all entities' posts."""
+
+    words: Sequence[str]
+    weights: Floats
+    """From the weighting. Zero for a handle or an entity's name."""
+    present: Matrix
+    """Sparse, with a row for each of up to 50,000 distinct posts and a 1 for each keyword that it holds."""
 
 
 class Burst(NamedTuple):
@@ -49,6 +59,7 @@ class TopicFacts:
     negative_reposts: int
     burst: Burst | None
     entity_posts: int
+    entity_negative: int = 0
 
     @property
     def negative_share(self) -> float:
@@ -92,11 +103,34 @@ class Priority(Strategy):
         raise NotImplementedError
 
 
+@dataclass
+class ThemeFinder(Strategy):
+    kind: ClassVar[str] = "themes"
+
+    def themes(self, keywords: ThemeKeywords) -> Floats:
+        """A row for each theme, with each keyword's strength in it, from zero to about its weight."""
+        raise NotImplementedError
+
+
+@dataclass
+class Memory:
+    """How a run builds on the one before."""
+
+    # The cosine from which a cluster continues a known topic.
+    threshold: Share = 0.35
+    # A topic with no posts, or an alert that no longer holds, is forgotten after this many runs.
+    runs: Count = 30
+
+
 @dataclass(kw_only=True)
 class MonitorSteps:
     weighting: Weighting
     clusterer: Clusterer
     priority: Priority
+    themes: ThemeFinder | None = None
+    memory: Memory = field(default_factory=Memory)
+    # For each language, groups of words that count as one keyword, with spaces between them.
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
     # "shipped" is what `predict` uses; "recipe" is this recipe's own `score` step.
     sentiment: Literal["shipped", "recipe"] = "shipped"
     fewest_keywords: Count = 1

@@ -80,20 +80,39 @@ def day(moment: datetime) -> str:
     return f"{moment.day} {moment:%b %Y}"
 
 
+def days_covered(times: NDArray[np.datetime64]) -> int:
+    """How many days' posts these are: at least one, and one if they have no times."""
+    known = _without_strays(times)
+    if not len(known):
+        return 1
+    days = (known[-1] - known[0]) / np.timedelta64(1, "D")
+    return max(round(float(days)) + (not _has_clock(known)), 1)
+
+
 def make_timeline(times: NDArray[np.datetime64]) -> Timeline | None:
     """None unless the posts have at least two different times."""
-    # Placeholders such as the year 1 or 9999 are not when anything was posted.
-    known = np.sort(times[(times > np.datetime64("1971")) & (times < np.datetime64("2200"))])
+    known = _without_strays(times)
     if not len(known) or known[0] == known[-1]:
         return None
-    strays = int(len(known) * STRAY_SHARE)
-    low, high = known[strays], known[-1 - strays]
-    known = known[(known >= low - (high - low)) & (known <= high + (high - low))]
-    has_clock = (known != known.astype("datetime64[D]")).any()
-    for length, unit in LENGTHS[0 if has_clock else 3 :]:
+    for length, unit in LENGTHS[0 if _has_clock(known) else 3 :]:
         first, last = known[[0, -1]].astype(f"datetime64[{unit}]").astype(np.int64)
         if last - first < MOST_PERIODS:
             edges = np.arange(first, last + 2).astype(f"datetime64[{unit}]").astype("datetime64[s]")
             is_inside = (times >= edges[0]) & (times < edges[-1])
             return Timeline(length, edges, np.where(is_inside, edges.searchsorted(times, "right") - 1, -1))
     return None
+
+
+def _without_strays(times: NDArray[np.datetime64]) -> NDArray[np.datetime64]:
+    """In order."""
+    # Placeholders such as the year 1 or 9999 are not when anything was posted.
+    known = np.sort(times[(times > np.datetime64("1971")) & (times < np.datetime64("2200"))])
+    if not len(known):
+        return known
+    strays = int(len(known) * STRAY_SHARE)
+    low, high = known[strays], known[-1 - strays]
+    return known[(known >= low - (high - low)) & (known <= high + (high - low))]
+
+
+def _has_clock(times: NDArray[np.datetime64]) -> bool:
+    return bool((times != times.astype("datetime64[D]")).any())

@@ -1,7 +1,7 @@
 """Turns clusters into ranked topics: their facts, priority and description."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,15 @@ class Topic:
     """Places in the input, from 0. A post that several rows hold has the first one's."""
     typical: list[int]
     distinct_posts: int
+    profile: dict[str, float] = field(repr=False)
+    """Its keywords' weights, by which a later run knows it."""
+    key: str = ""
+    """It lasts from run to run."""
+    theme: str = ""
+    trend: str = "new"
+    """`new`, `growing`, `steady` or `fading`."""
+    is_new_alert: bool = False
+    """Whether this run is the one to raise it."""
 
 
 @dataclass
@@ -93,6 +102,10 @@ class Reading:
     def _volume_by_entity(self) -> list[Ints]:
         return [self.timeline.counts(posts) for posts in self.posts_by_entity] if self.timeline else []
 
+    @cached_property
+    def _negative_by_entity(self) -> list[int]:
+        return [int((self.classes[posts] == NEGATIVE).sum()) for posts in self.posts_by_entity]
+
     def facts(self, posts: Ints) -> TopicFacts:
         entity, timeline = self.feed.entities.of_post[posts[0]], self.timeline
         negative = posts[self.classes[posts] == NEGATIVE]
@@ -108,18 +121,30 @@ class Reading:
             negative_reposts=int(self.spread[negative].sum()),
             burst=timeline.burst(complaints, posts, self._volume_by_entity[entity]) if timeline else None,
             entity_posts=len(self.posts_by_entity[entity]),
+            entity_negative=self._negative_by_entity[entity],
         )
 
 
 def rank_topics(
-    reading: Reading, cluster: Ints, spaces: Sequence[Space], wording: Wording, priority: Priority
+    reading: Reading,
+    cluster: Ints,
+    spaces: Sequence[Space],
+    wording: Wording,
+    priority: Priority,
+    known: Collection[int],
 ) -> list[Topic]:
+    """The `known` clusters continue an earlier topic, so one post is enough for them."""
     entities = reading.feed.entities
     judged: list[tuple[Verdict, TopicFacts, Ints]] = []
-    for posts in rows_by_number(cluster, max(int(cluster.max()), NONE) + 1):
-        if len(posts) > 1 or reading.spread[posts].sum() >= REPOSTS_OF_A_LONE_TOPIC:
-            facts = reading.facts(posts)
-            judged.append((priority.judge(facts), facts, posts))
+    is_topic = (np.bincount(cluster + 1) > 1) | (
+        np.bincount(cluster + 1, reading.spread) >= REPOSTS_OF_A_LONE_TOPIC
+    )
+    is_topic[[number + 1 for number in known]] = True
+    is_topic[NONE + 1] = False
+    numbers = np.where(is_topic, is_topic.cumsum() - 1, NONE)[cluster + 1]
+    for posts in rows_by_number(numbers, int(is_topic.sum())):
+        facts = reading.facts(posts)
+        judged.append((priority.judge(facts), facts, posts))
     judged.sort(key=lambda each: (not each[0].is_alert, -each[0].score, -each[1].posts, each[2][0]))
 
     # An alert is shown by its complaints; any other topic by its commonest sentiment.
@@ -129,7 +154,9 @@ def rank_topics(
             entity, distinct = entities.of_post[posts[0]], posts[reading.is_first[posts]]
             tone = NEGATIVE if verdict.is_alert else np.bincount(reading.classes[posts]).argmax()
             space = spaces[entity]
-            about = describe(space, space.posts.searchsorted(distinct), wording, likelihood[:, tone])
+            about = describe(
+                space, space.posts.searchsorted(distinct), wording, reading.feed.texts, likelihood[:, tone]
+            )
             topics.append(
                 Topic(
                     id=rank,
@@ -143,6 +170,7 @@ def rank_topics(
                     posts=posts.tolist(),
                     typical=about.typical,
                     distinct_posts=len(distinct),
+                    profile=about.profile,
                 )
             )
             advance(1)

@@ -13,7 +13,12 @@ from tweetsent_core.topics.entities import EntityNames
 from tweetsent_core.topics.feed import Column, make_feed
 from tweetsent_core.topics.files import feed_of
 from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.own_themes import OwnThemes
 from tweetsent_core.topics.results import FILES, Monitored
+from tweetsent_core.topics.state import State, read_state
+
+Previous = Monitored | str | Path | None
+"""An earlier run, or the folder that it wrote."""
 
 
 def monitor(
@@ -32,10 +37,14 @@ def monitor(
     model: ModelSource = None,
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
+    themes: OwnThemes = None,
+    focus: str | None = None,
+    previous: Previous = None,
 ) -> Monitored:
     """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
-    setup = Monitor(lang, recipe, model, overrides, word_files)
-    return setup.run(make_feed(texts, ids, entities, aliases, authors, times, reposts, gold), tune)
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes)
+    feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold)
+    return setup.run(feed, tune, _state(previous), focus)
 
 
 def monitor_files(
@@ -51,13 +60,26 @@ def monitor_files(
     model: ModelSource = None,
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
+    themes: OwnThemes = None,
+    focus: str | None = None,
+    previous: Previous = None,
 ) -> Monitored:
-    """Writes posts.csv, topics.csv, report.html and recipe.yaml into the folder `output`."""
-    setup = Monitor(lang, recipe, model, overrides, word_files)
-    with results_folder(
-        output, options.protected([*paths, *setup.recipe.word_files]), FILES, command="monitor"
-    ) as staging:
+    """Writes report.html and its tables into the folder `output`, which may be `previous` too."""
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes)
+    inputs = [*paths, *setup.recipe.word_files, *([themes] if isinstance(themes, str | Path) else [])]
+    with results_folder(output, options.protected(inputs), FILES, command="monitor") as staging:
+        # Read under the folder's lock, so that two runs can't both raise an alert.
+        before = _state(previous, Path(output))
         posts = read_all(paths, options)
-        result = setup.run(feed_of(posts, aliases, gold_column), tune)
+        result = setup.run(feed_of(posts, aliases, gold_column), tune, before, focus)
         result.write(staging, posts.table)
     return result
+
+
+def _state(previous: Previous, output: Path | None = None) -> State:
+    if previous is None:
+        return State()
+    if isinstance(previous, Monitored):
+        return previous.state
+    # A job that always names one folder twice must also work on its first day.
+    return read_state(Path(previous), output is not None and Path(previous).resolve() == output.resolve())

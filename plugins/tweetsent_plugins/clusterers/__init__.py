@@ -6,6 +6,7 @@ PLUGINS = [
     ("weighting", "idf", "weightings:InverseFrequency"),
     ("clusterer", "agglomerative", "agglomerative:AverageLinkage"),
     ("clusterer", "related_words", "related_words:RelatedWords"),
+    ("themes", "word_groups", "themes:WordGroups"),
     ("priority", "any_negative", "priorities:AnyNegative"),
     ("priority", "urgency", "priorities:Urgency"),
 ]

@@ -40,6 +40,10 @@ class Urgency(Priority):
     many_complaints: Count = 50
     viral_reposts: Count = 100
     share_power: Weight = 3.0
+    # Where most posts complain, so do most topics. An alert needs this part of its entity's negative posts,
+    least_part: Share = 0.05
+    # or a share that is this far along the way from the entity's own to all.
+    standing_out: Share = 0.7
 
     def judge(self, topic: TopicFacts) -> Verdict:
         share = topic.complaints / topic.voices
@@ -58,7 +62,14 @@ class Urgency(Priority):
         is_sudden = topic.burst is not None and topic.complaints >= enough
         stands_out = is_sudden or topic.complaints >= self.many_complaints
         is_viral = topic.negative_reposts >= max(self.viral_reposts, self.alert_share * topic.reposts, enough)
-        is_alert = is_widespread or is_viral or (stands_out and share >= LOWER_SHARE * self.alert_share)
+        usual = topic.entity_negative / topic.entity_posts
+        is_notable = (
+            is_sudden
+            or topic.negative >= self.least_part * topic.entity_negative
+            or sure_share >= usual + self.standing_out * (1 - usual)
+        )
+        is_negative = is_widespread or (stands_out and share >= LOWER_SHARE * self.alert_share)
+        is_alert = is_viral or (is_negative and is_notable)
         return Verdict(is_alert, score, self._reasons(topic) if is_alert else [])
 
     def _reasons(self, topic: TopicFacts) -> list[str]:

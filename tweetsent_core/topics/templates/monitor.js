@@ -1,15 +1,13 @@
-"use strict";
 // Lists topics and posts a page at a time. Users' text only ever becomes text nodes.
 const TONES = ["negative", "neutral", "positive"];
 const TOPICS_AT_ONCE = 25, POSTS_AT_ONCE = 20, FEW_TOPICS = 3;
 const byId = (id) => document.getElementById(id);
-const { entities, topics, posts } = JSON.parse(byId("data").textContent);
-const controls = { search: byId("search"), entity: byId("entity"), tone: byId("tone"), priority: byId("priority") };
+const { entities, themes, focus: entityInFocus, topics, posts } = JSON.parse(byId("data").textContent);
+const controls = { search: byId("search"), entity: byId("entity"), theme: byId("theme"), tone: byId("tone"), priority: byId("priority") };
 const NO_TOPIC = { id: 0, name: "Posts in no topic", alert: false, reasons: [], keywords: [] };
 
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -65,14 +63,15 @@ function drawTopic({ topic, found, balance }, isOpen) {
   const title = element(
     "span", "title", element("strong", "", topic.id ? `${topic.id}. ${topic.name}` : topic.name), " ",
     topic.alert && element("span", "tag urgent", "alert"), " ",
-    topic.id && entities.length > 1 && element("span", "tag", entities[topic.entity]),
+    topic.id && entities.length > 1 && element("span", "tag", entities[topic.entity]), " ",
+    topic.trend && element("span", `tag ${topic.trend}`, topic.trend),
   );
   const size = (matching < total ? `${number(matching)} of ` : "") + counted(total, "post");
   const drawn = element("details", "topic", element("summary", "", title, element("small", "", size), drawBar(whole)));
   const fill = () => {
     if (drawn.children.length > 1) return;
     const list = (className, items) => element("ul", className, ...items.map((item) => element("li", "", item)));
-    drawn.append(list("reasons", topic.reasons), list("chips", topic.keywords));
+    drawn.append(list("reasons", topic.theme ? [`Theme: ${topic.theme}`, ...topic.reasons] : topic.reasons), list("chips", topic.keywords));
     pageThrough(drawn, found, POSTS_AT_ONCE, drawPost);
   };
   drawn.ontoggle = fill;
@@ -85,26 +84,34 @@ function drawTopic({ topic, found, balance }, isOpen) {
 
 let searchable;
 function searchableTexts() {
-  const names = [NO_TOPIC, ...topics].map((topic) => (topic.id ? topic.name : ""));
   return (searchable ??= posts.pieces.map((pieces, post) => {
     const text = pieces.filter((piece) => typeof piece === "string").join("");
-    return plain(`${text} ${posts.author[post]} ${names[posts.topic[post]]}`);
+    return folded(`${text} ${posts.author[post]}`);
   }));
 }
 
 function show(onlyTopic) {
-  const words = plain(controls.search.value).split(/\s+/).filter(Boolean);
-  const texts = words.length ? searchableTexts() : [];
-  const [entity, tone, priority] = [controls.entity.value, controls.tone.value, controls.priority.value];
+  let query;
+  try {
+    query = controls.search.value.trim() && parseQuery(controls.search.value);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    byId("found").replaceChildren(error.message);
+    byId("topics").replaceChildren();
+    return;
+  }
+  const texts = query ? searchableTexts() : [];
+  const [entity, theme, tone, priority] = ["entity", "theme", "tone", "priority"].map((name) => controls[name].value);
   const rows = [NO_TOPIC, ...topics].map((topic) => ({ topic, found: [], balance: [0, 0, 0] }));
   let total = 0;
   for (let post = 0; post < posts.topic.length; post++) {
     const row = rows[posts.topic[post]];
     if (onlyTopic && row.topic.id !== onlyTopic) continue;
     if (entity !== "" && posts.entity[post] !== Number(entity)) continue;
+    if (theme !== "" && posts.theme[post] !== Number(theme)) continue;
     if (tone !== "" && posts.tone[post] !== Number(tone)) continue;
     if (priority !== "" && row.topic.alert !== (priority === "alert")) continue;
-    if (!words.every((word) => texts[post].includes(word))) continue;
+    if (query && !query(texts[post])) continue;
     row.found.push(post);
     row.balance[posts.tone[post]] += posts.copies[post];
     total += posts.copies[post];
@@ -112,9 +119,10 @@ function show(onlyTopic) {
   const shown = [...rows.slice(1), rows[0]].filter((row) => row.found.length);
   const inTopics = shown.filter((row) => row.topic.id).length;
   byId("found").replaceChildren(total ? `${counted(total, "post")}, ${counted(inTopics, "topic")}. ` : "No post matches. ");
-  if (onlyTopic || words.length || entity || tone || priority) {
+  if (onlyTopic || query || entity || theme || tone || priority) {
     const all = element("a", "", "Show everything");
     all.href = "#explore";
+    all.dataset.entity = "";
     byId("found").append(all);
   }
   byId("topics").replaceChildren();
@@ -125,6 +133,9 @@ entities
   .map((name, place) => new Option(name, place))
   .sort((first, second) => first.text.localeCompare(second.text))
   .forEach((option) => controls.entity.add(option));
+themes.forEach((name, place) => controls.theme.add(new Option(name, place)));
+controls.theme.add(new Option("No theme", -1));
+controls.entity.value = entityInFocus;
 for (const control of Object.values(controls)) control.addEventListener("input", () => show());
 controls.search.addEventListener("focus", () => setTimeout(searchableTexts));
 document.addEventListener("click", (event) => {
@@ -132,7 +143,8 @@ document.addEventListener("click", (event) => {
   if (!wanted) return;
   event.preventDefault();
   controls.search.value = "";
-  controls.entity.value = wanted.entity ?? "";
+  controls.entity.value = wanted.entity ?? (wanted.topic ? "" : entityInFocus);
+  controls.theme.value = wanted.theme ?? "";
   controls.tone.value = wanted.tone ?? "";
   controls.priority.value = wanted.alerts ? "alert" : "";
   show(Number(wanted.topic));

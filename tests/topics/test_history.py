@@ -1,0 +1,127 @@
+import json
+import random
+from datetime import date, timedelta
+
+import pytest
+from typer.testing import CliRunner
+
+from tweetsent_core.cli.main import application
+from tweetsent_core.errors import InputError
+from tweetsent_core.topics.feed import make_feed
+from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.state import State
+from tweetsent_core.workflows.monitor import monitor
+
+BAGS, COFFEE, WIFI = "awful, lost suitcase", "lovely lounge coffee", "terrible wifi password"
+
+
+def many(text, count):
+    return [f"{text} {n}" for n in range(count)]
+
+
+def run(texts, previous=None, **options):
+    return monitor(texts, "en", model="rules", previous=previous, **options)
+
+
+def test_keys_last_and_trends_are_marked():
+    first = run(many(BAGS, 10) + many(COFFEE, 30) + many("quiet cabin", 9) + many("dusty carpet", 9))
+    second = run(many(WIFI, 50) + many(BAGS, 40) + many(COFFEE, 5) + many("quiet cabin", 11), first)
+    before, after = first.post_columns()["topic_key"], second.post_columns()["topic_key"]
+    assert list(after[[50, 90, 95]]) == list(before[[0, 10, 40]])
+    assert after[0] not in before
+    trends = {topic.key: topic.trend for topic in second.topics}
+    assert [trends[key] for key in after[[0, 50, 90, 95]]] == ["new", "growing", "fading", "steady"]
+    assert [topic["topic_key"] for topic in second.summary()["silent_topics"]] == [before[-1]]
+    assert [(topic.key, topic.is_new_alert) for topic in second.alerts] == [
+        (after[0], True),
+        (after[50], False),
+    ]
+    assert {theme.trend for theme in second.themes} == {"new", "growing", "fading", "steady"}
+
+
+def test_one_post_continues_a_topic_of_its_own_entity_in_any_form_of_its_words(bags):
+    first = run(bags, entities=["Zuvira"] * 6)
+    second = run(["Suitcases?"] * 2, first, entities=["ZUVIRA", "Norvale"])
+    assert list(second.post_columns()["topic_key"]) == [first.topics[0].key, ""]
+    assert second.topics[0].name == first.topics[0].name
+
+
+def test_posts_that_were_counted_before_are_no_growth():
+    first = run(many(BAGS, 40), ids=range(40))
+    second = run(many(BAGS, 80), first, ids=range(80))
+    assert (second.summary()["new_posts"], second.topics[0].trend) == (40, "steady")
+    again = run(many(BAGS, 80), second, ids=range(80))
+    assert (again.summary()["new_posts"], again.new_alerts, again.state.topics) == (
+        0,
+        [],
+        second.state.topics,
+    )
+
+
+def test_a_day_is_compared_with_a_day_of_a_longer_run():
+    first = run(many(BAGS, 70), times=[f"2025-06-0{1 + n % 7}" for n in range(70)])
+    assert run(many(BAGS, 10), first, times=["2025-06-08"] * 10).topics[0].trend == "steady"
+
+
+def test_an_alert_is_raised_again_only_after_it_was_forgotten():
+    result, raised = None, []
+    for text in (BAGS, BAGS, COFFEE, BAGS, COFFEE, COFFEE, COFFEE, BAGS):
+        result = run(many(text, 8), result, overrides={"monitor.memory.runs": 2})
+        raised.append(len(result.new_alerts))
+    assert raised == [1, 0, 0, 0, 0, 0, 0, 1]
+
+
+def test_the_state_stays_bounded_over_a_year():
+    pick, setup, state = random.Random(0), Monitor("en", "monitor", "rules", (), (), None), State()
+    sizes, raised = [], []
+    for day in range(365):
+        passing = " ".join("".join(pick.choices("bcdfgklmnprstv", k=7)) for _ in range(2))
+        texts, when = many(BAGS, 6) + many(passing, 3), str(date(2025, 1, 1) + timedelta(day))
+        result = setup.run(make_feed(texts, None, None, (), None, [when] * 9, None, None), False, state, None)
+        state = result.state
+        sizes.append(len(state.to_json()))
+        raised += [topic.key for topic in result.new_alerts]
+    assert max(sizes) < 1.1 * sizes[45]
+    assert raised == ["T1"] == [topic.key for topic in result.alerts]
+
+
+def test_the_state_holds_no_private_numbers(tmp_path):
+    private = "awful 4111 1111 1111 1111 ann@example.org ref0812345678"
+    texts = [f"{private} {n}" for n in "abc"] + many(f"lost suitcase, call 0812345678 {private}", 5)
+    run(texts, ids=range(812345678, 812345686), authors=["0812345678"] * 8).save(tmp_path)
+    for name in ("state.json", "summary.json"):
+        text = (tmp_path / name).read_text("utf-8")
+        assert "awful" in text.lower()
+        assert not any(part in text for part in ("1111", "2345", "example"))
+
+
+def test_a_daily_job_uses_one_folder_and_fails_once_for_an_alert(posts, tmp_path):
+    source, out = tmp_path / "posts.txt", str(tmp_path / "out")
+    source.write_text("\n".join(posts))
+    command = ["monitor", str(source), "-l", "en", "--model", "rules", "-o", out, "--previous", out]
+    for run_number, status in ((1, 10), (2, 0)):
+        assert CliRunner().invoke(application(["monitor"]), [*command, "--exit-on-alert"]).exit_code == status
+        summary = json.loads((tmp_path / "out/summary.json").read_bytes())
+        assert (summary["run"], summary["new_alerts"], len(summary["alerts"])) == (
+            run_number,
+            status // 10,
+            1,
+        )
+    assert not (tmp_path / "out/kept").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "not a folder that monitor wrote"),
+        ("{", "damaged"),
+        ("[]", "damaged"),
+        ('{"format": 1, "topics": [{"key": "T1"}]}', "damaged"),
+        ('{"format": 2}', "later tweetsent"),
+    ],
+)
+def test_a_bad_previous_folder_is_explained(content, message, tmp_path):
+    if content:
+        (tmp_path / "state.json").write_text(content)
+    with pytest.raises(InputError, match=message):
+        run(["a post"], tmp_path)

@@ -1,0 +1,84 @@
+"""A run's topics and themes, and the views of them that the page and the summary share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tweetsent_core.arrays import Ints
+from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
+from tweetsent_core.topics.history import Changes
+from tweetsent_core.topics.themes import Theme, theme_of_posts, urgency_order
+from tweetsent_core.topics.topics import Reading, Topic
+
+MOST_ACTIONS = 10
+
+
+class Action(NamedTuple):
+    """A thing to act on: the alerts of one theme, or one that has no theme."""
+
+    name: str
+    alerts: list[Topic]
+
+
+@dataclass
+class Findings:
+    """Topics and themes here number the feed's posts, not the input's rows."""
+
+    reading: Reading
+    topics: list[Topic]
+    themes: list[Theme]
+    changes: Changes
+    focus: str | None
+
+    def is_in_focus(self, entity: str) -> bool:
+        return self.focus in (None, entity)
+
+    @cached_property
+    def entities_in_focus(self) -> list[int]:
+        return [
+            number for number, name in enumerate(self.reading.feed.entities.names) if self.is_in_focus(name)
+        ]
+
+    @cached_property
+    def posts_in_focus(self) -> Ints:
+        return np.isin(self.reading.feed.entities.of_post, self.entities_in_focus).nonzero()[0]
+
+    @cached_property
+    def topics_in_focus(self) -> list[Topic]:
+        return [topic for topic in self.topics if self.is_in_focus(topic.entity)]
+
+    @cached_property
+    def alerts(self) -> list[Topic]:
+        return [topic for topic in self.topics_in_focus if topic.priority == "alert"]
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """Those with an alert that was not raised before come first, and then the most urgent."""
+        groups: dict[str | int, list[Topic]] = {}
+        for topic in sorted(self.alerts, key=lambda topic: not topic.is_new_alert):
+            groups.setdefault(topic.theme or topic.id, []).append(topic)
+        found = [Action(each[0].theme if len(each) > 1 else each[0].name, each) for each in groups.values()]
+        return found[:MOST_ACTIONS]
+
+    @cached_property
+    def theme_of_post(self) -> Ints:
+        return theme_of_posts(self.themes, len(self.reading.feed))
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Answered posts by theme, entity and label. The last row is of the posts in no theme."""
+        entities, classes = self.reading.feed.entities, self.reading.classes
+        counts, has = (
+            np.zeros((len(self.themes) + 1, len(entities.names), len(LABELS)), int),
+            classes != UNLABELLED,
+        )
+        np.add.at(counts, (self.theme_of_post[has], entities.of_post[has], classes[has]), 1)
+        return counts
+
+    @cached_property
+    def theme_order(self) -> list[int]:
+        """The most urgent first, for the entities in focus."""
+        counts = self.counts[:-1, self.entities_in_focus].sum(axis=1).tolist()
+        return sorted(range(len(counts)), key=lambda at: urgency_order(sum(counts[at]), counts[at][NEGATIVE]))

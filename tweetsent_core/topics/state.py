@@ -1,0 +1,86 @@
+"""What one run of the monitor leaves for the next: `state.json`, a stored format.
+
+It holds keywords, names and counts, which come from text without its private numbers, and short hashes.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from tweetsent_core.errors import InputError
+
+STATE = "state.json"
+FORMAT_VERSION = 1
+Trend = Literal["new", "growing", "steady", "fading"]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+@dataclass
+class KnownTopic:
+    key: str
+    entity: str
+    name: str
+    named_from: int
+    """The number of distinct posts that gave the name."""
+    keywords: dict[str, Amount]
+    """The mean of its posts' keyword vectors."""
+    weight: Amount
+    """How many posts that mean stands for. Older ones count less."""
+    usual: Amount
+    """Posts a day, lately."""
+    trend: Trend
+    last_run: int
+    last_alert_run: int | None = None
+
+
+@dataclass
+class KnownTheme:
+    name: str
+    keywords: dict[str, Amount]
+    """Empty for a user's own theme."""
+    usual: Amount
+    trend: Trend
+    last_run: int
+
+
+@dataclass
+class State:
+    format: int = FORMAT_VERSION
+    runs: int = 0
+    """The runs so far that had new posts."""
+    keys_given: int = 0
+    entities: list[str] = field(default_factory=list)
+    topics: list[KnownTopic] = field(default_factory=list)
+    themes: list[KnownTheme] = field(default_factory=list)
+    seen: list[Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]] = field(default_factory=list)
+    """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
+
+    def to_json(self) -> bytes:
+        return TypeAdapter(State).dump_json(self) + b"\n"
+
+
+def read_state(folder: Path, may_be_empty: bool = False) -> State:
+    file = folder / STATE
+    if not file.is_file():
+        if (folder / "topics.csv").exists():
+            raise InputError(
+                f"{folder} has no {STATE}: it was deleted, or an earlier tweetsent wrote the folder. "
+                "Run monitor once without --previous, on that folder's posts or on the new ones, "
+                "and go on from the folder that it writes."
+            )
+        if may_be_empty:
+            return State()
+        raise InputError(
+            f"{folder} is not a folder that monitor wrote. For a first run, leave --previous out."
+        )
+    try:
+        data = json.loads(file.read_bytes())
+        version = int(data["format"])
+        if version <= FORMAT_VERSION:
+            return TypeAdapter(State).validate_python(data)
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ValidationError):
+        raise InputError(f"{file} is damaged. Restore it, or leave --previous out to start afresh.") from None
+    raise InputError(f"{file} was written by a later tweetsent. Upgrade, or leave --previous out.")

@@ -1,0 +1,135 @@
+"""Themes: a dozen or so broad subjects, the same for every entity. A post is in at most one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from tweetsent_core.arrays import Floats, Ints, Matrix, draw
+from tweetsent_core.errors import PluginError
+from tweetsent_core.labels import NEGATIVE, UNLABELLED
+from tweetsent_core.topics.feed import rows_by_number
+from tweetsent_core.topics.grouping import Space
+from tweetsent_core.topics.keywords import NONE, Wording
+from tweetsent_core.topics.naming import MOST_KEYWORDS, PROFILE_KEYWORDS, TopicText
+from tweetsent_core.topics.own_themes import own_theme_of
+from tweetsent_core.topics.query import Query
+from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
+from tweetsent_core.topics.topics import Reading, Topic
+
+MOST_POSTS_TO_LEARN_FROM = 50_000
+FEWEST_POSTS, LEAST_SHARE = 3, 0.01
+# A theme's keywords must carry this share of the weight of a post's keywords.
+LEAST_FIT = 0.015
+# A topic has a theme if this share of its posts do.
+LEAST_OF_TOPIC = 1 / 3
+
+
+@dataclass
+class Theme:
+    name: str
+    is_own: bool
+    """Whether the user defined it."""
+    keywords: list[str]
+    posts: list[int] = field(repr=False)
+    """Places in the input, from 0. A post that several rows hold has the first one's."""
+    negative: int
+    profile: dict[str, float] = field(default_factory=dict, repr=False)
+    """Its keywords' weights, by which a later run knows it."""
+    trend: str = "new"
+
+
+def find_themes(
+    reading: Reading,
+    spaces: Sequence[Space],
+    wording: Wording,
+    finder: ThemeFinder | None,
+    own: Mapping[str, Query],
+) -> list[Theme]:
+    """The user's own take their posts first. The most urgent leads."""
+
+    def theme(name: str, is_own: bool, keywords: list[str], posts: Ints) -> Theme:
+        return Theme(name, is_own, keywords, posts.tolist(), int((reading.classes[posts] == NEGATIVE).sum()))
+
+    taken = np.where(reading.classes == UNLABELLED, NONE, own_theme_of(reading.feed.texts, own))
+    themes = [
+        theme(name, True, [], at) for name, at in zip(own, rows_by_number(taken, len(own)), strict=True)
+    ]
+    posts, present, weights = _keywords(spaces, len(wording.keywords))
+    if own:
+        posts, present = posts[taken[posts] == NONE], present[taken[posts] == NONE]
+    if finder and present.nnz:
+        strengths = _strengths(finder, present, weights * wording.is_worded, wording)
+        found = np.full(len(reading.feed), NONE)
+        found[posts] = _best(present @ strengths.T, present @ weights)
+        found = np.where(taken == NONE, found[reading.first_copy], NONE)
+        for number, members in enumerate(rows_by_number(found, len(strengths))):
+            if len(members) >= max(FEWEST_POSTS, LEAST_SHARE * len(found)):
+                rows = (found[posts] == number).nonzero()[0]
+                merit = present[rows].sum(axis=0) * strengths[number]
+                best = [k for k in np.argsort(-merit, kind="stable")[:PROFILE_KEYWORDS].tolist() if merit[k]]
+                text = TopicText(wording, posts[rows], (merit > 0).nonzero()[0])
+                if name := text.name(shown := text.among(best[:MOST_KEYWORDS]), shown):
+                    themes.append(theme(name, False, [text.spelling(k) for k in shown], members))
+                    themes[-1].profile = {wording.keywords[k]: float(merit[k] / merit[best[0]]) for k in best}
+    return sorted(themes, key=lambda theme: urgency_order(len(theme.posts), theme.negative))
+
+
+def urgency_order(posts: int, negative: int) -> tuple[float, int]:
+    """By negative posts times their share, so that a large theme of thanks doesn't lead."""
+    return -(negative**2) / max(posts, 1), -posts
+
+
+def theme_of_posts(themes: Sequence[Theme], posts: int) -> Ints:
+    """Each post's place in `themes`, or NONE."""
+    found = np.full(posts, NONE)
+    for number, theme in enumerate(themes):
+        found[theme.posts] = number
+    return found
+
+
+def give_themes(topics: Sequence[Topic], themes: Sequence[Theme], posts: int) -> None:
+    """Makes the themes' names differ, and gives each topic the theme of most of its posts."""
+    names: set[str] = set()
+    for theme in sorted(themes, key=lambda theme: not theme.is_own):
+        while theme.name.casefold() in names:
+            theme.name += " (other)"
+        names.add(theme.name.casefold())
+    of_post = theme_of_posts(themes, posts)
+    for topic in topics if themes else ():
+        counts = np.bincount(of_post[topic.posts] + 1, minlength=2)[1:]
+        if counts.max() >= LEAST_OF_TOPIC * len(topic.posts):
+            topic.theme = themes[counts.argmax()].name
+
+
+def _keywords(spaces: Sequence[Space], width: int) -> tuple[Ints, Matrix, Floats]:
+    """All entities' distinct posts, the keywords that each holds, and each keyword's mean weight."""
+    parts, weights, uses = [], np.zeros(width, np.float32), np.zeros(width, np.float32)
+    for space in spaces:
+        held = space.present
+        parts.append(
+            sparse.csr_array((held.data, space.keywords[held.indices], held.indptr), (held.shape[0], width))
+        )
+        weights[space.keywords] += space.weights * space.uses
+        uses[space.keywords] += space.uses
+    weights /= np.maximum(uses, 1)
+    # One entity's name is no subject in the posts about another.
+    weights[[keyword for space in spaces for keyword in space.names]] = 0
+    return np.concatenate([space.posts for space in spaces]), sparse.vstack(parts, "csr"), weights
+
+
+def _strengths(finder: ThemeFinder, present: Matrix, weights: Floats, wording: Wording) -> Floats:
+    sample = present[draw(present.shape[0], MOST_POSTS_TO_LEARN_FROM, 0)]
+    found = np.asarray(finder.themes(ThemeKeywords(wording.keywords, weights, sample)), np.float32)
+    if found.ndim != 2 or found.shape[1] != len(weights) or not (np.isfinite(found) & (found >= 0)).all():
+        raise PluginError(
+            "The theme finder must give a row for each theme: each keyword's strength, from zero."
+        )
+    return found
+
+
+def _best(scores: Floats, totals: Floats) -> Ints:
+    """The first column is NONE's, which a theme must beat."""
+    best: Ints = np.column_stack([LEAST_FIT * totals, scores]).argmax(axis=1) + NONE
+    return best
