@@ -1,5 +1,6 @@
 """Shows posts as the models read them."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -50,17 +51,20 @@ class TextNormalizer:
         """For one post that is already cut: each token, its normal form and the steps that changed it.
 
         As in MultiLexNorm, only words are rewritten: hashtags, emoticons and the rest stay as they are.
+        Tokens that a step joins go on the first one's line, and the others' lines are empty.
         """
-        chain = self._analyzer(self._languages([" ".join(tokens)])[0]).chain
+        post, start, done = " ".join(tokens), 0, 0
+        words = deque(piece for piece in self.trace(post) if piece.kind == Kind.WORD)
         for token in tokens:
-            normal, done, steps = "", 0, list[str]()
-            for piece in chain.trace(token):
+            normal, done, end, steps = "", max(start, done), start + len(token), list[str]()
+            while words and words[0].start < end:
+                piece = words.popleft()
                 # A lone letter on a mark is part of a face or a code, such as `:d`.
-                is_stray = piece.start > 0 and len(piece.original) == 1
-                if piece.kind == Kind.WORD and not is_stray:
-                    normal, done = normal + token[done : piece.start] + piece.normalized, piece.end
+                if piece.start == start or len(piece.original) > 1:
+                    normal, done = normal + post[done : piece.start] + piece.normalized, piece.end
                     steps += piece.steps
-            yield token, normal + token[done:], steps
+            yield token, normal + post[done:end], steps
+            start = end + 1
 
     def _languages(self, posts: Sequence[str]) -> list[str]:
         if self.lang != AUTO:

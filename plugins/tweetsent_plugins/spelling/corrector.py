@@ -1,99 +1,42 @@
-"""Spell correction that mostly declines: deciding whether to change a word matters more than ranking."""
+"""The `spelling` step. Deciding whether to change a word matters more than ranking."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from typing import Annotated, ClassVar, Literal
 
 from tweetsent_core.language import Language
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.ranking import Ranker
-from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
-from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid
-from tweetsent_plugins.spelling.kernel import KernelRanker
-from tweetsent_plugins.spelling.slips import Slip, slip
-
-LONGEST_WORD = 20
+from tweetsent_core.strategy import Range
+from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
+from tweetsent_core.text.tokens import Kind, Rewrite
+from tweetsent_plugins.spelling.confusions import Confusion, resolver
+from tweetsent_plugins.spelling.thresholds import Thresholds
+from tweetsent_plugins.spelling.weights import Weights
 
 
 @dataclass
-class SpellingCorrector(Normalizer):
-    """Corrects a word that is one edit from a common one, when the ranker is confident."""
+class SpellingCorrector(Thresholds, PostNormalizer):
+    """Corrects a misspelt word, when a learned judge or the ranker is confident."""
 
-    ranker: Ranker = field(default_factory=KernelRanker)
-    # The kinds of edit that count as a slip of the hand. Any other is taken to be a different word.
-    slips: list[Slip] = field(
-        default_factory=lambda: ["swap", "double", "missing", "extra", "key", "sound", "vowel"]
-    )
-    # Short words lie close together, so below `sure_length` only swapped and doubled letters count.
-    shortest: Count = 5
-    sure_length: Count = 6
-    # All in Zipf points. A word as common as `known` is valid, and a candidate must reach `lowest`.
-    known: Weight = 2.5
-    lowest: Weight = 3.5
-    # The best candidate's score must beat the word's own frequency by `margin` and the next by `lead`.
-    margin: Weight = 1.0
-    lead: Weight = 0.5
-    # A word in no list at all counts as this common.
-    unlisted: Weight = 1.5
+    # `thresholds` reads one word, with the inherited settings. `learned` reads whole posts, with the
+    # ranker and the settings below. A stored model that names no method needs the default to stay.
+    method: Literal["thresholds", "learned"] = "thresholds"
+    # The probability that the best candidate must reach.
+    confidence: Annotated[float, Range(0.01, 1)] = 0.6
+    # Letters, and the sound that they stand for: with `ph: f`, `foto` sounds like `photo`.
+    sounds: dict[str, str] = field(default_factory=dict)
+    weights: Weights = field(default_factory=Weights)
+    confusions: list[Confusion] = field(default_factory=list)
+
+    token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD})
 
     def prepare(self, language: Language) -> Rewrite:
-        dictionary, lexicon = language.dictionary, language.lexicon
-        safest = [kind for kind in self.slips if kind in ("swap", "double")]
-        proposer = cache(lambda: self._proposer(language))
+        return super().prepare(language) if self.method == "thresholds" else lambda token: None
 
-        def correct(token: Token) -> list[Token] | None:
-            word = token.text
-            if word in dictionary.common or token.flags & LIKE_A_NAME or not word.isalpha():
-                return None
-            if not self.shortest <= len(word) <= LONGEST_WORD or word in lexicon.index:
-                return None
-            own = dictionary.any_zipf(word)
-            if own >= self.known:
-                return None
-            slips = self.slips if len(word) >= self.sure_length else safest
-            candidates = proposer()(word)
-            if not any(slip(word, candidate) in slips for candidate in candidates):
-                return None
-            if lexicon.base(word) != word or any(map(dictionary.zipf, lexicon.affixes.stems(word, 1))):
-                return None
-            scores = self.ranker.scores(word, candidates)
-            best, *others = sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
-            needed = max([max(own, self.unlisted) + self.margin, *(scores[c] + self.lead for c in others)])
-            if scores[best] <= needed or slip(word, best) not in slips or is_valid(language, word):
-                return None
-            return token.becomes(best, Flag.SETTLED)
+    def prepare_posts(self, language: Language) -> RewritePosts:
+        if self.method == "thresholds":
+            return lambda batch: batch
+        from tweetsent_plugins.spelling.learned import LearnedSpelling
+        from tweetsent_plugins.spelling.signals import Signals
 
-        return correct
-
-    def _proposer(self, language: Language) -> Callable[[str], dict[str, float]]:
-        from spellchecker import SpellChecker
-
-        zipfs = {
-            word: zipf
-            for word, zipf in language.dictionary.common.items()
-            if zipf >= self.lowest and word.isalpha() and word not in language.slang
-        }
-        # Distance 2 costs up to ten seconds a word.
-        checker = SpellChecker(language=None, distance=1)
-        checker.word_frequency.load_json(dict.fromkeys(zipfs, 1))
-        # Two words one edit apart share a form with at most one letter deleted. Most unknown words
-        # have no candidate, and this index tells so at a thirtieth of the cost of asking.
-        by_initial: dict[str, list[str]] = {}
-        for word in zipfs:
-            by_initial.setdefault(word[0], []).append(word)
-
-        @cache
-        def near(initial: str) -> set[str]:
-            return {form for word in by_initial[initial] for form in _with_one_deleted(word)}
-
-        def propose(word: str) -> dict[str, float]:
-            if word[0] not in by_initial or near(word[0]).isdisjoint(_with_one_deleted(word)):
-                return {}
-            return {found: zipfs[found] for found in checker.edit_distance_1(word) & zipfs.keys()}
-
-        return propose
-
-
-def _with_one_deleted(word: str) -> list[str]:
-    """The first letter stays, because no slip changes it."""
-    return [word[:i] + word[i + 1 :] for i in range(1, len(word) + 1)]
+        correct = LearnedSpelling(Signals(language, self.ranker, self.sounds), self.weights, self.confidence)
+        resolve = resolver(language, self.confusions)
+        return lambda batch: resolve(correct(batch))

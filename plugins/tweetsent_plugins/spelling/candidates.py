@@ -1,0 +1,77 @@
+"""Finds the words that lie near a typed one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from tweetsent_core.language import Language
+from tweetsent_core.packs.dictionary import without_accents
+
+RAREST_MEANT = 2.0
+# Shorter words lie so close together that two edits reach anything.
+TWO_EDITS_FROM = 6
+MOST_CANDIDATES = 4
+# In Zipf points. It only decides which candidates are worth weighing.
+EDIT_COST, MOST_BEHIND = 2.5, 2.0
+WORDS_AT_ONCE = 1000
+
+
+class Candidates:
+    """Accents cost nothing. A candidate starts with the same letter, or is one edit away and ends alike."""
+
+    def __init__(self, language: Language) -> None:
+        dictionary, slang = language.dictionary, language.slang
+        # wordfreq's lists have their commonest words first.
+        zipfs = dict(takewhile(lambda item: item[1] >= RAREST_MEANT, dictionary.rare.items()))
+        self.zipfs = {w: z for w, z in (zipfs | dictionary.common).items() if w.isalpha() and w not in slang}
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        for word in self.zipfs:
+            self._spellings[without_accents(word)].append(word)
+        self._by_start, self._by_end = _shelved(self._spellings, _start), _shelved(self._spellings, _end)
+
+    def __call__(self, words: Sequence[str]) -> list[dict[str, float]]:
+        """For each word, its likeliest candidates with their Zipf frequencies."""
+        plain = list(map(without_accents, words))
+        found: dict[str, dict[str, float]] = {word: {} for word in plain}
+        for shelves, key, most in ((self._by_start, _start, 2), (self._by_end, _end, 1)):
+            for (letters, length), typed in _shelved(found, key).items():
+                edits = most if length >= TWO_EDITS_FROM else 1
+                lengths = range(length - edits, length + edits + 1)
+                known = [word for size in lengths for word in shelves.get((letters, size), ())]
+                for word, near, distance in _within(typed, known, edits):
+                    for spelling in self._spellings[near]:
+                        found[word][spelling] = self.zipfs[spelling] - EDIT_COST * distance
+        return [self._likeliest(word, found[bare]) for word, bare in zip(words, plain, strict=True)]
+
+    def _likeliest(self, word: str, scores: dict[str, float]) -> dict[str, float]:
+        best = sorted(scores.keys() - {word}, key=lambda near: (-scores[near], near))[:MOST_CANDIDATES]
+        return {near: self.zipfs[near] for near in best if scores[near] >= scores[best[0]] - MOST_BEHIND}
+
+
+def _start(word: str) -> tuple[str, int]:
+    return word[:1], len(word)
+
+
+def _end(word: str) -> tuple[str, int]:
+    return word[-2:], len(word)
+
+
+def _shelved(
+    words: Iterable[str], key: Callable[[str], tuple[str, int]]
+) -> dict[tuple[str, int], list[str]]:
+    shelves = defaultdict(list)
+    for word in words:
+        shelves[key(word)].append(word)
+    return shelves
+
+
+def _within(typed: list[str], known: list[str], edits: int) -> Iterator[tuple[str, str, int]]:
+    for start in range(0, len(typed), WORDS_AT_ONCE):
+        some = typed[start : start + WORDS_AT_ONCE]
+        distances = cdist(some, known, scorer=OSA.distance, score_cutoff=edits, dtype=np.uint8)
+        for row, column in np.argwhere(distances <= edits).tolist():
+            yield some[row], known[column], int(distances[row, column])

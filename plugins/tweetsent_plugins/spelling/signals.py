@@ -1,0 +1,135 @@
+"""Measures what speaks for a word as it was typed, and for each word that may have been meant."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.language import Language
+from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.ranking import Ranker
+from tweetsent_core.text.tokens import Kind, Word
+from tweetsent_core.text.vocabulary import PerWord
+from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
+from tweetsent_plugins.spelling.candidates import Candidates
+from tweetsent_plugins.spelling.edits import edits
+from tweetsent_plugins.spelling.thresholds import LONGEST_WORD
+
+SHORTEST_WORD = 4
+# In Zipf points: what a candidate must be commoner by, unless it only has other accents.
+LEAST_GAIN = 0.5
+PART_ZIPF = 4.0
+NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
+DOUBLE = re.compile(r"(.)\1")
+Values = dict[str, float]
+"""Each signal's value, by the name of its weight."""
+
+
+class Choice(NamedTuple):
+    keep: Values
+    candidates: dict[str, Values]
+
+
+class Signals:
+    def __init__(self, language: Language, ranker: Ranker, sounds: Mapping[str, str]) -> None:
+        self._language, self._ranker, self._sounds = language, ranker, sounds
+        self._spelt = re.compile("|".join(map(re.escape, sorted(sounds, key=len, reverse=True))) or "(?!)")
+        self._is_strange = PerWord.each(self._strange, bool)
+
+    def doubtful(self, batch: Batch) -> Ints:
+        """Where the uncommon words in lower case are."""
+        return (batch.per_token(self._is_strange) & (batch.flags & LIKE_A_NAME == 0)).nonzero()[0]
+
+    def of_neighbours(self, batch: Batch, at: Ints) -> dict[str, Floats]:
+        """Among unknown words a word is likely to be foreign, or part of a name."""
+        posts = batch.post_at(at)[:, None]
+        near = at[:, None] + NEIGHBOURS
+        inside = (near >= batch.starts[posts]) & (near < batch.ends[posts])
+        near = np.where(inside, near, 0)
+        is_strange = inside & batch.per_token(self._is_strange)[near]
+        return {"strange_neighbours": is_strange.sum(axis=1, dtype=float)}
+
+    def of_words(self, words: Sequence[str]) -> dict[str, Choice]:
+        """It leaves out the words that are valid, or near no commoner one."""
+        suspects, choices = list(filter(self._is_suspect, words)), {}
+        for word, zipfs in zip(suspects, self._candidates(suspects) if suspects else (), strict=True):
+            own, plain = self._language.dictionary.any_zipf(word), without_accents(word)
+            zipfs = {
+                near: zipf
+                for near, zipf in zipfs.items()
+                if zipf - own > (0 if without_accents(near) == plain else LEAST_GAIN)
+            }
+            if zipfs:
+                choices[word] = Choice(self._of_typed(word, own), self._of_candidates(word, own, zipfs))
+        return choices
+
+    def _strange(self, word: Word) -> bool:
+        text, language = word.text, self._language
+        if word.kind != Kind.WORD or text in language.dictionary.common:
+            return False
+        if not text.isalpha() or text in language.lexicon.index:
+            return False
+        # Any other base was given by a step that knew the word, such as `laughter`.
+        return word.base == text or word.base == language.lexicon.base(text)
+
+    def _is_suspect(self, word: str) -> bool:
+        if not (SHORTEST_WORD <= len(word) <= LONGEST_WORD and word.islower()):
+            return False
+        return not (word in self._language.dictionary.checked or self._language.is_foreign(word))
+
+    def _of_typed(self, word: str, own: float) -> Values:
+        dictionary, lexicon, usual = self._language.dictionary, self._language.lexicon, self._usual_letters
+        zipf, marked = dictionary.zipf, f" {word} "
+        # With no checked dictionary, more valid words have to be known by their stems.
+        stems = lexicon.affixes.stems(word, 1 if dictionary.checked else 2)
+        cuts = range(3, len(word) - 2)
+        return {
+            "keep": 1,
+            "own_frequency": own,
+            "listed": own > 0,
+            "shortness": 10 / len(word),
+            "odd_letters": any(marked[at : at + 3] not in usual for at in range(len(word))),
+            "inflected": any(zipf(stem) or stem in dictionary.checked for stem in stems),
+            "scored_form": lexicon.base(word) != word,
+            "two_words": any(zipf(word[:at]) >= PART_ZIPF and zipf(word[at:]) >= PART_ZIPF for at in cuts),
+        }
+
+    def _of_candidates(self, word: str, own: float, zipfs: dict[str, float]) -> dict[str, Values]:
+        typed, ranked, found = without_accents(word), self._ranker.scores(word, zipfs), {}
+        sound = self._sound(typed)
+        for candidate, zipf in zipfs.items():
+            meant = without_accents(candidate)
+            kinds = list(edits(typed, meant))
+            found[candidate] = {kind: float(kinds.count(kind)) for kind in kinds} | {
+                "frequency": zipf,
+                "frequency_gain": min(zipf - own, 3) if own else 0,
+                "checked": candidate in self._language.dictionary.checked,
+                "likeness": ranked[candidate] - zipf,
+                "same_sound": sound == self._sound(meant),
+                "only_accents": not kinds,
+                "lost_accent": typed != word and meant == candidate,
+                "second_edit": len(kinds) > 1,
+                "first_letter": typed[0] != meant[0],
+                "last_letter": typed[-1] != meant[-1],
+            }
+        return found
+
+    def _sound(self, word: str) -> str:
+        spoken = self._spelt.sub(lambda found: self._sounds[found[0]], word)
+        return DOUBLE.sub(lambda found: found[1], spoken)
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return Candidates(self._language)
+
+    @cached_property
+    def _usual_letters(self) -> set[str]:
+        """The runs of three letters that several common words have."""
+        text = f" {' '.join(self._language.dictionary.common)} "
+        runs = Counter(zip(text, text[1:], text[2:], strict=False))
+        return {"".join(run) for run, count in runs.items() if count > 3}
