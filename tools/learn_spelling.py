@@ -76,7 +76,9 @@ def examples(code: str, files: list[Path]) -> Iterator[Example]:
         if file.suffix == ".norm":
             lines = [[line.split("\t") for line in post.splitlines()] for post in text.lower().split("\n\n")]
             pairs = [[(cells[0], cells[-1]) for cells in post] for post in lines]
-            yield from measured("real", [" ".join(raw for raw, _ in p) for p in pairs], list(map(dict, pairs)))
+            yield from measured(
+                "real", [" ".join(raw for raw, _ in p) for p in pairs], list(map(dict, pairs))
+            )
         else:
             posts += [row["text"] for row in csv.DictReader(text.splitlines(keepends=True))]
     posts = chance.sample(posts, min(len(posts), MOST_POSTS))
@@ -122,7 +124,9 @@ def cross_validate(known: list[Example]) -> None:
             for example, chance in zip(known, chances, strict=True)
             if chance.max() > confidence
         )
-        counted = (f"{s}: {changes[s, True]} right, {changes[s, False]} not, of {n}" for s, n in sizes.items())
+        counted = (
+            f"{s}: {changes[s, True]} right, {changes[s, False]} not, of {n}" for s, n in sizes.items()
+        )
         print(f"# confidence {confidence}; {'; '.join(counted)}")
 
 

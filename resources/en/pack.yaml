@@ -14,18 +14,18 @@ recipe:
       interjections: [ah, aw, aye, eh, ew, ha, hm, mm, lmao, lmfao, lol, oh, omg, sh, ugh, uh, um, woo, yay]
     slang: {lowercase_only: [d, n, r, ma, da, ty, ig, wen, dun, fer, ting, chu, mah, dam, min, sec, il, sum, ole, hy, iam]}
     vowels: {lowest: 4.5}
-    rewrites: {known: 4.2, margin: 0.5, lowest: 2.5}
+    rewrites: {known: 4.2, margin: 0.5}
     spelling:
       method: learned
       confidence: 0.75
       sounds: {ph: f, ck: k, c: k, ce: se, ci: si, cy: si, sc: sk, sce: se, sci: si, ch: ch, q: k, x: ks, z: s, y: i, wh: w, wr: r, kn: n, gh: '', ea: e, ee: e, ie: e, ei: e, ou: o, tio: sho, sio: sho, ance: ense, ant: ent, able: ible}
       # Learned by tools/learn_spelling.py.
-      weights: {keep: -0.24, own_frequency: 1.29, listed: 2.42, shortness: 3.06, odd_letters: -0.68,
-        inflected: 1.04, scored_form: -0.08, two_words: 1.56, strange_neighbours: 0.95, frequency: 1.38,
-        frequency_gain: 1.2, checked: 0.94, likeness: 0.54, same_sound: 1.76, only_accents: -0.19,
-        lost_accent: -0.29, second_edit: -1.49, first_letter: -1.62, last_letter: -1.6, swapped: 1.76,
-        doubled: -2.01, undoubled: 0.6, missing: 1.71, missing_vowel: 1.86, extra: -1.51, extra_vowel: -1.23,
-        extra_near_key: -0.48, near_key: -0.32, other_vowel: 0.67, other_letter: -2.09}
+      weights: {keep: -0.12, own_frequency: 1.29, listed: 2.3, shortness: 2.95, odd_letters: -0.57,
+        inflected: 0.99, scored_form: -0.1, two_words: 1.64, strange_neighbours: 0.92, frequency: 1.37,
+        frequency_gain: 1.13, checked: 1.05, likeness: 0.62, same_sound: 1.61, only_accents: -0.17,
+        lost_accent: -0.25, second_edit: -1.16, first_letter: -1.67, last_letter: -1.63, swapped: 1.68,
+        doubled: -1.95, undoubled: 0.58, missing: 1.78, missing_vowel: 1.93, extra: -1.59, extra_vowel: -1.25,
+        extra_near_key: -0.56, near_key: -0.21, other_vowel: 0.73, other_letter: -2.01}
       confusions:
         - typed: b
           meant: be

@@ -3,7 +3,7 @@ normalize:
   order: [unicode, lowercase, laughter, stretch, emoticons, slang, drop, compounds, accents, rewrites, spelling]
   emoticons: {style: class}
   slang: {as_typed: []}
-  spelling: {ranker: {name: kernel}}
+  spelling: {method: ranker, ranker: {name: kernel}}
   drop: {kinds: [link, mention, rt, punctuation, stopword], words: []}
 features:
   words: {weighting: count, negation: 0, min_count: 1}

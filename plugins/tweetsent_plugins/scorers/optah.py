@@ -1,14 +1,18 @@
 """The rules of Balahur and Tanev (RepLab 2012), as published."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from tweetsent_core.arrays import last_before
+from tweetsent_core.packs.lexicon import IN_PHRASE
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.negation import Stop, negated_late, stops
 from tweetsent_core.text.scoring import Scored, Scorer
 from tweetsent_core.text.tokens import Flag
+from tweetsent_core.text.vocabulary import PerWord
 
 # The paper's lexicons have two strengths. A graded score this large or larger is "high".
 HIGH_FROM = 3
@@ -18,9 +22,13 @@ HIGH_FROM = 3
 class OptahScorer(Scorer):
     """Words score ±1 or ±4; a negator inverts the sentiment words after it; stress multiplies."""
 
+    # Words whose score is given here, whatever the lexicon says.
+    slang: dict[str, Literal[-4, -1, 1, 4]] = field(default_factory=dict)
+
     def score(self, batch: Batch) -> Scored:
         lexicon, entries = batch.language.lexicon, batch.entries
-        graded = lexicon.score[entries]
+        slang = batch.per_token(self._slang_scores)
+        graded = np.where((slang != 0) & (entries != IN_PHRASE), slang, lexicon.score[entries])
         negators = lexicon.is_negator[entries]
         at = ((graded != 0) & ~negators).nonzero()[0]
         scored = Scored(batch, at, np.sign(graded[at]) * np.where(np.abs(graded[at]) >= HIGH_FROM, 4, 1))
@@ -47,3 +55,7 @@ class OptahScorer(Scorer):
     def neutral_band(self) -> tuple[float, float]:
         # Totals are multiples of 1/16, so only a total of zero is neutral.
         return -0.03, 0.03
+
+    @cached_property
+    def _slang_scores(self) -> PerWord:
+        return PerWord.each(lambda word: self.slang.get(word.base, 0), np.int8)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -15,8 +15,8 @@ RAREST_MEANT = 2.0
 # Shorter words lie so close together that two edits reach anything.
 TWO_EDITS_FROM = 6
 MOST_CANDIDATES = 4
-# In Zipf points. It only decides which candidates are worth weighing.
-EDIT_COST, MOST_BEHIND = 2.5, 2.0
+# In Zipf points. They only decide which candidates are worth weighing.
+EDIT_COST, MOST_BEHIND, LOWEST = 2.5, 1.5, -1.7
 WORDS_AT_ONCE = 1000
 
 
@@ -41,7 +41,7 @@ class Candidates:
             for (letters, length), typed in _shelved(found, key).items():
                 edits = most if length >= TWO_EDITS_FROM else 1
                 lengths = range(length - edits, length + edits + 1)
-                known = [word for size in lengths for word in shelves.get((letters, size), ())]
+                known = list(chain.from_iterable(shelves.get((letters, size), ()) for size in lengths))
                 for word, near, distance in _within(typed, known, edits):
                     for spelling in self._spellings[near]:
                         found[word][spelling] = self.zipfs[spelling] - EDIT_COST * distance
@@ -49,7 +49,11 @@ class Candidates:
 
     def _likeliest(self, word: str, scores: dict[str, float]) -> dict[str, float]:
         best = sorted(scores.keys() - {word}, key=lambda near: (-scores[near], near))[:MOST_CANDIDATES]
-        return {near: self.zipfs[near] for near in best if scores[near] >= scores[best[0]] - MOST_BEHIND}
+        return {
+            near: self.zipfs[near]
+            for near in best
+            if scores[near] >= max(scores[best[0]] - MOST_BEHIND, LOWEST)
+        }
 
 
 def _start(word: str) -> tuple[str, int]:
@@ -60,9 +64,7 @@ def _end(word: str) -> tuple[str, int]:
     return word[-2:], len(word)
 
 
-def _shelved(
-    words: Iterable[str], key: Callable[[str], tuple[str, int]]
-) -> dict[tuple[str, int], list[str]]:
+def _shelved(words: Iterable[str], key: Callable[[str], tuple[str, int]]) -> dict[tuple[str, int], list[str]]:
     shelves = defaultdict(list)
     for word in words:
         shelves[key(word)].append(word)
@@ -73,5 +75,6 @@ def _within(typed: list[str], known: list[str], edits: int) -> Iterator[tuple[st
     for start in range(0, len(typed), WORDS_AT_ONCE):
         some = typed[start : start + WORDS_AT_ONCE]
         distances = cdist(some, known, scorer=OSA.distance, score_cutoff=edits, dtype=np.uint8)
-        for row, column in np.argwhere(distances <= edits).tolist():
-            yield some[row], known[column], int(distances[row, column])
+        places = (distances.ravel() <= edits).nonzero()[0]
+        for place, distance in zip(places.tolist(), distances.take(places).tolist(), strict=True):
+            yield some[place // len(known)], known[place % len(known)], distance

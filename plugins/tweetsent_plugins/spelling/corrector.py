@@ -1,6 +1,6 @@
 """The `spelling` step. Deciding whether to change a word matters more than ranking."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 from tweetsent_core.language import Language
@@ -11,16 +11,19 @@ from tweetsent_plugins.spelling.confusions import Confusion, resolver
 from tweetsent_plugins.spelling.thresholds import Thresholds
 from tweetsent_plugins.spelling.weights import Weights
 
+# A ranker's score is frequency plus likeness. Nothing speaks for the word as typed.
+RANKER_ALONE = {"frequency": 1.0, "likeness": 1.0, "keep": -1e9}
+
 
 @dataclass
 class SpellingCorrector(Thresholds, PostNormalizer):
-    """Corrects a misspelt word, when a learned judge or the ranker is confident."""
+    """Corrects a misspelt word, by learned weights, by fixed thresholds or by the ranker alone."""
 
-    # `thresholds` reads one word, with the inherited settings. `learned` reads whole posts, with the
-    # ranker and the settings below. A stored model that names no method needs the default to stay.
-    method: Literal["thresholds", "learned"] = "thresholds"
+    # `learned` uses the ranker and the settings below. `ranker` always takes the ranker's first choice.
+    # `thresholds` uses the inherited settings; a stored model that names no method needs it as the default.
+    method: Literal["thresholds", "learned", "ranker"] = "thresholds"
     # The probability that the best candidate must reach.
-    confidence: Annotated[float, Range(0.01, 1)] = 0.6
+    confidence: Annotated[float, Range(0.01, 1)] = 0.7
     # Letters, and the sound that they stand for: with `ph: f`, `foto` sounds like `photo`.
     sounds: dict[str, str] = field(default_factory=dict)
     weights: Weights = field(default_factory=Weights)
@@ -34,9 +37,12 @@ class SpellingCorrector(Thresholds, PostNormalizer):
     def prepare_posts(self, language: Language) -> RewritePosts:
         if self.method == "thresholds":
             return lambda batch: batch
-        from tweetsent_plugins.spelling.learned import LearnedSpelling
+        from tweetsent_plugins.spelling.judge import Judge
         from tweetsent_plugins.spelling.signals import Signals
 
-        correct = LearnedSpelling(Signals(language, self.ranker, self.sounds), self.weights, self.confidence)
+        signals = Signals(language, self.ranker, self.sounds)
+        if self.method == "ranker":
+            return Judge(signals, RANKER_ALONE, confidence=0.01)
+        correct = Judge(signals, asdict(self.weights), self.confidence)
         resolve = resolver(language, self.confusions)
         return lambda batch: resolve(correct(batch))

@@ -1,9 +1,8 @@
 """Names the edits between a typed word and the one that may have been meant."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from tweetsent_plugins.spelling.slips import KEY_ROWS
 
@@ -19,7 +18,7 @@ NEAR_KEYS = {
 def edits(typed: str, meant: str) -> Iterator[str]:
     """The kind of each edit on a shortest way between two words, from left to right."""
     for left in reversed(range(OSA.distance(typed, meant))):
-        at = len(commonprefix([typed, meant]))
+        at = Prefix.similarity(typed, meant)
         start, rest, wanted = typed[:at], typed[at:], meant[at:]
         for kind, mended in _mends(start[-1:], rest, wanted):
             if OSA.distance(mended, wanted) == left:

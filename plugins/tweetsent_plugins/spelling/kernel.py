@@ -1,39 +1,41 @@
 """The gap-weighted subsequence kernel (Lodhi and others 2002), and the ranker built on it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations, repeat
+from operator import mul
 from typing import Annotated
 
 from tweetsent_core.strategy import Range, Weight
 from tweetsent_core.text.ranking import Ranker
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
+def _span_weights(size: int, length: int, decay: float) -> list[float]:
+    return [decay ** (places[-1] - places[0] + 1) for places in combinations(range(size), length)]
+
+
+@lru_cache(maxsize=1024)
 def _subsequences(text: str, length: int, decay: float) -> dict[str, float]:
     """Each subsequence's weight: decay to the power of its span, summed over its occurrences."""
-    # A span is end - start, so an occurrence weighs decay ** -start until its last letter closes it.
-    unfinished: list[dict[str, float]] = [defaultdict(float) for _ in range(length)]
-    for position, letter in enumerate(text):
-        for k in range(length - 1, -1, -1):
-            starts = unfinished[k - 1].items() if k else [("", decay**-position)]
-            closing = decay ** (position + 1) if k == length - 1 else 1
-            for start, weight in starts:
-                unfinished[k][start + letter] += weight * closing
-    return dict(unfinished[-1])
+    found: dict[str, float] = {}
+    occurrences = map("".join, combinations(text, length))
+    for letters, weight in zip(occurrences, _span_weights(len(text), length, decay), strict=True):
+        found[letters] = found[letters] + weight if letters in found else weight
+    return found
 
 
 def subsequence_kernel(x: str, y: str, length: int, decay: float) -> float:
     """The sum, over pairs of occurrences of a shared subsequence, of decay ** (span in x + span in y)."""
-    in_y = _subsequences(y, length, decay)
-    return sum(weight * in_y.get(s, 0.0) for s, weight in _subsequences(x, length, decay).items())
+    in_x, in_y = _subsequences(x, length, decay), _subsequences(y, length, decay)
+    return float(sum(map(mul, in_x.values(), map(in_y.get, in_x, repeat(0.0)))))
 
 
 def similarity(x: str, y: str, length: int, decay: float) -> float:
     """The kernel as a cosine, from 0 to 1."""
-    scale = math.sqrt(subsequence_kernel(x, x, length, decay) * subsequence_kernel(y, y, length, decay))
+    scale = math.prod(math.hypot(*_subsequences(text, length, decay).values()) for text in (x, y))
     return subsequence_kernel(x, y, length, decay) / scale if scale else 0.0
 
 

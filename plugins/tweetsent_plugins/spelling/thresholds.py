@@ -1,4 +1,4 @@
-"""Spelling by a checker, a ranker and fixed thresholds, as in Muñiz (2015)."""
+"""Spelling by a checker, a ranker and fixed thresholds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

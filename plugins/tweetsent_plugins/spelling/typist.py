@@ -30,12 +30,16 @@ class Typist:
         alike = [*sounds.items(), *((a, b) for a in sounds for b in sounds if sounds[a] == sounds[b])]
         self._alike = sorted({pair for a, b in alike if a != b for pair in ((a, b), (b, a))})
         used = Counter("".join(language.dictionary.common))
-        self._alphabet = sorted(a for a, n in used.items() if a.isalpha() and n > used.total() * RAREST_LETTER)
+        self._alphabet = sorted(
+            a for a, n in used.items() if a.isalpha() and n > used.total() * RAREST_LETTER
+        )
 
     def mistype_post(self, post: str) -> tuple[str, dict[str, str]]:
         """The post with a slip in one word, if it has a long one in lower case, and what that slip meant."""
         zipf = self._dictionary.any_zipf
-        words = [found for found in WORD.finditer(post) if found[0].islower() and zipf(found[0]) >= RAREST_MEANT]
+        words = [
+            found for found in WORD.finditer(post) if found[0].islower() and zipf(found[0]) >= RAREST_MEANT
+        ]
         if not words:
             return post, {}
         # Long words are misspelt most.

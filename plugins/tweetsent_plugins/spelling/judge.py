@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.tokens import Kind
 from tweetsent_plugins.spelling.signals import Choice, Signals
-from tweetsent_plugins.spelling.weights import Weights
 
 MOST_REMEMBERED = 200_000
 # The best candidate, and by how much the odds of keeping the word may rise before it loses.
@@ -19,11 +17,15 @@ Verdict = tuple[str, float]
 KEEP: Verdict = "", -np.inf
 
 
-class LearnedSpelling:
+def weighed(values: Mapping[str, float | Floats], weights: Mapping[str, float]) -> Any:
+    return sum(weights.get(name, 0) * value for name, value in values.items())
+
+
+class Judge:
     """Keeping the word and each candidate get a score. Their softmax is each one's probability."""
 
-    def __init__(self, signals: Signals, weights: Weights, confidence: float) -> None:
-        self._signals, self._weights, self._confidence = signals, asdict(weights), confidence
+    def __init__(self, signals: Signals, weights: Mapping[str, float], confidence: float) -> None:
+        self._signals, self._weights, self._confidence = signals, weights, confidence
         self._verdicts: dict[str, Verdict] = {}
 
     def __call__(self, batch: Batch) -> Batch:
@@ -33,7 +35,7 @@ class LearnedSpelling:
         ids, places = np.unique(batch.ids[at], return_inverse=True)
         verdicts = self._judged([batch.vocabulary.words[number].text for number in ids.tolist()])
         room = np.array([room for _, room in verdicts])[places]
-        changed = room > self._score(self._signals.of_neighbours(batch, at))
+        changed = room > weighed(self._signals.of_neighbours(batch, at), self._weights)
         base, number = batch.language.lexicon.base, batch.vocabulary.number
         for place in np.unique(places[changed]).tolist():
             meant = verdicts[place][0]
@@ -49,10 +51,11 @@ class LearnedSpelling:
         return [self._verdicts[word] for word in words]
 
     def _verdict(self, choice: Choice) -> Verdict:
-        scores = {candidate: self._score(values) for candidate, values in choice.candidates.items()}
+        scores = {
+            candidate: weighed(values, self._weights) for candidate, values in choice.candidates.items()
+        }
         best = max(scores, key=scores.__getitem__)
         spare = 1 / self._confidence - sum(math.exp(score - scores[best]) for score in scores.values())
-        return (best, scores[best] + math.log(spare) - self._score(choice.keep)) if spare > 0 else KEEP
-
-    def _score(self, values: Mapping[str, float | Floats]) -> Any:
-        return sum(self._weights[name] * value for name, value in values.items())
+        if spare <= 0:
+            return KEEP
+        return best, scores[best] + math.log(spare) - weighed(choice.keep, self._weights)
