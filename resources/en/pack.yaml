@@ -26,6 +26,9 @@ recipe:
         lost_accent: -0.25, second_edit: -1.16, first_letter: -1.67, last_letter: -1.63, swapped: 1.68,
         doubled: -1.95, undoubled: 0.58, missing: 1.78, missing_vowel: 1.93, extra: -1.59, extra_vowel: -1.25,
         extra_near_key: -0.56, near_key: -0.21, other_vowel: 0.73, other_letter: -2.01}
+      # For `method: thresholds`.
+      margin: 1.5
+      sure_length: 7
       confusions:
         - typed: b
           meant: be

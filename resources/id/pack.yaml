@@ -25,4 +25,7 @@ recipe:
         lost_accent: -0.44, second_edit: -2.31, first_letter: -1.75, last_letter: -1.65, swapped: 2.64,
         doubled: -1.25, undoubled: -1.27, missing: 1.26, missing_vowel: 0.34, extra: -1.27, extra_vowel: -0.47,
         extra_near_key: -0.42, near_key: -0.66, other_vowel: 0.41, other_letter: -1.83}
+      # For `method: thresholds`.
+      slips: [swap, double, missing, extra, key]
+      sure_length: 7
   score: {positive_above: 0.45}

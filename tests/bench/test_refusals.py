@@ -80,7 +80,9 @@ def test_names_of_experiments():
         check_experiment("ntnu2016")
 
 
-@pytest.mark.parametrize(("name", "fits"), [("balahur2012", 4), ("ntnu2016", 41), ("wicaksono2014", 42)])
+@pytest.mark.parametrize(
+    ("name", "fits"), [("balahur2012", 4), ("muniz2015", 5), ("ntnu2016", 41), ("wicaksono2014", 42)]
+)
 def test_shipped_experiments_fit_todays_recipes(name, fits, sample_of, write_posts, tmp_path):
     for data in load_spec(name, tmp_path).data.values():
         sample = sample_of(data.lang)

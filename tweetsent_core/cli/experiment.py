@@ -11,7 +11,10 @@ from tweetsent_core.progress import log
 def experiment(
     file: Annotated[
         str,
-        Argument(metavar="FILE.yaml", help="An experiment file, or wicaksono2014, ntnu2016 or balahur2012."),
+        Argument(
+            metavar="FILE.yaml",
+            help="An experiment file, or wicaksono2014, ntnu2016, balahur2012 or muniz2015.",
+        ),
     ],
     output: Annotated[
         Path | None, Option("--output", "-o", help="The folder for the results.", show_default="FILE-results")

@@ -1,11 +1,13 @@
 """What a bootstrap run found, and its report."""
 
+import logging
 from dataclasses import dataclass
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.labels import NEGATIVE, POSITIVE
+from tweetsent_core.learning.collapse import collapse_warning
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.recipe import as_yaml
@@ -20,6 +22,7 @@ SAMPLES_PER_CLASS = 6
 WORDS_PER_SIDE = 30
 FEWEST_USES = 3
 LONGEST_SHOWN = 400
+log = logging.getLogger("tweetsent")
 
 
 @dataclass
@@ -53,6 +56,8 @@ class Summary:
     objective: list[float]
     objective_name: str
     stopped: str
+    collapse: str
+    """A warning if expansion lost track of sentiment, or else empty."""
     learned_words: dict[str, list[tuple[str, int]]]
     """For each side, words that the lexicon lacks, with the number of posts that use them."""
     samples: dict[str, list[SamplePost]]
@@ -81,6 +86,7 @@ def summarise(labelling: Labelling) -> Summary:
         objective=labelling.expander.objective_,
         objective_name=labelling.expander.objective_name,
         stopped=labelling.expander.stopped_,
+        collapse=_collapse(labelling),
         learned_words=_learned_words(labelling, classes[labelling.sample_rows]),
         samples=_samples(labelling, classes[labelling.sample_rows]),
     )
@@ -90,6 +96,16 @@ def render_report(summary: Summary) -> str:
     rounds = {float(n): Point(value, value, value) for n, value in enumerate(summary.objective, 1)}
     curve = rounds and lines(number_axis([*rounds], "round", 1), summary.objective_name, {"": rounds})
     return render("learning", "bootstrap.html.jinja", run=summary, curve=curve)
+
+
+def _collapse(labelling: Labelling) -> str:
+    rows = labelling.sample_rows
+    expanded = np.where(labelling.seeded.classes[rows] < 0, labelling.classes[rows], -1)
+    if not labelling.recipe.label_set.is_sentiment or (expanded < 0).all():
+        return ""
+    if warning := collapse_warning(labelling.sample.scored.totals, expanded):
+        log.warning(warning)
+    return warning
 
 
 def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[str, int]]]:

@@ -63,6 +63,7 @@ class Signals:
                 near: zipf
                 for near, zipf in zipfs.items()
                 if zipf - own > (0 if without_accents(near) == plain else LEAST_GAIN)
+                and not self._loses_negation(word, near)
             }
             if zipfs:
                 choices[word] = Choice(self._of_typed(word, own), self._of_candidates(word, own, zipfs))
@@ -81,6 +82,11 @@ class Signals:
         if not (SHORTEST_WORD <= len(word) <= LONGEST_WORD and word.islower()):
             return False
         return not (word in self._language.dictionary.checked or self._language.is_foreign(word))
+
+    def _loses_negation(self, word: str, candidate: str) -> bool:
+        """Whether the word is the candidate with a negator, perhaps abbreviated, stuck to its front."""
+        front = word.removesuffix(candidate)
+        return self._language.slang.get(front, front) in self._language.table("negators")
 
     def _of_typed(self, word: str, own: float) -> Values:
         dictionary, lexicon, usual = self._language.dictionary, self._language.lexicon, self._usual_letters

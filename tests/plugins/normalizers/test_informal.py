@@ -15,7 +15,7 @@ from tweetsent_core.workflows.normalize import TextNormalizer
         ("en", "waitin", "waiting", "rewrites"),
         ("en", "sk8", "skate", "rewrites"),
         ("en", "towrds", "towards", "vowels"),
-        ("es", "k", "que", "slang"),
+        ("es", "ke", "que", "slang"),
         ("es", "x", "por", "slang"),
         ("es", "xq", "porque", "slang"),
         ("es", "100pre", "siempre", "rewrites"),

@@ -19,7 +19,7 @@ EXAMPLES = {
 def test_muniz_examples_pass_through_general_rules(analyzer_of, typed, normal):
     analyzer = analyzer_of("es", "muniz2015")
     assert typed not in analyzer.language.slang
-    assert [piece.normalized for piece in analyzer.chain.trace(typed)] == [normal]
+    assert [piece.normalized for piece in analyzer.trace(typed)] == [normal]
 
 
 def test_muniz_leaves_a_bag_of_content_words(read):
@@ -27,8 +27,18 @@ def test_muniz_leaves_a_bag_of_content_words(read):
     assert read("es", post, "muniz2015") == "película buena"
 
 
-def test_muniz_replaces_emoticons_by_classes(read):
-    assert read("es", ":) :(", "muniz2015") == "emoticon-positive emoticon-negative"
+@pytest.mark.parametrize(
+    ("emoticons", "name"),
+    [
+        (":-D X-D", "very-positive"),
+        (":-) :) :o) :c)", "positive"),
+        (":|", "neutral"),
+        (">:[ =( :-[", "negative"),
+        (":-|| >:(", "very-negative"),
+    ],
+)
+def test_muniz_gives_each_emoticon_of_its_table_that_class(read, emoticons, name):
+    assert read("es", emoticons, "muniz2015").split() == [f"emoticon-{name}"] * len(emoticons.split())
 
 
 def test_muniz_takes_more_stop_words():

@@ -27,10 +27,16 @@ def explain(tmp_path_factory):
         ("poor. superb!!", 5),
         ("superb... poor!", 1),
         (":(", -1),
+        ("LOL", 4),
+        ("looool", 6),
     ],
 )
 def test_optah2012_as_published(explain, text, total):
     assert explain("optah2012", text).rule_total == total
+
+
+def test_optah2012_scores_the_papers_spanish_slang():
+    assert Predictor("es", "optah2012").explain("joder").rule_total == -4
 
 
 @pytest.mark.parametrize(

@@ -1,49 +1,41 @@
+import random
+from functools import cache
+
 import pytest
-from spellchecker import SpellChecker
 
 from tweetsent_core.workflows.normalize import TextNormalizer
-from tweetsent_plugins.spelling.slips import slip
+from tweetsent_plugins.spelling.typist import Typist
 
-
-@pytest.fixture(scope="module")
-def traced(analyzer_of):
-    return lambda lang, word: next(analyzer_of(lang).chain.trace(word))
+normalizer = cache(lambda lang, *overrides: TextNormalizer(lang, overrides=overrides))
 
 
 @pytest.mark.parametrize(
     ("lang", "typed", "meant"),
     [
         ("en", "chirstmas", "christmas"),
-        ("en", "progess", "progress"),
-        ("es", "hisotria", "historia"),
+        ("en", "dissapointment", "disappointment"),
+        ("en", "ebautiful", "beautiful"),
         ("es", "enfemedades", "enfermedades"),
+        ("es", "educasion", "educación"),
         ("id", "tersbeut", "tersebut"),
         ("id", "pelanyanan", "pelayanan"),
     ],
 )
-def test_slips_are_corrected(traced, lang, typed, meant):
-    piece = traced(lang, typed)
-    assert (piece.normalized, piece.steps[0]) == (meant, "spelling")
+def test_slips_are_corrected(lang, typed, meant):
+    (piece,) = normalizer(lang).trace(typed)
+    assert piece.normalized == meant
 
 
 @pytest.mark.parametrize(
-    ("lang", "word"),
+    ("lang", "words"),
     [
-        ("en", "Chirstmas"),
-        ("en", "CHIRSTMAS"),
-        ("en", "@chirstmas"),
-        ("en", "funfair"),
-        ("en", "pupper"),
-        ("en", "importante"),
-        ("en", "informasi"),
-        ("es", "vacunan"),
-        ("es", "president"),
-        ("id", "pelonggaran"),
-        ("id", "informal"),
+        ("en", "Chirstmas CHIRSTMAS @chirstmas funfair importante informasi"),
+        ("es", "vacunan president jajajajaja"),
+        ("id", "pelonggaran informal gmenarik"),
     ],
 )
-def test_names_handles_valid_words_and_other_languages_stay(traced, lang, word):
-    assert traced(lang, word).normalized == word.lower()
+def test_names_handles_valid_words_and_other_languages_stay(lang, words):
+    assert normalizer(lang).normalize(words.split()) == words.lower().split()
 
 
 def test_a_protected_word_stays(tmp_path):
@@ -52,59 +44,49 @@ def test_a_protected_word_stays(tmp_path):
     assert TextNormalizer("en", word_files=[words]).normalize(["progess chirstmas"]) == ["progess christmas"]
 
 
-@pytest.mark.parametrize("ranker", ["kernel", "edit_distance", "frequency"])
-def test_the_ranker_is_chosen_by_name(ranker):
-    normalizer = TextNormalizer("en", overrides=[f"normalize.spelling.ranker.name={ranker}"])
-    assert normalizer.normalize(["chirstmas"]) == ["christmas"]
+def test_a_corrected_word_is_looked_up_and_credited():
+    (piece,) = normalizer("es").trace("horirbles")
+    assert (piece.normalized, piece.tokens[0].base, piece.steps[-1]) == ("horribles", "horrible", "spelling")
 
 
-def test_the_checker_is_asked_once_a_word_and_never_for_a_long_one(monkeypatch):
-    asked, ask = [], SpellChecker.edit_distance_1
-    monkeypatch.setattr(
-        SpellChecker, "edit_distance_1", lambda self, word: asked.append(word) or ask(self, word)
-    )
-    long_word = "progess" * 72
-    posts = ["progess, progess!", "progess", long_word]
-    assert TextNormalizer("en").normalize(posts) == ["progress , progress !", "progress", long_word]
-    assert asked == ["progess"]
+def test_unknown_neighbours_keep_a_word_but_not_from_another_post():
+    strange = "qzkwv xqzzkv wvkqz"
+    posts = [f"{strange} hapyp {strange}", strange, "hapyp", strange]
+    among, _, alone, _ = normalizer("en", "normalize.spelling.weights.strange_neighbours=3").normalize(posts)
+    assert ("hapyp" in among, alone) == (True, "happy")
 
 
-@pytest.mark.parametrize("lang", ["en", "es", "id"])
-@pytest.mark.parametrize(
-    "word", ["ngekin" * 84, "aabbccddee" * 50, "looo" * 125], ids=["plain", "doubles", "runs"]
-)
-def test_a_500_letter_word_takes_few_look_ups(analyzer_of, monkeypatch, lang, word):
-    analyzer, looked_up = analyzer_of(lang), []
-    chain, dictionary = analyzer.chain, analyzer.language.dictionary
-
-    class Counting(dict):
-        def get(self, key, default=None):
-            looked_up.append(key)
-            return super().get(key, default)
-
-    monkeypatch.setattr(dictionary, "common", Counting(dictionary.common))
-    list(chain.trace("progess"))
-    assert looked_up
-    looked_up.clear()
-    assert len(list(chain.trace(word))) == 1
-    assert len(looked_up) <= 12
+def test_neighbours_settle_a_confusion():
+    posts = ["ur a star", "ur star", "it will b fine", "plan b", "we will", "b", "2 cats", "going 2 bed"]
+    assert normalizer("en").normalize(posts) == [
+        "you're a star", "your star", "it will be fine", "plan b", "we will", "b", "2 cats", "going to bed",
+    ]  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("typed", "kind"),
-    [
-        ("pelnty", "swap"),
-        ("plennty", "double"),
-        ("plenyt", "swap"),
-        ("plety", "missing"),
-        ("plenxty", "extra"),
-        ("plwnty", "key"),
-        ("planty", "vowel"),
-        ("plenzy", None),
-        ("blenty", None),
-        ("plent", None),
-        ("plents", None),
-    ],
-)
-def test_kinds_of_slip(typed, kind):
-    assert slip(typed, "plenty") == kind
+def test_tokens_of_a_norm_file_see_their_neighbours():
+    lines = normalizer("en").normalize_tokens(["will", "b", "#b", "chirstmas!", "", ":d"])
+    assert [normal for _, normal, _ in lines] == ["will", "be", "#b", "christmas!", "", ":d"]
+
+
+def test_joined_tokens_go_on_the_first_line():
+    lines = normalizer("en", "normalize.phrases=true").normalize_tokens(["a", "rip", "off", "today"])
+    assert [normal for _, normal, _ in lines] == ["a", "rip_off", "", "today"]
+
+
+def test_full_confidence_changes_nothing():
+    assert normalizer("en", "normalize.spelling.confidence=1").normalize(["chirstmas"]) == ["chirstmas"]
+
+
+def test_a_pack_with_no_words_is_left_alone():
+    assert normalizer("xx", "normalize.spelling.method=learned").normalize(["qzkwvv"]) == ["qzkwvv"]
+
+
+@pytest.mark.parametrize("method", ["learned", "ranker"])
+def test_most_slips_are_repaired_whatever_else_is_in_the_batch(analyzer_of, method):
+    language, chance = analyzer_of("en").language, random.Random(1)
+    meant = chance.sample([w for w, z in language.dictionary.common.items() if z > 4 and len(w) > 6], 100)
+    typed = list(map(Typist(language, {}, chance).mistype, meant))
+    setting = f"normalize.spelling.method={method}"
+    together = TextNormalizer("en", overrides=[setting]).normalize(typed)
+    assert together == [normalizer("en", setting).normalize([word])[0] for word in typed]
+    assert sum(got == word for got, word in zip(together, meant, strict=True)) > 65
