@@ -43,7 +43,7 @@ class Signals:
 
     def doubtful(self, batch: Batch) -> Ints:
         """Where the uncommon words in lower case are."""
-        return (batch.per_token(self._is_strange) & (batch.flags & LIKE_A_NAME == 0)).nonzero()[0]
+        return np.flatnonzero(batch.per_token(self._is_strange) & (batch.flags & LIKE_A_NAME == 0))
 
     def of_neighbours(self, batch: Batch, at: Ints) -> dict[str, Floats]:
         """Among unknown words a word is likely to be foreign, or part of a name."""
