@@ -8,7 +8,6 @@ p is from a two-sided sign test against the kernel, on the words that only one o
 
 import argparse
 import csv
-from dataclasses import asdict
 from pathlib import Path
 
 from scipy.stats import binomtest
@@ -38,7 +37,7 @@ def ranked_first(code: str, meant: dict[str, str]) -> dict[str, list[bool]]:
         if len(candidates) > 1 and meant[word] in candidates:
             zipfs = {candidate: values["frequency"] for candidate, values in candidates.items()}
             scores = {name: ranker.scores(word, zipfs) for name, ranker in RANKERS.items()}
-            scores["learned"] = {c: weighed(values, asdict(step.weights)) for c, values in candidates.items()}
+            scores["learned"] = {c: weighed(values, step.weights) for c, values in candidates.items()}
             for name, scored in scores.items():
                 right[name].append(max(scored, key=scored.__getitem__) == meant[word])
     return right

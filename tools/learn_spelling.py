@@ -14,7 +14,7 @@ import random
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +29,9 @@ from tweetsent_plugins.spelling.candidates import MOST_CANDIDATES
 from tweetsent_plugins.spelling.corrector import SpellingCorrector
 from tweetsent_plugins.spelling.signals import Signals
 from tweetsent_plugins.spelling.typist import Typist
-from tweetsent_plugins.spelling.weights import Weights
+from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS
 
-NAMES = [field.name for field in fields(Weights)]
+NAMES = list(DEFAULT_WEIGHTS)
 MOST_POSTS, SLIPS, FOLDS = 20_000, 5_000, 5
 # A real example counts this many times.
 REAL_WEIGHT = 4.0

@@ -1,9 +1,11 @@
 """Valid words that stand for another one beside certain neighbours."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.post_normalizer import RewritePosts
@@ -21,7 +23,18 @@ class Confusion:
     before: list[str] = field(default_factory=list)
 
 
-def resolver(language: Language, confusions: list[Confusion]) -> RewritePosts:
+def _confusion(rule: dict[str, Any]) -> Confusion:
+    shape = {"typed": str, "meant": str, "after": list, "before": list}
+    if not {"typed", "meant"} <= rule.keys() or any(type(v) is not shape.get(k) for k, v in rule.items()):
+        raise UsageError(
+            f"normalize.spelling.confusions: {rule} needs the words 'typed' and 'meant', "
+            "and may have the lists 'after' and 'before'."
+        )
+    return Confusion(**rule)
+
+
+def resolver(language: Language, rules: list[dict[str, Any]]) -> RewritePosts:
+    confusions = list(map(_confusion, rules))
     named = {word for rule in confusions for word in (rule.typed, *rule.after, *rule.before)}
     numbers = {word: number for number, word in enumerate(named, 1)}
     numbered = PerWord.each(lambda word: numbers.get(word.text, 0), np.intp)

@@ -1,15 +1,16 @@
 """The `spelling` step. Deciding whether to change a word matters more than ranking."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
+from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import Language
 from tweetsent_core.strategy import Range
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
 from tweetsent_core.text.tokens import Kind, Rewrite
-from tweetsent_plugins.spelling.confusions import Confusion, resolver
+from tweetsent_plugins.spelling.confusions import resolver
 from tweetsent_plugins.spelling.thresholds import Thresholds
-from tweetsent_plugins.spelling.weights import Weights
+from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS
 
 # A ranker's score is frequency plus likeness. Nothing speaks for the word as typed.
 RANKER_ALONE = {"frequency": 1.0, "likeness": 1.0, "keep": -1e9}
@@ -26,8 +27,9 @@ class SpellingCorrector(Thresholds, PostNormalizer):
     confidence: Annotated[float, Range(0.01, 1)] = 0.7
     # Letters, and the sound that they stand for: with `ph: f`, `foto` sounds like `photo`.
     sounds: dict[str, str] = field(default_factory=dict)
-    weights: Weights = field(default_factory=Weights)
-    confusions: list[Confusion] = field(default_factory=list)
+    weights: dict[str, float] = field(default_factory=DEFAULT_WEIGHTS.copy)
+    # Each has the keys of a `Confusion`. A model file holds only plain data.
+    confusions: list[dict[str, str | list[str]]] = field(default_factory=list)
 
     token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD})
 
@@ -43,6 +45,10 @@ class SpellingCorrector(Thresholds, PostNormalizer):
         signals = Signals(language, self.ranker, self.sounds)
         if self.method == "ranker":
             return Judge(signals, RANKER_ALONE, confidence=0.01)
-        correct = Judge(signals, asdict(self.weights), self.confidence)
+        for name in self.weights.keys() - DEFAULT_WEIGHTS.keys():
+            raise UsageError(
+                f"normalize.spelling.weights.{name}: unknown key. {choices(name, DEFAULT_WEIGHTS)}"
+            )
+        correct = Judge(signals, DEFAULT_WEIGHTS | self.weights, self.confidence)
         resolve = resolver(language, self.confusions)
         return lambda batch: resolve(correct(batch))

@@ -3,6 +3,8 @@ from functools import cache
 
 import pytest
 
+from tweetsent_core import load_model, train
+from tweetsent_core.errors import UsageError
 from tweetsent_core.workflows.normalize import TextNormalizer
 from tweetsent_plugins.spelling.typist import Typist
 
@@ -71,6 +73,19 @@ def test_tokens_of_a_norm_file_see_their_neighbours():
 def test_joined_tokens_go_on_the_first_line():
     lines = normalizer("en", "normalize.phrases=true").normalize_tokens(["a", "rip", "off", "today"])
     assert [normal for _, normal, _ in lines] == ["a", "rip_off", "", "today"]
+
+
+def test_a_saved_model_corrects_as_before(tmp_path):
+    posts, labels = ["so happy", "so sad", "a table"] * 4, ["positive", "negative", "neutral"] * 4
+    train(posts, labels, "en").save(tmp_path / "m.tweetsent")
+    analyzer = load_model(tmp_path / "m.tweetsent").analyzer
+    assert analyzer(["it will b chirstmas"]).joined() == ["it will be christmas"]
+
+
+@pytest.mark.parametrize("setting", ["weights.swaped=1", "confusions=[{typed: b, meant: be, after: to}]"])
+def test_a_wrong_setting_is_named(setting):
+    with pytest.raises(UsageError, match=f"normalize.spelling.{setting[:7]}"):
+        normalizer("en", f"normalize.spelling.{setting}").normalize(["a post"])
 
 
 def test_full_confidence_changes_nothing():

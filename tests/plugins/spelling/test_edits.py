@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from tweetsent_plugins.spelling.edits import edits
-from tweetsent_plugins.spelling.weights import Weights
+from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS
 
 WORDS = st.text("abesñ", max_size=6)
 
@@ -30,4 +30,4 @@ def test_kinds_of_edit(typed, kinds):
 def test_every_edit_is_named_and_has_a_weight(typed, meant):
     kinds = list(edits(typed, meant))
     assert len(kinds) == OSA.distance(typed, meant)
-    assert set(kinds) <= vars(Weights()).keys()
+    assert set(kinds) <= DEFAULT_WEIGHTS.keys()
