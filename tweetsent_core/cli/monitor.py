@@ -83,8 +83,8 @@ def monitor(
     )
     _print_agreement(result)
     alerts, posts = result.alerts, len(result.reading.feed)
-    topics, themes = len(result.topics), len(result.themes)
-    log.info(f"Posts: {posts:,}. Topics: {topics:,}. Themes: {themes}. Alerts: {len(alerts):,}.")
+    found = f"Topics: {len(result.topics):,}. Themes: {len(result.themes)}."
+    log.info(f"Posts: {posts:,}. {found} Alerts: {len(alerts):,}.")
     if previous:
         log.info(f"New posts: {result.summary()['new_posts']:,}. New alerts: {len(result.new_alerts):,}.")
     if repeats := len(result.predictions) - posts:

@@ -68,8 +68,8 @@ def read_wording(
     texts: Sequence[str],
     rows_by_language: Mapping[str, list[int]],
     analyzers: Mapping[str, Analyzer],
-    synonyms: Mapping[str, Sequence[str]],
-    earlier: Collection[str],
+    synonyms: Mapping[str, Sequence[str]] | None = None,
+    earlier: Collection[str] = (),
 ) -> Wording:
     """`earlier` runs' keywords are stems too, though no post here may use them."""
     keyword_of_word, worded, subjects = dict[str, str](), set[int](), set[int]()
@@ -80,7 +80,7 @@ def read_wording(
         post, local, spellings = _tokens(analyzers[code], texts, rows)
         counts = dict(zip(spellings, np.bincount(local + 1)[1:].tolist(), strict=False))
         language, total = analyzers[code].language, sum(counts.values())
-        stems = _stems(language, counts, synonyms.get(code, ()), earlier)
+        stems = _stems(language, counts, (synonyms or {}).get(code, ()), earlier)
         keyword_of_word |= stems
         numbers = {word: keywords.setdefault(stem, len(keywords)) for word, stem in stems.items()}
         for word, number in numbers.items():

@@ -146,7 +146,7 @@ class Monitored:
     def theme_columns(self) -> dict[str, Any]:
         """The columns of themes.csv, which has a row for each theme and entity with posts."""
         counts, names = self._findings.counts[:-1], self.reading.feed.entities.names
-        theme, entity = counts.any(axis=2).nonzero()
+        theme, entity = np.nonzero(counts.sum(axis=2))
         themes = [self._findings.themes[at] for at in theme.tolist()]
         return {
             "theme": [each.name for each in themes],

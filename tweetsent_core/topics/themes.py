@@ -100,7 +100,7 @@ def give_themes(topics: Sequence[Topic], themes: Sequence[Theme], posts: int) ->
     for topic in topics if themes else ():
         counts = np.bincount(of_post[topic.posts] + 1, minlength=2)[1:]
         if counts.max() >= LEAST_OF_TOPIC * len(topic.posts):
-            topic.theme = themes[counts.argmax()].name
+            topic.theme = themes[int(counts.argmax())].name
 
 
 def _keywords(spaces: Sequence[Space], width: int) -> tuple[Ints, Matrix, Floats]:

@@ -111,7 +111,7 @@ def _without_strays(times: NDArray[np.datetime64]) -> NDArray[np.datetime64]:
         return known
     strays = int(len(known) * STRAY_SHARE)
     low, high = known[strays], known[-1 - strays]
-    return known[(known >= low - (high - low)) & (known <= high + (high - low))]
+    return np.asarray(known[(known >= low - (high - low)) & (known <= high + (high - low))])
 
 
 def _has_clock(times: NDArray[np.datetime64]) -> bool:
