@@ -26,6 +26,7 @@ MIX = {
     "labels/en-written": (0, 1_700, 2_500),
     "labels/es-written": (0, 1_300, 2_000),
     "labels/id-written": (0, 1_300, 2_000),
+    "labels/xx-written": (0, 0, 4_500),
     "labels/es-targets": (0, 900, 2_100),
     "labels/id-targets": (0, 1_000, 2_300),
     "en/semeval-all-train": (7_500, 3_000, 9_000),

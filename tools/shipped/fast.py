@@ -33,13 +33,20 @@ class Lessons(NamedTuple):
     """Each post's class probabilities times its weight."""
 
 
+def weights(lang: str) -> dict[str, float]:
+    return {f"labels/{lang}{kind}": weight for kind, weight in OWN_WEIGHTS.items()} | WEIGHTS[lang]
+
+
+def is_model_labelled(name: str) -> bool:
+    return name.startswith("labels/") and not name.endswith("-written")
+
+
 def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Lessons, Lessons]:
     """The real posts, with a `share` of the model-labelled ones; and the composed posts."""
-    weights = {f"labels/{lang}{kind}": weight for kind, weight in OWN_WEIGHTS.items()} | WEIGHTS[lang]
     examples, targets = [], []
-    for name, weight in weights.items():
+    for name, weight in weights(lang).items():
         found = [example for example in sources.examples(name) if not example.target]
-        if name.startswith("labels/") and not name.endswith("-written"):
+        if is_model_labelled(name):
             found = found[: round(share * len(found))]  # they are in the order of their hashes
         examples += found
         targets.append(weight * one_hot(np.array([LABELS.index(e.label) for e in found], int), LABELS))

@@ -42,7 +42,7 @@ class Example(NamedTuple):
 @cache
 def fast_recipe(lang: str) -> Recipe:
     """How a language's shipped model reads posts, and so how the encoder does."""
-    return load_recipe(Path(__file__).with_name("fast.yaml"), lang, SETTINGS[lang])
+    return load_recipe(Path(__file__).with_name("fast.yaml"), lang, SETTINGS.get(lang, {}))
 
 
 def key_of(text: str) -> str:

@@ -1,5 +1,6 @@
 """Reads the label column of files of posts."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -17,15 +18,13 @@ from tweetsent_core.packs.spellings import label_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 
-SPREADSHEET_ERRORS = {
-    "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A", "#ERROR!", "#SPILL!",
-    "#¿NOMBRE?", "#¡VALOR!", "#¡REF!",
-}  # fmt: skip
+# Such as #NAME? and #DIV/0!, also with an opening mark and a translated word.
+SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!|N/A)")
 
 
 def is_post(text: str) -> bool:
     """Not blank, and not what a spreadsheet left where it took a post for a formula."""
-    return bool(text := text.strip()) and text not in SPREADSHEET_ERRORS
+    return bool(text := text.strip()) and not SPREADSHEET_ERROR.fullmatch(text)
 
 
 def spellings_of(label_set: LabelSet) -> Mapping[str, str]:

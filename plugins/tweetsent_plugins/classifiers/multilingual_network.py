@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.packs.folder import RESOURCES
 
 # Stored models name this folder, so another encoder must get another one.
-SHIPPED_ENCODER = "multilingual-1"
+SHIPPED_ENCODER: Final = "multilingual-1"
 GRAPH, TOKENIZER, HEADS = "encoder.onnx", "tokenizer.json", "heads.json"
 # A long post is read by its opening and its end.
 OPENING_PIECES, CLOSING_PIECES = 64, 32

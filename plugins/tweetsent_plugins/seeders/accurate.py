@@ -37,8 +37,10 @@ class AccurateSeeder(Seeder):
         )
         is_read = ~np.isnan(scores).any(axis=1)
         shares = self._corrected(vectors[is_read], scores[is_read], labels[is_read])
-        self.rows_ = {batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())}
-        self.shares_ = np.vstack([shares, np.zeros(len(LABELS))])
+        self.rows_: dict[str, int] = {
+            batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
+        }
+        self.shares_: Floats = np.vstack([shares, np.zeros(len(LABELS))])
         return self
 
     def vote(self, posts: Posts) -> Floats:
