@@ -154,7 +154,9 @@ class History:
             return known.trend, known.usual
         expected = known.usual * self._days
         low, high = sorted((count, expected))
-        has_changed = high >= LEAST_CHANGE * low and math.sqrt(high) - math.sqrt(low) >= LEAST_ROOT_CHANGE
+        has_changed = (
+            high >= LEAST_CHANGE * low and math.sqrt(high + 1) - math.sqrt(low + 1) >= LEAST_ROOT_CHANGE
+        )
         trend: Trend = "steady" if not has_changed else "growing" if count > expected else "fading"
         return trend, round(RATE_KEPT * known.usual + (1 - RATE_KEPT) * self._rate(count), 2)
 
