@@ -14,10 +14,19 @@ from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.results import Explanation, Predictions
+from tweetsent_core.model.targets import (
+    Targeter,
+    Targets,
+    default_targeter,
+    each_target,
+    explain_toward,
+    predict_toward,
+)
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import Detector, Group
+from tweetsent_core.text.mentions import Target, read_targets
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
@@ -40,6 +49,7 @@ class Predictor:
     `model` is None for each pack's shipped model (its rules, if it has none), the name or file of a recipe
     that needs no training such as "rules", a model file, a model, or a list with one for each language.
     With `lang="auto"`, a post that is plainly in a language which none of them reads gets no answer.
+    `targeter` is how a model is turned toward a target; by default, the way that suits the model.
     """
 
     def __init__(
@@ -48,6 +58,7 @@ class Predictor:
         model: ModelSource = None,
         word_files: Iterable[str | Path] = (),
         overrides: "Overrides" = (),
+        targeter: str | Targeter | None = None,
     ) -> None:
         self._own_words = read_own_words(word_files) if word_files else None
         given, general = _sort_models(model, lang)
@@ -63,6 +74,9 @@ class Predictor:
             listed = " and ".join(sorted(f"[{', '.join(labels)}]" for labels in label_sets))
             raise UsageError(f"The models must have the same classes in the same order, not {listed}.")
         (self.label_set,) = label_sets
+        self._targeter = registry().create(Targeter, targeter) if isinstance(targeter, str) else targeter
+        if self._targeter and self._targeter.sentiment_only and not self.label_set.is_sentiment:
+            raise UsageError("That targeter needs the sentiment labels. Leave --targeter out.")
         tables = {code: each.analyzer.language.tables for code, each in given.items()}
         installed = registry().names("language")
         self._packless = [tables[code] for code in given if code not in installed]
@@ -81,31 +95,54 @@ class Predictor:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
-    def predict(self, texts: Iterable[object]) -> Predictions:
-        """Takes a list, a Series or an Arrow array. None and NaN are empty posts."""
-        if self.lang != AUTO:
-            return self.model_for(self.lang).predict(texts)
+    def predict(self, texts: Iterable[object], targets: Targets | None = None) -> Predictions:
+        """Takes a list, a Series or an Arrow array. None and NaN are empty posts.
+
+        `targets` is a column with each post's target: a post that doesn't name its own is read whole.
+        Or it is one target, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no answer.
+        """
         posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
+        each = None if targets is None else each_target(targets, len(posts))
+
+        def answer(code: str, part: Sequence[str], rows: Iterable[int]) -> Predictions:
+            model = self.model_for(code)
+            if each is None:
+                return model.predict(part)
+            must_name = isinstance(targets, str | Target)
+            return predict_toward(model, self.targeter_for(model), part, [each[r] for r in rows], must_name)
+
+        if self.lang != AUTO:
+            return answer(self.lang, posts, range(len(posts)))
         groups = self._groups(posts)
         if len(groups) == 1 and groups[0].has_reader:
-            return self.model_for(groups[0].code).predict(posts)
+            return answer(groups[0].code, posts, range(len(posts)))
         probabilities, languages = (
             np.full((len(posts), len(self.label_set)), np.nan),
             np.empty(len(posts), object),
         )
-        strings = list(posts)
+        strings, names_target = list(posts), None if each is None else np.zeros(len(posts), bool)
         for code, rows, has_reader in groups:
             if has_reader:
-                part = self.model_for(code).predict([strings[row] for row in rows])
+                part = answer(code, [strings[row] for row in rows], rows)
                 probabilities[rows], languages[rows] = part.probabilities, part.languages
+                if names_target is not None:
+                    names_target[rows] = part.names_target
             else:
                 languages[rows] = code
-        return Predictions(probabilities, languages.tolist(), self.label_set)
+        return Predictions(probabilities, languages.tolist(), self.label_set, names_target)
 
-    def explain(self, text: object) -> Explanation:
+    def explain(self, text: object, target: str | None = None) -> Explanation:
         post = one_text(text)
         code, _, has_reader = self._groups([post])[0] if self.lang == AUTO else Group(self.lang, [0], True)
-        return self.model_for(code).explain(post) if has_reader else Explanation(post, code, "", {}, [], 0.0)
+        if not has_reader:
+            return Explanation(post, code, "", {}, [], 0.0)
+        model = self.model_for(code)
+        if target is None:
+            return model.explain(post)
+        return explain_toward(model, self.targeter_for(model), post, *read_targets(target))
+
+    def targeter_for(self, model: Model) -> Targeter:
+        return self._targeter or default_targeter(model)
 
     def model_for(self, lang: str) -> Model:
         if lang not in self._models:
@@ -197,9 +234,11 @@ def predict(
     model: ModelSource = None,
     word_files: Iterable[str | Path] = (),
     overrides: "Overrides" = (),
+    *,
+    targets: Targets | None = None,
 ) -> Predictions:
     """For many calls, make one `Predictor`."""
-    return Predictor(lang, model, word_files, overrides).predict(texts)
+    return Predictor(lang, model, word_files, overrides).predict(texts, targets)
 
 
 def explain(
@@ -208,5 +247,7 @@ def explain(
     model: ModelSource = None,
     word_files: Iterable[str | Path] = (),
     overrides: "Overrides" = (),
+    *,
+    target: str | None = None,
 ) -> Explanation:
-    return Predictor(lang, model, word_files, overrides).explain(text)
+    return Predictor(lang, model, word_files, overrides).explain(text, target)

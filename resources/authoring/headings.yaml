@@ -13,3 +13,4 @@ affixes: from, to. A hyphen stands for the rest of the word; earlier rules win
 rewrites: regular expression, replacement. It proposes a standard spelling
 words: word, count. Only for a language that wordfreq lacks
 spellings: meaning (as text, date, month_1 or thousand), then the ways in which files write it
+comparisons: term, role of the name that follows it (rival, dropped or chosen)

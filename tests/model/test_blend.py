@@ -7,7 +7,7 @@ import pytest
 
 from tweetsent_core import Predictor, UsageError, bootstrap, load_model, load_recipe, train
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_plugins.classifiers.sentences import marked, sentences
+from tweetsent_plugins.classifiers.sentences import sentences
 
 
 @pytest.fixture(scope="module")
@@ -65,9 +65,8 @@ def test_it_needs_neither_pytorch_nor_more_than_60_mb():
 
 
 def test_the_target_head_tells_two_targets_apart(analyzer_of):
-    post = "Norvale was wonderful, @zuvira lost my bag again"
-    assert marked(post, "Zuvira").split()[3:6] == ["«", "@zuvira", "»"]
-    batch = analyzer_of("en")([marked(post, "Norvale"), marked(post, "Zuvira")])
+    post = "{} was wonderful, {} lost my bag again"
+    batch = analyzer_of("en")([post.format("« Norvale »", "@zuvira"), post.format("Norvale", "« @zuvira »")])
     head = load_recipe("accurate", "en", ["blend.head=target"]).blend
     assert head.probabilities(batch).argmax(axis=1).tolist() == [2, 0]
 

@@ -10,6 +10,7 @@ import typer
 from tools.shipped import fast, teaching
 from tools.shipped.calibration import DevPanel
 from tools.shipped.sources import LANGUAGES, Sources, fast_recipe
+from tools.shipped.targets import build_targets
 from tweetsent_core.arrays import softmax
 from tweetsent_core.cli.terminal import notices_and_progress
 from tweetsent_core.language import ANY_LANGUAGE
@@ -100,10 +101,12 @@ def main(data: Path, work: Path, taught_posts: int = TAUGHT_POSTS) -> None:
     work.mkdir(parents=True, exist_ok=True)
     sources = Sources(data)
     with notices_and_progress(quiet=False):
-        for step in ("encoder", *LANGUAGES):
+        for step in ("encoder", *LANGUAGES, "targets"):
             if not (done := work / f"{step}.done").exists():
                 if step == "encoder":
                     build_encoder(sources, work)
+                elif step == "targets":
+                    build_targets(sources)
                 else:
                     build_language(sources, work, step, taught_posts)
                 done.touch()

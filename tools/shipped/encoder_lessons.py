@@ -8,7 +8,9 @@ from tokenizers import Tokenizer
 from tools.shipped.encoder_training import Lesson
 from tools.shipped.sources import Example, Sources, fast_recipe
 from tweetsent_core.labels import LABELS
-from tweetsent_plugins.classifiers.sentences import marked, sentences
+from tweetsent_core.model.targets import naming_posts
+from tweetsent_core.text.mentions import Target
+from tweetsent_plugins.classifiers.sentences import sentences
 
 # Longer posts cost more than they teach.
 MOST_PIECES = 56
@@ -47,12 +49,14 @@ def lessons(sources: Sources, round_: int, tokenizer: Tokenizer) -> list[Lesson]
         if start == end:
             continue
         examples = _evened(sources.examples(name), is_ours=name.startswith("labels/"))[: 2 * end]
-        texts = [marked(e.text, e.target) if e.target else e.text for e in examples]
-        encoded = tokenizer.encode_batch(sentences(fast_recipe(examples[0].lang).analyzer(texts)))
+        analyzer, texts = fast_recipe(examples[0].lang).analyzer, [example.text for example in examples]
+        naming = naming_posts(analyzer.language, texts, [Target(example.target) for example in examples])
+        texts = [naming[row].marked() if row in naming else text for row, text in enumerate(texts)]
+        encoded = tokenizer.encode_batch(sentences(analyzer(texts)))
         short = [
-            Lesson(pieces.ids, LABELS.index(example.label), int(bool(example.target)))
-            for example, pieces in zip(examples, encoded, strict=True)
-            if len(pieces) <= MOST_PIECES
+            Lesson(pieces.ids, LABELS.index(example.label), int(row in naming))
+            for row, (example, pieces) in enumerate(zip(examples, encoded, strict=True))
+            if len(pieces) <= MOST_PIECES and (row in naming or not example.target)
         ]
         found += islice(cycle(short), start, end)
     return found

@@ -10,12 +10,13 @@ from tweetsent_core.authoring.draft import pack_analyzer
 from tweetsent_core.errors import InputError, TweetsentError, choices
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import read_model
+from tweetsent_core.packs.comparisons import read_comparisons
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, read_pack, read_table, rows
 from tweetsent_core.packs.spellings import read_spellings
 from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES
 
 RULE_TABLES = ("affixes", "rewrites")
-TABLE_FILES = [f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, "spellings")]
+TABLE_FILES = [f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, "spellings", "comparisons")]
 ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "words")
 
 
@@ -27,6 +28,7 @@ def pack_faults(folder: Path) -> list[Fault]:
         bad_rows: list[Fault] = []
         tables = read_pack(folder, bad_rows.append)
         list(read_spellings(folder, faults.append))
+        read_comparisons(folder, faults.append)
         listing = Listing(folder, tables)
         faults += [*bad_rows, *_row_faults(folder), *conflicts(listing)]
         if not bad_rows:

@@ -3,12 +3,14 @@ from tweetsent_core.cli.terminal import print_json, print_table
 from tweetsent_core.io.options import ReadOptions
 
 
-@o.reads_posts("label")
+@o.reads_posts("label", "target")
 def evaluate(
     reading: ReadOptions,
     files: o.Files,
     lang: o.Lang = "auto",
     model: o.ModelName = None,
+    target: o.Target = None,
+    targeter: o.TargeterName = None,
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
     labels: o.LabelMap = None,
@@ -19,12 +21,15 @@ def evaluate(
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.evaluate import evaluate_files
 
-    predictor = Predictor(lang, model, words or (), overrides or ())
-    result = evaluate_files(files, predictor, reading, o.label_mapping(labels))
+    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
+    result = evaluate_files(
+        files, predictor, reading, o.label_mapping(labels), o.one_target(target, reading.target_column)
+    )
     if as_json:
         print_json(result)
         return
-    left_out = f"; {result.left_out:,} more had no text or no label" if result.left_out else ""
+    reasons = "no text, no label or no mention of the target" if target else "no text or no label"
+    left_out = f"; {result.left_out:,} more had {reasons}" if result.left_out else ""
     if unanswered := sum(result.unanswered.values()):
         left_out += f"; {unanswered:,} more got no answer, and no figure includes them"
     print(f"{result.posts:,} posts{left_out}\n")

@@ -5,6 +5,7 @@ from typer import Argument, Option
 from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_json, print_table
 from tweetsent_core.errors import UsageError
+from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ def explain(
     text: Annotated[str | None, Option("--text", help="The post, as predict takes it.")] = None,
     lang: o.Lang = "auto",
     model: o.ModelName = None,
+    target: o.Target = None,
+    targeter: o.TargeterName = None,
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
     top: Annotated[int, Option(min=1, help="How many of a trained model's contributions to list.")] = 15,
@@ -27,7 +30,9 @@ def explain(
 
     if (post is None) == (text is None) or not (post or text or "").strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
-    result = Predictor(lang, model, words or (), overrides or ()).explain(post or text or "")
+    result = Predictor(lang, model, words or (), overrides or (), targeter).explain(
+        post or text or "", o.one_target(target)
+    )
     if not result.prediction:
         log.warning(no_answer_notice({result.language: 1}))
     if as_json:
@@ -37,7 +42,12 @@ def explain(
         print(f"no answer; language {result.language}")
         return
     shares = ", ".join(f"{label} {share:.2f}" for label, share in result.probabilities.items())
-    print(f"{result.prediction} ({shares}); language {result.language}\n")
+    if result.target and not result.mentions:
+        print(f"The post doesn't name {printable(result.target)}. Read whole, it is:")
+    toward = printable(f" toward {result.target}, named as {', '.join(result.mentions)}") * bool(
+        result.mentions
+    )
+    print(f"{result.prediction} ({shares}){toward}; language {result.language}\n")
     rows = []
     for word in result.words:
         entry = word.entry + (f" (via {', '.join(word.normalizers)})" if word.normalizers else "")

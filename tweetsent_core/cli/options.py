@@ -53,6 +53,18 @@ Jobs = Annotated[
     int | None, Option("--jobs", "-j", help="Processes to use.", show_default="all cores for large inputs")
 ]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
+Target = Annotated[
+    list[str] | None,
+    Option(
+        "--target", metavar="NAME=ALIAS,…", help="Give the sentiment toward this name, in posts that name it."
+    ),
+]
+TargeterName = Annotated[
+    str | None,
+    Option(
+        "--targeter", help="The plugin that turns the model toward a target.", show_default="the model's own"
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _READING = {
@@ -103,6 +115,13 @@ def label_mapping(written: str | None) -> dict[str, str] | None:
 def files_or_text(files: list[str] | None, text: str | None) -> None:
     if (text is None) == (not files):
         raise UsageError('Give either files of posts (- is standard input) or --text "…".')
+
+
+def one_target(given: list[str] | None, column: str | None = None) -> str | None:
+    """A list, because a repeated option would otherwise lose all but its last value unnoticed."""
+    if len(given or ()) + (column is not None) > 1:
+        raise UsageError("Give one --target or a --target-column. For several names at once, use monitor.")
+    return given[0] if given else None
 
 
 def named_files(*names: str | Path | None) -> list[str | Path]:

@@ -13,7 +13,7 @@ from tweetsent_core.progress import log
 from tweetsent_core.workers import load_numpy_without_threads
 
 
-@o.reads_posts()
+@o.reads_posts("target")
 def predict(
     reading: ReadOptions,
     files: o.OptionalFiles = None,
@@ -21,6 +21,8 @@ def predict(
     lang: o.Lang = "auto",
     model: o.ModelName = None,
     output: o.Output = None,
+    target: o.Target = None,
+    targeter: o.TargeterName = None,
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
     jobs: o.Jobs = None,
@@ -35,7 +37,8 @@ def predict(
     from tweetsent_core.predictor import Predictor
 
     o.files_or_text(files, text)
-    predictor = Predictor(lang, model, words or (), overrides or ())
+    name = o.one_target(target, reading.target_column)
+    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
     if stream:
         from tweetsent_core.workflows.predict_stream import predict_stream
 
@@ -43,13 +46,15 @@ def predict(
             raise UsageError(
                 "--stream reads JSON lines from -, and prints. Of the file options it takes --text-column."
             )
-        if failures := predict_stream(sys.stdin.buffer, sys.stdout, predictor, reading.text_column):
+        if failures := predict_stream(sys.stdin.buffer, sys.stdout, predictor, reading.text_column, name):
             raise InputError(f"Lines that got an error for an answer: {failures:,}.")
         return
     protected = o.named_files(*(model or ()), *(words or ()))
     if text is not None:
+        if reading.target_column is not None:
+            raise UsageError("--text has no columns. Name the target with --target.")
         text = one_text(text)
-        answer = predictor.predict([text])
+        answer = predictor.predict([text], name)
         if answer.unanswered:
             log.warning(no_answer_notice(answer.unanswered))
         columns = {"text": [text]} | answer.columns()
@@ -71,6 +76,7 @@ def predict(
         files or [],
         output,
         predictor,
+        target=name,
         options=reading,
         jobs=jobs,
         scheduler=scheduler,

@@ -19,6 +19,7 @@ class ReadOptions:
     entity_column: str | None = None
     encoding: str | None = None
     rejects: Path | None = None
+    target_column: str | None = None
 
     def protected(self, inputs: Sequence[str | Path]) -> list[str | Path]:
         """The files that a run's output must not replace."""

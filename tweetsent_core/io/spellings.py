@@ -12,6 +12,8 @@ ROLES = {
     "reposts": ("reposts", "shares"),
     "label": ("label", "sentiment"),
     "entity": ("entity", "brand"),
+    # Never guessed: a column called `target` as often holds labels.
+    "target": (),
 }
 MONTHS = {f"month_{number}": number for number in range(1, 13)}
 ZONES = {f"utc{hours:+}": hours for hours in range(-12, 15)}

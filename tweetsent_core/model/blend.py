@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.labels import LABELS
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.evidence import left_out_words
 from tweetsent_core.model.model import Model
@@ -35,6 +36,14 @@ class PretrainedClassifier(Classifier):
     def pretrained_scores(self, vectors: Floats, lang: str) -> Floats:
         """Their softmax is the probabilities."""
         raise NotImplementedError
+
+    def target_scores(self, marked: Batch) -> Floats:
+        """Scores toward the name between « and ». By default it adds nothing to the other model's."""
+        return np.zeros((len(marked), len(LABELS)))
+
+    def target_base_weight(self) -> float:
+        """What the other model's scores weigh beside `target_scores`."""
+        return 1.0
 
 
 class BlendedModel(Model):

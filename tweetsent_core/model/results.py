@@ -37,13 +37,16 @@ class Columns(dict[str, Any]):
 class Predictions:
     """One row for each post. A post with no answer has the label "" and NaN probabilities.
 
-    An empty post has no language either. The others with no answer are in one that no model read.
+    An empty post has no language either, nor has one that was passed over for not naming the target.
+    The others with no answer are in one that no model read.
     """
 
     probabilities: Floats
     """A column for each label of `label_set`."""
     languages: list[str]
     label_set: LabelSet = LABELS
+    names_target: Bools | None = None
+    """Whether each post names its target. None if no target was given."""
 
     def __len__(self) -> int:
         return len(self.languages)
@@ -69,6 +72,11 @@ class Predictions:
         """How many posts got no answer, by their language. Empty posts don't count."""
         return Counter(self.languages[row] for row in self.is_unanswered.nonzero()[0].tolist())
 
+    @property
+    def not_naming(self) -> int:
+        """How many posts don't name their target, apart from those that no model read."""
+        return 0 if self.names_target is None else int((~self.names_target & ~self.is_unanswered).sum())
+
     def answered_rows(self) -> dict[str, list[int]]:
         """The rows of the posts that got an answer, by language."""
         languages = np.where(np.isnan(self.probabilities[:, 0]), "", np.array(self.languages, str))
@@ -82,7 +90,8 @@ class Predictions:
             f"p_{label}": self.probabilities[:, n].round(DECIMALS) for n, label in enumerate(self.label_set)
         }
         languages = np.array(self.languages, object)
-        return Columns(prediction=self.label_set.named(self.classes), **shares, prediction_lang=languages)
+        found = Columns(prediction=self.label_set.named(self.classes), **shares, prediction_lang=languages)
+        return found if self.names_target is None else found | {"names_target": self.names_target}
 
 
 @dataclass
@@ -122,6 +131,9 @@ class Explanation:
     rule_total: float
     linear: list[Contributions] = field(default_factory=list)
     """Empty for the rules, whose answer `words` explains, and for a classifier that is not linear."""
+    target: str = ""
+    mentions: list[str] = field(default_factory=list)
+    """How the post names the target. If it does, the prediction and `linear` are toward the target."""
 
 
 def no_answer_notice(unanswered: Mapping[str, int]) -> str:

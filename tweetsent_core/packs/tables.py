@@ -11,6 +11,7 @@ CAPITALISED = "capitalised"
 KINDS_OF_PEOPLE = ("religion", "nationality", "race", "sex", "sexuality", "disability", "name", CAPITALISED)
 SIDES = ("before", "after", "both")
 NEGATES = "negates"
+COMPARISON_ROLES = ("rival", "dropped", "chosen")
 
 
 @dataclass
@@ -123,6 +124,7 @@ PACK_TABLES = {
     "people": Columns(("term", "kind"), 2, partial(_one_of, "kind", KINDS_OF_PEOPLE)),
     "words": Columns(("word", "count"), 2, lambda count: number(count, 1, 1e15, "count")),
 }
+COMPARISONS = Columns(("term", "role"), 2, partial(_one_of, "role", COMPARISON_ROLES))
 COMMON_TABLES = {
     "emoji": Columns(("emoji", "score"), 2, _score),
     "emoticons": Columns(("emoticon", "score", "word"), 3, lambda score, word: (_score(score), word)),

@@ -7,6 +7,7 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.learning.labelled import labels_of, parse_labels
 from tweetsent_core.model.evaluation import Evaluation, measure
 from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
@@ -19,11 +20,18 @@ def evaluate(
 
 
 def evaluate_files(
-    paths: Sequence[str | Path], predictor: Predictor, options: ReadOptions, mapping: Mapping[str, str] | None
+    paths: Sequence[str | Path],
+    predictor: Predictor,
+    options: ReadOptions,
+    mapping: Mapping[str, str] | None,
+    target: str | None = None,
 ) -> Evaluation:
     posts = read_all(paths, options)
     gold = labels_of(posts, paths, mapping, predictor.label_set)
-    return _with_notice(measure(gold, predictor.predict(posts.texts)))
+    predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
+    if predictions.not_naming:
+        log.warning(not_naming_notice(predictions.not_naming, target))
+    return _with_notice(measure(gold, predictions))
 
 
 def _with_notice(result: Evaluation) -> Evaluation:

@@ -7,12 +7,13 @@ from typing import Any
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.model.results import no_answer_notice
+from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.targets import Targets, not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.workers import Workers
 
-UNANSWERED = "unanswered"
+UNANSWERED, NOT_NAMING = "unanswered", "without the target"
 
 
 def predict_files(
@@ -20,6 +21,7 @@ def predict_files(
     output: str | Path | None,
     predictor: Predictor | None = None,
     *,
+    target: str | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -28,10 +30,12 @@ def predict_files(
     """Returns how many posts got each label. `other_inputs` are never replaced.
 
     "" counts the empty posts, and "unanswered" those in a language that no model read.
+    Labels are toward `target`, or else toward each row's cell in `options.target_column`, if given.
     """
     predictor = predictor or Predictor()
     counts: Counter[str] = Counter()
     unanswered: Counter[str] = Counter()
+    not_naming = 0
     waiting: deque[Any] = deque()
     with Workers(jobs, scheduler) as workers:
         if not predictor.uses_all_cores:
@@ -40,19 +44,27 @@ def predict_files(
         from tweetsent_core.io.writers import table_writer, with_columns
         from tweetsent_core.packs.posts import read_posts
 
-        def texts() -> Iterator[ArrowTexts]:
+        def texts() -> Iterator[tuple[ArrowTexts, Targets | None]]:
             for posts in read_posts(paths, options):
                 waiting.append(posts.table)
-                yield ArrowTexts(posts.text_array)
+                yield ArrowTexts(posts.text_array), posts.column("target") if target is None else target
 
         protected = options.protected([*paths, *other_inputs])
         with table_writer(output, protected) as writer, stage("Predicting") as advance:
-            for predictions in workers.map(Predictor.predict, predictor, texts(), predictor.uses_all_cores):
+            for predictions in workers.map(_predict, predictor, texts(), predictor.uses_all_cores):
                 columns = predictions.columns()
                 writer.write(with_columns(waiting.popleft(), columns, warn=not counts))
                 counts.update(columns["prediction"].tolist())
                 unanswered += predictions.unanswered
+                not_naming += predictions.not_naming
                 advance(len(predictions))
     if unanswered:
         log.warning(no_answer_notice(unanswered))
-    return counts - Counter({"": unanswered.total()}) + Counter({UNANSWERED: unanswered.total()})
+    blank = Counter({UNANSWERED: unanswered.total(), NOT_NAMING: 0 if target is None else not_naming})
+    if not_naming:
+        log.warning(not_naming_notice(not_naming, target))
+    return counts - Counter({"": blank.total()}) + blank
+
+
+def _predict(predictor: Predictor, batch: tuple[ArrowTexts, Targets | None]) -> Predictions:
+    return predictor.predict(*batch)

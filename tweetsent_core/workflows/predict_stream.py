@@ -12,7 +12,11 @@ from tweetsent_core.predictor import Predictor
 
 
 def predict_stream(
-    source: IO[bytes], sink: IO[str], predictor: Predictor, text_column: str | None = None
+    source: IO[bytes],
+    sink: IO[str],
+    predictor: Predictor,
+    text_column: str | None = None,
+    target: str | None = None,
 ) -> int:
     """One line out for each line in that isn't blank. Returns how many got an `error` for an answer."""
     failures = 0
@@ -20,7 +24,7 @@ def predict_stream(
         if not line.strip():
             continue
         try:
-            answer = json.dumps(_answered(line, predictor, text_column), allow_nan=False)
+            answer = json.dumps(_answered(line, predictor, text_column, target), allow_nan=False)
         except (ValueError, RecursionError) as error:
             reason = error if isinstance(error, InputError) else f"This is not JSON: {error}"
             answer, failures = json.dumps({"error": str(reason), "line": number}), failures + 1
@@ -37,7 +41,9 @@ def _lines(source: IO[bytes]) -> Iterator[bytes]:
         yield line
 
 
-def _answered(line: bytes, predictor: Predictor, text_column: str | None) -> dict[str, Any]:
+def _answered(
+    line: bytes, predictor: Predictor, text_column: str | None, target: str | None
+) -> dict[str, Any]:
     if len(line) > MAX_CELL_CHARS:
         raise InputError(f"A line may have at most {MAX_CELL_CHARS:,} bytes.")
     post = json.loads(line)
@@ -48,6 +54,6 @@ def _answered(line: bytes, predictor: Predictor, text_column: str | None) -> dic
         raise InputError(f"Give a string, or an object with the post under '{text_column or 'text'}'.")
     if len(text or "") > MAX_POST_CHARS:
         raise InputError(f"A post may have at most {MAX_POST_CHARS:,} characters.")
-    added = {name: values[0] for name, values in predictor.predict([text]).columns().items()}
+    added = {name: values[0] for name, values in predictor.predict([text], target).columns().items()}
     kept = {unused_name(f"{key}_input", {*post, *added}) if key in added else key: post[key] for key in post}
     return kept | added

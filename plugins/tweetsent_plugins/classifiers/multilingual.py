@@ -1,6 +1,6 @@
 """The encoder that ships with tweetsent. It needs neither PyTorch nor a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -23,7 +23,7 @@ class Multilingual(PretrainedClassifier):
     """The shipped encoder: with its own sentiment head in a `blend`, or with one learned from labels."""
 
     encoder: Literal["multilingual-1"] = SHIPPED_ENCODER
-    # The `target` head reads posts that `sentences.marked` has marked.
+    # The `target` head reads posts that `mentions.marked` has marked.
     head: Literal["post", "target"] = "post"
     # A new head is fitted as `maxent` is.
     c: Positive = 0.1
@@ -45,6 +45,12 @@ class Multilingual(PretrainedClassifier):
         scale, shifts = head["calibration"].get(lang) or head["calibration"][ANY_LANGUAGE]
         scores: Floats = _scores(vectors, head["coef"], head["intercept"]) * scale + shifts
         return scores
+
+    def target_scores(self, marked: Batch) -> Floats:
+        return replace(self, head="target").pretrained_scores(self.vectors(marked), marked.language.code)
+
+    def target_base_weight(self) -> float:
+        return float(network(self.encoder).heads["target"]["base_weight"])
 
     def learn(self, features: Batch, targets: Floats) -> None:
         vectors = np.nan_to_num(self.vectors(features))

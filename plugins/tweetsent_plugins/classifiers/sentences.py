@@ -1,7 +1,5 @@
 """Writes a batch's normalised words out again as the sentences that an encoder reads."""
 
-import re
-
 import numpy as np
 
 from tweetsent_core.text.batch import Batch
@@ -22,17 +20,6 @@ SCORED_WORDS = {
     4: "perfect",
 }
 CLINGING = ".,!?:;"
-
-
-def marked(text: str, target: str) -> str:
-    """The post as the target head reads it: with « and » around each mention, or the target added."""
-    text, words = re.sub("[«»]", '"', text), list(map(re.escape, target.split()))
-    whole, glued = r"\s+".join(words), r"\s*".join(words)
-    for mention in (rf"[@#]?(?<!\w){whole}(?!\w)", rf"[@#]?\b\w*{glued}\w*"):
-        changed, found = re.subn(mention, r" « \g<0> » ", text, flags=re.IGNORECASE)
-        if found:
-            return changed
-    return f"{text} « {target} »"
 
 
 def sentences(batch: Batch) -> list[str]:

@@ -1,0 +1,5 @@
+PLUGINS = [
+    ("targeter", "weighed", "weighed:Weighed"),
+    ("targeter", "clause", "rewriting:Clause"),
+    ("targeter", "marks", "rewriting:Marks"),
+]

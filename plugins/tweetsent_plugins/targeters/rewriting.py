@@ -1,0 +1,25 @@
+"""Targeters that show the model another text in a post's place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tweetsent_core.model.model import Model
+from tweetsent_core.model.targets import NamingPost, RewritingTargeter
+from tweetsent_plugins.targeters.surroundings import Surroundings
+
+
+@dataclass
+class Clause(RewritingTargeter):
+    """The model reads only the clauses that name the target. It suits any classes."""
+
+    def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
+        around = Surroundings(model.analyzer([post.marked(hide_names=True) for post in posts]))
+        return around.texts(around.clause)
+
+
+@dataclass
+class Marks(RewritingTargeter):
+    """The model reads the post with « in the target's place. It is for models trained that way."""
+
+    def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
+        return [post.marked(hide_names=True) for post in posts]

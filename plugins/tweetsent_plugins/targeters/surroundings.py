@@ -1,0 +1,146 @@
+"""The parts of a post around its target, whose place a « marks."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tweetsent_core.arrays import Bools, Floats, Ints, last_before
+from tweetsent_core.packs.comparisons import GAP
+from tweetsent_core.packs.tables import COMPARISON_ROLES
+from tweetsent_core.text.batch import TEXTS, Batch
+from tweetsent_core.text.mentions import OPENS
+from tweetsent_core.text.negation import Stop, stops
+from tweetsent_core.text.tokens import Flag, Kind
+from tweetsent_core.text.vocabulary import HIDDEN, PerWord
+
+IS_MARK = PerWord.each(lambda word: word.text == OPENS, bool)
+WORDS_BEFORE, WORDS_AFTER, WORDS_NEAR = 3, 4, 5
+SHORTEST_UNKNOWN_NAME = 5
+A_WORD = r"[^\s,.;:!?]+ "
+CUES = [
+    f"{role}: {place}"
+    for role in COMPARISON_ROLES
+    for place in ("the target", "another, after it", "another")
+]
+
+
+class Surroundings:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.is_target: Bools = batch.per_token(IS_MARK)
+        self._stops = stops(batch)
+
+    @cached_property
+    def is_other_name(self) -> Bools:
+        """Handles, capitalised words that no sentence's start explains, and words that no list has."""
+        batch, dictionary = self.batch, self.batch.language.dictionary
+        words, places = np.unique(batch.ids, return_inverse=True)
+        texts = [batch.vocabulary.words[number].text for number in words.tolist()]
+        is_rare = np.array([not dictionary.zipf(text) for text in texts], bool)[places]
+        is_unknown = np.array(
+            [len(text) >= SHORTEST_UNKNOWN_NAME and not dictionary.any_zipf(text) for text in texts], bool
+        )[places]
+        is_inside = (np.roll(self._stops, 1) < Stop.STATEMENT) & (batch.flags & Flag.IN_HASHTAG == 0)
+        is_long = np.array([len(text) > 1 and "'" not in text for text in texts], bool)[places]
+        is_titled = (batch.flags & Flag.TITLE > 0) & is_long & (is_inside | is_rare)
+        is_plain_word = (batch.kinds == Kind.WORD) & ~batch.language.lexicon.bears_sentiment[batch.entries]
+        is_unknown &= bool(dictionary.common)
+        found: Bools = (batch.kinds == Kind.MENTION) | is_plain_word & (is_titled | is_unknown)
+        return found
+
+    @cached_property
+    def clauses(self) -> Ints:
+        """Each token's clause. Marks and emoji belong to the clause that they end."""
+        batch, ends = self.batch, self._stops > Stop.NONE
+        in_hashtag = batch.flags & Flag.IN_HASHTAG > 0
+        opens = np.roll(ends | in_hashtag, 1) & ~ends & ~(in_hashtag & np.roll(in_hashtag, 1))
+        opens |= batch.language.lexicon.is_contrast[batch.entries]
+        opens[batch.starts] = True
+        return opens.cumsum()
+
+    @cached_property
+    def clause(self) -> Bools:
+        return self._clauses_with(self.is_target)
+
+    @cached_property
+    def distances(self) -> tuple[Floats, Floats]:
+        """How many tokens back, and ahead, the target is."""
+        return self._distances(self.is_target)
+
+    @cached_property
+    def parts(self) -> dict[str, Bools]:
+        (back, ahead), (other_back, other_ahead) = self.distances, self._distances(self.is_other_name)
+        is_claimed = self._clauses_with(self.is_other_name)
+        is_free, is_word = ~self.clause & ~is_claimed, self.batch.kinds != Kind.END
+        parts = {
+            "the whole post": is_word,
+            "its clause": self.clause,
+            "the words before it": self.clause & (ahead <= WORDS_BEFORE) & (ahead < other_ahead),
+            "the words after it": self.clause & (back <= WORDS_AFTER) & (back < other_back),
+            "what follows, up to another name": (back < other_back) & (self.clause | is_free),
+            "other clauses with no name": is_free,
+            "other clauses with another name": ~self.clause & is_claimed,
+        }
+        return {name: tokens & is_word for name, tokens in parts.items()}
+
+    def texts(self, tokens: Bools) -> list[str]:
+        """What was written for these tokens in each post."""
+        batch, found = self.batch, [""] * len(self.batch)
+        tokens = tokens & (batch.kinds != Kind.END)
+        firsts, lasts = (
+            (tokens & ~np.roll(tokens, 1)).nonzero()[0],
+            (tokens & ~np.roll(tokens, -1)).nonzero()[0],
+        )
+        runs = np.column_stack([batch.post[firsts], batch.spans[firsts, 0], batch.spans[lasts, 1]])
+        for post, start, end in runs.tolist():
+            found[post] += f" {batch.texts[post][start:end]}"
+        return [text.strip() for text in found]
+
+    def cues(self, comparisons: Mapping[str, Sequence[str]]) -> Bools:
+        """A column for each of `CUES`: whom the post's comparisons and switches point at."""
+        found = np.zeros((len(self.batch), len(COMPARISON_ROLES), 3), bool)
+        posts = [f" {post} " for post in self.batch.joined()]
+        for number, role in enumerate(COMPARISON_ROLES):
+            if not (terms := sorted(comparisons.get(role, ()), key=len, reverse=True)):
+                continue
+            gap = f" (?:{A_WORD}){{1,6}}?"
+            either = "|".join(gap.join(map(re.escape, term.split(f" {GAP} "))) for term in terms)
+            cue = re.compile(f" (?:{either})(?= ((?:(?!<)\\w+ ){{0,2}}{OPENS})?)")
+            for row, post in enumerate(posts):
+                for match in cue.finditer(post):
+                    follows = OPENS in re.split("[,.;:!?]", post[max(match.end() - 100, 0) : match.end()])[-1]
+                    found[row, number, 0 if match[1] else 1 if follows else 2] = True
+        return found.reshape(len(posts), -1)
+
+    def near_words(self) -> Iterator[tuple[int, str]]:
+        """Each post's number with keys such as `before: love`, for the words that a dictionary has."""
+        batch, (back, ahead), zipf = self.batch, self.distances, self.batch.language.dictionary.zipf
+        is_near = self.clause & (np.minimum(back, ahead) <= WORDS_NEAR) & ~self.is_target
+        texts, is_word = batch.per_token(TEXTS), batch.kinds == Kind.WORD
+        has_dictionary = bool(batch.language.dictionary.common)
+        is_known = (is_word | (batch.kinds == Kind.PUNCTUATION)) & (texts != HIDDEN.text)
+        for side, tokens in (
+            ("just before", ahead == 1),
+            ("just after", back == 1),
+            ("before", is_near & (ahead < back)),
+            ("after", is_near & (ahead >= back)),
+        ):
+            at = (tokens & is_known).nonzero()[0]
+            for post, text, word in zip(batch.post[at].tolist(), texts[at], is_word[at], strict=True):
+                if not (word and has_dictionary) or zipf(text):
+                    yield post, f"{side}: {text}"
+
+    def _clauses_with(self, tokens: Bools) -> Bools:
+        found: Bools = (np.bincount(self.clauses, tokens) > 0)[self.clauses]
+        return found
+
+    def _distances(self, marked: Bools) -> tuple[Floats, Floats]:
+        batch, places = self.batch, np.arange(len(marked))
+        last = last_before(marked, places + 1)
+        following = len(marked) - 1 - last_before(marked[::-1], places + 1)[::-1]
+        return (
+            np.where(last >= batch.starts[batch.post], places - last, np.inf),
+            np.where(following <= batch.ends[batch.post], following - places, np.inf),
+        )

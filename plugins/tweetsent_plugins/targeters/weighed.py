@@ -1,0 +1,128 @@
+"""The default targeter. tools/shipped/targets.py fits its weights."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.model.blend import BlendedModel
+from tweetsent_core.model.model import Model, TrainedModel
+from tweetsent_core.model.results import Contributions
+from tweetsent_core.model.targets import NamingPost, Targeter
+from tweetsent_core.packs.comparisons import installed_comparisons
+from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_plugins.targeters.surroundings import CUES, Surroundings
+
+WEIGHTS = RESOURCES / "common" / "targets.json"
+LONGEST_QUOTE = 50
+
+
+class Evidence:
+    """What a model makes of each part of some posts, in named groups of figures."""
+
+    def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
+        batch = model.analyzer([post.marked(hide_names=True) for post in posts])
+        self.around = around = Surroundings(batch)
+        self.near_words = (
+            Surroundings(model.as_seen(batch)).near_words if model.overruled else around.near_words
+        )
+        self.texts = {name: around.texts(tokens) for name, tokens in around.parts.items()}
+        shares = {name: model.probabilities(model.analyzer(texts)) for name, texts in self.texts.items()}
+        self.whole = shares["the whole post"]
+        sides = {
+            name: np.nan_to_num(shares[name][:, ::2]) * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
+            for name, tokens in around.parts.items()
+        }
+        scores = np.zeros(len(batch.ids))
+        scores[batch.scored.positions] = batch.scored.values
+
+        def listed(weights: Any) -> Floats:
+            sums = [batch.sum(np.maximum(sign * scores, 0) * weights) for sign in (-1, 1)]
+            return np.tanh(np.column_stack(sums) / 3)
+
+        both = {name: np.hstack([sides[name], listed(tokens)]) for name, tokens in around.parts.items()}
+        post, clause, free = (
+            both[name] for name in ("the whole post", "its clause", "other clauses with no name")
+        )
+        is_alone = batch.sum(around.is_other_name)[:, None] == 0
+        shares_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
+        is_silent = 1 - sides["its clause"].sum(axis=1, keepdims=True)
+        cues, ones = around.cues(installed_comparisons(model.lang)), np.ones((len(batch), 1))
+        self.figures: dict[str, Floats] = {
+            "bias": ones,
+            **both,
+            "sentiment words, by nearness": listed(1 / np.maximum(np.minimum(*around.distances), 1) ** 0.5),
+            "nobody else is named": np.hstack([ones, post]) * is_alone,
+            "its clause names another": np.hstack([ones, clause]) * shares_clause,
+            "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
+            **{cue: np.hstack([ones, clause, post]) * cues[:, [n]] for n, cue in enumerate(CUES)},
+        }
+
+
+@dataclass
+class Weighed(Targeter):
+    """Weighs the model's view of the target's clause, the words around it and the rest, and comparisons."""
+
+    sentiment_only: ClassVar[bool] = True
+
+    def probabilities(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
+        if not isinstance(model, BlendedModel):
+            return softmax(self.scores(model, posts))
+        base = self.scores(model.base, posts) * model.reader.target_base_weight()
+        return softmax(_reader_scores(model, posts) + base)
+
+    def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
+        evidence, (weights, words) = Evidence(model, posts), _weights(model)
+        # Unlike BLAS, einsum adds in one order whatever the batch's size.
+        scores: Floats = sum(
+            np.einsum("pf,fc->pc", evidence.figures[name], weights[name]) for name in weights
+        )
+        if known := [(post, words[key]) for post, key in evidence.near_words() if key in words]:
+            rows, values = zip(*known, strict=True)
+            np.add.at(scores, np.array(rows), np.array(values))
+        # A class that the model lacks stays impossible, and a post that it can't read unanswered.
+        return np.where(evidence.whole == 0, -np.inf, scores + 0 * evidence.whole)
+
+    def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
+        base = model.base if isinstance(model, BlendedModel) else model
+        evidence, (weights, words) = Evidence(base, [post]), _weights(base)
+        parts = [
+            (_titled(name, evidence), figures[0] @ weights[name])
+            for name, figures in evidence.figures.items()
+            if figures.any()
+        ]
+        parts += [(key, np.array(words[key])) for _, key in evidence.near_words() if key in words]
+        total = np.sum([values for _, values in parts], axis=0)
+        if isinstance(model, BlendedModel):
+            alone, weight = _reader_scores(model, [post])[0], model.reader.target_base_weight()
+            parts = [("the encoder", alone), *((name, values * weight) for name, values in parts)]
+            total = alone + total * weight
+        listed = [(name, values.tolist()) for name, values in parts]
+        return [Contributions("toward the target («)", list(model.label_set), listed, total.tolist())]
+
+
+def _reader_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
+    return model.reader.target_scores(model.as_seen(model.analyzer([post.marked() for post in posts])))
+
+
+def _titled(name: str, evidence: Evidence) -> str:
+    if name not in evidence.texts:
+        return name
+    quote = " ".join(evidence.texts[name][0].split())
+    return f"{name}: {quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}"
+
+
+def _weights(model: Model) -> tuple[dict[str, Any], dict[str, list[float]]]:
+    """The rules get weights of their own, and no word that their lexicon doesn't list."""
+    fitted = _fitted()["trained" if isinstance(model, TrainedModel) else "rules"]
+    return fitted["figures"], fitted["words"].get(model.lang, {})
+
+
+@cache
+def _fitted() -> dict[str, Any]:
+    fitted: dict[str, Any] = json.loads(WEIGHTS.read_bytes())
+    return fitted

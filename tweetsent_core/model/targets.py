@@ -1,0 +1,143 @@
+"""Sentiment toward a target: what a post says about one brand, person or thing that it names."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from tweetsent_core.arrays import Floats
+from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import as_texts
+from tweetsent_core.language import Language
+from tweetsent_core.model.model import POSTS_PER_BATCH, Model, TrainedModel
+from tweetsent_core.model.results import Contributions, Explanation, Predictions
+from tweetsent_core.registry import registry
+from tweetsent_core.strategy import Strategy
+from tweetsent_core.text.mentions import Mention, MentionFinder, Target, marked, read_targets
+
+Targets = str | Target | Iterable[object]
+"""One target for all posts, such as `Zuvira=@zuvira,ZVA`, or a column with each post's own."""
+# A model that learned from a target column keeps its targeter's name under this key of `about`.
+TARGETER = "targeter"
+FOR_SENTIMENT, FOR_OWN_CLASSES = "weighed", "clause"
+
+
+class NamingPost(NamedTuple):
+    """A post, and the places where it names its target."""
+
+    text: str
+    mentions: list[Mention]
+
+    def marked(self, hide_names: bool = False) -> str:
+        return marked(self.text, self.mentions, hide_names)
+
+
+@dataclass
+class Targeter(Strategy):
+    """Turns a model toward the target that a post names. Implement `probabilities`."""
+
+    kind: ClassVar[str] = "targeter"
+
+    def probabilities(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
+        """A row for each post, and a column for each of the model's labels. Every post has a mention."""
+        raise NotImplementedError
+
+    def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
+        """What an explanation can show. Nothing, by default."""
+        return []
+
+
+@dataclass
+class RewritingTargeter(Targeter):
+    """Shows the model another text in each post's place, so a model can also be trained on such texts."""
+
+    def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
+        raise NotImplementedError
+
+    def probabilities(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
+        return model.probabilities(model.analyzer(self.rewritten(model, posts)))
+
+    def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
+        texts = self.rewritten(model, [post])
+        found = model.contributions(model.analyzer(texts))
+        read = " ".join(texts[0].split())
+        return [replace(each, title=f"{each.title} in '{read}'".strip()) for each in found]
+
+
+def default_targeter(model: Model) -> Targeter:
+    name = FOR_SENTIMENT if model.label_set.is_sentiment else FOR_OWN_CLASSES
+    return registry().create(
+        Targeter, model.about.get(TARGETER, name) if isinstance(model, TrainedModel) else name
+    )
+
+
+def each_target(targets: Targets, posts: int) -> list[Target]:
+    """A target for each post. A missing cell gives one with no name."""
+    if isinstance(targets, str):
+        return read_targets(targets) * posts
+    if isinstance(targets, Target):
+        return [targets] * posts
+    if isinstance(targets, list) and all(isinstance(target, Target) for target in targets):
+        found = targets
+    else:
+        found = list(map(Target.of, as_texts(targets)))
+    if len(found) != posts:
+        raise InputError(f"There are {posts} posts but {len(found)} targets.")
+    return found
+
+
+def naming_posts(
+    language: Language, texts: Sequence[str], targets: Sequence[Target]
+) -> dict[int, NamingPost]:
+    """The posts that name their targets, by row."""
+    find, found = MentionFinder(language), {}
+    for row, (written, target) in enumerate(zip(texts, targets, strict=True)):
+        text = unicodedata.normalize("NFC", written)
+        if mentions := find(text, [target]):
+            found[row] = NamingPost(text, mentions)
+    return found
+
+
+def predict_toward(
+    model: Model, targeter: Targeter, texts: Sequence[str], targets: Sequence[Target], must_name: bool
+) -> Predictions:
+    """A post that doesn't name its target is read whole or, if it `must_name` it, gets no answer."""
+    naming = naming_posts(model.analyzer.language, texts, targets)
+    rows, posts = list(naming), list(naming.values())
+    probabilities = np.full((len(texts), len(model.label_set)), np.nan)
+    languages, names_target = np.full(len(texts), "", object), np.zeros(len(texts), bool)
+    languages[rows], names_target[rows] = model.lang, True
+    for start in range(0, len(rows), POSTS_PER_BATCH):
+        part = slice(start, start + POSTS_PER_BATCH)
+        probabilities[rows[part]] = targeter.probabilities(model, posts[part])
+    if not must_name:
+        others = (~names_target).nonzero()[0]
+        whole = model.predict([texts[row] for row in others])
+        probabilities[others], languages[others] = whole.probabilities, whole.languages
+    return Predictions(probabilities, languages.tolist(), model.label_set, names_target)
+
+
+def explain_toward(model: Model, targeter: Targeter, text: str, target: Target) -> Explanation:
+    """A post that doesn't name the target is explained whole, and has no `mentions`."""
+    whole = replace(model.explain(text), target=target.name)
+    post = naming_posts(model.analyzer.language, [text], [target]).get(0)
+    if post is None or not whole.prediction:
+        return whole
+    answer = Predictions(targeter.probabilities(model, [post]), [model.lang], model.label_set)
+    return replace(
+        whole,
+        prediction=answer.labels[0],
+        probabilities=dict(zip(model.label_set, answer.probabilities[0].tolist(), strict=True)),
+        linear=targeter.contributions(model, post),
+        mentions=[post.text[start:end] for start, end, _ in post.mentions],
+    )
+
+
+def not_naming_notice(count: int, target: str | None) -> str:
+    """What became of the posts that name no target. `target` is None for a column."""
+    if target is None:
+        return f"Posts that don't name their target, and were read whole: {count:,}."
+    name = Target.of(target).name
+    return f"Posts that don't name {name}, and got no answer: {count:,}. Add other spellings as '{name}=alias,…'."

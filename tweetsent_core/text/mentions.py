@@ -1,0 +1,174 @@
+"""Finds where posts name a target, such as a brand, in the ways that people write names."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tweetsent_core.errors import UsageError
+from tweetsent_core.language import Language
+from tweetsent_core.packs.affixes import Affixes
+from tweetsent_core.packs.dictionary import without_accents
+
+OPENS, CLOSES = "«", "»"
+WORD = re.compile(r"[^\W_]+")
+# Scripts that put no space after a name are left out, so that a name in them needs none.
+LETTER = re.compile(r"[^\W_\u0e00-\u1dff\u2e80-\uffff]")
+LINK_OR_TAG = re.compile(r"(https?://|www\.)\S+|(?<!\w)[@#]\w+")
+CAPITAL_INSIDE = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
+# A shorter name turns up inside other words by chance.
+SHORTEST_RUN_TOGETHER = 5
+LONGEST_AFFIX, LONGEST_NAME = 12, 1_000
+
+
+class Target(NamedTuple):
+    name: str
+    aliases: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, written: str) -> "Target":
+        """From `Zuvira Air` or `Zuvira Air=@zuvira,ZVA`."""
+        name, _, more = written.partition("=")
+        return cls(name.strip(), tuple(filter(None, map(str.strip, more.split(",")))))
+
+
+TargetNames = Mapping[str, Iterable[str]] | Iterable[str]
+"""Names with their aliases: a mapping, or strings such as `Zuvira Air=@zuvira,ZVA`."""
+
+
+class Mention(NamedTuple):
+    """`post[start:end]` names the finder's target of this number."""
+
+    start: int
+    end: int
+    target: int = 0
+
+
+def name_key(name: str) -> str:
+    """Equal for the spellings of one name."""
+    return "".join(WORD.findall(without_accents(name.casefold()))) or name
+
+
+def read_targets(given: TargetNames) -> list[Target]:
+    """Checks the names that a user gave. One that is given twice gets both lists of aliases."""
+    if isinstance(given, Mapping):
+        pairs = [(name, [more] if isinstance(more, str) else list(more)) for name, more in given.items()]
+    else:
+        pairs = [
+            (t.name, list(t.aliases)) for t in map(Target.of, [given] if isinstance(given, str) else given)
+        ]
+    aliases: dict[str, list[str]] = {}
+    for name, more in pairs:
+        kept = [alias.strip() for alias in more if alias.strip()]
+        if not all(WORD.search(each) for each in (name, *kept)):
+            raise UsageError('Names and aliases need a letter or a digit, as in "Zuvira Air=@zuvira,ZVA".')
+        aliases.setdefault(name.strip(), []).extend(kept)
+    targets = [Target(name, tuple(more)) for name, more in aliases.items()]
+    targets_by_key(targets)
+    return targets
+
+
+def targets_by_key(targets: Iterable[Target]) -> dict[str, Target]:
+    found: dict[str, Target] = {}
+    for target in targets:
+        for alias in (target.name, *target.aliases):
+            if (first := found.setdefault(name_key(alias), target)) != target:
+                raise UsageError(f"'{alias}' names both '{first.name}' and '{target.name}'. Keep one.")
+    return found
+
+
+class MentionFinder:
+    """Letter case, accents and the spaces in a name don't matter. Links name nobody."""
+
+    def __init__(self, language: Language) -> None:
+        self._dictionary = language.dictionary
+        self._affixes = Affixes(language.tables.affixes, shortest_rest=2)
+
+    def __call__(self, text: str, targets: Sequence[Target]) -> list[Mention]:
+        """In order. Where two names overlap, the longer one counts."""
+        folded, found = _folded(text), list[Mention]()
+        for number, target in enumerate(targets):
+            for name in (target.name, *target.aliases):
+                if (words := _words(name)) and words[0] in folded:
+                    found += (Mention(*span, number) for span in self._spans(text, folded, words))
+        kept: list[Mention] = []
+        for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+            if not kept or mention.start >= kept[-1].end:
+                kept.append(mention)
+        return kept
+
+    def _spans(self, text: str, folded: str, words: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+        tags = LINK_OR_TAG.finditer(text)
+        tag = next(tags, None)
+        for match in _pattern(words).finditer(folded):
+            first, last = start, end = match.span()
+            while tag and tag.end() <= start:
+                tag = next(tags, None)
+            while first > max(start - LONGEST_AFFIX, 0) and LETTER.match(folded, first - 1):
+                first -= 1
+            while last < end + LONGEST_AFFIX and LETTER.match(folded, last):
+                last += 1
+            is_whole = (first, last) == (start, end) or self._is_form(folded[first:last], match[0])
+            if not tag or tag.start() > start:
+                if is_whole:
+                    yield first, last
+            elif not tag[1] and (is_whole or self._is_part(text, start, end, folded[first:last])):
+                # A handle is one account, but a hashtag's other words may hold the opinion.
+                if tag[0][0] == "@":
+                    yield tag.start(), max(tag.end(), end)
+                else:
+                    yield (first, last) if is_whole else (start, end)
+
+    def _is_form(self, word: str, name: str) -> bool:
+        """Stretched or with affixes. A word that is commoner than the name is a word in its own right."""
+        is_stretched = len(word) > len(name) + 1 and word == name.ljust(len(word), name[-1])
+        is_rarer = self._dictionary.zipf(word) <= self._dictionary.zipf(name)
+        return is_rarer and (is_stretched or name in self._affixes.stems(word))
+
+    def _is_part(self, text: str, start: int, end: int, word: str) -> bool:
+        if _is_seam(text, start) and _is_seam(text, end):
+            return True
+        return end - start >= SHORTEST_RUN_TOGETHER and not self._dictionary.zipf(word)
+
+
+def marked(text: str, mentions: Sequence[Mention], hide_names: bool = False) -> str:
+    """The post with « and » around each mention, or with a lone « in its place."""
+    text, parts, done = text.replace(OPENS, '"').replace(CLOSES, '"'), [], 0
+    for start, end, _ in mentions:
+        name = "" if hide_names else f"{text[start:end]} {CLOSES} "
+        hashtag_goes_on = text[end : end + 1] == "_" or LETTER.match(text, end)
+        parts += [text[done:start].removesuffix("#"), f" {OPENS} {name}", "#" if hashtag_goes_on else ""]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _is_seam(text: str, at: int) -> bool:
+    before, after, then = text[at - 1], text[at : at + 1], text[at + 1 : at + 2]
+    return not (before.isalpha() and after.isalpha()) or (
+        after.isupper() and (before.islower() or then.islower())
+    )
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    if len(name) > LONGEST_NAME:
+        raise UsageError(f"A target has {len(name):,} characters, and the limit is {LONGEST_NAME:,}.")
+    name = _folded(CAPITAL_INSIDE.sub(" ", unicodedata.normalize("NFC", name)))
+    return tuple(WORD.findall(name) or name.split())
+
+
+@lru_cache(maxsize=4096)
+def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(r"[\W_]{0,3}".join(map(re.escape, words)))
+
+
+def _folded(text: str) -> str:
+    """In lower case and without accents, with every character still in its place."""
+    return text.lower() if text.isascii() else "".join(map(_folded_letter, text))
+
+
+@cache
+def _folded_letter(letter: str) -> str:
+    plain = without_accents(unicodedata.normalize("NFKC", letter).casefold())
+    return plain if len(plain) == 1 and letter.isalpha() else letter
