@@ -140,4 +140,5 @@ def not_naming_notice(count: int, target: str | None) -> str:
     if target is None:
         return f"Posts that don't name their target, and were read whole: {count:,}."
     name = Target.of(target).name
-    return f"Posts that don't name {name}, and got no answer: {count:,}. Add other spellings as '{name}=alias,…'."
+    hint = f"Add other spellings as '{name}=alias,…'."
+    return f"Posts that don't name {name}, and got no answer: {count:,}. {hint}"
