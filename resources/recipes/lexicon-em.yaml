@@ -3,7 +3,7 @@ seed:
   name: combine
   # No news accounts: they teach the model that all formal prose is neutral.
   seeders: [rules, emoticons]
-expand: {name: steady_em}
+expand: {name: close_calls}
 label_weight: 10
 features:
   words: {min_count: 3}

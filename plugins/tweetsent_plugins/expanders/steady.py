@@ -17,11 +17,17 @@ from tweetsent_plugins.features.tokens import Words
 CLEAR_SYMBOLS = 1.5
 
 
-def _first_counts(shard: Shard) -> tuple[Floats, Floats]:
-    """Word counts by seed class, and by whether the post has sad emoji, none, or happy ones."""
-    totals, weights = shard.symbol_totals, shard.weights[:, None]
+def _tally(shard: Shard, shares: Floats) -> tuple[Floats, Floats]:
+    """Each word's uses in each class, and each class's posts."""
+    weighted = shares * shard.weights[:, None]
+    return shard.counts.T @ weighted, weighted.sum(axis=0)
+
+
+def _first_counts(shard: Shard) -> tuple[Floats, Floats, Floats, Floats]:
+    """Tallies by seed class, and by whether the post has sad emoji, none, or happy ones."""
+    totals = shard.symbol_totals
     faces = np.column_stack([totals <= -CLEAR_SYMBOLS, totals == 0, totals >= CLEAR_SYMBOLS])
-    return shard.counts.T @ (shard.seeds * weights), shard.counts.T @ (faces * weights)
+    return *_tally(shard, shard.seeds), *_tally(shard, faces)
 
 
 def _side_and_opinion(ratios: Floats) -> Floats:
@@ -30,11 +36,11 @@ def _side_and_opinion(ratios: Floats) -> Floats:
     return np.column_stack([(positive - negative) / 2, (positive + negative) / 2 - neutral])
 
 
-def _expected_counts(shard: Shard, em: "SteadyEm") -> tuple[Floats, float, float]:
+def _expected_counts(shard: Shard, em: "SteadyEm") -> tuple[Floats, Floats, float, float]:
     shares = em.posteriors(shard)
     weighted = np.where(shard.is_seeded[:, None], shard.seeds, shares * em.unlabelled_weight)
     certainty = shard.weights @ np.log(shares.max(axis=1))
-    return shard.counts.T @ (weighted * shard.weights[:, None]), certainty, shard.weights.sum()
+    return *_tally(shard, weighted), certainty, shard.weights.sum()
 
 
 @dataclass
@@ -67,17 +73,17 @@ class SteadyEm(Expander):
 
     def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], f"it reached the limit of {self.rounds} rounds"
-        by_seed, by_symbols = pool.sum(_first_counts)
-        self._maximise(by_seed)
+        by_seed, seeds, by_symbols, faces = pool.sum(_first_counts)
+        self._maximise(by_seed, seeds)
         # Emoji are a witness that the lexicon has not influenced. With few of either kind, they say little.
-        by_face = word_ratios(by_symbols, 3 * self.smoothing) * by_symbols.any(axis=0).all()
+        by_face = self._weigh_by_symbols(by_symbols, faces) * by_symbols.any(axis=0).all()
         # A word that never goes without an emoji is one, and the rules have counted it already.
         by_face[by_symbols[:, NEUTRAL] == 0] = 0
-        self.from_symbols_ = _side_and_opinion(by_face) * [self.symbols, -self.chattiness]
+        self.from_symbols_ = by_face * [self.symbols, -self.chattiness]
         with stage("EM rounds") as advance:
             for _ in range(self.rounds):
-                counts, certainty, posts = pool.sum(_expected_counts, self)
-                self._maximise(counts)
+                counts, classes, certainty, posts = pool.sum(_expected_counts, self)
+                self._maximise(counts, classes)
                 self.objective_.append(float(certainty / posts))
                 advance(1)
                 if len(self.objective_) > 1 and np.ptp(self.objective_[-2:]) < self.tolerance:
@@ -86,10 +92,9 @@ class SteadyEm(Expander):
         return self
 
     def posteriors(self, shard: Shard) -> Floats:
-        words = _side_and_opinion(self.words_) * [self.polarity, self.opinion] + self.from_symbols_
+        words = self.words_ * [self.polarity, self.opinion] + self.from_symbols_
         side, opinion = evidence(shard.counts, words).T
-        rules = np.log1p(shard.rule_sums)
-        sides = self.own_side * rules - self.other_side * rules[:, ::-1]
+        sides = self._by_rules(shard)
         sides += np.outer(side, [-1, 1]) + opinion[:, None]
         logits = np.column_stack([sides[:, 0], np.full(len(sides), self.neutral_bias), sides[:, 1]])
         return softmax(np.where(self.present_, logits, -np.inf))
@@ -100,6 +105,19 @@ class SteadyEm(Expander):
         shares[shares.max(axis=1) < self.threshold] = 0
         return np.where(shard.trusted[:, None], shard.seeds, shares)
 
-    def _maximise(self, counts: Floats) -> None:
+    def _maximise(self, counts: Floats, posts: Floats) -> None:
         self.present_ = counts.sum(axis=0) > 0
-        self.words_ = word_ratios(counts, self.smoothing)
+        self.words_ = self._weigh_by_class(counts, posts)
+
+    def _weigh_by_class(self, counts: Floats, posts: Floats) -> Floats:
+        """For each word, what it says about a post's side, and about whether the post holds an opinion."""
+        return _side_and_opinion(word_ratios(counts, self.smoothing))
+
+    def _weigh_by_symbols(self, counts: Floats, posts: Floats) -> Floats:
+        return _side_and_opinion(word_ratios(counts, 3 * self.smoothing))
+
+    def _by_rules(self, shard: Shard) -> Floats:
+        """Each post's negative and positive score, before the pool's words count."""
+        rules = np.log1p(shard.rule_sums)
+        scores: Floats = self.own_side * rules - self.other_side * rules[:, ::-1]
+        return scores

@@ -1,4 +1,4 @@
-"""Naive Bayes with equal class priors, as the cautious expanders use it."""
+"""What each word says about a post's class, as the cautious expanders reckon it."""
 
 import numpy as np
 
@@ -14,6 +14,16 @@ def word_ratios(counts: Floats, smoothing: float) -> Floats:
     shares = (totals + 1e-9) / (totals + 1e-9).sum()
     smoothed = (counts / shares + smoothing) / (counts.sum(axis=1, keepdims=True) + smoothing)
     return np.where(totals > 0, np.log(smoothed), 0)
+
+
+def word_excess(counts: Floats, posts: Floats, smoothing: float) -> Floats:
+    """The share of each word's uses that are in each class, less that class's share of all posts.
+
+    Unlike a log ratio it lies between -1 and 1, and a class with few posts moves it little.
+    """
+    uses = counts.sum(axis=1, keepdims=True)
+    result: Floats = (counts - uses * posts / max(posts.sum(), 1e-9)) / (uses + smoothing)
+    return result
 
 
 def evidence(counts: Matrix, ratios: Floats) -> Floats:
