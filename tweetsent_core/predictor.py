@@ -10,7 +10,7 @@ import numpy as np
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.labels import LABELS
-from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.results import Explanation, Predictions
@@ -20,13 +20,16 @@ from tweetsent_core.model.targets import (
     default_targeter,
     each_target,
     explain_toward,
+    learned_targeter,
     predict_toward,
 )
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words
+from tweetsent_core.packs.tables import Tables
+from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import Detector, Group
-from tweetsent_core.text.mentions import Target, read_targets
+from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
@@ -74,6 +77,7 @@ class Predictor:
             listed = " and ".join(sorted(f"[{', '.join(labels)}]" for labels in label_sets))
             raise UsageError(f"The models must have the same classes in the same order, not {listed}.")
         (self.label_set,) = label_sets
+        self._has_warned = False
         self._targeter = registry().create(Targeter, targeter) if isinstance(targeter, str) else targeter
         if self._targeter and self._targeter.sentiment_only and not self.label_set.is_sentiment:
             raise UsageError("That targeter needs the sentiment labels. Leave --targeter out.")
@@ -107,6 +111,11 @@ class Predictor:
         def answer(code: str, part: Sequence[str], rows: Iterable[int]) -> Predictions:
             model = self.model_for(code)
             if each is None:
+                if learned_targeter(model) and not self._has_warned:
+                    self._has_warned = True
+                    log.warning(
+                        "This model learned sentiment toward a target. Give --target or --target-column."
+                    )
                 return model.predict(part)
             must_name = isinstance(targets, str | Target)
             return predict_toward(model, self.targeter_for(model), part, [each[r] for r in rows], must_name)
@@ -131,6 +140,10 @@ class Predictor:
                 languages[rows] = code
         return Predictions(probabilities, languages.tolist(), self.label_set, names_target)
 
+    def predict_pair(self, texts_and_targets: tuple[Sequence[str], Targets | None]) -> Predictions:
+        """For `Workers.map`, which passes one item."""
+        return self.predict(*texts_and_targets)
+
     def explain(self, text: object, target: str | None = None) -> Explanation:
         post = one_text(text)
         code, _, has_reader = self._groups([post])[0] if self.lang == AUTO else Group(self.lang, [0], True)
@@ -140,6 +153,20 @@ class Predictor:
         if target is None:
             return model.explain(post)
         return explain_toward(model, self.targeter_for(model), post, *read_targets(target))
+
+    def named(self, texts: Sequence[str], targets: Sequence[Target]) -> list[list[int]]:
+        """For each post, the numbers of the targets that it names, in the order in which it does."""
+        found: list[list[int]] = [[] for _ in texts]
+        groups = (
+            self._groups(texts) if self.lang == AUTO else [Group(self.lang, list(range(len(texts))), True)]
+        )
+        for code, rows, has_reader in groups:
+            find = MentionFinder(
+                self.model_for(code).analyzer.language if has_reader else Language(Tables(code))
+            )
+            for row in rows:
+                found[row] = list(dict.fromkeys(each.target for each in find(composed(texts[row]), targets)))
+        return found
 
     def targeter_for(self, model: Model) -> Targeter:
         return self._targeter or default_targeter(model)

@@ -55,7 +55,7 @@ def fitted(lessons: list[tuple[str, Evidence, Floats]], with_words: bool) -> dic
     """All languages share the figures' weights."""
     uses, done = list[tuple[int, tuple[str, str]]](), 0
     for lang, evidence, labels in lessons:
-        uses += [(done + post, (lang, key)) for post, key in evidence.near_words() if with_words]
+        uses += [(done + post, (lang, key)) for post, key in evidence.near_words if with_words]
         done += len(labels)
     common = sorted(key for key, count in Counter(key for _, key in uses).items() if count >= FEWEST_USES)
     columns = {key: column for column, key in enumerate(common)}

@@ -35,13 +35,15 @@ Report = Annotated[Path | None, Option("--report", metavar="PAGE.html", help="Al
 log = logging.getLogger("tweetsent")
 
 
-@o.reads_posts("id", "time", "label")
+@o.reads_posts("id", "time", "label", "target")
 def shares(
     reading: ReadOptions,
     files: o.Files,
     lang: o.Lang = "auto",
     model: o.ModelName = None,
     output: o.Output = None,
+    target: o.Target = None,
+    targeter: o.TargeterName = None,
     by: By = None,
     timezone: Timezone = None,
     where: Where = None,
@@ -61,17 +63,23 @@ def shares(
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.shares import draw_audit_files, estimate_shares_files
 
-    wanted = _conditions(where or [])
+    wanted, name = _conditions(where or []), o.one_target(target, reading.target_column)
+    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
     if draw is not None:
         if audit or report:
             raise UsageError("--draw only writes posts to label. Use --audit and --report once they are.")
-        drawn = draw_audit_files(files, output, draw, seed=seed, options=reading, where=wanted)
+        drawn = draw_audit_files(
+            files, output, draw, seed=seed, options=reading, where=wanted, target=name, predictor=predictor
+        )
         log.info("Drew %s posts. Fill in the label column from the top, then use --audit.", f"{drawn:,}")
+        if name or reading.target_column:
+            log.info("Label what each post says about its target, not its mood as a whole.")
         return
     result = estimate_shares_files(
         files,
         output,
-        Predictor(lang, model, words or (), overrides or ()),
+        predictor,
+        target=name,
         options=reading,
         by=by,
         timezone=timezone,

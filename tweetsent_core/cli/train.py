@@ -8,7 +8,7 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.progress import log
 
 
-@o.reads_posts("label")
+@o.reads_posts("label", "target")
 def train(
     reading: ReadOptions,
     files: o.Files,
@@ -18,6 +18,7 @@ def train(
     overrides: o.Overrides = None,
     words: o.WordFiles = None,
     labels: o.LabelMap = None,
+    targeter: o.TargeterName = None,
     pool: Annotated[
         list[str] | None, Option(help="A file of unlabelled posts to learn from too. Repeatable.")
     ] = None,
@@ -31,6 +32,7 @@ def train(
         lang,
         recipe,
         pool=pool or (),
+        targeter=targeter,
         options=reading,
         mapping=o.label_mapping(labels),
         overrides=overrides or (),

@@ -1,6 +1,5 @@
 """Sentiment toward a target: what a post says about one brand, person or thing that it names."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
@@ -11,11 +10,12 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.language import Language
+from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model, TrainedModel
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.text.mentions import Mention, MentionFinder, Target, marked, read_targets
+from tweetsent_core.text.mentions import Mention, MentionFinder, Target, composed, marked, read_targets
 
 Targets = str | Target | Iterable[object]
 """One target for all posts, such as `Zuvira=@zuvira,ZVA`, or a column with each post's own."""
@@ -56,6 +56,10 @@ class RewritingTargeter(Targeter):
     def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
         raise NotImplementedError
 
+    def features(self) -> dict[str, Feature]:
+        """What training adds to the recipe's features."""
+        return {}
+
     def probabilities(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         return model.probabilities(model.analyzer(self.rewritten(model, posts)))
 
@@ -66,11 +70,13 @@ class RewritingTargeter(Targeter):
         return [replace(each, title=f"{each.title} in '{read}'".strip()) for each in found]
 
 
+def learned_targeter(model: Model) -> str | None:
+    return model.about.get(TARGETER) if isinstance(model, TrainedModel) else None
+
+
 def default_targeter(model: Model) -> Targeter:
-    name = FOR_SENTIMENT if model.label_set.is_sentiment else FOR_OWN_CLASSES
-    return registry().create(
-        Targeter, model.about.get(TARGETER, name) if isinstance(model, TrainedModel) else name
-    )
+    usual = FOR_SENTIMENT if model.label_set.is_sentiment else FOR_OWN_CLASSES
+    return registry().create(Targeter, learned_targeter(model) or usual)
 
 
 def each_target(targets: Targets, posts: int) -> list[Target]:
@@ -94,7 +100,7 @@ def naming_posts(
     """The posts that name their targets, by row."""
     find, found = MentionFinder(language), {}
     for row, (written, target) in enumerate(zip(texts, targets, strict=True)):
-        text = unicodedata.normalize("NFC", written)
+        text = composed(written)
         if mentions := find(text, [target]):
             found[row] = NamingPost(text, mentions)
     return found

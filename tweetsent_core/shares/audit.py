@@ -18,8 +18,10 @@ from tweetsent_core.labels import UNLABELLED, LabelSet
 from tweetsent_core.learning import sheets
 from tweetsent_core.learning.labelled import labels_of
 from tweetsent_core.packs.posts import read_all
+from tweetsent_core.predictor import Predictor
 from tweetsent_core.shares.groups import cells, chosen_rows, columns_named
 from tweetsent_core.shares.reservoir import Reservoir
+from tweetsent_core.text.mentions import Target, read_targets
 
 # A spreadsheet rounds long ids, and leaves this alone.
 ROW = "audit_row"
@@ -47,8 +49,19 @@ def post_keys(posts: PostBatch, rows_before: int, use_ids: bool) -> pa.Array:
     return as_text(to_arrow(np.arange(len(posts)) + rows_before + 1))
 
 
-def draw_sheet(batches: Iterable[PostBatch], size: int, seed: int, where: Mapping[str, str]) -> pa.Table:
-    """It shows no answer of the model's, which would sway the labeller."""
+def draw_sheet(
+    batches: Iterable[PostBatch],
+    size: int,
+    seed: int,
+    where: Mapping[str, str],
+    target: str | None = None,
+    predictor: Predictor | None = None,
+) -> pa.Table:
+    """It shows no answer of the model's, which would sway the labeller.
+
+    With a `target`, it is drawn from the posts in which `predictor` finds that name.
+    """
+    predictor = predictor or Predictor()
     if size < 1 or seed < 0:
         raise UsageError("--draw must be at least 1, and --seed at least 0.")
     sample, rows_before = Reservoir(size, seed), 0
@@ -61,6 +74,12 @@ def draw_sheet(batches: Iterable[PostBatch], size: int, seed: int, where: Mappin
             sheets.LABEL: string_array([""] * len(posts)),
             ROW: post_keys(posts, rows_before, use_ids=False),
         }
+        names = posts.column("target")
+        if target is not None:
+            named = predictor.named([posts.texts[row] for row in rows.tolist()], read_targets(target))
+            rows, names = rows[np.array(list(map(bool, named)), bool)], [Target.of(target).name] * len(posts)
+        if names is not None:
+            sheet["target"] = string_array(names)
         sample.add(pa.table(sheet).take(to_arrow(rows[lengths[rows] > 0])))
         rows_before += len(posts)
     if not len(sample.rows):

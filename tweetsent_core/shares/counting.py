@@ -13,6 +13,7 @@ from tweetsent_core.io.arrays import string_array, to_arrow
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.targets import Targets, not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.shares.audit import Audit
@@ -36,6 +37,7 @@ class Count:
         audit: Audit | None,
         where: Mapping[str, str],
         topic_column: str | None,
+        target: str | None = None,
     ) -> None:
         if audit is not None and not len(audit.classes):
             raise InputError(
@@ -45,26 +47,32 @@ class Count:
         self.tally, self.unanswered = Tally(predictor.label_set), Counter[str]()
         self._matcher = None if audit is None else Matcher(audit)
         self._topic_column = topic_column
+        self.target, self.not_naming = target, 0
         self._samples: dict[int, Reservoir] = {}
 
     def read(self, batches: Iterable[PostBatch], workers: Workers) -> None:
         waiting: deque[tuple[PostBatch, Ints, Ints]] = deque()
 
-        def texts() -> Iterator[ArrowTexts]:
+        def texts() -> Iterator[tuple[ArrowTexts, Targets | None]]:
             for posts in batches:
                 rows = chosen_rows(posts, self.where)
                 waiting.append((posts, rows, self.grouping.numbers(posts, rows)))
-                yield ArrowTexts(posts.text_array.take(to_arrow(rows)))
+                column = posts.column("target")
+                targets = self.target if column is None else [column[row] for row in rows.tolist()]
+                yield ArrowTexts(posts.text_array.take(to_arrow(rows))), targets
 
         with stage("Predicting") as advance:
             for found in workers.map(
-                Predictor.predict, self.predictor, texts(), self.predictor.uses_all_cores
+                Predictor.predict_pair, self.predictor, texts(), self.predictor.uses_all_cores
             ):
                 self._add(*waiting.popleft(), found)
                 advance(len(found))
         if not self.tally.posts.any():
             wanted = " and ".join(f"{name}={value}" for name, value in self.where.items())
             reason = no_answer_notice(self.unanswered) if self.unanswered else ""
+            reason = (
+                not_naming_notice(self.not_naming, self.target) if self.target and self.not_naming else reason
+            )
             raise InputError(
                 f"There are no posts {f'with {wanted} ' if wanted else ''}to count. {reason}".strip()
             )
@@ -103,6 +111,7 @@ class Count:
     def _add(self, posts: PostBatch, rows: Ints, groups: Ints, predictions: Predictions) -> None:
         places = self.tally.add(groups, predictions)
         self.unanswered += predictions.unanswered
+        self.not_naming += predictions.not_naming
         if self._matcher is not None:
             numbers = np.zeros((2, len(posts)), int)
             probabilities = np.full((len(posts), len(predictions.label_set)), np.nan)

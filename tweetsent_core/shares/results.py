@@ -9,11 +9,13 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.results import DECIMALS, Columns, no_answer_notice
+from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.report.page import render
 from tweetsent_core.shares.charts import differences, drawings
 from tweetsent_core.shares.comparison import Comparison, changes
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimate, Estimator
+from tweetsent_core.text.mentions import Target
 
 FEW_AUDITED = 20
 NO_AUDIT = (
@@ -31,7 +33,7 @@ class Shares:
     estimate: Estimate = field(repr=False)
     posts: Ints
     unanswered: Ints
-    """Empty posts, and those in a language that no model read."""
+    """Empty posts, those in a language that no model read, and those that don't name the target."""
     audited: Ints
     comparison: Comparison | None
     cautions: list[str]
@@ -72,7 +74,8 @@ class Shares:
 def summarise(count: Count, estimator: Estimator) -> Shares:
     grouping, tally, label_set = count.grouping, count.tally, count.predictor.label_set
     estimate, audited = count.estimate(estimator)
-    about, comparison, sides = ", ".join(count.where.values()), None, grouping.compared()
+    target = [Target.of(count.target).name] if count.target else []
+    about, comparison, sides = ", ".join([*target, *count.where.values()]), None, grouping.compared()
     if sides and tally.posts[sides].all():
         pair = Estimate(*(values[sides] for values in estimate))
         found = changes(label_set, pair, tally.posts[sides], bool(audited.any()))
@@ -103,8 +106,10 @@ def _cautions(count: Count, audited: Ints) -> list[str]:
             f"Groups with fewer than {FEW_AUDITED} audited posts, and so with wide intervals: "
             f"{few:,} of {len(posts):,}. Label more posts, or use larger groups."
         )
+    if count.not_naming:
+        cautions.append(not_naming_notice(count.not_naming, count.target))
     if left_out:
-        empty = left_out - count.unanswered.total()
+        empty = left_out - count.unanswered.total() - (count.not_naming if count.target else 0)
         cautions.append(
             f"The shares leave out {left_out:,} of {left_out + posts.sum():,} posts."
             + (f" Empty posts: {empty:,}." if empty else "")

@@ -50,6 +50,11 @@ def name_key(name: str) -> str:
     return "".join(WORD.findall(without_accents(name.casefold()))) or name
 
 
+def composed(text: str) -> str:
+    """With each accent and its letter as one character, as the finder needs them."""
+    return unicodedata.normalize("NFC", text)
+
+
 def read_targets(given: TargetNames) -> list[Target]:
     """Checks the names that a user gave. One that is given twice gets both lists of aliases."""
     if isinstance(given, Mapping):
@@ -154,7 +159,7 @@ def _is_seam(text: str, at: int) -> bool:
 def _words(name: str) -> tuple[str, ...]:
     if len(name) > LONGEST_NAME:
         raise UsageError(f"A target has {len(name):,} characters, and the limit is {LONGEST_NAME:,}.")
-    name = _folded(CAPITAL_INSIDE.sub(" ", unicodedata.normalize("NFC", name)))
+    name = _folded(CAPITAL_INSIDE.sub(" ", composed(name)))
     return tuple(WORD.findall(name) or name.split())
 
 

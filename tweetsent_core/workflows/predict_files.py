@@ -7,7 +7,7 @@ from typing import Any
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.results import no_answer_notice
 from tweetsent_core.model.targets import Targets, not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
@@ -51,7 +51,9 @@ def predict_files(
 
         protected = options.protected([*paths, *other_inputs])
         with table_writer(output, protected) as writer, stage("Predicting") as advance:
-            for predictions in workers.map(_predict, predictor, texts(), predictor.uses_all_cores):
+            for predictions in workers.map(
+                Predictor.predict_pair, predictor, texts(), predictor.uses_all_cores
+            ):
                 columns = predictions.columns()
                 writer.write(with_columns(waiting.popleft(), columns, warn=not counts))
                 counts.update(columns["prediction"].tolist())
@@ -64,7 +66,3 @@ def predict_files(
     if not_naming:
         log.warning(not_naming_notice(not_naming, target))
     return counts - Counter({"": blank.total()}) + blank
-
-
-def _predict(predictor: Predictor, batch: tuple[ArrowTexts, Targets | None]) -> Predictions:
-    return predictor.predict(*batch)

@@ -31,6 +31,7 @@ def estimate_shares(
     lang: str = AUTO,
     model: ModelSource | Predictor = None,
     *,
+    target: str | None = None,
     by: Column | str = None,
     times: Column = None,
     timezone: str | None = None,
@@ -43,7 +44,7 @@ def estimate_shares(
     """Takes lists or pandas Series, each with a value for every post.
 
     `by` is each post's group, or "day", "week" or "month" of `times`. `audit` is each post's
-    label, or None.
+    label, or None. With a `target`, shares are of the sentiment toward it, in the posts that name it.
     """
     if isinstance(by, str) and (by not in PERIODS or times is None):
         raise UsageError(f"by takes each post's group, or one of {', '.join(PERIODS)} together with times.")
@@ -51,7 +52,7 @@ def estimate_shares(
     posts = batch_of(texts, None if isinstance(by, str) else by, times, topics)
     grouping = Grouping(by if by is None or isinstance(by, str) else GROUP, compare, LocalTimes(timezone))
     sheet = None if audit is None else audit_of(posts, audit, labels, predictor.label_set)
-    count, strategy = Count(predictor, grouping, sheet, {}, None), _estimator(estimator)
+    count, strategy = Count(predictor, grouping, sheet, {}, None, target), _estimator(estimator)
     count.read([posts], Workers(jobs=1))
     return _finish(count, strategy)
 
@@ -62,6 +63,7 @@ def estimate_shares_files(
     predictor: Predictor | None = None,
     *,
     options: ReadOptions = DEFAULT_OPTIONS,
+    target: str | None = None,
     by: str | None = None,
     timezone: str | None = None,
     where: Mapping[str, str] | None = None,
@@ -79,7 +81,7 @@ def estimate_shares_files(
     sheet = None if audit is None else read_sheet(audit, options, labels, predictor.label_set)
     options = replace(options, label_column=None)  # it is the audit's
     grouping = Grouping(by, compare, LocalTimes(timezone, paths, options))
-    count = Count(predictor, grouping, sheet, where or {}, topic_column)
+    count = Count(predictor, grouping, sheet, where or {}, topic_column, target)
     protected = options.protected([*paths, *other_inputs, *filter(None, [audit])])
     with ExitStack() as files:
         page = report and files.enter_context(atomic_file(report, [*protected, *filter(None, [output])]))
@@ -93,9 +95,9 @@ def estimate_shares_files(
     return result
 
 
-def draw_audit(texts: Iterable[object], size: int, seed: int = 0) -> list[int]:
+def draw_audit(texts: Iterable[object], size: int, seed: int = 0, *, target: str | None = None) -> list[int]:
     """The places of `size` posts to label, from 0 and in random order."""
-    return [int(row) - 1 for row in draw_sheet([batch_of(texts)], size, seed, {})[ROW].to_pylist()]
+    return [int(row) - 1 for row in draw_sheet([batch_of(texts)], size, seed, {}, target)[ROW].to_pylist()]
 
 
 def draw_audit_files(
@@ -106,12 +108,14 @@ def draw_audit_files(
     seed: int = 0,
     options: ReadOptions = DEFAULT_OPTIONS,
     where: Mapping[str, str] | None = None,
+    target: str | None = None,
+    predictor: Predictor | None = None,
 ) -> int:
     """Writes a sheet to label, and returns how many posts it has."""
     if output is not None and Path(output).is_file() and Path(output).stat().st_size:
         raise OutputError(f"{output} exists, and may hold labels. Delete it or choose another output name.")
     with table_writer(output, options.protected(paths)) as writer:
-        sheet = draw_sheet(read_posts(paths, options), size, seed, where or {})
+        sheet = draw_sheet(read_posts(paths, options), size, seed, where or {}, target, predictor)
         writer.write(sheet)
     return len(sheet)
 

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tweetsent_core.arrays import Ints
+from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.labelled import labels_of, parse_labels
+from tweetsent_core.learning.targeted import train_toward
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.packs.posts import read_all
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
 from tweetsent_core.text.detection import main_language
 
 
@@ -23,15 +26,24 @@ def train(
     recipe: RecipeSource = "linear",
     *,
     pool: Iterable[object] = (),
+    targets: Iterable[object] | None = None,
+    targeter: str | None = None,
     mapping: Mapping[str, str] | None = None,
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
 ) -> TrainedModel:
-    """`pool` is unlabelled posts. Posts whose label is empty join it."""
+    """`pool` is unlabelled posts. Posts whose label is empty join it.
+
+    With `targets`, each label is toward that post's target.
+    """
     posts, unlabelled = as_texts(texts), as_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = load_recipe(recipe, lang, overrides, word_files)
-    return train_recipe(chosen, posts, parse_labels(labels, mapping, chosen.label_set), unlabelled)
+    classes, names = (
+        parse_labels(labels, mapping, chosen.label_set),
+        None if targets is None else as_texts(targets),
+    )
+    return _trained(chosen, posts, classes, unlabelled, names, targeter)
 
 
 def train_files(
@@ -41,6 +53,7 @@ def train_files(
     recipe: RecipeSource = "linear",
     *,
     pool: Sequence[str | Path] = (),
+    targeter: str | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     mapping: Mapping[str, str] | None = None,
     overrides: Overrides = (),
@@ -51,11 +64,31 @@ def train_files(
     # Opened first, so that a place that can't be written is found before the work.
     with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
         posts = read_all(paths, options)
-        unlabelled = read_all(pool, replace(options, label_column=None, rejects=None)).texts if pool else []
+        unlabelled = (
+            read_all(pool, replace(options, label_column=None, target_column=None, rejects=None)).texts
+            if pool
+            else []
+        )
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
         chosen = load_recipe(recipe, lang, overrides, word_files)
-        model = train_recipe(
-            chosen, posts.texts, labels_of(posts, paths, mapping, chosen.label_set), unlabelled
-        )
+        labels = labels_of(posts, paths, mapping, chosen.label_set)
+        model = _trained(chosen, posts.texts, labels, unlabelled, posts.column("target"), targeter)
         model.save(draft)
     return model
+
+
+def _trained(
+    recipe: Recipe,
+    texts: list[str],
+    labels: Ints,
+    pool: list[str],
+    targets: list[str] | None,
+    targeter: str | None,
+) -> TrainedModel:
+    if targets is None:
+        if targeter:
+            raise UsageError("--targeter needs --target-column.")
+        return train_recipe(recipe, texts, labels, pool)
+    if pool:
+        raise UsageError("A pool's posts have no targets. Leave --pool or --target-column out.")
+    return train_toward(recipe, texts, labels, targets, targeter)

@@ -14,4 +14,6 @@ PLUGINS = [
     ("feature", "vader", "vader:Vader"),
     ("feature", "lexicons", "lexicons:Lexicons"),
     ("feature", "role_ngrams", "roles:RoleNgrams"),
+    ("feature", "target_words", "target:TargetWords"),
+    ("feature", "target_parts", "target:TargetParts"),
 ]

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import NamingPost, RewritingTargeter
+from tweetsent_plugins.features.target import TargetParts, TargetWords
 from tweetsent_plugins.targeters.surroundings import Surroundings
 
 
@@ -23,3 +25,14 @@ class Marks(RewritingTargeter):
 
     def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
         return [post.marked(hide_names=True) for post in posts]
+
+    def features(self) -> dict[str, Feature]:
+        return {"target_words": TargetWords(), "target_parts": TargetParts()}
+
+
+@dataclass
+class Brackets(RewritingTargeter):
+    """The model reads the post with « and » around the target. It is for encoders trained that way."""
+
+    def rewritten(self, model: Model, posts: Sequence[NamingPost]) -> list[str]:
+        return [post.marked() for post in posts]

@@ -13,7 +13,7 @@ from tweetsent_core.text.batch import TEXTS, Batch
 from tweetsent_core.text.mentions import OPENS
 from tweetsent_core.text.negation import Stop, stops
 from tweetsent_core.text.tokens import Flag, Kind
-from tweetsent_core.text.vocabulary import HIDDEN, PerWord
+from tweetsent_core.text.vocabulary import PerWord
 
 IS_MARK = PerWord.each(lambda word: word.text == OPENS, bool)
 WORDS_BEFORE, WORDS_AFTER, WORDS_NEAR = 3, 4, 5
@@ -24,6 +24,16 @@ CUES = [
     for role in COMPARISON_ROLES
     for place in ("the target", "another, after it", "another")
 ]
+PLACES = ("just before", "just after", "before", "after")
+PARTS = (
+    POST := "the whole post",
+    CLAUSE := "its clause",
+    "the words before it",
+    "the words after it",
+    "what follows, up to another name",
+    NAMELESS := "other clauses with no name",
+    "other clauses with another name",
+)
 
 
 class Surroundings:
@@ -74,16 +84,31 @@ class Surroundings:
         (back, ahead), (other_back, other_ahead) = self.distances, self._distances(self.is_other_name)
         is_claimed = self._clauses_with(self.is_other_name)
         is_free, is_word = ~self.clause & ~is_claimed, self.batch.kinds != Kind.END
-        parts = {
-            "the whole post": is_word,
-            "its clause": self.clause,
-            "the words before it": self.clause & (ahead <= WORDS_BEFORE) & (ahead < other_ahead),
-            "the words after it": self.clause & (back <= WORDS_AFTER) & (back < other_back),
-            "what follows, up to another name": (back < other_back) & (self.clause | is_free),
-            "other clauses with no name": is_free,
-            "other clauses with another name": ~self.clause & is_claimed,
-        }
-        return {name: tokens & is_word for name, tokens in parts.items()}
+        parts = (
+            is_word,
+            self.clause,
+            self.clause & (ahead <= WORDS_BEFORE) & (ahead < other_ahead),
+            self.clause & (back <= WORDS_AFTER) & (back < other_back),
+            (back < other_back) & (self.clause | is_free),
+            is_free,
+            ~self.clause & is_claimed,
+        )
+        return {name: tokens & is_word for name, tokens in zip(PARTS, parts, strict=True)}
+
+    @cached_property
+    def places(self) -> list[Bools]:
+        """The tokens at each of `PLACES`."""
+        back, ahead = self.distances
+        is_near = self.clause & (np.minimum(back, ahead) <= WORDS_NEAR) & ~self.is_target
+        return [ahead == 1, back == 1, is_near & (ahead < back), is_near & (ahead >= back)]
+
+    def listed_sides(self, weights: Bools | Floats) -> Floats:
+        """How negative and how positive the rules find these tokens of each post, from 0 to 1."""
+        batch, scores = self.batch, np.zeros(len(weights))
+        scores[batch.scored.positions] = batch.scored.values
+        return np.tanh(
+            np.column_stack([batch.sum(np.maximum(sign * scores, 0) * weights) for sign in (-1, 1)]) / 3
+        )
 
     def texts(self, tokens: Bools) -> list[str]:
         """What was written for these tokens in each post."""
@@ -114,23 +139,14 @@ class Surroundings:
                     found[row, number, 0 if match[1] else 1 if follows else 2] = True
         return found.reshape(len(posts), -1)
 
-    def near_words(self) -> Iterator[tuple[int, str]]:
-        """Each post's number with keys such as `before: love`, for the words that a dictionary has."""
-        batch, (back, ahead), zipf = self.batch, self.distances, self.batch.language.dictionary.zipf
-        is_near = self.clause & (np.minimum(back, ahead) <= WORDS_NEAR) & ~self.is_target
-        texts, is_word = batch.per_token(TEXTS), batch.kinds == Kind.WORD
-        has_dictionary = bool(batch.language.dictionary.common)
-        is_known = (is_word | (batch.kinds == Kind.PUNCTUATION)) & (texts != HIDDEN.text)
-        for side, tokens in (
-            ("just before", ahead == 1),
-            ("just after", back == 1),
-            ("before", is_near & (ahead < back)),
-            ("after", is_near & (ahead >= back)),
-        ):
-            at = (tokens & is_known).nonzero()[0]
-            for post, text, word in zip(batch.post[at].tolist(), texts[at], is_word[at], strict=True):
-                if not (word and has_dictionary) or zipf(text):
-                    yield post, f"{side}: {text}"
+    def near_words(self, seen: Batch) -> Iterator[tuple[int, str]]:
+        """Each post's number with keys such as `before: love`. `seen` is the batch as a model may see it."""
+        texts, zipf = seen.per_token(TEXTS), seen.language.dictionary.zipf
+        is_mark = seen.kinds == Kind.PUNCTUATION
+        for place, tokens in zip(PLACES, self.places, strict=True):
+            for at in (tokens & (is_mark | (seen.kinds == Kind.WORD))).nonzero()[0].tolist():
+                if is_mark[at] or zipf(texts[at]):
+                    yield int(seen.post[at]), f"{place}: {texts[at]}"
 
     def _clauses_with(self, tokens: Bools) -> Bools:
         found: Bools = (np.bincount(self.clauses, tokens) > 0)[self.clauses]

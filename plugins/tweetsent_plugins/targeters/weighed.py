@@ -15,7 +15,7 @@ from tweetsent_core.model.results import Contributions
 from tweetsent_core.model.targets import NamingPost, Targeter
 from tweetsent_core.packs.comparisons import installed_comparisons
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_plugins.targeters.surroundings import CUES, Surroundings
+from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
 LONGEST_QUOTE = 50
@@ -26,36 +26,30 @@ class Evidence:
 
     def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
         batch = model.analyzer([post.marked(hide_names=True) for post in posts])
-        self.around = around = Surroundings(batch)
-        self.near_words = (
-            Surroundings(model.as_seen(batch)).near_words if model.overruled else around.near_words
-        )
+        around = Surroundings(batch)
+        self.near_words = list(around.near_words(model.as_seen(batch)))
         self.texts = {name: around.texts(tokens) for name, tokens in around.parts.items()}
         shares = {name: model.probabilities(model.analyzer(texts)) for name, texts in self.texts.items()}
-        self.whole = shares["the whole post"]
+        self.whole = shares[POST]
         sides = {
             name: np.nan_to_num(shares[name][:, ::2]) * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
             for name, tokens in around.parts.items()
         }
-        scores = np.zeros(len(batch.ids))
-        scores[batch.scored.positions] = batch.scored.values
-
-        def listed(weights: Any) -> Floats:
-            sums = [batch.sum(np.maximum(sign * scores, 0) * weights) for sign in (-1, 1)]
-            return np.tanh(np.column_stack(sums) / 3)
-
-        both = {name: np.hstack([sides[name], listed(tokens)]) for name, tokens in around.parts.items()}
-        post, clause, free = (
-            both[name] for name in ("the whole post", "its clause", "other clauses with no name")
-        )
+        both = {
+            name: np.hstack([sides[name], around.listed_sides(tokens)])
+            for name, tokens in around.parts.items()
+        }
+        post, clause, free = both[POST], both[CLAUSE], both[NAMELESS]
         is_alone = batch.sum(around.is_other_name)[:, None] == 0
         shares_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
-        is_silent = 1 - sides["its clause"].sum(axis=1, keepdims=True)
+        is_silent = 1 - sides[CLAUSE].sum(axis=1, keepdims=True)
         cues, ones = around.cues(installed_comparisons(model.lang)), np.ones((len(batch), 1))
         self.figures: dict[str, Floats] = {
             "bias": ones,
             **both,
-            "sentiment words, by nearness": listed(1 / np.maximum(np.minimum(*around.distances), 1) ** 0.5),
+            "sentiment words, by nearness": around.listed_sides(
+                1 / np.maximum(np.minimum(*around.distances), 1) ** 0.5
+            ),
             "nobody else is named": np.hstack([ones, post]) * is_alone,
             "its clause names another": np.hstack([ones, clause]) * shares_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
@@ -81,7 +75,7 @@ class Weighed(Targeter):
         scores: Floats = sum(
             np.einsum("pf,fc->pc", evidence.figures[name], weights[name]) for name in weights
         )
-        if known := [(post, words[key]) for post, key in evidence.near_words() if key in words]:
+        if known := [(post, words[key]) for post, key in evidence.near_words if key in words]:
             rows, values = zip(*known, strict=True)
             np.add.at(scores, np.array(rows), np.array(values))
         # A class that the model lacks stays impossible, and a post that it can't read unanswered.
@@ -95,7 +89,7 @@ class Weighed(Targeter):
             for name, figures in evidence.figures.items()
             if figures.any()
         ]
-        parts += [(key, np.array(words[key])) for _, key in evidence.near_words() if key in words]
+        parts += [(key, np.array(words[key])) for _, key in evidence.near_words if key in words]
         total = np.sum([values for _, values in parts], axis=0)
         if isinstance(model, BlendedModel):
             alone, weight = _reader_scores(model, [post])[0], model.reader.target_base_weight()
