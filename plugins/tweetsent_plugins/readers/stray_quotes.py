@@ -36,7 +36,12 @@ class JoinedRows:
                     return []
                 rows.append((number, row))
         quoted = next(at for at, cell in enumerate(joined) if "\n" in cell or "\r" in cell)
-        alike = sum(self._resembles(cells, rows[0][1], quoted) for _, cells in rows[1:])
+        first, last = rows[0][1], rows[-1][1]
+        after = first[quoted + 1 : quoted + 2] if self._separator != "\t" else []
+        is_prose = any(not cell or " " in cell for cell in after)
+        if is_prose and not self._resembles(first, last, quoted):
+            return []  # the post's own comma, on its first line
+        alike = sum(self._resembles(cells, first, quoted) for _, cells in rows[1:])
         return rows if 2 * alike >= len(rows) else []
 
     def _resembles(self, cells: list[str], first: list[str], quoted: int) -> bool:

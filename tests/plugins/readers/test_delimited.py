@@ -116,6 +116,13 @@ def test_a_post_of_many_lines_stays_whole(read, post):
     assert read("a.csv", f'id,text\n1,"{post}"\n2,b\n').texts == [post, "b"]
 
 
+@pytest.mark.parametrize(
+    "post", ["well, it rains\n#again", "well,it rains\n#again", "roses are red,\nso there"]
+)
+def test_a_comma_on_a_posts_first_line_starts_no_label(read, post):
+    assert read("a.csv", f'text,label\nfine,joy\n"{post}",joy\n').texts == ["fine", post]
+
+
 def test_one_bad_byte_is_a_fault_of_its_own_row(read, tmp_path):
     content = "text\nqué día\nestá bien 😀\n".encode() + b"caf\xe9 normal\n"
     with pytest.raises(InputError, match="line 4: it has bytes that are not utf-8"):
