@@ -1,7 +1,7 @@
 """The base of everything that a recipe can choose."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -37,6 +37,9 @@ class Strategy:
     uses_all_cores: ClassVar[bool] = False
     # A recipe whose classes are not the sentiment labels refuses such a strategy.
     sentiment_only: ClassVar[bool] = False
+
+    def check_ready(self, classes: Sequence[str]) -> None:
+        """Called before any learning starts. Raise UsageError if it can't work with these classes."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}

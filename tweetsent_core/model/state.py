@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.errors import InputError, PluginError
+from tweetsent_core.errors import InputError
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy, without_folders
 
@@ -37,15 +37,10 @@ def encode(value: Any, files: dict[str, bytes]) -> Any:
         np.save(buffer, value, allow_pickle=False)
         files[name] = buffer.getvalue()
         return {TAG: "array", "file": name}
-    import skops.io
+    from tweetsent_core.model import estimators
 
     name = f"objects/{len(files)}.skops"
-    files[name] = skops.io.dumps(value)
-    if untrusted := skops.io.get_untrusted_types(data=files[name]):
-        raise PluginError(
-            f"A model can't hold {', '.join(untrusted)}. Keep learned state in numpy arrays, lists, "
-            "dicts with text keys, strategies or scikit-learn estimators."
-        )
+    files[name] = estimators.dumps(value)
     return {TAG: "skops", "file": name}
 
 
@@ -68,7 +63,7 @@ def decode(data: Any, read: Callable[[str], bytes]) -> Any:
             vars(strategy).update(learned)
             return strategy
         case "skops":
-            import skops.io
+            from tweetsent_core.model import estimators
 
-            return skops.io.loads(read(data["file"]))
+            return estimators.loads(read(data["file"]))
     raise InputError(f"The model holds an unknown kind of value, '{data[TAG]}'.")

@@ -92,7 +92,14 @@ class Recipe:
             raise UsageError(f"classes: a recipe with no 'classify' step is {only}.")
         for key, step in vars(self).items():
             for unfit in (strategy for strategy in strategies_in(step) if strategy.sentiment_only):
-                raise UsageError(f"{key}: '{registry().name_of(unfit)}' is {only}. Choose another.")
+                advice = "Choose another."
+                if key in ("seed", "expand"):
+                    words = ", ".join(f"{name}: [word, word]" for name in self.classes)
+                    advice = (
+                        "To start from a few words for each class, use --recipe seed-words --set "
+                        f"'seed.words={{{words}}}'. To start from labelled posts, use --recipe meaning."
+                    )
+                raise UsageError(f"{key}: '{registry().name_of(unfit)}' is {only}. {advice}")
 
     @property
     def uses_labels(self) -> bool:
@@ -111,6 +118,8 @@ class Recipe:
             raise UsageError("blend: a model that is trained can't also be blended. Remove one of the two.")
         if not (self.features or self.classify.reads_batch or self.start_from):
             raise UsageError("features: the classifier needs at least one feature.")
+        for strategy in strategies_in(vars(self)):
+            strategy.check_ready(self.classes)
         return self.classify
 
     def resolved(self) -> dict[str, Any]:
