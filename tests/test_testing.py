@@ -1,7 +1,9 @@
+import ast
 import json
 import random
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -14,10 +16,15 @@ from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Seeder
+from tweetsent_core.model.targets import RewritingTargeter
+from tweetsent_core.packs.borrowed import BorrowedLexicon
 from tweetsent_core.registry import registry
-from tweetsent_core.testing import assert_pack_ok, assert_strategy_ok
+from tweetsent_core.shares.estimator import Estimate, Estimator, wilson
+from tweetsent_core.testing import assert_pack_ok, assert_recipe_ok, assert_strategy_ok
 from tweetsent_core.text.ranking import Ranker
+from tweetsent_core.text.scoring import Scored, Scorer
 from tweetsent_core.text.tokens import Kind, Normalizer, Token, Tokenizer
+from tweetsent_core.topics.steps import Clusterer, Priority, ThemeFinder, Verdict, Weighting
 
 NEEDS_A_DOWNLOAD = {("classifier", "encoder"), ("seeder", "teacher")}
 BUILT_IN = [
@@ -141,7 +148,69 @@ class Drifting(Length):
         return super().fit(batch)
 
 
+def dropping_repeats(self, language):
+    seen = set()
+    return lambda token: [] if token.text in seen else seen.add(token.text)
+
+
+def after_a_rare_word(self, language):
+    def rewrite(token):
+        before, self.before = vars(self).get("before"), token.text
+        return token.becomes("x") if before == "never used" else None
+
+    return rewrite
+
+
+def expander_with(function):
+    """Its labels are what `function` adds up to, as shares."""
+
+    def fit(self, pool):
+        (self.totals_,) = pool.sum(function)
+        return Expander.fit(self, pool)
+
+    def label(self, shard):
+        return np.where(shard.trusted[:, None], shard.seeds, self.totals_ / self.totals_.sum())
+
+    return broken(Expander, fit=fit, label=label)
+
+
+def lexicon_of(scores, package="numpy"):
+    return broken(BorrowedLexicon, package=package, scores=lambda self: scores)
+
+
+def counting_audits(self, evidence):
+    counts = evidence.by_group(evidence.labels)
+    with np.errstate(invalid="ignore"):
+        return wilson(counts / counts.sum(axis=1, keepdims=True), counts.sum(axis=1, keepdims=True))
+
+
+def by_distance(self, vectors):
+    return np.arange(vectors.shape[0]) * (self.threshold < 0.5)
+
+
 BROKEN = [
+    (broken(Normalizer, prepare=dropping_repeats), "keep no state.* changed"),
+    (broken(Normalizer, prepare=after_a_rare_word), "keep no state.* A variable changed"),
+    (broken(Normalizer, prepare=lambda self, _: lambda token: token.text), "None or a list of tokens"),
+    (broken(Ranker, scores=lambda self, w, c: {k: float(k[0] != w[0]) for k in c}), "higher score is better"),
+    (broken(Scorer, score=lambda self, b: Scored(b, b.ends, np.full(len(b), np.nan))), "NaN"),
+    (expander_with(lambda shard: (np.array([1, 1, len(shard.seeds)]),)), "totals, not means"),
+    (expander_with(lambda shard: shard.seeds.sum(axis=0)), "must return a tuple"),
+    (broken(Expander, fit=lambda self, pool: self), "objective_ and stopped_"),
+    (broken(Seeder, sentiment_only=False, vote=lambda self, p: np.zeros((len(p), 3))), "any classes"),
+    (broken(RewritingTargeter, rewritten=lambda self, m, p: [x.text for x in p[1:]]), "a row for each post"),
+    (lexicon_of({"Good": 2}), "lower case"),
+    (lexicon_of({"good": 5}), "from -4 to 4"),
+    (lexicon_of({"good": 2}, "no such package"), "must name the installed package"),
+    (broken(Weighting, weights=lambda self, c: np.log(c.observed / c.expected)), "at least 0"),
+    (broken(Clusterer, cluster=lambda self, vectors: np.full(vectors.shape[0], -1)), "from 0 up"),
+    (broken(Clusterer, cluster=by_distance), "tighter topics"),
+    (broken(ThemeFinder, themes=lambda self, keywords: []), "a column for each keyword"),
+    (broken(ThemeFinder, themes=lambda self, k: np.eye(len(k.words))), "weighs zero"),
+    (broken(Priority, judge=lambda self, t: Verdict(True, t.posts / t.negative)), "any topic"),
+    (broken(Priority, judge=lambda self, t: Verdict(True, 1, "Angry")), "list of sentences"),
+    (broken(Estimator, estimate=counting_audits), "no audited post"),
+    (broken(Estimator, estimate=lambda self, e: Estimate(*[100 * e.probability_sums] * 3)), "in fractions"),
     (length_with(__doc__=None), "needs a docstring"),
     (NotADataclass, "Mark it with @dataclass, or recipes can't set scale"),
     (Busy, "must only store"),
@@ -198,6 +267,38 @@ def test_state_that_a_model_file_cannot_hold_is_named(check):
 
     with pytest.raises(AssertionError, match="saved in a model file"):
         check(length_with(fit=fit))
+
+
+def test_an_expander_may_make_its_feature_afresh_each_time(check):
+    sound = expander_with(lambda shard: ((shard.counts.T @ shard.seeds).sum(axis=0),))
+    check(broken(sound, counted=lambda self: registry().create(Feature, "words")))
+
+
+def test_every_kind_has_a_breach_here_and_an_example_in_the_manual():
+    docs = Path(__file__).parents[1] / "docs"
+    manual = (docs / "plugin-kinds.md").read_text(encoding="utf-8")
+    for kind in set(registry().kinds()) - {"language", "recipe"}:
+        assert kind in {"reader", *(cls.kind for cls, _ in BROKEN)}
+        source = (docs / f"examples/tweetsent-examples/src/tweetsent_examples/{kind}.py").read_text("utf-8")
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                assert ast.get_source_segment(source, node) in manual
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{description: A, classify: maxent}", "at least one feature"),
+        ("{description: A, monitor: {weigting: llr}}", "unknown key"),
+        ("{score: rules}", "needs a description"),
+    ],
+)
+def test_a_faulty_recipe_fails(text, message, monkeypatch, tmp_path):
+    (tmp_path / "r.yaml").write_text(text)
+    monkeypatch.setattr(registry(), "_entries", dict(registry()._entries))
+    registry().add([Plugin("recipe", "on-trial", tmp_path / "r.yaml")], "this test")
+    with pytest.raises(AssertionError, match=message):
+        assert_recipe_ok("on-trial")
 
 
 def test_a_reader_must_read_twice(check, tmp_path):

@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+
+from sklearn.ensemble import RandomForestClassifier
+
+from tweetsent_core.arrays import Floats, Matrix
+from tweetsent_core.model.classifiers import Classifier
+from tweetsent_core.strategy import Count
+
+
+@dataclass
+class Forest(Classifier):
+    """A random forest on each post's likeliest class."""
+
+    trees: Count = 100
+
+    def learn(self, features: Matrix, targets: Floats) -> None:
+        forest = RandomForestClassifier(self.trees, random_state=0)
+        self.forest_ = forest.fit(features, targets.argmax(axis=1), sample_weight=targets.sum(axis=1))
+
+    def probabilities(self, features: Matrix) -> Floats:
+        return self.forest_.predict_proba(features)

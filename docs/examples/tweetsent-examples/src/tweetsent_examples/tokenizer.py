@@ -1,0 +1,15 @@
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from tweetsent_core.language import Language
+from tweetsent_core.text.tokens import Kind, Piece, Tokenizer
+
+
+@dataclass
+class LetterRuns(Tokenizer):
+    """Keeps runs of letters, and nothing else."""
+
+    def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:
+        letters = re.compile(r"[^\W\d_]+")
+        return lambda chunk: [(*found.span(), Kind.WORD) for found in letters.finditer(chunk)]
