@@ -13,7 +13,13 @@ from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from tweetsent_core import UsageError, load_recipe, normalize
 from tweetsent_core.model.features import Feature
 from tweetsent_core.registry import registry
-from tweetsent_core.sklearn import FeatureTransformer, NormalizeTransformer, make_classifier, make_feature
+from tweetsent_core.sklearn import (
+    FeatureTransformer,
+    NormalizeTransformer,
+    RecipeClassifier,
+    make_classifier,
+    make_feature,
+)
 
 
 @dataclass
@@ -115,3 +121,14 @@ def test_unfitted():
 def test_a_generator_of_overrides_is_refused(step):
     with pytest.raises(UsageError, match="one fit only"):
         step(lang="en", overrides=iter(["normalize.slang=false"])).fit(["u ok"])
+
+
+@pytest.mark.parametrize(
+    "names", [("joy", "anger", "fear"), (10, 2, 7), ("positive", "negative", "positive")]
+)
+def test_a_recipe_learns_whatever_labels_it_is_given(names):
+    texts, labels = [f"{word} {n}" for n in range(6) for word in ("blim", "grod", "yeek")], list(names) * 6
+    classifier = RecipeClassifier("xx", "linear")
+    assert cross_val_score(classifier, texts, labels, cv=2).tolist() == [1, 1]
+    assert classifier.fit(texts, labels).classes_.tolist() == sorted(set(names))
+    assert classifier.predict_proba(["blim", ""]).sum(axis=1) == pytest.approx([1, 1])

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tweetsent_core import InputError, UsageError, predict
+from tweetsent_core import InputError, UsageError, predict, train
 
 spacy = pytest.importorskip("spacy")
 
@@ -84,3 +84,16 @@ def test_a_spans_key_marks_the_sentiment_words():
     nlp.add_pipe("tweetsent", config={"spans_key": "sentiment"})
     spans = nlp("Lovely crew, but a rip off").spans["sentiment"]
     assert [(span.text, span.label_) for span in spans] == [("Lovely", "positive"), ("rip off", "negative")]
+
+
+def test_own_labels_can_stand_beside_sentiment(tmp_path):
+    model = train(
+        ["blim", "grod"] * 3, ["joy", "anger"] * 3, "xx", "linear", overrides=["classes=[joy, anger]"]
+    )
+    model.save(tmp_path / "m.tweetsent")
+    nlp = pipeline("en", model="rules")
+    config = {"lang": "xx", "model": str(tmp_path / "m.tweetsent"), "attribute": "emotion"}
+    nlp.add_pipe("tweetsent", "emotion", config=config)
+    doc = nlp("grod is good")
+    assert (doc._.sentiment, doc._.emotion) == ("positive", "anger")
+    assert list(doc._.emotion_probabilities) == ["joy", "anger"]

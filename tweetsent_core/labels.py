@@ -113,7 +113,9 @@ class LabelReader:
         listed = ", ".join(key[:40] for key in unclear[:10])
         likely = {key: self._likely(key) for key in (first, *unclear[:3])}
         names = self._labels if len(unclear) > 2 else (self._labels[0], self._labels[-1])
-        example = ",".join(f"{key}={likely[key] or name}" for key, name in zip(unclear, names, strict=False))
+        example = ",".join(
+            f"{key}={likely[key] or name}" for key, name in zip(unclear[:3], names, strict=False)
+        )
         hint = f"Is '{first[:40]}' meant to be {likely[first]}? " if likely[first] else ""
         if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "

@@ -1,4 +1,4 @@
-"""Normalisers, features and classifiers as steps of a scikit-learn `Pipeline` that starts from raw texts."""
+"""Recipes, normalisers, features and classifiers as scikit-learn estimators that start from raw texts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,25 +7,26 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from tweetsent_core.arrays import Matrix
+from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.language import AUTO
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.params import build, build_fields, describe
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.detection import main_language
 from tweetsent_core.workflows.normalize import TextNormalizer
+from tweetsent_core.workflows.train import train
 
 FeatureChoice = str | Feature | Sequence[str | Feature] | Mapping[str, Any] | None
 
 
-class _FromTexts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class _FromTexts(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -33,7 +34,7 @@ class _FromTexts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 @dataclass(eq=False, repr=False)
-class NormalizeTransformer(_FromTexts):
+class NormalizeTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
     """Posts in, normalised posts out: a recipe's tokens with a space between them."""
 
     lang: str = AUTO
@@ -68,7 +69,7 @@ class NormalizeTransformer(_FromTexts):
 
 
 @dataclass(eq=False, repr=False)
-class FeatureTransformer(_FromTexts):
+class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
     """Raw posts in, a sparse matrix out.
 
     `features` is a feature's name or an instance, a list of those, or a mapping like a recipe's `features`.
@@ -114,6 +115,41 @@ class FeatureTransformer(_FromTexts):
 
     def _matrix(self, batch: Batch) -> Matrix:
         return stack(feature.transform(batch) for feature in self.features_.values())
+
+
+@dataclass(eq=False, repr=False)
+class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
+    """Raw posts in, labels out, as `train` learns them. The classes are whatever `y` holds.
+
+    After `fit`, `model_` is the tweetsent model, which can be saved and can explain.
+    """
+
+    lang: str = AUTO
+    recipe: RecipeSource | None = None
+    overrides: Overrides = ()
+    word_files: Sequence[str | Path] = ()
+
+    def fit(self, X: Iterable[object], y: Iterable[object]) -> Self:
+        labels = list(y)
+        if not all(as_texts(labels)):
+            raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent_core.train.")
+        overrides, word_files = _reusable(self.overrides, self.word_files)
+        self.classes_, numbers = np.unique(np.array(labels), return_inverse=True)
+        names = list(map(str, self.classes_))
+        overrides = [*override_pairs(overrides), ("classes", names)]
+        named = [names[number] for number in numbers]
+        self.model_ = train(X, named, self.lang, self.recipe, overrides=overrides, word_files=word_files)
+        return self
+
+    def predict_proba(self, X: Iterable[object]) -> Floats:
+        """A post with no answer, such as an empty one, gets the same probability for each class."""
+        check_is_fitted(self)
+        columns = [self.model_.label_set.index(str(label)) for label in self.classes_]
+        return np.nan_to_num(self.model_.predict(X).probabilities[:, columns], nan=1 / len(columns))
+
+    def predict(self, X: Iterable[object]) -> NDArray[Any]:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likeliest])
 
 
 def make_feature(name: str, /, **params: Any) -> Feature:

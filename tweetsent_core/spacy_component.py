@@ -17,7 +17,7 @@ from tweetsent_core.errors import InputError, PluginError
 if TYPE_CHECKING:
     from tweetsent_core.predictor import Predictor
 
-EXTENSIONS = ("sentiment", "sentiment_probabilities", "sentiment_lang")
+ATTRIBUTE, ENDINGS = "sentiment", ("", "_probabilities", "_lang")
 SPACY_MULTILINGUAL = "xx"
 SAVED_MODEL = "model.tweetsent"
 
@@ -25,14 +25,18 @@ SAVED_MODEL = "model.tweetsent"
 class SentimentComponent:
     """Sets `doc._.sentiment`, `doc._.sentiment_probabilities` and `doc._.sentiment_lang`."""
 
+    attribute = ATTRIBUTE
+
     def __init__(
         self,
         lang: str,
         model: str | None = None,
         word_files: Sequence[str] = (),
         spans_key: str | None = None,
+        attribute: str = ATTRIBUTE,
     ) -> None:
-        """With a `spans_key`, `doc.spans[spans_key]` holds the sentiment words."""
+        """`doc.spans[spans_key]` holds the sentiment words. `attribute` renames the three extensions."""
+        self.attribute = attribute
         self.spans_key = spans_key
         self.lang = lang
         self.model = model
@@ -40,7 +44,7 @@ class SentimentComponent:
         # Nothing is opened yet: a saved pipeline brings its own copies, and the originals may be gone.
         self._predictor: Predictor | None = None
         self._copies: dict[str, bytes] = {}
-        _register_extensions()
+        _register_extensions(attribute)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -83,8 +87,8 @@ class SentimentComponent:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Extensions belong to a process, and this may be a new one.
-        _register_extensions()
         vars(self).update(state)
+        _register_extensions(self.attribute)
 
     @property
     def _saved_word_files(self) -> list[str]:
@@ -94,11 +98,9 @@ class SentimentComponent:
         answers = self._opened().predict([doc.text for doc in docs])
         rows = zip(docs, answers.labels, answers.probabilities.tolist(), answers.languages, strict=True)
         for doc, label, shares, lang in rows:
-            doc._.sentiment = label or None
-            doc._.sentiment_probabilities = (
-                dict(zip(answers.label_set, shares, strict=True)) if label else None
-            )
-            doc._.sentiment_lang = lang or None
+            by_label = label and dict(zip(answers.label_set, shares, strict=True))
+            for ending, value in zip(ENDINGS, (label, by_label, lang), strict=True):
+                doc._.set(self.attribute + ending, value or None)
             if self.spans_key:
                 doc.spans[self.spans_key] = self._sentiment_words(doc, lang) if label else []
 
@@ -138,8 +140,8 @@ def _model_file(model: str | Path | None) -> Path | None:
     return path / SHIPPED_MODEL if path.is_dir() else path
 
 
-def _register_extensions() -> None:
-    for name in EXTENSIONS:
+def _register_extensions(attribute: str) -> None:
+    for name in (attribute + ending for ending in ENDINGS):
         if not Doc.has_extension(name):
             Doc.set_extension(name, default=None)
         elif any(Doc.get_extension(name)[1:]):
@@ -153,6 +155,7 @@ def make_component(
     model: str | None,
     word_files: list[str],
     spans_key: str | None,
+    attribute: str,
 ) -> SentimentComponent:
     """With no `lang`, posts are in the pipeline's language; a multilingual pipeline detects each one's."""
     from tweetsent_core.language import AUTO
@@ -161,12 +164,12 @@ def make_component(
     lang = lang or (AUTO if nlp.lang == SPACY_MULTILINGUAL else nlp.lang)
     if lang != AUTO:
         pack_folder(lang)
-    return SentimentComponent(lang, model, word_files, spans_key)
+    return SentimentComponent(lang, model, word_files, spans_key, attribute)
 
 
 Language.factory(
     "tweetsent",
-    default_config={"lang": None, "model": None, "word_files": [], "spans_key": None},
-    assigns=[f"doc._.{name}" for name in EXTENSIONS],
+    default_config={"lang": None, "model": None, "word_files": [], "spans_key": None, "attribute": ATTRIBUTE},
+    assigns=[f"doc._.{ATTRIBUTE}{ending}" for ending in ENDINGS],
     func=make_component,
 )

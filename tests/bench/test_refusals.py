@@ -92,7 +92,15 @@ def test_shipped_experiments_fit_todays_recipes(name, fits, sample_of, write_pos
     assert check_experiment(name, data=tmp_path) == fits
 
 
-def test_a_recipe_of_other_labels_is_refused(describe, small_recipe):
+def test_the_emotion_experiment_fits_todays_recipes(write_posts, tmp_path):
+    (tmp_path / "emotion").mkdir()
+    for data in load_spec("emotion", tmp_path).data.values():
+        for file in (*data.train, *data.test.values()):
+            write_posts(tmp_path / file, [(f"such {label}", label) for label in data.classes])
+    assert check_experiment("emotion", data=tmp_path) == 6
+
+
+def test_a_recipe_with_other_labels_than_the_data_is_refused(describe, small_recipe):
     other = small_recipe | {"set": small_recipe["set"] | {"classes": ["bag", "seat", "crew"]}}
-    with pytest.raises(UsageError, match="measures sentiment, and these classes are bag, seat, crew"):
+    with pytest.raises(UsageError, match="Its classes are bag, seat, crew, and the data set's"):
         check_experiment(describe(systems={"other": other}))

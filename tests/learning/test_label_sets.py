@@ -110,3 +110,14 @@ def test_only_sentiment_ties_go_to_the_middle():
     assert LabelSet.of(["positive", "negative"]) is LABELS
     assert LABELS.most_likely(rows).tolist() == [1, 0, -1]
     assert LabelSet("abc").most_likely(rows).tolist() == [0, 0, -1]
+
+
+def test_only_classes_of_ones_own_get_the_encoder_by_default(model, linear_model):
+    assert "meaning" in model.features
+    assert "meaning" not in linear_model.features
+    assert "meaning" not in train(TEXTS, GOLD, "xx", "linear", overrides=CLASSES).features
+
+
+def test_many_unknown_labels_get_a_message_with_many_classes():
+    with pytest.raises(InputError, match="not clear: a, b, c, d, e"):
+        parse_labels(list("abcde"), None, LabelSet(WORDS))

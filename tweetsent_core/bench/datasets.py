@@ -15,7 +15,7 @@ from tweetsent_core.bench.sampling import copy_key
 from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.labels import LABELS, UNLABELLED
+from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.labelled import labels_of
 from tweetsent_core.packs.posts import read_all
 
@@ -116,11 +116,13 @@ class _Reader:
         posts = read_all([path], options)
         # A pool's labels are never read, so that a labelled file can stand in for one.
         labels = (
-            np.full(len(posts), UNLABELLED, np.int8) if is_pool else labels_of(posts, [path], spec.labels)
+            np.full(len(posts), UNLABELLED, np.int8)
+            if is_pool
+            else labels_of(posts, [path], spec.labels, spec.label_set)
         )
         authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
         groups = [self._groups.setdefault(copy_key(text), len(self._groups)) for text in posts.texts]
-        wanted = is_pool | np.isin(labels, [LABELS.index(label) for label in spec.classes])
+        wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
         rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
         if not len(rows):
             needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"

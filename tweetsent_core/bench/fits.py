@@ -19,6 +19,7 @@ from tweetsent_core.bench.learners import Learner
 from tweetsent_core.bench.provenance import digest
 from tweetsent_core.errors import PluginError, TweetsentError
 from tweetsent_core.io.atomic import atomic_file
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import Model, TrainedModel
@@ -42,13 +43,13 @@ class Fit:
         data = self.data
         scored = data.all_tests.digest if self.held_out is None else _part(data.train, self.held_out)
         seen = [_part(data.train, self.train_rows), _part(data.pool, self.pool_rows)]
-        return digest([self.learner.digest, data.pack, seen, scored])
+        return digest([self.learner.digest, data.pack, data.spec.label_set, seen, scored])
 
     def task(self, file: Path) -> "Task":
         data = self.data
         scored = data.all_tests if self.held_out is None else data.train.take(self.held_out)
         train, pool = data.train.take(self.train_rows), data.pool.take(self.pool_rows)
-        return Task(self.learner, train, pool, scored.texts, file)
+        return Task(self.learner, train, pool, scored.texts, data.spec.label_set, file)
 
 
 class Task(NamedTuple):
@@ -58,6 +59,7 @@ class Task(NamedTuple):
     train: PostSet
     pool: PostSet
     texts: list[str]
+    label_set: LabelSet
     file: Path
 
 
@@ -72,7 +74,9 @@ def run_task(_: None, task: Task) -> TweetsentError | None:
     try:
         with showing(None), _collected_warnings() as warned:
             model = _model(task)
-            probabilities = model.predict(task.texts).probabilities
+            # A fixed model may have the classes in another order, and more of them.
+            columns = [model.label_set.index(label) for label in task.label_set]
+            probabilities = model.predict(task.texts).probabilities[:, columns]
         if not np.isfinite(probabilities).all():
             raise PluginError("The model gave probabilities that are not numbers.")
         is_new = isinstance(model, TrainedModel) and task.learner.source != "model"

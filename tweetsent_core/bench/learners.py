@@ -8,14 +8,14 @@ from typing import Any, Literal
 
 from tweetsent_core.bench.datasets import Dataset
 from tweetsent_core.bench.provenance import digest, file_digest
-from tweetsent_core.bench.spec import Spec, SystemSpec
+from tweetsent_core.bench.spec import DataSpec, Spec, SystemSpec
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
 from tweetsent_core.predictor import load_model, shipped_model
 from tweetsent_core.recipe import Recipe, load_recipe, starting_model, with_absolute_files
-from tweetsent_core.strategy import with_files, without_folders
+from tweetsent_core.strategy import strategies_in, with_files, without_folders
 
 Source = Literal["labels", "pool", "both", "rules", "model"]
 
@@ -64,13 +64,13 @@ def make_learner(
 ) -> Learner:
     """`point` is one setting of the grid, and `without` a feature to switch off."""
     if system.model is not None:
-        return _fixed(system.model, spec.folder, data.spec.lang)
+        return _fixed(system.model, spec.folder, data.spec)
     recipe = _recipe(spec, system, data, seed, point, without)
-    _check_sentiment(recipe.label_set)
+    _check_classes(recipe.label_set, data.spec, may_differ=False)
     files = _file_digests(recipe)
-    steps = [recipe.classify, *recipe.trust.values(), *(recipe.seed.members() if recipe.seed else ())]
+    uses_all_cores = any(step.uses_all_cores for step in strategies_in(vars(recipe)))
     starting_model(recipe)  # refuses an unsuitable one now
-    return Learner(_source(recipe, system, data), recipe, files, any(s and s.uses_all_cores for s in steps))
+    return Learner(_source(recipe, system, data), recipe, files, uses_all_cores)
 
 
 def _recipe(
@@ -79,7 +79,7 @@ def _recipe(
     name, given = str(system.recipe), system.set | dict(point)
     is_file = Path(name).suffix.lower() in (".yaml", ".yml") or "/" in name
     overrides: dict[str, Any] = {"random_seed": seed}
-    if len(data.spec.classes) < len(LABELS):
+    if tuple(data.spec.classes) != LABELS:
         overrides["classes"] = data.spec.classes
     for key in given:
         last = key.rpartition(".")[2]
@@ -91,20 +91,24 @@ def _recipe(
     return load_recipe(spec.folder / name if is_file else name, data.spec.lang, overrides)
 
 
-def _fixed(name: str, folder: Path, lang: str) -> Learner:
+def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
+    lang = data.lang
     file = pack_folder(lang) / SHIPPED_MODEL if name == SHIPPED else (folder / name).resolve()
     if file.is_dir():
         file /= SHIPPED_MODEL
     model = shipped_model(lang) if name == SHIPPED else load_model(file)
-    _check_sentiment(model.label_set)
+    _check_classes(model.label_set, data, may_differ=True)
     if model.lang != lang:
         raise UsageError(f"The model is for '{model.lang}', and the data is in '{lang}'.")
-    return Learner("model", file, {str(file): file_digest(file)}, model.classifier.uses_all_cores)
+    return Learner("model", file, {str(file): file_digest(file)}, model.uses_all_cores)
 
 
-def _check_sentiment(labels: LabelSet) -> None:
-    if not labels.is_sentiment:
-        raise UsageError(f"An experiment measures sentiment, and these classes are {', '.join(labels)}.")
+def _check_classes(labels: LabelSet, data: DataSpec, may_differ: bool) -> None:
+    """A fixed model need only know the data's classes. A recipe learns from their numbers."""
+    if not (labels == data.label_set or (may_differ and set(labels) >= set(data.label_set))):
+        raise UsageError(
+            f"Its classes are {', '.join(labels)}, and the data set's are {', '.join(data.classes)}."
+        )
 
 
 def _source(recipe: Recipe, system: SystemSpec, data: Dataset) -> Source:

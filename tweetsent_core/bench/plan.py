@@ -96,7 +96,7 @@ class Plan:
 
     def _entries(self, name: str, study: StudySpec, data: Dataset) -> Iterator[Entry]:
         for metric, (test, posts) in itertools.product(study.metrics, data.scored.items()):
-            if needed := missing_posts(metric, posts.labels):
+            if needed := missing_posts(metric, posts.labels, data.spec.label_set):
                 raise UsageError(f"studies.{name}.metrics: {metric} needs {needed} in {data.name}, {test}.")
         every_row = np.arange(len(data.train))
         splits: dict[int | None, tuple[Ints, Ints | None]] = {None: (every_row, None)}
@@ -129,7 +129,7 @@ class Plan:
             with at_key(f"systems.{entry.system}.grid, on {data.name}"):
                 if not len(train):
                     raise UsageError("A grid is searched on 'train' files, and the data set has none.")
-                if needed := missing_posts(entry.tune_on, data.train.labels[train]):
+                if needed := missing_posts(entry.tune_on, data.train.labels[train], data.spec.label_set):
                     raise UsageError(f"Tuning on {entry.tune_on} needs {needed} in the 'train' files.")
                 folds = self._folds(data, train)
             unseen_pool = pool[~np.isin(data.pool.groups[pool], data.train.groups)]
@@ -158,8 +158,8 @@ class Plan:
         return self._learners[key]
 
     def _folds(self, data: Dataset, rows: Ints) -> list[tuple[Ints, Ints]]:
-        settings = self.spec.settings
-        return stratified_folds(rows, data.train.labels, data.train.groups, settings.folds, settings.seed)
+        folds, seed, train = self.spec.settings.folds, self.spec.settings.seed, data.train
+        return stratified_folds(rows, train.labels, train.groups, folds, seed, data.spec.label_set)
 
     def _features(self, name: str, study: StudySpec, system: str, data: Dataset) -> list[str]:
         """Those to leave out, one at a time."""

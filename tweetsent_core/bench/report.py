@@ -43,8 +43,11 @@ def _csv_table(row_type: type, rows: Sequence[Any]) -> pa.Table:
     def cell(value: Any) -> str | None:
         return cell_text(round(value, DECIMALS) if isinstance(value, float) else value)
 
-    names = [field.name for field in fields(row_type)]
-    return text_table({name: [cell(getattr(row, name)) for row in rows] for name in names})
+    names = [field.name for field in fields(row_type) if field.name != "said"]
+    columns = {name: [cell(getattr(row, name)) for row in rows] for name in names}
+    for label in dict.fromkeys(label for row in rows for label in getattr(row, "said", ())):
+        columns[f"said_{label}"] = [cell(row.said.get(label)) for row in rows]
+    return text_table(columns)
 
 
 def _escaped(text: str) -> str:

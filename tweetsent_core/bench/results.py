@@ -51,9 +51,8 @@ class ClassScore(Place):
     precision: float
     recall: float
     f1: float
-    said_negative: int
-    said_neutral: int
-    said_positive: int
+    said: dict[str, int]
+    """What the system called these posts. The CSV file has a `said_` column for each label."""
 
 
 @dataclass

@@ -8,7 +8,6 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.bench.plan import Candidate, Check, Entry, Plan
 from tweetsent_core.bench.results import GridPoint
 from tweetsent_core.bench.store import Store
-from tweetsent_core.labels import LABELS
 from tweetsent_core.model.metrics import outcomes, score
 from tweetsent_core.workers import Workers
 
@@ -26,7 +25,9 @@ class Finished:
         """By test set and seed. In cross-validation, each post's come from the fold that held it out."""
         scored = self.entry.data.scored
         ends = np.cumsum([len(posts) for posts in scored.values()])
-        by_seed = {seed: np.empty((ends[-1], len(LABELS))) for seed, _ in self.winners}
+        by_seed = {
+            seed: np.empty((ends[-1], len(self.entry.data.spec.label_set))) for seed, _ in self.winners
+        }
         for (seed, _), winner in self.winners.items():
             rows = winner.final.rows
             by_seed[seed][slice(None) if rows is None else rows] = _probabilities(winner.final, store)
@@ -46,12 +47,14 @@ def run_plan(plan: Plan, store: Store, workers: Workers) -> list[Finished]:
 def _choose(entry: Entry, store: Store) -> Finished:
     """The best mean over the inner folds wins; of equals, the first."""
     finished, labels = Finished(entry), entry.data.train.labels
+    label_set = entry.data.spec.label_set
+
+    def scored(check: Check) -> float:
+        found = outcomes(labels[check.rows], _probabilities(check, store), label_set)
+        return score(entry.tune_on, found, label_set)
+
     for (seed, fold), candidates in entry.candidates.items():
-        scores = [
-            [score(entry.tune_on, outcomes(labels[c.rows], _probabilities(c, store))) for c in each.folds]
-            for each in candidates
-            if each.folds
-        ]
+        scores = [list(map(scored, each.folds)) for each in candidates if each.folds]
         best = int(np.argmax(np.mean(scores, axis=1))) if scores else 0
         finished.winners[seed, fold] = candidates[best]
         place = entry.study, entry.data.name, entry.system, entry.without, entry.size, seed, fold
@@ -67,7 +70,7 @@ def _probabilities(check: Check, store: Store) -> Floats:
     fit, probabilities = check.fit, store.answers(check.fit).probabilities
     if check.rows is not None and fit.held_out is not None:
         probabilities = probabilities[fit.held_out.searchsorted(check.rows)]
-    wanted = np.isin(LABELS, fit.data.spec.classes)
+    wanted = np.isin(fit.data.spec.label_set, fit.data.spec.classes)
     if wanted.all():
         return probabilities
     kept = (probabilities + TIE_BREAK) * wanted

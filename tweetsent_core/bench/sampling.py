@@ -7,7 +7,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, LabelSet
 
 _INCIDENTAL = re.compile(r"^\s*rt\b\s*(?=@)|https?://\S+|@\w+:?")
 
@@ -19,7 +19,7 @@ def copy_key(text: str) -> str:
 
 
 def stratified_folds(
-    rows: Ints, labels: Ints, groups: Ints, folds: int, seed: int
+    rows: Ints, labels: Ints, groups: Ints, folds: int, seed: int, label_set: LabelSet = LABELS
 ) -> list[tuple[Ints, Ints]]:
     """The training and held-out rows of each fold. Rows of one group are never on both sides."""
     from sklearn.model_selection import StratifiedKFold
@@ -30,7 +30,7 @@ def stratified_folds(
     for number in np.unique(labels[rows]):
         if (found := (classes == number).sum()) < folds:
             raise InputError(
-                f"{folds} folds need at least {folds} different {LABELS[number]} posts, and there are "
+                f"{folds} folds need at least {folds} different {label_set[number]} posts, and there are "
                 f"{found}. Lower 'folds', give more posts, or leave the class out with 'classes'."
             )
     splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)

@@ -1,6 +1,6 @@
 """Turns the fits' answers into scores, intervals, tests and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,6 @@ from tweetsent_core.bench.running import Finished
 from tweetsent_core.bench.spec import StudySpec
 from tweetsent_core.bench.statistics import Resampler, holm
 from tweetsent_core.bench.store import Store
-from tweetsent_core.labels import LABELS
 from tweetsent_core.model.evaluation import measure
 from tweetsent_core.model.metrics import outcomes, score
 from tweetsent_core.model.results import Predictions
@@ -27,7 +26,10 @@ def summarise(
     plan: Plan, finished: Sequence[Finished], store: Store, versions: dict[str, str]
 ) -> ExperimentResults:
     settings = plan.spec.settings
-    resampler = Resampler(settings.resamples, settings.confidence, settings.seed)
+    resamplers = {
+        name: Resampler(settings.resamples, settings.confidence, settings.seed, data.spec.label_set)
+        for name, data in plan.data.items()
+    }
     results = ExperimentResults(
         settings=settings,
         studies=plan.spec.studies,
@@ -48,17 +50,17 @@ def summarise(
             scores: list[Score] = []
             seen: Outcomes = {}
             for each in (each for each in finished if each.entry.study == name):
-                entry = each.entry
+                entry, labels = each.entry, each.entry.data.spec.label_set
                 for test, by_seed in each.probabilities(store).items():
                     gold = entry.data.scored[test].labels
-                    found = np.stack([outcomes(gold, repeat) for repeat in by_seed.values()])
+                    found = np.stack([outcomes(gold, repeat, labels) for repeat in by_seed.values()])
                     seen[entry.data.name, test, entry.system, entry.without] = found
-                    scores += _scores(each, study, test, found, resampler, store)
+                    scores += _scores(each, study, test, found, resamplers[entry.data.name], store)
                     results.classes += _class_scores(entry, test, gold, by_seed)
-                    if any(len(np.unique(LABELS.most_likely(repeat))) == 1 for repeat in by_seed.values()):
+                    if any(len(np.unique(labels.most_likely(repeat))) == 1 for repeat in by_seed.values()):
                         same_label.append(f"{entry.title}, {test}")
                 advance(1)
-            tests = _compare(study, scores, seen, resampler)
+            tests = _compare(study, scores, seen, resamplers, settings.confidence)
             if tests / (1 + settings.resamples) > 1 - settings.confidence:
                 results.notes.append(f"{name} has too many comparisons for any to pass. Raise 'resamples'.")
             results.scores += scores
@@ -77,7 +79,7 @@ def _scores(
     fits = [winner.final.fit for winner in finished.winners.values()]
     trained_on = round(float(np.mean([store.answers(fit).trained_on for fit in fits]))) or None
     for metric in study.metrics:
-        repeats = [score(metric, repeat) for repeat in found]
+        repeats = [score(metric, repeat, resampler.label_set) for repeat in found]
         yield Score(
             *_place(finished.entry, test),
             fits[0].learner.source,
@@ -92,16 +94,18 @@ def _scores(
 
 def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats]) -> Iterator[ClassScore]:
     for seed, probabilities in by_seed.items():
-        measured = measure(gold, Predictions(probabilities, [""] * len(gold)))
+        measured = measure(gold, Predictions(probabilities, [""] * len(gold), entry.data.spec.label_set))
         for label in entry.data.spec.classes:
             figures, said = measured.classes[label], measured.confusion[label]
             yield ClassScore(
                 *_place(entry, test), seed, label, figures.posts, figures.precision, figures.recall,
-                figures.f1, *(said[each] for each in LABELS),
+                figures.f1, said,
             )  # fmt: skip
 
 
-def _compare(study: StudySpec, scores: list[Score], seen: Outcomes, resampler: Resampler) -> int:
+def _compare(
+    study: StudySpec, scores: list[Score], seen: Outcomes, resamplers: Mapping[str, Resampler], level: float
+) -> int:
     """Fills in each score's difference from its baseline, and returns the number of tests."""
     tested, p_values = [], []
     for row in scores:
@@ -110,12 +114,12 @@ def _compare(study: StudySpec, scores: list[Score], seen: Outcomes, resampler: R
         if row.metric != study.metrics[0] or baseline is None or is_baseline:
             continue
         pair = seen[row.data, row.test, row.system, row.without], seen[row.data, row.test, baseline, None]
-        row.baseline = baseline
+        row.baseline, resampler = baseline, resamplers[row.data]
         row.difference, row.difference_low, row.difference_high = resampler.difference(row.metric, *pair)
         tested.append(row)
         p_values.append(resampler.p_value(row.metric, *pair))
     for row, p, adjusted in zip(tested, p_values, holm(p_values), strict=True):
-        row.p, row.p_adjusted, row.significant = p, adjusted, adjusted <= 1 - resampler.confidence
+        row.p, row.p_adjusted, row.significant = p, adjusted, adjusted <= 1 - level
     return len(tested)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from tweetsent_core.errors import TweetsentError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.labels import Label
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.metrics import Metric
 from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.params import build, build_fields
@@ -16,6 +16,8 @@ from tweetsent_core.strategy import Positive, Range
 
 ExperimentSource = str | Path | Mapping[str, Any]
 SHIPPED_FOLDER = RESOURCES / "experiments"
+# Resampling counts every pair of a label and a prediction.
+MOST_CLASSES = 40
 
 
 @dataclass(kw_only=True)
@@ -24,7 +26,7 @@ class DataSpec:
     train: list[str] = field(default_factory=list)
     pool: list[str] = field(default_factory=list)
     test: dict[str, str] = field(default_factory=dict)
-    classes: list[Label] = field(default_factory=lambda: list(get_args(Label)))
+    classes: list[str] = field(default_factory=lambda: list(LABELS))
     overlap: Literal["keep", "drop"] = "keep"
     labels: dict[str, str] = field(default_factory=dict)
     text_column: str | None = None
@@ -32,6 +34,10 @@ class DataSpec:
     author_column: str | None = None
     format: str | None = None
     encoding: str | None = None
+
+    @property
+    def label_set(self) -> LabelSet:
+        return LabelSet.of(self.classes)
 
 
 @dataclass(kw_only=True)
@@ -160,9 +166,10 @@ def _data(entry: Any, path: str) -> DataSpec:
     data = build_fields(DataSpec, entry, path)
     if not (data.test or data.train):
         raise UsageError(f"{path}: needs 'test' files, or 'train' files to cross-validate on.")
-    if len(set(data.classes)) < 2:
-        raise UsageError(f"{path}.classes: must list at least two classes.")
-    data.classes = [label for label in get_args(Label) if label in data.classes]
+    if not 2 <= len(set(data.classes)) <= MOST_CLASSES:
+        raise UsageError(f"{path}.classes: must list at least two classes, and at most {MOST_CLASSES}.")
+    with at_key(path):
+        data.classes = [label for label in data.label_set if label in data.classes]
     return data
 
 

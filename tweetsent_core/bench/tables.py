@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from tweetsent_core.bench.results import ExperimentResults, GridPoint, Score
+from tweetsent_core.bench.results import ClassScore, ExperimentResults, GridPoint, Score
 from tweetsent_core.bench.spec import StudySpec
 from tweetsent_core.model.metrics import TITLES
 
@@ -52,6 +53,7 @@ class Section:
     method: str
     panels: list[Panel]
     grids: list[Table]
+    classes: list[Table]
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -71,7 +73,9 @@ def sections(results: ExperimentResults) -> list[Section]:
             lambda p: (p.data, p.system, p.without, p.size, p.seed, p.outer_fold),
         )
         grids = [_grid(points, results.settings.folds, study.repeats) for points in searches.values()]
-        found.append(Section(name, study, _method(study, scores, results), panels, grids))
+        compared = (row for row in results.classes if row.study == name and study.kind == "compare")
+        classes = [_by_class(rows) for rows in grouped(compared, lambda row: (row.data, row.test)).values()]
+        found.append(Section(name, study, _method(study, scores, results), panels, grids, classes))
     return found
 
 
@@ -130,6 +134,18 @@ def _panel(study: StudySpec, scores: list[Score]) -> Panel:
     main, *others = (TITLES[metric] for metric in study.metrics)
     headers = ["system", main, *(("difference", "p") if is_tested else ()), *others]
     return Panel(Table(title, headers, rows), first)
+
+
+def _by_class(scores: list[ClassScore]) -> Table:
+    systems = grouped(scores, lambda row: row.system)
+    rows = [
+        [
+            Cell(label, f"{own[0].posts:,} posts"),
+            *(Cell(f"{fmean(row.f1 for row in own if row.system == system):.1f}") for system in systems),
+        ]
+        for label, own in grouped(scores, lambda row: row.label).items()
+    ]
+    return Table(f"F1 by class on {scores[0].data}, {scores[0].test}", ["class", *systems], rows)
 
 
 def _score(row: Score) -> Cell:

@@ -14,7 +14,15 @@ def train(
     files: o.Files,
     output: Annotated[Path, Option("--output", "-o", help="The model file to write, such as m.tweetsent.")],
     lang: o.Lang = "auto",
-    recipe: o.RecipeName = "linear",
+    recipe: Annotated[
+        str | None,
+        Option(
+            "--recipe",
+            "-r",
+            help="A built-in recipe or a YAML file. By default linear; for classes of your own, meaning, "
+            "which is more accurate and much slower.",
+        ),
+    ] = None,
     overrides: o.Overrides = None,
     words: o.WordFiles = None,
     labels: o.LabelMap = None,

@@ -2,11 +2,12 @@
 
 import logging
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints, draw
-from tweetsent_core.labels import NEGATIVE, POSITIVE
+from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.collapse import collapse_warning
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
@@ -18,6 +19,8 @@ from tweetsent_core.text.negation import negated
 from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind
 
+# The page's colours, for classes of the user's own.
+TONES = ("accent", "gold", "purple", "positive", "negative", "neutral")
 SAMPLES_PER_CLASS = 6
 WORDS_PER_SIDE = 30
 FEWEST_USES = 3
@@ -95,7 +98,10 @@ def summarise(labelling: Labelling) -> Summary:
 def render_report(summary: Summary) -> str:
     rounds = {float(n): Point(value, value, value) for n, value in enumerate(summary.objective, 1)}
     curve = rounds and lines(number_axis([*rounds], "round", 1), summary.objective_name, {"": rounds})
-    return render("learning", "bootstrap.html.jinja", run=summary, curve=curve)
+    is_sentiment = tuple(summary.corpus) == LABELS
+    tones = dict(zip(summary.corpus, cycle(LABELS if is_sentiment else TONES)))
+    shown = {"run": summary, "curve": curve, "tones": tones, "is_sentiment": is_sentiment}
+    return render("learning", "bootstrap.html.jinja", **shown)
 
 
 def _collapse(labelling: Labelling) -> str:
@@ -109,10 +115,10 @@ def _collapse(labelling: Labelling) -> str:
 
 
 def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[str, int]]]:
-    """Unlisted words, ranked by how much more one side uses them than chance would have it."""
+    """Words that a class uses more than chance would have it. For sentiment, only unlisted ones."""
     batch, labels = without_private(labelling.sample), labelling.recipe.label_set
     size, width = len(batch.vocabulary.words), len(labels)
-    is_new_word = (batch.entries == UNLISTED) & (batch.kinds == Kind.WORD)
+    is_new_word = ((batch.entries == UNLISTED) | (not labels.is_sentiment)) & (batch.kinds == Kind.WORD)
     usable = is_new_word & ~negated(batch, 3) & (classes[batch.post] >= 0)
     posts, ids = np.divmod(np.unique(batch.post[usable] * size + batch.ids[usable]), size)
     counts = np.bincount(ids * width + classes[posts], minlength=size * width).reshape(size, width)

@@ -80,8 +80,10 @@ def from_counts(metric: Metric, counts: Floats) -> Floats:
             return _percent(found_opinions, opinions)
 
 
-def missing_posts(metric: Metric, gold: Ints) -> str | None:
+def missing_posts(metric: Metric, gold: Ints, label_set: LabelSet = LABELS) -> str | None:
     """The kind of post without which the metric means nothing, if the labels lack it."""
+    if not label_set.is_sentiment:
+        return None if metric in ("accuracy", "macro_f1", "macro_recall") else "the sentiment labels"
     if metric == "f1_pn" and not ((gold == NEGATIVE).any() and (gold == POSITIVE).any()):
         return "both negative and positive posts"
     if metric.startswith("opinion") and not (gold == NEUTRAL).any():

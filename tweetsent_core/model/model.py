@@ -112,7 +112,7 @@ class TrainedModel(Model):
         self.classifier = classifier
         self.about = about
         self.label_set = label_set
-        self.uses_all_cores = classifier.uses_all_cores
+        self.uses_all_cores = any(step.uses_all_cores for step in (classifier, *features.values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TrainedModel, tuple(self._parts())

@@ -15,7 +15,8 @@ from tweetsent_core.learning.targeted import train_toward
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.packs.posts import read_all
-from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
+from tweetsent_core.progress import log
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.detection import main_language
 
 
@@ -23,7 +24,7 @@ def train(
     texts: Iterable[object],
     labels: Iterable[object],
     lang: str = AUTO,
-    recipe: RecipeSource = "linear",
+    recipe: RecipeSource | None = None,
     *,
     pool: Iterable[object] = (),
     targets: Iterable[object] | None = None,
@@ -35,10 +36,11 @@ def train(
     """`pool` is unlabelled posts. Posts whose label is empty join it.
 
     With `targets`, each label is toward that post's target.
+    The default recipe is `linear` for the sentiment labels, and `meaning` for other classes.
     """
     posts, unlabelled = as_texts(texts), as_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
-    chosen = load_recipe(recipe, lang, overrides, word_files)
+    chosen = _recipe(recipe, lang, overrides, word_files)
     classes, names = (
         parse_labels(labels, mapping, chosen.label_set),
         None if targets is None else as_texts(targets),
@@ -50,7 +52,7 @@ def train_files(
     paths: Sequence[str | Path],
     output: str | Path,
     lang: str = AUTO,
-    recipe: RecipeSource = "linear",
+    recipe: RecipeSource | None = None,
     *,
     pool: Sequence[str | Path] = (),
     targeter: str | None = None,
@@ -60,7 +62,7 @@ def train_files(
     word_files: Sequence[str | Path] = (),
 ) -> TrainedModel:
     """Reads `text` and `label` columns, and writes the model to `output`."""
-    recipe_file = [] if isinstance(recipe, Mapping) or not Path(recipe).is_file() else [recipe]
+    recipe_file = [recipe] if isinstance(recipe, str | Path) and Path(recipe).is_file() else []
     # Opened first, so that a place that can't be written is found before the work.
     with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
         posts = read_all(paths, options)
@@ -70,7 +72,7 @@ def train_files(
             else []
         )
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
-        chosen = load_recipe(recipe, lang, overrides, word_files)
+        chosen = _recipe(recipe, lang, overrides, word_files)
         labels = labels_of(posts, paths, mapping, chosen.label_set)
         model = _trained(chosen, posts.texts, labels, unlabelled, posts.column("target"), targeter)
         model.save(draft)
@@ -92,3 +94,17 @@ def _trained(
     if pool:
         raise UsageError("A pool's posts have no targets. Leave --pool or --target-column out.")
     return train_toward(recipe, texts, labels, targets, targeter)
+
+
+def _recipe(
+    given: RecipeSource | None, lang: str, overrides: Overrides, word_files: Iterable[str | Path]
+) -> Recipe:
+    pairs = override_pairs(overrides)
+    classes = {key: value for key, value in pairs if key == "classes"}
+    if given is None and not load_recipe("linear", lang, classes).label_set.is_sentiment:
+        given = "meaning"
+        log.info(
+            "For classes of your own the recipe is 'meaning'. Its encoder reads about 100 posts a second on "
+            "each core, now and in predict. --recipe linear is a hundred times as fast, and less accurate."
+        )
+    return load_recipe("linear" if given is None else given, lang, pairs, word_files)

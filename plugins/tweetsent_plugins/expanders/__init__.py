@@ -4,4 +4,5 @@ PLUGINS = [
     ("expander", "steady_em", "steady:SteadyEm"),
     ("expander", "close_calls", "close_calls:CloseCalls"),
     ("expander", "adapt", "adapt:Adapt"),
+    ("expander", "spread", "spread:Spread"),
 ]

@@ -1,6 +1,7 @@
 PLUGINS = [
     ("feature", "words", "tokens:Words"),
     ("feature", "pairs", "tokens:Pairs"),
+    ("feature", "meaning", "meaning:Meaning"),
     ("feature", "joined_negation", "tokens:JoinedNegation"),
     ("feature", "letters", "letters:Letters"),
     ("feature", "rules", "rule_figures:RuleFigures"),
