@@ -8,7 +8,7 @@ from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.strategy import Positive
 from tweetsent_plugins.classifiers.calibration import Weights
 from tweetsent_plugins.classifiers.maxent import INTERCEPT_PULL, MaximumEntropy
-from tweetsent_plugins.expanders.word_evidence import word_ratios
+from tweetsent_plugins.classifiers.word_evidence import word_ratios
 
 
 @dataclass

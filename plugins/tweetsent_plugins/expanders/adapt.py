@@ -10,7 +10,7 @@ from tweetsent_core.labels import NEUTRAL
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
 from tweetsent_core.strategy import Count, Positive, Weight
-from tweetsent_plugins.expanders.word_evidence import evidence, word_ratios
+from tweetsent_plugins.classifiers.word_evidence import evidence, word_ratios
 from tweetsent_plugins.features.tokens import Words
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from tweetsent_core.arrays import Floats
 from tweetsent_core.model.seeding import Shard
 from tweetsent_core.strategy import Positive, Weight
+from tweetsent_plugins.classifiers.word_evidence import word_excess
 from tweetsent_plugins.expanders.steady import SteadyEm
-from tweetsent_plugins.expanders.word_evidence import word_excess
 
 
 def _side_and_opinion(counts: Floats, posts: Floats, smoothing: float) -> Floats:
