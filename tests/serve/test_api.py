@@ -44,7 +44,7 @@ def test_explain_and_normalize_answer_as_python_does(server, text):
 def test_health_lists_the_models_and_openapi_the_routes(server):
     models = server.send("/health")[1]["models"]
     assert models[:2] == ["folder", "shipped"]
-    assert {"rules", "optah2012"} <= set(models)
+    assert {"rules", "optah2012", "accurate"} <= set(models)
     assert not {"base", "default", "linear"} & set(models)
     assert set(server.send("/openapi.json")[1]["paths"]) == {"/predict", "/explain", "/normalize", "/health"}
 
@@ -66,6 +66,7 @@ def test_health_lists_the_models_and_openapi_the_routes(server):
         (POST | {"lang": "es"}, 422, "The model is for 'en'"),
         ({"text": "a" * 200_001}, 413, "200,000 characters"),
         ({"texts": ["a"] * (MOST_POSTS + 1)}, 413, "at most 20,000 posts"),
+        ({"texts": ["a"] * 501, "model": "accurate", "lang": "en"}, 413, "at most 500"),
         pytest.param(b" " * (MOST_BYTES + 1), 413, "bytes", id="large"),
         pytest.param(iter([b" " * MOST_BYTES, b" "]), 413, "bytes", id="large in chunks"),
     ],

@@ -83,6 +83,7 @@ def test_a_packs_edit_shows_on_reload(open_page, server):
 
 def test_keys_label_skip_and_undo_and_an_audit_post_has_no_suggestion(open_page, server):
     page = open_page("label")
+    shown(page)
     page.locator("#mix").select_option("teach")
     assert "<script>" in shown(page)
     expect(page.locator("#hint")).to_contain_text("The model suggests")
@@ -101,6 +102,7 @@ def test_keys_label_skip_and_undo_and_an_audit_post_has_no_suggestion(open_page,
 
 def test_a_wrong_suggestion_leads_to_adding_a_word(open_page):
     page = open_page("label")
+    shown(page)
     page.locator("#mix").select_option("teach")
     shown(page)
     post = press(page, "3" if "negative" in page.locator("#hint").text_content() else "1")

@@ -12,6 +12,7 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.blend import PretrainedClassifier
+from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Seeder
@@ -55,6 +56,8 @@ class Recipe:
     most_posts: Count = 200_000
     label_weight: Positive = 1.0
     pool_weight: Positive | None = None
+    # base.yaml names the default. This is for a resolved recipe that was saved without the key.
+    choose: Chooser = field(default_factory=lambda: registry().create(Chooser, "margin"))
 
     start_from: str | None = None
     features: dict[str, Feature] = field(default_factory=dict)

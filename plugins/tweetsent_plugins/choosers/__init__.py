@@ -1,0 +1,6 @@
+PLUGINS = [
+    ("chooser", "random", "choosers:AtRandom"),
+    ("chooser", "margin", "choosers:Margin"),
+    ("chooser", "doubt", "choosers:ByDoubt"),
+    ("chooser", "coverage", "choosers:Coverage"),
+]
