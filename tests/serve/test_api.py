@@ -41,6 +41,17 @@ def test_explain_and_normalize_answer_as_python_does(server, text):
     assert normalized == (200, {"normalized": normalize([text], "en")[0]})
 
 
+@pytest.mark.parametrize("toward", [{"target": "Zuvira=ZVA"}, {"targets": ["Kolt", None]}])
+def test_a_target_is_answered_as_python_does(server, toward):
+    texts, asked = ["ZVA is lovely but Kolt is awful", "so good"], {"lang": "en", "model": "rules"}
+    predictor = Predictor("en", "rules")
+    expected = plain(predictor.predict(texts, *toward.values()).columns())
+    assert expected["names_target"] == [True, False]
+    assert server.send("/predict", asked | toward | {"texts": texts}) == (200, expected)
+    explained = server.send("/explain", asked | {"text": texts[0], "target": "Kolt"})
+    assert explained == (200, plain(predictor.explain(texts[0], "Kolt")))
+
+
 def test_health_lists_the_models_and_openapi_the_routes(server):
     models = server.send("/health")[1]["models"]
     assert models[:2] == ["folder", "shipped"]
@@ -63,6 +74,8 @@ def test_health_lists_the_models_and_openapi_the_routes(server):
         (POST | {"file": "pool.csv"}, 422, "file: "),
         (POST | {"model": "out/model.tweetsent"}, 422, "no model named"),
         (POST | {"model": "shipped", "lang": "./zz"}, 422, "no language named"),
+        (POST | {"target": "a", "targets": ["a"]}, 422, "not both"),
+        (POST | {"targets": []}, 422, "1 posts but 0 targets"),
         (POST | {"lang": "es"}, 422, "The model is for 'en'"),
         ({"text": "a" * 200_001}, 413, "200,000 characters"),
         ({"texts": ["a"] * (MOST_POSTS + 1)}, 413, "at most 20,000 posts"),

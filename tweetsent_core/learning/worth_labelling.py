@@ -1,4 +1,4 @@
-"""Picks the posts whose labels would teach a model most."""
+"""Picks the posts that a person is asked to label."""
 
 from collections.abc import Collection
 

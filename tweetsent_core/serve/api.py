@@ -1,7 +1,7 @@
 """The routes for other programs."""
 
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -15,6 +15,7 @@ MOST_POSTS = 20_000
 # An encoder reads a few hundred posts a second, and others wait for it.
 MOST_POSTS_FOR_ENCODER = 500
 MOST_EXPLAINED_CHARS = 10_000
+TargetName = Annotated[str, Field(max_length=1000)]
 
 
 class Body(BaseModel):
@@ -29,6 +30,7 @@ class InLanguage(Body):
 
 class ForModel(InLanguage):
     model: str | None = Field(None, max_length=64, description="A name that /health lists, never a file.")
+    target: TargetName | None = Field(None, description="As --target: a name, or NAME=alias,alias.")
 
 
 class Posts(InLanguage):
@@ -56,7 +58,15 @@ class Posts(InLanguage):
 
 
 class ToPredict(Posts, ForModel):
-    pass
+    targets: list[TargetName | None] | None = Field(
+        None, description="As --target-column: one for each post."
+    )
+
+    @model_validator(mode="after")
+    def _one_kind_of_target(self) -> Self:
+        if self.target is not None and self.targets is not None:
+            raise ValueError("give 'target', for all posts, or 'targets', for each; not both")
+        return self
 
 
 class ToExplain(ForModel):
@@ -68,6 +78,7 @@ class Predicted(BaseModel):
 
     prediction: str | list[str] = Field(description="Empty for an empty post, or one that no model reads.")
     prediction_lang: str | list[str]
+    names_target: bool | list[bool] | None = Field(None, description="Only with a target.")
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, float | list[float | None] | None]
 
@@ -95,7 +106,7 @@ def api_routes(models: Models) -> APIRouter:
         """The columns that `tweetsent predict` adds."""
         with models.predictor(posts.lang, posts.model) as predictor:
             texts = posts.within(MOST_POSTS_FOR_ENCODER if predictor.uses_all_cores else MOST_POSTS)
-            predictions = predictor.predict(texts)
+            predictions = predictor.predict(texts, posts.targets if posts.target is None else posts.target)
         return posts.reply(dict(predictions.columns().items()))
 
     @routes.post("/explain")
@@ -106,7 +117,7 @@ def api_routes(models: Models) -> APIRouter:
                 413, f"A post to explain may have at most {MOST_EXPLAINED_CHARS:,} characters."
             )
         with models.predictor(post.lang, post.model) as predictor:
-            return predictor.explain(post.text)
+            return predictor.explain(post.text, post.target)
 
     @routes.post("/normalize", response_model=Normalized)
     def normalize(posts: Posts) -> Response:

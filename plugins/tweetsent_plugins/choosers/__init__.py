@@ -2,5 +2,4 @@ PLUGINS = [
     ("chooser", "random", "choosers:AtRandom"),
     ("chooser", "margin", "choosers:Margin"),
     ("chooser", "doubt", "choosers:ByDoubt"),
-    ("chooser", "coverage", "choosers:Coverage"),
 ]

@@ -9,7 +9,6 @@ from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.strategy import Count, Share, Weight
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.tokens import Kind
-from tweetsent_plugins.features.tokens import Words
 
 
 @dataclass
@@ -51,24 +50,6 @@ class ByDoubt(Chooser):
     def choose(self, posts: Batch, probabilities: Floats, count: int, seed: int) -> Ints:
         waits = np.random.default_rng(seed).exponential(size=len(posts))
         return np.argsort(waits / (_doubts(probabilities) ** self.power + 1e-12))[:count]
-
-
-@dataclass
-class Coverage(Chooser):
-    """Doubtful posts whose words are common among doubtful posts, and are in few of the earlier picks."""
-
-    # What is left of a word's worth each time that a pick has it.
-    decay: Share = 0.7
-
-    def choose(self, posts: Batch, probabilities: Floats, count: int, seed: int) -> Ints:
-        words, doubts = Words(negation=0).fit(posts).transform(posts).tocsr(), _doubts(probabilities)
-        worth, picked = np.sqrt(words.T @ doubts), list[int]()
-        for _ in range(count):
-            gains = doubts * (words @ worth)
-            gains[picked] = -1
-            picked.append(post := int(gains.argmax()))
-            worth[words.indices[words.indptr[post] : words.indptr[post + 1]]] *= self.decay
-        return np.array(picked)
 
 
 def _doubts(probabilities: Floats) -> Floats:

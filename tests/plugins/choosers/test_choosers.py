@@ -30,5 +30,6 @@ def test_doubtful_posts_come_before_certain_ones(name, english, analyzer_of):
 
 def test_the_recipe_names_the_chooser(english):
     texts = english.texts[:90]
-    asked = bootstrap(texts, "en", "lexicon-em", overrides=["choose={name: random}"], jobs=1).to_label
-    assert asked == [texts[row] for row in np.random.default_rng(0).permutation(90)]
+    run = bootstrap(texts, "en", "lexicon-em", overrides=["choose={name: margin}"], jobs=1)
+    sureness = run.model.predict(run.to_label).probabilities.max(axis=1)
+    assert sureness[:10].max() < np.median(sureness)
