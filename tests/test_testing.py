@@ -13,6 +13,7 @@ import pytest
 
 from tweetsent_core import Plugin, UsageError
 from tweetsent_core.io.reader import Reader, Record
+from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Seeder
@@ -189,6 +190,7 @@ def by_distance(self, vectors):
 
 
 BROKEN = [
+    (broken(Chooser, choose=lambda self, posts, shares, count, seed: [0] * count), "different posts"),
     (broken(Normalizer, prepare=dropping_repeats), "keep no state.* changed"),
     (broken(Normalizer, prepare=after_a_rare_word), "keep no state.* A variable changed"),
     (broken(Normalizer, prepare=lambda self, _: lambda token: token.text), "None or a list of tokens"),

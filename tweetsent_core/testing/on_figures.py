@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Matrix, softmax, unit_rows
+from tweetsent_core.authoring.specimen import Specimen
+from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.packs.borrowed import BorrowedLexicon
 from tweetsent_core.params import describe
 from tweetsent_core.shares.estimator import Estimator, Evidence
@@ -134,6 +137,16 @@ def _estimates(estimator: Estimator) -> Any:
     return np.array(found)
 
 
+def _choices(chooser: Chooser) -> Any:
+    specimen = Specimen(ANY_LANGUAGE)
+    rows, count = specimen.everything, len(specimen.everything) // 2
+    probabilities = softmax(np.random.default_rng(0).normal(size=(len(rows), SUBJECTS)))
+    chosen = np.asarray(chooser.choose(specimen.batch(rows), probabilities, count, 0))
+    is_whole = len(chosen) == len(set(chosen.tolist()) & set(rows)) == count
+    require(is_whole, "choose must give the rows of `count` different posts.")
+    return chosen
+
+
 # For each kind, a function that checks a strategy's answers on invented figures, and returns them.
 ANSWERS: dict[str, Callable[[Any], Any]] = {
     "lexicon": _scores,
@@ -142,4 +155,5 @@ ANSWERS: dict[str, Callable[[Any], Any]] = {
     "themes": _themes,
     "priority": _verdicts,
     "estimator": _estimates,
+    "chooser": _choices,
 }

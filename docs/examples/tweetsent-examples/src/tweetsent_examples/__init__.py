@@ -14,6 +14,7 @@ STRATEGIES = [
     ("scorer", "signs", "Signs"),
     ("seeder", "class_hashtags", "ClassHashtags"),
     ("expander", "nearest_mean", "NearestMean"),
+    ("chooser", "longest", "Longest"),
     ("feature", "length", "Length"),
     ("classifier", "forest", "Forest"),
     ("targeter", "window", "Window"),
