@@ -89,7 +89,8 @@ def test_a_bad_file_is_refused(text, message, tmp_path):
 
 def test_default_starts_from_the_shipped_model_where_there_is_one():
     assert load_recipe("default", "id").start_from == "shipped"
-    assert load_recipe("default", "xx") == load_recipe("lexicon-em", "xx")
+    without = load_recipe("default", "xx")
+    assert without.start_from is None and {"words", "letters"} <= without.features.keys()
     assert load_recipe("lexicon-em", "id").start_from is None
 
 
