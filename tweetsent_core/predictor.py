@@ -28,6 +28,7 @@ from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
+from tweetsent_core.text.chunks import split_once, taken
 from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 
@@ -122,17 +123,18 @@ class Predictor:
 
         if self.lang != AUTO:
             return answer(self.lang, posts, range(len(posts)))
-        groups = self._groups(posts)
+        split = split_once(posts)
+        groups = self._groups(split)
         if len(groups) == 1 and groups[0].has_reader:
-            return answer(groups[0].code, posts, range(len(posts)))
+            return answer(groups[0].code, split, range(len(posts)))
         probabilities, languages = (
             np.full((len(posts), len(self.label_set)), np.nan),
             np.empty(len(posts), object),
         )
-        strings, names_target = list(posts), None if each is None else np.zeros(len(posts), bool)
+        names_target = None if each is None else np.zeros(len(posts), bool)
         for code, rows, has_reader in groups:
             if has_reader:
-                part = answer(code, [strings[row] for row in rows], rows)
+                part = answer(code, taken(split, rows), rows)
                 probabilities[rows], languages[rows] = part.probabilities, part.languages
                 if names_target is not None:
                     names_target[rows] = part.names_target

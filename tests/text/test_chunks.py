@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tweetsent_core.text import chunks
-from tweetsent_core.text.chunks import ChunkCache, walk
+from tweetsent_core.text.chunks import ChunkCache, split_once, taken, walk
 
 
 @pytest.mark.parametrize("fewest_in_bulk", [1, 1000])
@@ -21,3 +21,17 @@ def test_a_chunk_is_worked_out_once_for_small_and_large_batches():
     for posts in (["one two", "two considerably"], ["considerably three one"] * 5000, ["three"]):
         walk(posts, cache, b"0000")
     assert asked == ["one", "two", "considerably", "three"]
+
+
+@given(posts=st.lists(st.text("abc \u00a0", max_size=8), min_size=2, max_size=8), data=st.data())
+def test_some_of_the_split_posts_are_walked_without_the_chunks_of_the_rest(posts, data):
+    rows = data.draw(st.lists(st.integers(0, len(posts) - 1), max_size=6))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(chunks, "FEWEST_IN_BULK", 2)
+        split = split_once(posts)
+        for some, expected in ((taken(split, rows), [posts[row] for row in rows]), (split[1:], posts[1:])):
+            cache = ChunkCache(lambda chunk: f"<{chunk}>".encode())
+            walked = "".join("".join(f"<{chunk}>" for chunk in post.split()) + "|" for post in expected)
+            assert list(some) == expected
+            assert bytes(walk(some, cache, b"|")).decode() == walked
+            assert set(cache) == set(" ".join(expected).split())

@@ -3,6 +3,8 @@ import pickle
 import pytest
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.packs.folder import RESOURCES, rows
+from tweetsent_core.text import chunks
 from tweetsent_core.text.detection import Detector, main_language
 
 PACKS = ["en", "es", "id"]
@@ -43,6 +45,21 @@ def test_a_post_finds_its_language(detector, code, post):
 def test_the_samples_are_recognised(detector, sample_of, lang):
     texts = sample_of(lang).texts
     assert (detector(texts) == PACKS.index(lang)).sum() >= 0.97 * len(texts)
+
+
+@pytest.mark.parametrize("lang", ["ro", "cs", "sk", "sl", "da", "nb", "fi", "hu", "lt", "lv"])
+def test_a_distant_language_in_latin_letters_is_not_taken_for_a_pack(detector, lang):
+    written = rows(RESOURCES / "labels" / "other-languages-written.tsv")
+    texts = [text for _, (code, _, text) in written if code == lang]
+    assert (detector(texts) == len(PACKS)).mean() >= 0.9
+
+
+def test_posts_in_bulk_are_grouped_as_a_few_are(detector, sample_of, monkeypatch):
+    texts = [text for lang in PACKS for text in sample_of(lang).texts[:20]] + [PORTUGUESE, "", "😀"] * 4
+    few = list(detector.groups(texts, ["en", "es", "xx"]))
+    monkeypatch.setattr(chunks, "FEWEST_IN_BULK", 3)
+    assert list(detector.groups(texts, ["en", "es", "xx"])) == few
+    assert [group.has_reader for group in few] == [True, True, True, False, False]
 
 
 def test_only_the_given_packs_take_part():

@@ -51,6 +51,7 @@ def _shape_problems(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _value_problems(settings: PackSettings, folder: Path) -> Iterator[tuple[str, str]]:
     counted, installed = wordfreq_codes(), registry().names("language")
     named = {"wordfreq": [settings.wordfreq] if settings.wordfreq else [], "stands_for": settings.stands_for}
+    named["stands_for_distant"] = settings.stands_for_distant
     for key, codes in named.items():
         for code in codes:
             if code not in counted:

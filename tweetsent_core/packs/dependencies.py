@@ -4,7 +4,7 @@ import gzip
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 import msgpack
@@ -45,7 +45,7 @@ def wordfreq_zipfs(code: str, lowest: float = COMMON_ZIPF) -> dict[str, float]:
         lists.skip()
         zipfs: dict[str, float] = {}
         for centibels, words in enumerate(islice(lists, round((9 - lowest) * 100))):
-            zipfs.update(dict.fromkeys(words, 9 - centibels / 100))
+            zipfs.update(zip(words, repeat(9 - centibels / 100)))
     return zipfs
 
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import math
 import unicodedata
+from collections.abc import Set
 from functools import cache, cached_property
 
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, package_folder, wordfreq_zipfs
@@ -46,7 +47,7 @@ class Dictionary:
         return wordfreq_zipfs(self._tables.wordfreq, RAREST_ZIPF) if self._tables.wordfreq else {}
 
     @cached_property
-    def checked(self) -> frozenset[str]:
+    def checked(self) -> Set[str]:
         """pyspellchecker's words, if it has the language. They tell a rare word from a common typo."""
         return _checked_words(self._tables.wordfreq or "")
 
@@ -71,11 +72,12 @@ class Dictionary:
 
 
 @cache
-def _checked_words(code: str) -> frozenset[str]:
+def _checked_words(code: str) -> Set[str]:
     file = package_folder("spellchecker") / "resources" / f"{code}.json.gz"
     if not (code.isalpha() and file.exists()):
         return frozenset()
-    return frozenset(json.loads(gzip.decompress(file.read_bytes())))
+    counts: dict[str, int] = json.loads(gzip.decompress(file.read_bytes()))
+    return counts.keys()
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:

@@ -56,6 +56,7 @@ class PackSettings:
     elision: bool = False
     # For the pack with no word lists: wordfreq languages that must not be taken for an installed one.
     stands_for: list[str] = field(default_factory=list)
+    stands_for_distant: list[str] = field(default_factory=list)
     # Bare types, because checking what is inside would import pydantic at every start.
     labels: dict = field(default_factory=dict)  # type: ignore[type-arg]
     recipe: dict = field(default_factory=dict)  # type: ignore[type-arg]

@@ -16,7 +16,7 @@ from tweetsent_core.text.chunks import ChunkCache, walk
 from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
 from tweetsent_core.text.scoring import Scored, Scorer
-from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Token, Tokenizer
+from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Token, Tokenizer, new_token
 from tweetsent_core.text.vocabulary import END, LINK, MENTION, RESERVED, Vocabulary
 
 FLAG_MASK = (1 << Flag.BITS) - 1
@@ -30,9 +30,11 @@ class _Codes:
 
     def __init__(self, chain: Chain, anonymous: Mapping[int, bytes]) -> None:
         self.vocabulary, self.of_chunk = Vocabulary(), ChunkCache(self._of_chunk)
-        self._clean, self._cut, self._normalize = chain.clean, chain.cut, chain.normalize
+        self._clean, self._cut, self._advance = chain.clean, chain.cut, chain.advance
         self._anonymous, self._number = anonymous, self.vocabulary.number
         self._of_piece: list[dict[str, bytes]] = [{} for _ in Kind.NAMES]
+        # The parts of hashtags repeat. Keyed by plain tuples, which the garbage collector stops tracking.
+        self._of_part: dict[tuple[str, int, int, str, int], bytes] = {}
 
     def _of_chunk(self, chunk: str) -> bytes:
         text, codes = self._clean(chunk), []
@@ -40,15 +42,24 @@ class _Codes:
             piece, known = text[start:end], self._of_piece[kind]
             code = known.get(piece)
             if code is None:
-                code = known[piece] = b"".join(map(self._of_token, self._normalize(piece, kind)))
+                code = known[piece] = self._of_token(new_token(Token, (piece, kind, 0, "")), 0)
             codes.append(code)
         return b"".join(codes)
 
-    def _of_token(self, token: Token) -> bytes:
-        text, kind, flags, base = token
-        if kind in self._anonymous:
-            return self._anonymous[kind]
-        return _pack(self._number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
+    def _of_token(self, token: Token, place: int) -> bytes:
+        tokens, place = self._advance(token, place)
+        if len(tokens) == 1:
+            text, kind, flags, base = tokens[0]
+            if kind in self._anonymous:
+                return self._anonymous[kind]
+            return _pack(self._number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
+        codes = []
+        for part in tokens:
+            code = self._of_part.get(key := (*part, place))
+            if code is None:
+                code = self._of_part[key] = self._of_token(part, place)
+            codes.append(code)
+        return b"".join(codes)
 
 
 @dataclass(eq=False)

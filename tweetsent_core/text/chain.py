@@ -75,8 +75,6 @@ class Chain:
             ]
             for fixed in (False, True)
         ]
-        # The parts of hashtags repeat, where a word that was only respelt hardly does.
-        self._parts = ChunkCache(lambda part: self._run(part[0], part[1], None))
         self._traced = self.cache(self._trace_chunk)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:
@@ -112,20 +110,32 @@ class Chain:
             pieces.append(Traced(start, end, written[start:end], kind, tokens, tuple(dict.fromkeys(steps))))
         return pieces
 
+    def advance(
+        self, token: Token, place: int, steps: list[str] | None = None
+    ) -> tuple[Sequence[Token], int]:
+        """Runs the steps from `place` on. One token is the end result.
+
+        Where a step gives several tokens, or none, they come with the place at which they go on.
+        """
+        while True:
+            text, kind, flags, base = token
+            fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
+            for rewrite, name, place in self._remaining[fixed][kind][place]:  # noqa: B007, B020
+                if (tokens := rewrite(token)) is not None:
+                    break
+            else:
+                return (token,), place
+            if steps is not None and {(new.text, new.base) for new in tokens} != {(text, base)}:
+                steps.append(name)
+            if len(tokens) != 1:
+                return tokens, place
+            token = tokens[0]
+
     def _run(self, token: Token, place: int, steps: list[str] | None) -> Sequence[Token]:
-        text, kind, flags, base = token
-        fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
-        for rewrite, name, after in self._remaining[fixed][kind][place]:
-            if (replacements := rewrite(token)) is None:
-                continue
-            if steps is not None:
-                if {(new.text, new.base) for new in replacements} != {(text, base)}:
-                    steps.append(name)
-                return [done for new in replacements for done in self._run(new, after, steps)]
-            if len(replacements) == 1:
-                return self._run(replacements[0], after, None)
-            return [done for new in replacements for done in self._parts[new, after]]
-        return (token,)
+        tokens, place = self.advance(token, place, steps)
+        return (
+            tokens if len(tokens) == 1 else [done for new in tokens for done in self._run(new, place, steps)]
+        )
 
 
 def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:

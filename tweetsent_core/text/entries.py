@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Ints, ranges
 from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Lexicon
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord, Vocabulary
@@ -31,7 +31,7 @@ class Entries:
 
     def __call__(self, vocabulary: Vocabulary, ids: Ints) -> Ints:
         entries = vocabulary.values(self._of_word).take(ids)
-        for start, end, entry in self._phrases.find(vocabulary.values(self._in_phrases).take(ids)):
-            entries[start:end] = IN_PHRASE
-            entries[start] = entry
+        if found := self._phrases.find(vocabulary.values(self._in_phrases).take(ids)):
+            entries[ranges(found.starts, found.ends - found.starts)] = IN_PHRASE
+            entries[found.starts] = found.entries
         return entries

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix, last_before
+from tweetsent_core.arrays import Bools, Ints, Matrix, last_before
 from tweetsent_core.model.features import Feature
 from tweetsent_core.strategy import Weight
 from tweetsent_core.text.batch import Batch
@@ -38,53 +38,50 @@ class Context(Feature):
 
     def transform(self, batch: Batch) -> Matrix:
         lexicon, scored, stop = batch.language.lexicon, batch.scored, stops(batch)
-        at, posts, values = scored.positions, scored.posts, scored.values
-        sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
-        sentence = sentence_ends.searchsorted(at)
+        at, posts = scored.positions, scored.posts
+        figures = np.zeros((len(batch), 2 * len(PLACES) + len(COUNTS)))
         contrasts = lexicon.is_contrast.take(batch.entries)
-        contrast = last_before(contrasts, batch.ends)[posts]
+        # The words in each of `PLACES`. Most posts have no question, contrast or negator to look at.
+        places: dict[int, Bools] = {}
+        if len(questions := (stop == Stop.QUESTION).nonzero()[0]):
+            sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
+            places[0] = stop[sentence_ends[sentence_ends.searchsorted(at)]] == Stop.QUESTION
+            figures[:, -1] = np.bincount(batch.post_at(questions), minlength=len(batch))
+        if np.count_nonzero(contrasts):
+            contrast = last_before(contrasts, batch.ends)[posts]
+            places[1], places[2] = contrast > at, (contrast < at) & (contrast >= batch.starts[posts])
+        if len(negators := lexicon.is_negator.take(batch.entries).nonzero()[0]):
+            figures[:, -3], figures[:, -2] = _idle_negators(batch, negators)
+            places[3], places[4] = self._in_denied_opinion(batch, negators, contrasts), figures[posts, -2] > 0
+        for place, held in places.items():
+            values = scored.values[held]
+            np.add.at(figures.ravel(), posts[held] * figures.shape[1] + 2 * place + (values > 0), abs(values))
+        return np.log1p(figures) * self.scale
 
-        is_negator = lexicon.is_negator.take(batch.entries)
-        negators = is_negator.nonzero()[0]
-        owners = batch.post_at(negators)
-        is_verb = batch.per_token(self._is_opinion_verb)
+    def _in_denied_opinion(self, batch: Batch, negators: Ints, contrasts: Bools) -> Bools:
+        scored, stop, is_verb = batch.scored, stops(batch), batch.per_token(self._is_opinion_verb)
         denials = np.zeros(len(stop), bool)
         denials[negators] = is_verb[negators + 1] | (
             is_verb.take(negators + 2, mode="clip") & (stop[negators + 1] == 0)
         )
-        negator = last_before(denials, at)
-        is_far = (negator > np.append(-1, sentence_ends)[sentence]) & (scored.listed * values > 0)
-        next_felt = np.append(np.sort(at), len(stop))[np.sort(at).searchsorted(negators)]
-        sentence_end = sentence_ends[sentence_ends.searchsorted(negators)]
-        is_idle = next_felt > sentence_end
-        closes = is_idle & (sentence_end - negators <= CLOSING_REACH) & (next_felt > batch.ends[owners])
-        closing = np.bincount(owners[closes], minlength=len(batch))
-
-        places = (
-            stop[sentence_ends[sentence]] == Stop.QUESTION,
-            (contrast > at),
-            (contrast < at) & (contrast >= batch.starts[posts]),
-            is_far & (negator > last_before(contrasts, at)),
-            closing[posts] > 0,
-        )
-        width = 2 * len(PLACES) + len(COUNTS)
-        cells = posts * width + (values > 0)
-        figures = (
-            np.bincount(
-                np.concatenate([cells[held] + 2 * place for place, held in enumerate(places)]),
-                np.abs(np.concatenate([values[held] for held in places])),
-                len(batch) * width,
-            )
-            .reshape(len(batch), width)
-            .astype(float, copy=False)
-        )
-        questions = batch.post_at(sentence_ends[stop[sentence_ends] == Stop.QUESTION])
-        figures[:, -3] = np.bincount(owners[is_idle], minlength=len(batch))
-        figures[:, -2] = closing
-        figures[:, -1] = np.bincount(questions, minlength=len(batch))
-        return np.log1p(figures) * self.scale
+        edges = last_before((stop >= Stop.STATEMENT) | contrasts, scored.positions)
+        held: Bools = (last_before(denials, scored.positions) > edges) & (scored.listed * scored.values > 0)
+        return held
 
     @cached_property
     def _is_opinion_verb(self) -> PerWord:
         verbs = set(self.opinion_verbs)
         return PerWord.each(lambda word: word.text in verbs, bool)
+
+
+def _idle_negators(batch: Batch, negators: Ints) -> tuple[Ints, Ints]:
+    """Counts each post's negators that no sentiment word follows in their sentence, and its closing ones."""
+    felt, owners = np.sort(batch.scored.positions), batch.post_at(negators)
+    next_felt = np.concatenate((felt, [len(batch.ids)]))[felt.searchsorted(negators)]
+    sentence_ends = (stops(batch) >= Stop.STATEMENT).nonzero()[0]
+    sentence_end = sentence_ends[sentence_ends.searchsorted(negators)]
+    is_idle = next_felt > sentence_end
+    closes = is_idle & (sentence_end - negators <= CLOSING_REACH) & (next_felt > batch.ends[owners])
+    return np.bincount(owners[is_idle], minlength=len(batch)), np.bincount(
+        owners[closes], minlength=len(batch)
+    )

@@ -72,8 +72,10 @@ class _Segmenter:
         }
         # The lengths worth trying at a place, by the four letters there.
         self._lengths: dict[str, tuple[int, ...]] = {}
-        for opening, length in {(word[:OPENING], len(word)) for word in self._costs if len(word) >= OPENING}:
-            self._lengths[opening] = (*self._lengths.get(opening, SHORT_LENGTHS), length)
+        for word in self._costs:
+            lengths = self._lengths.get(word[:OPENING], SHORT_LENGTHS)
+            if len(word) not in lengths:
+                self._lengths[word[:OPENING]] = (*lengths, len(word))
 
     def __call__(self, text: str) -> list[str] | None:
         """The cheapest way to cover the whole text with words, if there is one."""

@@ -53,14 +53,14 @@ class People(PostNormalizer):
             titled = ((batch.flags == Flag.TITLE) & (condition > NEVER)).nonzero()[0]
             is_inside = batch.kinds[titled - 1] == Kind.WORD
             found[titled[is_inside | (condition[titled] == WITH_A_CAPITAL)]] = True
-            if runs := list(phrases.find(batch.per_token(numbers))):
-                starts, ends, _ = np.array(runs).T
-                found[ranges(starts, ends - starts)] = True
+            if runs := phrases.find(batch.per_token(numbers)):
+                found[ranges(runs.starts, runs.ends - runs.starts)] = True
+            if not len(at := found.nonzero()[0]):
+                return batch
             # An idiom that holds such a word, as "turn a blind eye" does, is about nobody.
-            at = found.nonzero()[0]
-            at = at[(entries[at] != IN_PHRASE) & (entries[at + 1] != IN_PHRASE)]
-            is_first = np.diff(at, prepend=-2) > 1
-            starts, ends = at[is_first], at[np.roll(is_first, -1)] + 1
+            found[at] = (entries[at] != IN_PHRASE) & (entries[at + 1] != IN_PHRASE)
+            at = at[found[at]]
+            starts, ends = at[~found[at - 1]], at[~found[at + 1]] + 1
             return batch.replacing(starts, ends, batch.vocabulary.number(*PERSON), UNLISTED)
 
         return hide
