@@ -86,7 +86,6 @@ def test_a_large_share_with_no_pack_is_refused_with_the_shares(sample_of):
     spanish = sample_of("es").texts[:56]
     with pytest.raises(UsageError, match=r"56% in es, 44% in a language with no pack.*--lang xx"):
         main_language(spanish + [PORTUGUESE] * 44)
-    with pytest.raises(UsageError, match="100% in a language with no pack"):
-        main_language([PORTUGUESE] * 5)
+    assert main_language([PORTUGUESE] * 5) == "xx"
     assert main_language(spanish + [PORTUGUESE] * 5) == "es"
     assert main_language(spanish + ["😀 123"] * 44) == "es"
