@@ -18,6 +18,12 @@ def nap(_, seconds):
     time.sleep(seconds)
     return os.getpid()
 
+def warm(shared):
+    shared.append('warm')
+
+def seen(shared, _):
+    return len(shared)
+
 def die(_, __):
     os._exit(9)
 """
@@ -95,3 +101,16 @@ for value in "ab":
 def test_a_worker_is_not_restarted_for_its_memory(run):
     code = "with Workers(2) as w: print(len(set(w.map(tasks.nap, None, [1.1] * 5))) <= 2)"
     assert run(code, LOKY_MAX_MEMORY_LEAK_SIZE="-1e12") == ["True"]
+
+
+def test_workers_keep_what_they_warmed_up(run, tmp_path):
+    (tmp_path / "large").write_bytes(bytes(8_000_000))
+    code = f"""
+with Workers(2) as w:
+    w.expect([{str(tmp_path / "large")!r}], tasks.warm, [])
+    seen = []
+    while not any(seen):
+        seen = list(w.map(tasks.seen, [], [0] * 4))
+    print("warm")
+"""
+    assert run(code) == ["warm"]

@@ -42,10 +42,14 @@ _unpacking = threading.Lock()
 
 def _call(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
     """Runs in a worker, which keeps the shared object, and so its warm caches, between shards."""
+    with _unpacking:
+        shared = _unpacked(parcel)
+    return function(shared, item)
+
+
+def _call_on_cluster(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
     try:
-        with _unpacking:
-            shared = _unpacked(parcel)
-        return function(shared, item)
+        return _call(function, parcel, item)
     except (ImportError, UsageError) as error:
         raise PluginError(
             f"A worker on {platform.node()} can't do its part. "
@@ -104,8 +108,9 @@ def load_numpy_without_threads() -> None:
             del os.environ[name]
 
 
-def _import(module: str) -> None:
-    import_module(module)
+def _warm_up(shared: S, function: Callable[[S], object]) -> None:
+    import_module("pyarrow.compute")  # shards come as Arrow arrays
+    function(shared)
 
 
 def _same(value: T) -> T:
@@ -135,11 +140,17 @@ class Workers:
     def __exit__(self, *failure: Any) -> None:
         self._cleanup.__exit__(*failure)
 
-    def expect(self, paths: Sequence[str | Path], module: str) -> None:
-        """If these files are large, start the processes now, to import `module` while they are opened."""
+    def expect(self, paths: Sequence[str | Path], warm_up: Callable[[S], object], shared: S) -> None:
+        """If these files are large, start the processes now, to run `warm_up` while the files are opened.
+
+        What fails in it is not reported, and fails again in `map`.
+        """
         size = sum(Path(path).stat().st_size for path in paths if os.path.isfile(path))  # noqa: PTH113 (it never raises)
         if self._executor is None and self._jobs != 1 and size >= WORTH_PROCESSES_BYTES:
-            self._start_processes(preload=module)
+            self._start_processes()
+            parcel = pickle.dumps(shared)
+            for _ in range(self._size if self._executor else 0):
+                self._executor.submit(_call, _warm_up, parcel, warm_up)
 
     def map(
         self, function: Callable[[S, T], R], shared: S, items: Iterable[T], local: bool = False
@@ -157,14 +168,14 @@ class Workers:
 
     def _in_order(self, function: Callable[[S, T], R], shared: S, items: Iterator[T]) -> Iterator[R]:
         parcel = pickle.dumps(shared)
-        options = {}
+        call, options = _call, {}
         if self._scheduler:
             # As a task's result it is sent to each worker once, and made again if that worker dies.
-            options = {"pure": False}
+            call, options = _call_on_cluster, {"pure": False}
             parcel = self._executor.submit(_same, parcel, **options)
         pending: deque[Any] = deque()
         for item in items:
-            pending.append(self._executor.submit(_call, function, parcel, item, **options))
+            pending.append(self._executor.submit(call, function, parcel, item, **options))
             if len(pending) > 2 * self._size:
                 yield self._result(pending.popleft())
         while pending:
@@ -180,7 +191,7 @@ class Workers:
                 f"The workers stopped, perhaps for lack of memory. Try again, or use fewer. {error}"
             ) from error
 
-    def _start_processes(self, preload: str = __name__) -> None:
+    def _start_processes(self) -> None:
         import loky
 
         self._size = self._jobs or loky.cpu_count()
@@ -190,8 +201,8 @@ class Workers:
             )
             # Only a failed run leaves work that is not worth waiting for.
             self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
-            for _ in range(self._size):
-                self._executor.submit(_import, preload)
+            # The first task forks the workers, before a library that is imported later starts a thread.
+            self._executor.submit(_same, None)
 
     def _connect(self, address: str) -> None:
         try:

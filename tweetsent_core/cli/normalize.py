@@ -7,6 +7,7 @@ from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.workers import load_numpy_without_threads
 
 
 @o.reads_posts()
@@ -19,11 +20,13 @@ def normalize(
     output: o.Output = None,
     overrides: o.Overrides = None,
     words: o.WordFiles = None,
+    jobs: o.Jobs = None,
     trace: Annotated[
         bool, Option("--trace", help="Show each token's span and the steps that changed it.")
     ] = False,
 ) -> None:
     """Repair spelling. A table gains a `normalized` column; a .norm file gives raw<TAB>normal lines."""
+    load_numpy_without_threads()
     from tweetsent_core.workflows.normalize import TextNormalizer
 
     o.files_or_text(files, text)
@@ -32,7 +35,9 @@ def normalize(
         from tweetsent_core.workflows.normalize_files import normalize_files
 
         protected = o.named_files(recipe, *(words or ()))
-        normalize_files(files or [], output, normalizer, trace=trace, options=reading, other_inputs=protected)
+        normalize_files(
+            files or [], output, normalizer, trace=trace, options=reading, jobs=jobs, other_inputs=protected
+        )
     elif output is not None:
         raise UsageError("--text prints its result. Leave --output out, or give a file of posts.")
     elif trace:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.inputs import as_texts, one_text
+from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.language import AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
+from tweetsent_core.text.chunks import split_once, taken
 from tweetsent_core.text.detection import Detector
 from tweetsent_core.text.tokens import Kind
 
@@ -35,11 +36,11 @@ class TextNormalizer:
 
     def normalize(self, texts: Iterable[object]) -> list[str]:
         """Each post's tokens, with a space between them."""
-        posts = as_texts(texts)
+        posts = split_once(texts if isinstance(texts, ArrowTexts) else as_texts(texts))
         done, codes = np.empty(len(posts), object), np.array(self._languages(posts))
         for code in dict.fromkeys(codes.tolist()):
             rows = (codes == code).nonzero()[0]
-            done[rows] = self._analyzer(code)([posts[row] for row in rows.tolist()]).joined()
+            done[rows] = self._analyzer(code)(taken(posts, rows)).joined()
         return list(done.tolist())
 
     def trace(self, text: object) -> list[Traced]:

@@ -1,19 +1,22 @@
 """Normalises tables of posts, and MultiLexNorm's files of one token a line."""
 
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.source import Source, input_errors
 from tweetsent_core.io.terminal import printable
-from tweetsent_core.io.writers import table_writer, with_columns
-from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.progress import stage
 from tweetsent_core.text.chain import Traced
+from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.normalize import TextNormalizer
 
 TOKEN_FILE = ".norm"
@@ -26,6 +29,7 @@ def normalize_files(
     *,
     trace: bool = False,
     options: ReadOptions = DEFAULT_OPTIONS,
+    jobs: int | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> None:
     """A table gains `normalized`, and `trace` if asked. A .norm file gives `raw<TAB>normal` lines."""
@@ -46,13 +50,30 @@ def normalize_files(
         ):
             file.writelines("\t".join(cells) + "\n" for cells in lines)
         return
-    with table_writer(output, inputs) as writer, stage("Normalising") as advance:
-        for number, posts in enumerate(read_posts(paths, options)):
-            added = {"normalized": normalizer.normalize(posts.texts)}
-            if trace:
-                added["trace"] = [_changes(normalizer.trace(text)) for text in posts.texts]
-            writer.write(with_columns(posts.table, added, warn=number == 0))
-            advance(len(posts))
+    with Workers(jobs) as workers:
+        workers.expect(paths, partial(_columns, texts=[""], trace=False), normalizer)
+        # Imported here, so that Arrow loads while the workers start.
+        from tweetsent_core.io.writers import table_writer, with_columns
+        from tweetsent_core.packs.posts import read_posts
+
+        waiting: deque[Any] = deque()
+
+        def texts() -> Iterator[ArrowTexts]:
+            for posts in read_posts(paths, options):
+                waiting.append(posts.table)
+                yield ArrowTexts(posts.text_array)
+
+        with table_writer(output, inputs) as writer, stage("Normalising") as advance:
+            for number, added in enumerate(workers.map(partial(_columns, trace=trace), normalizer, texts())):
+                writer.write(with_columns(waiting.popleft(), added, warn=number == 0))
+                advance(len(added["normalized"]))
+
+
+def _columns(normalizer: TextNormalizer, texts: Sequence[str], trace: bool) -> dict[str, list[str]]:
+    added = {"normalized": normalizer.normalize(texts)}
+    if trace:
+        added["trace"] = [_changes(normalizer.trace(text)) for text in texts]
+    return added
 
 
 def _changes(pieces: list[Traced]) -> str:

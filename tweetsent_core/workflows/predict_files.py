@@ -39,7 +39,7 @@ def predict_files(
     waiting: deque[Any] = deque()
     with Workers(jobs, scheduler) as workers:
         if not predictor.uses_all_cores:
-            workers.expect(paths, Predictor.__module__)
+            workers.expect(paths, _warm_up, predictor)
         # Imported here, so that Arrow loads while the workers start.
         from tweetsent_core.io.writers import table_writer, with_columns
         from tweetsent_core.packs.posts import read_posts
@@ -66,3 +66,7 @@ def predict_files(
     if not_naming:
         log.warning(not_naming_notice(not_naming, target))
     return counts - Counter({"": blank.total()}) + blank
+
+
+def _warm_up(predictor: Predictor) -> None:
+    predictor.predict([""])

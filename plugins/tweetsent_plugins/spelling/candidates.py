@@ -28,10 +28,13 @@ class Candidates:
         # wordfreq's lists have their commonest words first.
         zipfs = dict(takewhile(lambda item: item[1] >= RAREST_MEANT, dictionary.rare.items()))
         self.zipfs = {w: z for w, z in (zipfs | dictionary.common).items() if w.isalpha() and w not in slang}
-        self._spellings: dict[str, list[str]] = defaultdict(list)
-        for word in self.zipfs:
-            self._spellings[without_accents(word)].append(word)
-        self._by_start, self._by_end = _shelved(self._spellings, _start), _shelved(self._spellings, _end)
+        plain = list(map(without_accents, self.zipfs))
+        self._accented: dict[str, list[str]] = {}
+        for bare, word in zip(plain, self.zipfs, strict=True):
+            if bare != word:
+                self._accented.setdefault(bare, []).append(word)
+        distinct = dict.fromkeys(plain)
+        self._by_start, self._by_end = _shelved(distinct, _start), _shelved(distinct, _end)
 
     def __call__(self, words: Sequence[str]) -> list[dict[str, float]]:
         """For each word, its likeliest candidates with their Zipf frequencies."""
@@ -43,8 +46,9 @@ class Candidates:
                 lengths = range(length - edits, length + edits + 1)
                 known = list(chain.from_iterable(shelves.get((letters, size), ()) for size in lengths))
                 for word, near, distance in _within(typed, known, edits):
-                    for spelling in self._spellings[near]:
-                        found[word][spelling] = self.zipfs[spelling] - EDIT_COST * distance
+                    for spelling in (near, *self._accented.get(near, ())):
+                        if spelling in self.zipfs:
+                            found[word][spelling] = self.zipfs[spelling] - EDIT_COST * distance
         return [self._likeliest(word, found[bare]) for word, bare in zip(words, plain, strict=True)]
 
     def _likeliest(self, word: str, scores: dict[str, float]) -> dict[str, float]:
