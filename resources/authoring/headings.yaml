@@ -1,7 +1,7 @@
 # The comment that opens each table of a new pack.
 lexicon: term, score from -4 to 4, optional score when negated
 slang: form, normal form. One word in, one or more words out
-negators: term. It reverses the sentiment words after it
+negators: term, optional side (before, after or both). It reverses sentiment words
 false_negations: phrase. It holds a negator but negates nothing
 intensifiers: term, factor above 1, optional side (before, after or both)
 diminishers: term, factor below 1, optional side (before, after or both)
@@ -9,6 +9,7 @@ contrasts: term. What follows it outweighs what came before
 stopwords: word. It carries no topic. Never a negator or a sentiment word
 protected: word. It is never respelt and never reduced to a stem
 news_accounts: handle, without @. Its posts seed the neutral class
+people: term, kind (religion, nationality, race, sex, sexuality, disability, name or capitalised). It must not move a model
 affixes: from, to. A hyphen stands for the rest of the word; earlier rules win
 rewrites: regular expression, replacement. It proposes a standard spelling
 words: word, count. Only for a language that wordfreq lacks

@@ -124,6 +124,19 @@ def test_coverage_counts_distinct_posts(pack):
     assert covered.commonest_unknown == {"blorp": 2, "zorp": 1}
 
 
+def test_too_little_coverage_is_named(pack):
+    assert check_pack(pack(), ["the good", "not bad", "the work"]).coverage.shortfalls == []
+    (folder := pack()).joinpath("negators.tsv").unlink()
+    neutral, unknown, negator = check_pack(folder, ["good", "blorp", "zorp", "the zorp"]).coverage.shortfalls
+    assert "most posts neutral" in neutral and "knows under" in unknown and "no negator" in negator
+
+
+def test_people_are_counted_and_their_kinds_checked(pack):
+    assert check_pack(pack({"people.tsv": "ana\tname\nhope\tcapitalised\n"})).entries["people"] == 2
+    (found,) = faults(pack({"people.tsv": "ana\twoman\n"}))
+    assert found.startswith("people.tsv:1: the kind 'woman' is not one of religion")
+
+
 def test_bad_input_is_refused(pack, tmp_path):
     with pytest.raises(UsageError, match="neither an installed pack nor a folder"):
         check_pack("qq")
@@ -136,8 +149,9 @@ def test_bad_input_is_refused(pack, tmp_path):
 def test_the_command_prints_faults_and_fails(pack, run_cli, tmp_path):
     (tmp_path / "pool.txt").write_text("good day\nsome day\n")
     pack()
-    done = run_cli("pack", "check", "zz", "--pool", "pool.txt")
-    assert " 50.0% of posts have a sentiment word" in done.stdout and done.stdout.endswith("zz: no faults\n")
+    done = run_cli("pack", "check", "zz", "--posts", "pool.txt")
+    assert " 50.0% of posts have a sentiment word" in done.stdout
+    assert done.stdout.endswith("zz: no faults; it covers too little of these posts to be of use\n")
     pack({"lexicon.tsv": "great\t9"})
     assert run_cli("pack", "check", "zz", code=3).stdout.splitlines() == [
         "zz/lexicon.tsv:5: the score 9 is not between -4 and 4",

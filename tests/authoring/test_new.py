@@ -13,7 +13,7 @@ from tweetsent_core.workflows.pack_new import new_pack
 
 
 def test_a_project_passes_its_own_tests_through_its_entry_point(tmp_path):
-    made = new_pack("fr-ca", tmp_path / "project", name='French: "Canada"')
+    made = new_pack("fr-ca", tmp_path / "project", name='French: "Canada"', empty=True)
     assert sorted(file.name for file in made.tables.iterdir()) == sorted([*TABLE_FILES, "pack.yaml"])
     settings = read_settings(made.tables)
     assert (settings.name, settings.wordfreq) == ('French: "Canada"', "fr")
@@ -35,7 +35,7 @@ def test_a_project_passes_its_own_tests_through_its_entry_point(tmp_path):
 
 
 def test_a_data_folder_works_with_no_python(run_cli, tmp_path):
-    assert "export TWEETSENT_PACKS=" in run_cli("pack", "new", "fr", "--data-only").stderr
+    assert "export TWEETSENT_PACKS=" in run_cli("pack", "new", "fr", "--data-only", "--empty").stderr
     assert not list(tmp_path.rglob("*.py"))
     (tmp_path / "fr" / "lexicon.tsv").write_text("affreux\t-3\n")
     environment = os.environ | {"TWEETSENT_PACKS": "fr"}
@@ -48,19 +48,18 @@ def test_a_data_folder_works_with_no_python(run_cli, tmp_path):
 
 def test_words_are_counted_where_wordfreq_has_none(tmp_path):
     posts = ["Abdi bade ka pasar", "abdi bade tuang @abdi", "ABDI 😍 #pasar"]
-    tables = read_pack(new_pack("su", tmp_path / "su", data_only=True, posts=posts).tables)
+    tables = read_pack(new_pack("su", tmp_path / "su", data_only=True, posts=posts, empty=True).tables)
     assert (tables.wordfreq, tables.words) == (None, {"abdi": 3, "bade": 2})
 
 
-def test_missing_or_needless_counts_are_reported(tmp_path, caplog):
-    new_pack("su", tmp_path / "a")
+def test_missing_counts_are_reported(tmp_path, caplog):
+    assert not any(new_pack("su", tmp_path / "a").entries.values())
     assert "words.tsv is empty" in caplog.text
-    assert read_pack(new_pack("fr", tmp_path / "b", posts=["oui oui"]).tables).words == {}
-    assert "the pool is not counted" in caplog.text
+    assert read_pack(new_pack("fr", tmp_path / "b", posts=["oui oui"], empty=True).tables).words == {}
 
 
 def test_nothing_is_overwritten(tmp_path):
-    lexicon = new_pack("fr", tmp_path / "project").tables / "lexicon.tsv"
+    lexicon = new_pack("fr", tmp_path / "project", empty=True).tables / "lexicon.tsv"
     lexicon.write_text("bon\t2\n")
     with pytest.raises(OutputError, match="already exists"):
         new_pack("fr", tmp_path / "project")

@@ -15,7 +15,7 @@ def pool():
     for thing, adverb, time in product(THINGS, ADVERBS, TIMES):
         start = f"the {thing} was {adverb}"
         posts += [f"{start} good {time}", f"{start} bad {time}"]
-        posts += [f"{start} splendid {time} 😍", f"{start} dreadful {time} 😡"]
+        posts += [f"{start} wonderful {time} 😍", f"{start} terrible {time} 😡"]
     for thing, time in product(THINGS, TIMES):
         posts += [f"{time} we see the {thing} {word} with you" for word in ("tomorrow", "tmrrw", "tomorow")]
         posts += [f"{time} I met Zorblat at the {thing}", f"{time} a flumquix ate the {thing}"]
@@ -37,11 +37,14 @@ def of_kind(pack):
     return lambda kind: {row.term: row for row in found if row.kind == kind}
 
 
-def test_polarity_is_induced_from_emoji(of_kind):
+def test_felt_words_that_the_lexicon_lacks_are_listed(of_kind):
     found = of_kind("lexicon")
-    assert {term: row.value for term, row in found.items()} == {"splendid": "2.5", "dreadful": "-2.5"}
-    assert found["splendid"].evidence == "in 0 negative and 20 positive posts; used like good"
-    assert found["splendid"].uses == 120 and "splendid" in found["splendid"].example
+    assert {term: float(row.value) > 0 for term, row in found.items()} == {
+        "wonderful": True,
+        "terrible": False,
+    }
+    assert found["wonderful"].evidence.endswith("in 0 negative and 20 positive posts")
+    assert found["wonderful"].uses == 120 and "wonderful" in found["wonderful"].example
 
 
 def test_unknown_words_get_their_normal_forms(of_kind):
@@ -52,7 +55,7 @@ def test_unknown_words_get_their_normal_forms(of_kind):
 
 
 def test_names_are_told_from_other_unknown_words(of_kind):
-    assert (list(of_kind("protected")), list(of_kind("unknown"))) == (["zorblat"], ["flumquix"])
+    assert list(of_kind("protected")) == ["zorblat"]
 
 
 def test_a_repeated_slogan_teaches_nothing(pack):
@@ -60,9 +63,9 @@ def test_a_repeated_slogan_teaches_nothing(pack):
     assert "gizmo" not in [row.term for row in suggest_entries(pool() + spam, pack) if row.kind == "lexicon"]
 
 
-def test_a_pool_without_seeds_says_so(pack, caplog):
+def test_a_pool_without_words_says_so(pack, caplog):
     assert suggest_entries(["12:30 !", "?"], pack) == []
-    assert "No word leans clearly" in caplog.text
+    assert "No word that the lexicon lacks" in caplog.text
 
 
 def test_limits_must_be_positive(pack):
@@ -74,7 +77,7 @@ def test_the_command_writes_a_table_but_never_over_the_pack(pack, run_cli, read_
     (tmp_path / "pool.txt").write_text("\n".join(pool()), encoding="utf-8")
     run_cli("pack", "suggest", "pool.txt", "--lang", pack, "--top", 1, "-o", "review.csv")
     rows = read_rows(tmp_path / "review.csv")
-    assert [row["kind"] for row in rows] == ["lexicon", "slang", "protected", "unknown"]
-    assert rows[0]["value"] in ("2.5", "-2.5")
+    assert [row["kind"] for row in rows] == ["lexicon", "slang", "protected"]
+    assert rows[0]["term"] in ("wonderful", "terrible")
     refused = run_cli("pack", "suggest", "pool.txt", "--lang", pack, "-o", pack / "lexicon.tsv", code=4)
     assert "would be replaced" in refused.stderr

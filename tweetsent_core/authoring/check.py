@@ -38,6 +38,10 @@ def pack_faults(folder: Path) -> list[Fault]:
     return sorted(faults)
 
 
+def table_sizes(folder: Path) -> dict[str, int]:
+    return {Path(name).stem: sum(1 for _ in rows(folder / name)) for name in TABLE_FILES}
+
+
 def _misnamed_files(folder: Path) -> Iterator[Fault]:
     for file in folder.iterdir():
         if file.name in TABLE_FILES or file.name.startswith("."):

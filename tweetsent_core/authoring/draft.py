@@ -1,10 +1,13 @@
 """Opens a pack that its author is working on, whether or not it is installed."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
+from tweetsent_core.learning.bootstrapping import bootstrap_texts
+from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.packs.folder import load_tables, pack_folder, read_settings
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
 from tweetsent_core.recipe import BASE, Recipe, load_recipe, with_absolute_files
@@ -35,17 +38,28 @@ def find_pack(pack: str | Path) -> Path:
     return inside[0]
 
 
-def pack_recipe(folder: Path) -> Recipe:
-    """The base recipe with the pack's own defaults on top."""
+def pack_recipe(folder: Path, name: str = BASE) -> Recipe:
+    """A built-in recipe with the pack's own defaults on top."""
     defaults = read_settings(folder).recipe
     if "extends" in defaults:
         raise UsageError("extends: a pack's defaults always go on top of the base recipe.")
-    base = str(registry().path("recipe", BASE))
+    base = str(registry().path("recipe", name))
     return load_recipe({"extends": base} | with_absolute_files(defaults, folder), ANY_LANGUAGE)
 
 
 def pack_analyzer(folder: Path) -> Analyzer:
-    recipe, tables = pack_recipe(folder), load_tables(folder, folder.name)
+    return _analyzer(folder, pack_recipe(folder))
+
+
+def pack_model(folder: Path, posts: list[str]) -> TrainedModel:
+    """What `bootstrap` would make of the posts, were the pack installed."""
+    recipe = replace(pack_recipe(folder, "default"), lang=folder.name)
+    recipe.analyzer = _analyzer(folder, recipe)
+    return bootstrap_texts(recipe, posts).model
+
+
+def _analyzer(folder: Path, recipe: Recipe) -> Analyzer:
+    tables = load_tables(folder, folder.name)
     if recipe.word_files:
         tables = with_own_words(tables, read_own_words(recipe.word_files))
     return Analyzer(Language(tables), recipe.tokenize, recipe.normalize, recipe.score)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -35,12 +35,17 @@ def check_names(code: str, name: str | None) -> None:
         raise UsageError(f"--name takes the language's name on one line, not {name!r}.")
 
 
+def language_of(code: str) -> str:
+    """The code without its region."""
+    return re.split("[-_]", code)[0]
+
+
 def pack_files(
-    code: str, name: str | None, data_only: bool, posts: Iterable[object] | None
+    code: str, name: str | None, data_only: bool, posts: Iterable[object] | None, elision: bool
 ) -> tuple[Path, dict[Path, str]]:
     """Where pack.yaml lies inside the new folder, and each file's content."""
     project, module = f"tweetsent-{code}", "tweetsent_" + code.replace("-", "_").lower()
-    language = re.split("[-_]", code)[0]
+    language = language_of(code)
     wordfreq = language if language in wordfreq_codes() else None
     tables = Path() if data_only else Path("src", module, code)
     files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in read_mapping(HEADINGS).items()}
@@ -54,16 +59,14 @@ def pack_files(
             Path("tests", f"test_{module}.py"): "test_pack.py",
         }
     values = {"code": code, "name": name or code, "project": project, "module": module, "wordfreq": wordfreq}
-    files |= {path: _rendered(template, values) for path, template in templates.items()}
+    files |= {
+        path: _rendered(template, values | {"elision": elision}) for path, template in templates.items()
+    }
     return tables, files
 
 
 def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) -> str:
     if wordfreq:
-        if posts is not None:
-            log.warning(
-                "wordfreq has '%s', so its frequencies are used and the pool is not counted.", wordfreq
-            )
         return ""
     if posts is None:
         log.warning(
@@ -80,7 +83,7 @@ def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) 
     return "".join(f"{word}\t{count}\n" for word, count in counts.items())
 
 
-def _rendered(template: str, values: dict[str, str | None]) -> str:
+def _rendered(template: str, values: Mapping[str, object]) -> str:
     environment = Environment(
         loader=PackageLoader("tweetsent_core.authoring"),
         undefined=StrictUndefined,

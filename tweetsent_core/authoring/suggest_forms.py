@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.text.negation import Stop, stops
 
 LONGEST_WORD = 24
 VOWELS = frozenset("aeiou")
@@ -18,22 +19,24 @@ LOWEST_NORMAL = 3.5
 INFORMAL_EXCESS = 0.5
 # A misspelling is far rarer than its word, while two forms of one word are about as common.
 LEAST_RARER = 1.3
-# A word this common is taken to be valid, so it is not worth listing without a normal form.
+# A word this common is taken to be valid.
 VALID_ZIPF = 2.4
 CONTEXT_WEIGHT = 14.0
 # Past this, likeness comes from one shared slogan as often as from meaning.
 MOST_LIKENESS = 0.3
 FREQUENCY_WEIGHT = 0.5
 # What a proposal must score: a word in no list needs less evidence than a listed one.
-ENOUGH_IF_UNKNOWN = 0.0
-ENOUGH_IF_LISTED = 0.8
+ENOUGH_IF_UNKNOWN = 1.2
+ENOUGH_IF_LISTED = 1.5
+ENOUGH_IF_WORDLIKE = 2.0
+NAME_SHARE, FEWEST_CAPITALS = 0.75, 3
 DOUBT_COST = 1.8
 
 
 class Form(NamedTuple):
     term: int
     normal: str
-    """Empty where nothing fits."""
+    """Empty for a name."""
     score: float
 
 
@@ -42,6 +45,8 @@ def unknown_forms(usage: Usage, fewest: int) -> Iterator[Form]:
     language, proposer = usage.language, _Proposer(usage)
     dictionary, tables, total = language.dictionary, language.tables, usage.uses.sum()
     settled = {*" ".join(language.slang.values()).split(), *tables.stopwords, *tables.protected}
+    capitalised, inside = usage.capitals
+    is_surely_name = (capitalised >= NAME_SHARE * inside) & (capitalised >= min(FEWEST_CAPITALS, fewest))
     for term in usage.commonest(fewest):
         word = usage.terms[term]
         if word in settled or usage.is_listed[term] or not 1 < len(word) <= LONGEST_WORD:
@@ -54,12 +59,21 @@ def unknown_forms(usage: Usage, fewest: int) -> Iterator[Form]:
             continue
         score, normal = (-math.inf, "") if usage.is_name[term] else proposer.best(term)
         is_foreign = language.is_foreign(word) and len(word) > 3
-        if score >= (ENOUGH_IF_LISTED if is_known or is_foreign else ENOUGH_IF_UNKNOWN):
+        enough = ENOUGH_IF_UNKNOWN
+        if is_known or is_foreign:
+            enough = ENOUGH_IF_LISTED if VOWELS.isdisjoint(without_accents(word)) else ENOUGH_IF_WORDLIKE
+        if score >= enough and not _is_meant(usage, word, normal):
             yield Form(term, normal, score)
-        elif not (
-            is_known or is_foreign or (dictionary.any_zipf(word) >= VALID_ZIPF and not usage.is_name[term])
-        ):
+        elif is_surely_name[term] and not (is_known or is_foreign):
             yield Form(term, "", 0.0)
+
+
+def _is_meant(usage: Usage, word: str, normal: str) -> bool:
+    """Whether it is a dictionary's word, or only the start of one, where a long post was cut off."""
+    if word in usage.language.dictionary.checked and not VOWELS.isdisjoint(without_accents(word)):
+        return True
+    following = stops(usage.batch)[usage.places(word) + 1]
+    return normal.startswith(word) and 2 * int((following == Stop.ELLIPSIS).sum()) > len(following)
 
 
 class _Proposer:

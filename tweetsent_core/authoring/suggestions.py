@@ -11,12 +11,12 @@ from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.progress import log
 
-KINDS = ("lexicon", "slang", "protected", "unknown")
+KINDS = ("lexicon", "slang", "protected")
 
 
 @dataclass
 class Suggestion:
-    """`kind`, `term` and `value` are a row of a file of own words, unless the kind is `unknown`."""
+    """`kind`, `term` and `value` are a row of a file of own words."""
 
     kind: str
     term: str
@@ -28,24 +28,18 @@ class Suggestion:
 
 def suggestions(usage: Usage, top: int, min_count: int) -> list[Suggestion]:
     found: dict[str, list[tuple[int, str, str]]] = {kind: [] for kind in KINDS}
-    for word in polar_words(usage, min_count):
-        like = f"; used like {', '.join(word.like)}" if word.like else ""
-        evidence = f"in {word.negative} negative and {word.positive} positive posts{like}"
-        found["lexicon"].append((word.term, f"{word.score:g}", evidence))
+    for felt, _, negative, positive in polar_words(usage, min_count):
+        evidence = f"{felt.evidence}; in {negative} negative and {positive} positive posts"
+        found["lexicon"].append((usage.number[felt.word], f"{felt.score:g}", evidence))
     if not found["lexicon"]:
-        log.warning(
-            "No word leans clearly to one side. That takes posts of both sides with emoji or lexicon "
-            "words: give a larger pool, or add a few clear words to lexicon.tsv."
-        )
+        log.warning("No word that the lexicon lacks is clearly felt. A larger pool may hold some.")
     forms = list(unknown_forms(usage, min_count))
     # A sure repair of a fairly common word is worth more than a doubtful one of a very common word.
     for form in sorted(forms, key=lambda form: -(form.score + 0.5) * usage.uses[form.term] ** 0.25):
         if form.normal:
             found["slang"].append((form.term, form.normal, f"fit {form.score:.1f}"))
-        elif usage.is_name[form.term]:
-            found["protected"].append((form.term, "", "mostly written with a capital"))
         else:
-            found["unknown"].append((form.term, "", "no likely normal form"))
+            found["protected"].append((form.term, "", "mostly written with a capital"))
     return [
         Suggestion(kind, usage.terms[term], value, int(usage.uses[term]), evidence, usage.example(term))
         for kind, rows in found.items()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,11 +13,20 @@ from tweetsent_core.inputs import as_texts
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.negation import Stop, stops
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Flag, Kind
 
 MOST_POSTS = 200_000
 # Reposts and spam differ only in these.
 VARYING = re.compile(r"https?://\S+|@\w+:?|\bRT\b|\d+")
+HANDLE = re.compile(r"(?:[@\uff20]|\bu/)\w+(?:[.-]\w+)*")
+LINK = re.compile(r"(?:https?://|www\.|(?<![\w.-])[\w.-]+\.[a-z]{2,}/)\S+", re.IGNORECASE)
+PASSAGE_REACH = 2
+
+
+def anonymous(text: str) -> str:
+    """Without handles, links, addresses and private numbers: what is learned from a pool gets shared."""
+    return HANDLE.sub("@user", LINK.sub("http://url", redacted(text, "0")))
 
 
 def distinct_posts(posts: Iterable[object]) -> list[str]:
@@ -27,7 +37,7 @@ def distinct_posts(posts: Iterable[object]) -> list[str]:
     texts = [text for content, text in by_content.items() if content]
     if not texts:
         raise InputError("The pool has no post with any text.")
-    return [texts[row] for row in draw(len(texts), MOST_POSTS, 0).tolist()]
+    return [anonymous(texts[row]) for row in draw(len(texts), MOST_POSTS, 0).tolist()]
 
 
 class Usage:
@@ -46,6 +56,35 @@ class Usage:
 
     def count(self, tokens: Bools) -> Ints:
         return np.bincount(self.term_of_token[tokens], minlength=len(self.terms))
+
+    def uses_of(self, word: str) -> int:
+        return int(self.uses[self.number[word]]) if word in self.number else 0
+
+    def places(self, word: str) -> Ints:
+        """The tokens at which the word is fresh."""
+        order, terms = self._by_term
+        term = self.number.get(word, -1)
+        return order[terms.searchsorted(term) : terms.searchsorted(term, "right")]
+
+    @cached_property
+    def _by_term(self) -> tuple[Ints, Ints]:
+        order = self.is_fresh.nonzero()[0]
+        order = order[np.argsort(self.term_of_token[order], kind="stable")]
+        return order, self.term_of_token[order]
+
+    def passages(self, word: str, most: int) -> list[tuple[list[str], list[str]]]:
+        """The few words before and after some of the word's uses, up to any token that is not a word."""
+
+        def beside(place: int, step: int) -> list[str]:
+            near = range(place + step, place + step * (PASSAGE_REACH + 1), step)
+            return [self.terms[self.term_of_token[i]] for i in takewhile(self.is_plain_word.item, near)][
+                ::step
+            ]
+
+        places = self.places(word)
+        return [
+            (beside(place, -1), beside(place, 1)) for place in places[draw(len(places), most, 0)].tolist()
+        ]
 
     def commonest(self, fewest: int) -> list[int]:
         order = np.argsort(-self.uses, kind="stable")
@@ -68,12 +107,18 @@ class Usage:
     @cached_property
     def is_name(self) -> Bools:
         """Terms that mostly have a capital inside a sentence."""
+        capitalised, inside = self.capitals
+        return capitalised > 0.5 * np.maximum(inside, 1)
+
+    @cached_property
+    def capitals(self) -> tuple[Ints, Ints]:
+        """Uses inside a sentence: those with a capital, and all."""
         batch = self.batch
         before = np.roll(batch.kinds, 1)
         opens = (np.roll(stops(batch), 1) >= Stop.STATEMENT) | (before != Kind.WORD)
         inside = self.is_plain_word & ~opens
         capitalised = batch.flags & (Flag.TITLE | Flag.CAPITALS) != 0
-        return self.count(inside & capitalised) > 0.5 * np.maximum(self.count(inside), 1)
+        return self.count(inside & capitalised), self.count(inside)
 
     @cached_property
     def is_fresh(self) -> Bools:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, help="Start, check and extend a language pack.")
 
 PACK_HELP = "An installed pack's code, or a pack's folder."
+POOL = ("--pool", "--posts")
 
 
 @app.command()
@@ -37,14 +38,19 @@ def new(
     data_only: Annotated[bool, Option("--data-only", help="Write only the folder of tables.")] = False,
     pool: Annotated[
         list[str] | None,
-        Option("--pool", metavar="FILE", help="Posts to count words in, if wordfreq lacks the language."),
+        Option(
+            *POOL, metavar="FILE", help="Unlabelled posts to draft from and train a model on. Repeatable."
+        ),
     ] = None,
+    empty: Annotated[bool, Option("--empty", help="Leave the tables empty, and train no model.")] = False,
 ) -> None:
-    """Write an installable pack with its own tests. Nothing is ever overwritten."""
+    """Draft an installable pack, with a model if you give posts. Nothing is ever overwritten."""
     from tweetsent_core.workflows.pack_new import new_pack
 
     posts = _texts(pool, reading) if pool else None
-    made = new_pack(code, output, name=name, data_only=data_only, posts=posts)
+    made = new_pack(code, output, name=name, data_only=data_only, posts=posts, empty=empty)
+    if made.entries:
+        say(f"Drafted: {_sizes(made.entries)}")
     say(f"Wrote {made.folder}. Next:\n" + "\n".join(f"  {step}" for step in made.next_steps))
 
 
@@ -54,7 +60,7 @@ def check(
     reading: ReadOptions,
     pack: Annotated[str, Argument(help=PACK_HELP)],
     pool: Annotated[
-        list[str] | None, Option("--pool", metavar="FILE", help="Posts to measure coverage on. Repeatable.")
+        list[str] | None, Option(*POOL, metavar="FILE", help="Posts to measure coverage on. Repeatable.")
     ] = None,
     as_json: o.Json = False,
 ) -> None:
@@ -104,8 +110,8 @@ def _lines(report: "PackReport") -> Iterator[str]:
     for fault in report.faults:
         is_near = fault.file.is_relative_to(Path.cwd())
         yield str(fault._replace(file=fault.file.relative_to(Path.cwd())) if is_near else fault)
-    if sizes := [f"{table} {count:,}" for table, count in report.entries.items() if count]:
-        yield f"Entries: {', '.join(sizes)}"
+    if sizes := _sizes(report.entries):
+        yield f"Entries: {sizes}"
     if covered := report.coverage:
         yield f"Pool: {covered.posts:,} distinct posts, {covered.words:,} words"
         yield f"  {covered.known_words:5.1f}% of words are known"
@@ -113,5 +119,11 @@ def _lines(report: "PackReport") -> Iterator[str]:
         yield f"  {covered.posts_with_any_evidence:5.1f}% have a sentiment word, an emoji or an emoticon"
         if unknown := [f"{word} ({uses:,})" for word, uses in covered.commonest_unknown.items()]:
             yield f"  Commonest unknown: {', '.join(unknown)}"
+        yield from covered.shortfalls
     count = len(report.faults)
-    yield f"{report.folder.name}: {count or 'no'} fault{'' if count == 1 else 's'}"
+    verdict = "; it covers too little of these posts to be of use" if covered and covered.shortfalls else ""
+    yield f"{report.folder.name}: {count or 'no'} fault{'' if count == 1 else 's'}{verdict}"
+
+
+def _sizes(entries: dict[str, int]) -> str:
+    return ", ".join(f"{table} {count:,}" for table, count in entries.items() if count)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tweetsent_core.authoring.check import TABLE_FILES, pack_faults
+from tweetsent_core.authoring.check import pack_faults, table_sizes
 from tweetsent_core.authoring.coverage import Coverage, coverage
 from tweetsent_core.authoring.draft import find_pack, pack_analyzer
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import TweetsentError
-from tweetsent_core.packs.folder import Fault, rows
+from tweetsent_core.packs.folder import Fault
 from tweetsent_core.progress import log
 
 
@@ -28,7 +28,7 @@ def check_pack(pack: str | Path, posts: Iterable[object] | None = None) -> PackR
     report = PackReport(folder, pack_faults(folder), {})
     try:
         analyzer = pack_analyzer(folder)
-        report.entries = {Path(name).stem: sum(1 for _ in rows(folder / name)) for name in TABLE_FILES}
+        report.entries = table_sizes(folder)
     except TweetsentError:
         if not report.faults:
             raise

@@ -1,0 +1,122 @@
+"""Fills a new pack's tables, keeps the evidence for review, and trains its model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tweetsent_core.authoring.check import pack_faults
+from tweetsent_core.authoring.coverage import coverage
+from tweetsent_core.authoring.draft import pack_analyzer, pack_model
+from tweetsent_core.authoring.draft_lexicon import felt_words
+from tweetsent_core.authoring.draft_roles import Entry, role_entries
+from tweetsent_core.authoring.groups import group_words
+from tweetsent_core.authoring.probe import Probe
+from tweetsent_core.authoring.suggestions import Suggestion, suggestion_table
+from tweetsent_core.authoring.usage import Usage
+from tweetsent_core.io.writers import table_writer
+from tweetsent_core.learning.intake import FEWEST_POSTS
+from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack
+from tweetsent_core.progress import log
+from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.tokens import Kind
+
+MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
+# A word that no list has may be someone's name, unless several posts use it.
+FEWEST_USES_IF_UNLISTED = 3
+MOST_WORDS_WITH_ROLES, MUCH_USED = 4_000, 1_500
+# A wrong score for one of the commonest words spoils many posts.
+COMMONEST, CLEAR_IF_COMMON = 200, 0.45
+# Seen in this many posts, a word has shown whether it has a feeling of its own or only strengthens others.
+TELLING_PASSAGES = 2
+DRAFTED = "# Drafted by a model, and not yet reviewed.\n"
+FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
+
+
+def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: list[str] | None) -> None:
+    """`folder` holds a pack with empty tables."""
+    analyzer = pack_analyzer(folder)
+    usage = None if posts is None else Usage(analyzer, posts)
+    entries = _entries(_candidates(analyzer, usage, stop_words), stop_words, usage)
+    for table in dict.fromkeys(entry.table for entry in entries):
+        lines = ("\t".join([entry.term, *entry.cells]) + "\n" for entry in entries if entry.table == table)
+        with (folder / f"{table}.tsv").open("a", encoding="utf-8", newline="\n") as file:
+            file.writelines([FROM_SPACY if table == "stopwords" else DRAFTED, *lines])
+    _drop_faulty_rows(folder)
+    tables = read_pack(folder)
+    kept = [entry for entry in entries if entry.evidence and entry.term in getattr(tables, entry.table)]
+    with table_writer(review) as writer:
+        writer.write(suggestion_table([_for_review(entry, usage) for entry in kept]))
+    if not (tables.lexicon and tables.negators):
+        log.warning(
+            "The encoder found no %s, so it may not know this language. Trust none of the draft unread.",
+            "negator" if tables.lexicon else "sentiment word",
+        )
+    if posts is None:
+        return
+    if shortfalls := coverage(Usage(pack_analyzer(folder), posts)).shortfalls:
+        log.warning("The draft covers too little of these posts to be of use. %s", " ".join(shortfalls))
+    if len(posts) < FEWEST_POSTS:
+        log.warning(
+            "No model is trained: that takes %d different posts, and thousands work better.", FEWEST_POSTS
+        )
+    elif not tables.lexicon:
+        log.warning("No model is trained. Write the lexicon, then run `tweetsent bootstrap`.")
+    else:
+        pack_model(folder, posts).save(folder / SHIPPED_MODEL)
+
+
+def _candidates(analyzer: Analyzer, usage: Usage | None, stop_words: Sequence[str]) -> list[str]:
+    """The commonest first, and only those that the pack reads as they are written."""
+    dictionary = analyzer.language.dictionary
+    words = [*sorted(dictionary.common, key=dictionary.zipf, reverse=True)[:MOST_LISTED_WORDS], *stop_words]
+    if usage:
+        used = (usage.terms[term] for term in usage.commonest(1) if not usage.is_name[term])
+        known = set(words)
+        words += [
+            word
+            for word in used
+            if word not in known
+            and (dictionary.any_zipf(word) or usage.uses_of(word) >= FEWEST_USES_IF_UNLISTED)
+        ][:MOST_POOL_WORDS]
+    words = [word for word in dict.fromkeys(words) if not any(map(str.isdigit, word))]
+    batch = analyzer(words)
+    return [
+        word
+        for row, word in enumerate(words)
+        if [(w.text, w.kind) for w in batch.words(row)] == [(word, Kind.WORD)]
+    ]
+
+
+def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -> list[Entry]:
+    probe, stops = Probe(), set(stop_words)
+    much_used = [usage.terms[term] for term in usage.commonest(2)[:MUCH_USED]] if usage else []
+    leaning = felt_words(probe, words, usage, stops.union(much_used))
+    commonest = stops.union(words[:COMMONEST])
+    clear = [
+        f for f in leaning if f.is_clear and (f.word not in commonest or abs(f.feeling) >= CLEAR_IF_COMMON)
+    ]
+    groups = group_words(probe, [found.word for found in clear])
+    felt = {found.word: found for found in clear if found.word not in groups}
+    common = [word for row, word in enumerate(words) if row < MOST_WORDS_WITH_ROLES or word in stops]
+    roles, roleless = role_entries(probe, common, felt, usage)
+    opinions = {word for word, found in felt.items() if len(found.in_posts) >= TELLING_PASSAGES}
+    roles = [entry for entry in roles if entry.table != "intensifiers" or entry.term not in opinions]
+    taken = {entry.term for entry in roles}
+    lexicon = [Entry("lexicon", w, (f"{f.score:g}",), f.evidence) for w, f in felt.items() if w not in taken]
+    plain = stops & roleless & {found.word for found in leaning if found.is_plain} - felt.keys()
+    return [*roles, *lexicon, *(Entry("stopwords", word, (), "") for word in sorted(plain))]
+
+
+def _drop_faulty_rows(folder: Path) -> None:
+    """Entries change how other words are read, so some can't be reached once all are in place."""
+    faults = pack_faults(folder)
+    for file in {fault.file for fault in faults if fault.file.suffix == ".tsv"}:
+        faulty = {fault.line for fault in faults if fault.file == file}
+        lines = enumerate(file.read_text(encoding="utf-8").split("\n"), 1)
+        file.write_text("\n".join(text for line, text in lines if line not in faulty), "utf-8", newline="\n")
+
+
+def _for_review(entry: Entry, usage: Usage | None) -> Suggestion:
+    uses = usage.uses_of(entry.term) if usage else 0
+    example = usage.example(usage.number[entry.term]) if usage and uses else ""
+    kind = entry.table.removesuffix("s")
+    return Suggestion(kind, entry.term, " ".join(entry.cells), uses, entry.evidence, example)
