@@ -91,8 +91,8 @@ def test_stop_words_show_elision(language, elides):
 
 
 def test_words_for_groups_of_people_are_spotted():
-    assert group_words(Probe(), ["omosessuale", "palestinesi", "terribile", "bello"]) == {
-        "omosessuale",
+    assert group_words(Probe(), ["musulmani", "palestinesi", "terribile", "bello"]) == {
+        "musulmani",
         "palestinesi",
     }
 
