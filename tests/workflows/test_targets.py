@@ -60,6 +60,13 @@ def test_a_post_that_does_not_name_the_target(rules):
         rules.predict(texts, ["Zuvira"])
 
 
+def test_a_post_addressed_to_the_target_alone_is_read_whole(rules):
+    texts = ["@zuvira landed in Boston. My bag is ruined", "@zuvira is lovely, @norvale is horrible and rude"]
+    found = rules.predict(texts, "Zuvira")
+    assert found.probabilities[0] == pytest.approx(rules.predict(texts).probabilities[0])
+    assert found.labels == ["negative", "positive"]
+
+
 def test_a_name_carries_no_sentiment(rules):
     found = rules.predict(["I went to Best Buy", "I went to Zuvira"], ["Best Buy", "Zuvira"])
     assert found.probabilities[0] == pytest.approx(found.probabilities[1])

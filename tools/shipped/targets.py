@@ -36,7 +36,7 @@ LESSONS = {
     **{f"labels/{lang}-written": 2.0 for lang in LANGUAGES},
 }
 DEV_SETS = ("en-mams-dev", "en-news-dev", "es-socialtv-dev", "es-headlines-dev", "id-reviews-dev")
-MOST_OF_A_SOURCE, MOST_OF_A_DEV_SET = 6_000, 500
+MOST_OF_A_SOURCE, MOST_OF_A_DEV_SET = 12_000, 500
 # A word's smaller value holds its weight closer to zero than those of the figures.
 C, WORD_VALUE, FEWEST_USES = 1.0, 0.35, 4
 

@@ -14,7 +14,8 @@ from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.counts import parse_counts
 from tweetsent_core.io.times import parse_times
 from tweetsent_core.packs.spellings import installed_spellings
-from tweetsent_core.topics.entities import Entities, EntityNames, find_entities
+from tweetsent_core.text.mentions import TargetNames, read_targets
+from tweetsent_core.topics.entities import Entities, entities_of
 from tweetsent_core.topics.identity import first_rows, known
 
 REPOST_MARK = re.compile(r"\s*RT\s+@[\w.]+:?")
@@ -23,7 +24,10 @@ Column = Iterable[object] | None
 
 @dataclass
 class Feed:
-    """Every array has a value for each post. Several rows of the input may hold one post."""
+    """Every array has a value for each post. Several rows of the input may hold one post.
+
+    A post that counts for several entities is there once for each, and all have the same `first_row`.
+    """
 
     texts: list[str]
     ids: list[str]
@@ -41,12 +45,17 @@ class Feed:
     def __len__(self) -> int:
         return len(self.texts)
 
+    @property
+    def further(self) -> range:
+        """The places at which posts are there again, for a further entity."""
+        return range(int(self.post_of_row.max()) + 1, len(self))
+
 
 def make_feed(
     texts: Iterable[object],
     ids: Column,
     entities: Column,
-    aliases: EntityNames,
+    aliases: TargetNames,
     authors: Column,
     times: Column,
     reposts: Column,
@@ -90,7 +99,7 @@ def make_feed(
     return Feed(
         distinct,
         first_filled(post_ids),
-        find_entities(distinct, first_filled(about), aliases),
+        entities_of(first_filled(about), read_targets(aliases)),
         first_filled(people),
         largest(moments),
         largest(parse_counts(cells("repost counts", reposts), installed_spellings())),

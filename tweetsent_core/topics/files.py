@@ -8,11 +8,11 @@ from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.packs.spellings import installed_spellings
-from tweetsent_core.topics.entities import EntityNames
+from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Feed, make_feed, marked_as_reposts
 
 
-def feed_of(posts: PostBatch, aliases: EntityNames, gold_column: str | None) -> Feed:
+def feed_of(posts: PostBatch, aliases: TargetNames, gold_column: str | None) -> Feed:
     entities, authors, reposts = map(posts.column, ("entity", "author", "reposts"))
     ids, times, outer = _ids(posts), posts.times(), _outer_reposts(posts)
     gold = None if gold_column is None else _gold(posts, gold_column)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tweetsent_core.arrays import Ints, Matrix, unit_rows
-from tweetsent_core.topics.entities import entity_key
+from tweetsent_core.text.mentions import name_key
 from tweetsent_core.topics.feed import Feed
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
@@ -63,10 +63,10 @@ class History:
         self._wording = wording
         known: dict[str, list[KnownTopic]] = {}
         for topic in self.before.topics:
-            known.setdefault(entity_key(topic.entity), []).append(topic)
+            known.setdefault(name_key(topic.entity), []).append(topic)
         joined = np.append(np.arange(cluster.max() + 1), NONE)
         for name, space in zip(self._feed.entities.names, spaces, strict=True):
-            own, rows = known.get(entity_key(name)), (cluster[space.posts] != NONE).nonzero()[0]
+            own, rows = known.get(name_key(name)), (cluster[space.posts] != NONE).nonzero()[0]
             if not own or not len(rows):
                 continue
             numbers, group = np.unique(cluster[space.posts[rows]], return_inverse=True)

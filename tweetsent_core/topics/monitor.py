@@ -14,6 +14,7 @@ from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.predictor import ModelSource, Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.topics.attribution import attributed
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.duplicates import first_copies
 from tweetsent_core.topics.feed import Feed
@@ -62,10 +63,10 @@ class Monitor:
     def run(self, feed: Feed, tune: bool, before: State, focus: str | None) -> Monitored:
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
-        recipe, steps = self.recipe, self.recipe.steps
+        recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
         focus = None if focus is None else feed.entities.named(focus, before.entities)
         history = History(before, feed, steps.memory)
-        predictions = self._predict(feed.texts)
+        predictions = self._predict(feed)
         rows = predictions.answered_rows()
         models = {code: self._predictor.model_for(code) for code in rows}
         # A post with no answer gives no words, so it is in no topic. A model's pack may not be installed.
@@ -100,9 +101,10 @@ class Monitor:
         findings = Findings(reading, topics, themes, history.changes(), focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state())
 
-    def _predict(self, texts: list[str]) -> Predictions:
+    def _predict(self, feed: Feed) -> Predictions:
         with stage("Predicting"):
-            predictions = self._predictor.predict(texts)
+            targets = feed.entities.targets() if any(feed.entities.names) else None
+            predictions = self._predictor.predict(feed.texts, targets)
         if unanswered := predictions.unanswered:
             if not any(predictions.labels):
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")

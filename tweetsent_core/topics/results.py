@@ -83,7 +83,7 @@ class Monitored:
 
     @cached_property
     def predictions(self) -> Predictions:
-        """For each row of the input."""
+        """For each row of the input, toward its first entity."""
         found, posts = self.reading.predictions, self.reading.feed.post_of_row
         return Predictions(found.probabilities[posts], [found.languages[post] for post in posts.tolist()])
 
@@ -113,7 +113,19 @@ class Monitored:
             ],
             "theme": [themes[at] for at in self._findings.theme_of_post[feed.post_of_row].tolist()],
             "copy_of": ["" if first == post else str(first + 1) for post, first in enumerate(first_copy)],
+            "other_entities": self._other_entities(),
         }
+
+    def _other_entities(self) -> list[str]:
+        """For each row, such as `Norvale: positive, topic 3`."""
+        feed, labels, found = self.reading.feed, self.reading.predictions.labels, dict[int, list[str]]()
+        topics = {post: f", topic {topic.id}" for topic in self._findings.topics for post in topic.posts}
+        for post in feed.further:
+            name = feed.entities.names[feed.entities.of_post[post]]
+            found.setdefault(feed.first_row[post], []).append(
+                f"{name}: {labels[post] or 'no answer'}{topics.get(post, '')}"
+            )
+        return ["; ".join(found.get(row, ())) for row in feed.first_row[feed.post_of_row].tolist()]
 
     def topic_columns(self) -> dict[str, Any]:
         """The columns of topics.csv."""

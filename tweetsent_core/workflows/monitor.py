@@ -9,7 +9,7 @@ from tweetsent_core.language import AUTO
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.predictor import ModelSource
 from tweetsent_core.recipe import Overrides, RecipeSource
-from tweetsent_core.topics.entities import EntityNames
+from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Column, make_feed
 from tweetsent_core.topics.files import feed_of
 from tweetsent_core.topics.monitor import Monitor
@@ -28,7 +28,7 @@ def monitor(
     *,
     ids: Column = None,
     entities: Column = None,
-    aliases: EntityNames = (),
+    aliases: TargetNames = (),
     authors: Column = None,
     times: Column = None,
     reposts: Column = None,
@@ -54,7 +54,7 @@ def monitor_files(
     recipe: RecipeSource = "monitor",
     *,
     options: ReadOptions = DEFAULT_OPTIONS,
-    aliases: EntityNames = (),
+    aliases: TargetNames = (),
     gold_column: str | None = None,
     tune: bool = False,
     model: ModelSource = None,

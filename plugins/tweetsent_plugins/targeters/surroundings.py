@@ -13,7 +13,7 @@ from tweetsent_core.text.batch import TEXTS, Batch
 from tweetsent_core.text.mentions import OPENS
 from tweetsent_core.text.negation import Stop, stops
 from tweetsent_core.text.tokens import Flag, Kind
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent_core.text.vocabulary import MENTION, RESERVED, PerWord
 
 IS_MARK = PerWord.each(lambda word: word.text == OPENS, bool)
 WORDS_BEFORE, WORDS_AFTER, WORDS_NEAR = 3, 4, 5
@@ -58,6 +58,13 @@ class Surroundings:
         is_plain_word = (batch.kinds == Kind.WORD) & ~batch.language.lexicon.bears_sentiment[batch.entries]
         is_unknown &= bool(dictionary.common)
         found: Bools = (batch.kinds == Kind.MENTION) | is_plain_word & (is_titled | is_unknown)
+        return found
+
+    @cached_property
+    def is_rival(self) -> Bools:
+        """Other names that may get a verdict of their own: handles, and those that open a clause."""
+        is_handle = self.batch.ids == RESERVED.index(MENTION)
+        found: Bools = is_handle | self.is_other_name & (self.clauses != np.roll(self.clauses, 1))
         return found
 
     @cached_property

@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.arrays import Bools, Floats, softmax
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions
@@ -18,7 +19,7 @@ from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
-LONGEST_QUOTE = 50
+LONGEST_QUOTE, LEAST_SHARE = 50, 0.02
 
 
 class Evidence:
@@ -35,6 +36,7 @@ class Evidence:
             name: np.nan_to_num(shares[name][:, ::2]) * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
             for name, tokens in around.parts.items()
         }
+        logs = {name: np.log(np.nan_to_num(shares[name]).clip(LEAST_SHARE)) for name in (POST, CLAUSE)}
         both = {
             name: np.hstack([sides[name], around.listed_sides(tokens)])
             for name, tokens in around.parts.items()
@@ -47,6 +49,7 @@ class Evidence:
         self.figures: dict[str, Floats] = {
             "bias": ones,
             **both,
+            **{name: np.hstack([both[name], logs[name]]) for name in logs},
             "sentiment words, by nearness": around.listed_sides(
                 1 / np.maximum(np.minimum(*around.distances), 1) ** 0.5
             ),
@@ -64,10 +67,19 @@ class Weighed(Targeter):
     sentiment_only: ClassVar[bool] = True
 
     def probabilities(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
+        found, is_addressed = np.empty((len(posts), len(model.label_set))), addressed(model, posts)
+        if whole := list(compress(posts, is_addressed)):
+            found[is_addressed] = model.probabilities(model.analyzer([post.text for post in whole]))
+        if others := list(compress(posts, ~is_addressed)):
+            found[~is_addressed] = softmax(self._blended_scores(model, others))
+        return found
+
+    def _blended_scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         if not isinstance(model, BlendedModel):
-            return softmax(self.scores(model, posts))
-        base = self.scores(model.base, posts) * model.reader.target_base_weight()
-        return softmax(_reader_scores(model, posts) + base)
+            return self.scores(model, posts)
+        return (
+            _reader_scores(model, posts) + self.scores(model.base, posts) * model.reader.target_base_weight()
+        )
 
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         evidence, (weights, words) = Evidence(model, posts), _weights(model)
@@ -82,6 +94,8 @@ class Weighed(Targeter):
         return np.where(evidence.whole == 0, -np.inf, scores + 0 * evidence.whole)
 
     def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
+        if addressed(model, [post])[0]:
+            return model.contributions(model.analyzer([post.text]))
         base = model.base if isinstance(model, BlendedModel) else model
         evidence, (weights, words) = Evidence(base, [post]), _weights(base)
         parts = [
@@ -97,6 +111,19 @@ class Weighed(Targeter):
             total = alone + total * weight
         listed = [(name, values.tolist()) for name, values in parts]
         return [Contributions("toward the target («)", list(model.label_set), listed, total.tolist())]
+
+
+def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
+    """Posts that open with the target's handle and set nobody against it: all that they say is to it."""
+    found = np.array(
+        [text.lstrip(". ")[:1] == "@" and not text[: at[0].start].strip(". ") for text, at in posts], bool
+    )
+    if found.any():
+        around = Surroundings(
+            model.analyzer([post.marked(hide_names=True) for post in compress(posts, found)])
+        )
+        found[found] = around.batch.sum(around.is_rival) == 0
+    return found
 
 
 def _reader_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
