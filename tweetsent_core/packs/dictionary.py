@@ -1,7 +1,6 @@
 """Which words a language has, and how common each is."""
 
 import gzip
-import json
 import math
 import unicodedata
 from collections.abc import Set
@@ -76,8 +75,8 @@ def _checked_words(code: str) -> Set[str]:
     file = package_folder("spellchecker") / "resources" / f"{code}.json.gz"
     if not (code.isalpha() and file.exists()):
         return frozenset()
-    counts: dict[str, int] = json.loads(gzip.decompress(file.read_bytes()))
-    return counts.keys()
+    # The file maps words to counts, with no escapes. Parsing it as JSON takes twice as long.
+    return dict.fromkeys(gzip.decompress(file.read_bytes()).decode().split('"')[1::2]).keys()
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:

@@ -42,7 +42,10 @@ class _Codes:
             piece, known = text[start:end], self._of_piece[kind]
             code = known.get(piece)
             if code is None:
-                code = known[piece] = self._of_token(new_token(Token, (piece, kind, 0, "")), 0)
+                code = self._of_token(new_token(Token, (piece, kind, 0, "")), 0)
+                # Hashtags, mentions and links seldom come back inside another chunk.
+                if kind == Kind.WORD or len(piece) < len(text):
+                    known[piece] = code
             codes.append(code)
         return b"".join(codes)
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -16,8 +17,8 @@ from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary
 
-KINDS = PerWord.each(lambda word: word.kind, np.uint8)
-TEXTS = PerWord.each(lambda word: word.text, object)
+KINDS = PerWord.each(attrgetter("kind"), np.uint8)
+TEXTS = PerWord.each(attrgetter("text"), object)
 IS_SYMBOL = np.array([kind in (Kind.EMOJI, Kind.EMOTICON) for kind in range(len(Kind.NAMES))])
 
 

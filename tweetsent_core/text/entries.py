@@ -1,6 +1,7 @@
 """Finds the lexicon entry of each word, and of each phrase."""
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -11,22 +12,22 @@ from tweetsent_core.text.vocabulary import PerWord, Vocabulary
 
 
 def entry_of(lexicon: Lexicon, word: Word) -> int:
-    index = lexicon.index
-    if found := index.get(word.base) or index.get(word.text):
+    index, (text, base, kind) = lexicon.index, word
+    if (found := index.get(base) or index.get(text, UNLISTED)) or kind == Kind.WORD:
         return found
-    if word.kind == Kind.EMOJI:
+    if kind == Kind.EMOJI:
         # A joined or decorated emoji means what its first picture means.
-        return index.get(word.text[0], UNLISTED)
-    if word.kind == Kind.EMOTICON:
-        return index.get(re.sub(r"(.)\1+$", r"\1", word.text), UNLISTED)
-    return index.get(word.text[1:].lower(), UNLISTED) if word.kind == Kind.HASHTAG else UNLISTED
+        return index.get(text[0], UNLISTED)
+    if kind == Kind.EMOTICON:
+        return index.get(re.sub(r"(.)\1+$", r"\1", text), UNLISTED)
+    return index.get(text[1:].lower(), UNLISTED) if kind == Kind.HASHTAG else UNLISTED
 
 
 class Entries:
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases = phrases = lexicon.phrases
-        self._of_word = PerWord.each(lambda word: entry_of(lexicon, word), np.intp)
-        self._in_phrases = PerWord.each(lambda word: phrases.numbers.get(word.base, 0), np.int32)
+        self._of_word = PerWord.each(partial(entry_of, lexicon), np.intp)
+        self._in_phrases = PerWord.listed(phrases.numbers, np.int32, "base")
         self.is_negated_form = PerWord.each(lambda word: lexicon.is_negated_form(word.text, word.base), bool)
 
     def __call__(self, vocabulary: Vocabulary, ids: Ints) -> Ints:

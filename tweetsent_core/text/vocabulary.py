@@ -1,7 +1,9 @@
 """Numbers distinct words, and keeps what plugins compute once for each."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -28,6 +30,12 @@ class PerWord:
     @classmethod
     def each(cls, value: Callable[[Word], Any], dtype: type) -> "PerWord":
         return cls(lambda words: np.fromiter(map(value, words), dtype, len(words)))
+
+    @classmethod
+    def listed(cls, table: Mapping[str, Any], dtype: type, field: str = "text") -> "PerWord":
+        """What `table` has for each word's text or base, or else 0. It is quicker than `each`."""
+        key = itemgetter(Word._fields.index(field))
+        return cls(lambda words: np.fromiter(map(table.get, map(key, words), repeat(0)), dtype, len(words)))
 
 
 class Vocabulary:

@@ -70,8 +70,7 @@ class Context(Feature):
 
     @cached_property
     def _is_opinion_verb(self) -> PerWord:
-        verbs = set(self.opinion_verbs)
-        return PerWord.each(lambda word: word.text in verbs, bool)
+        return PerWord.listed(dict.fromkeys(self.opinion_verbs, True), bool)
 
 
 def _idle_negators(batch: Batch, negators: Ints) -> tuple[Ints, Ints]:

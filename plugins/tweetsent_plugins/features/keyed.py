@@ -134,8 +134,7 @@ class KeyedFeature(Feature):
 
     @cached_property
     def _term_numbers(self) -> PerWord:
-        numbers = dict(zip(self.terms_, count()))
-        return PerWord.each(lambda word: numbers.get(word.text, 0), np.int64)
+        return PerWord.listed(dict(zip(self.terms_, count())), np.int64)
 
     @cached_property
     def _index(self) -> KeyIndex:

@@ -96,7 +96,7 @@ class Letters(Feature):
         """Every n-gram's word and column, hashed for all the words at once."""
         padded = [f" {word.text[:LONGEST_WORD]} " if word.kind == Kind.WORD else "" for word in words]
         letters = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), "<u4")
-        owners = np.arange(len(words)).repeat([len(text) for text in padded])
+        owners = np.arange(len(words)).repeat(np.fromiter(map(len, padded), int, len(padded)))
         hashes, found = np.zeros(len(letters), np.uint32), [(owners[:0], owners[:0])]
         for size in range(1, min(self.longest, len(letters)) + 1):
             count = len(letters) - size + 1

@@ -32,8 +32,8 @@ class People(PostNormalizer):
         if not people:
             return lambda batch: batch
         phrases = Phrases({tuple(term.split()): 1 for term in people if " " in term})
-        numbers = PerWord.each(lambda word: phrases.numbers.get(word.text, 0), np.int32)
-        listed, zipf = language.lexicon.index, language.dictionary.zipf
+        numbers = PerWord.listed(phrases.numbers, np.int32)
+        listed, zipf = language.lexicon.index, language.dictionary.common.get
 
         def when(word: Word) -> int:
             if word.kind != Kind.WORD:
@@ -41,7 +41,10 @@ class People(PostNormalizer):
             stem = word.text.partition("'")[0]
             if kind := people.get(word.text) or people.get(stem):
                 return INSIDE_A_SENTENCE if kind == CAPITALISED else ALWAYS
-            if word.base in listed or (frequency := zipf(word.text) or zipf(stem)) >= self.unlisted_below:
+            if (
+                word.base in listed
+                or (frequency := zipf(word.text) or zipf(stem, 0.0)) >= self.unlisted_below
+            ):
                 return NEVER
             return INSIDE_A_SENTENCE if frequency else WITH_A_CAPITAL
 
