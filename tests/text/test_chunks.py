@@ -34,4 +34,4 @@ def test_some_of_the_split_posts_are_walked_without_the_chunks_of_the_rest(posts
             walked = "".join("".join(f"<{chunk}>" for chunk in post.split()) + "|" for post in expected)
             assert list(some) == expected
             assert bytes(walk(some, cache, b"|")).decode() == walked
-            assert set(cache) == set(" ".join(expected).split())
+            assert set(" ".join(cache).split()) == set(" ".join(expected).split())

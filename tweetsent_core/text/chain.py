@@ -55,9 +55,9 @@ class Chain:
     ) -> None:
         self.cut = tokenizer.prepare(language)
         self._protected = language.tables.protected
-        self._cleaners = {n: step for n, step in normalizers.items() if isinstance(step, CharacterNormalizer)}
+        self._cleaners = [(n, s) for n, s in normalizers.items() if isinstance(s, CharacterNormalizer)]
         if language.writing.has_variants:
-            self._cleaners["letter variants"] = _PlainLetters()
+            self._cleaners.append(("letter variants", _PlainLetters()))
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
         steps = [(n, step.prepare(language), step) for n, step in normalizers.items() if step.token_kinds]
         # The steps that remain, by whether a token's spelling is fixed, its kind, and its place in the chain.
@@ -83,7 +83,7 @@ class Chain:
 
     def clean(self, chunk: str, origins: list[Origin] | None = None) -> str:
         """`origins`, if given, is kept in step with the characters."""
-        for name, step in self._cleaners.items():
+        for name, step in self._cleaners:
             if step.applies(chunk):
                 if origins is not None:
                     origins[:] = _moved(origins, chunk, name, step)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,12 +25,34 @@ class ChunkCache(dict[Any, Any]):
         self._compute, self._characters = compute, 0
 
     def __missing__(self, chunk: Any) -> Any:
-        self._characters += len(chunk) * self._weight
-        if len(self) >= MOST_CHUNKS or self._characters > MOST_CHARACTERS:
-            self.clear()
-            self.has_overflowed, self._characters = True, 0
+        self._make_room(1, len(chunk))
         value = self[chunk] = self._compute(chunk)
         return value
+
+    def bytes_of(self, chunks: list[str]) -> list[bytes]:
+        """For the distinct chunks of a `SplitTexts`."""
+        values, compute = list(map(self.get, chunks)), self._compute
+        places = [place for place, value in enumerate(values) if value is None]
+        new = [chunks[place] for place in places]
+        # What Arrow took for one chunk may be empty, or hold Unicode's other spaces, which are not printable.
+        computed = [
+            compute(chunk) if chunk and chunk.isprintable() else b"".join(map(compute, chunk.split()))
+            for chunk in new
+        ]
+        if self._make_room(len(new), sum(map(len, new))):
+            self.update(zip(new, computed, strict=True))
+        for place, value in zip(places, computed, strict=True):
+            values[place] = value
+        return cast(list[bytes], values)
+
+    def _make_room(self, chunks: int, characters: int) -> bool:
+        """Whether there was room without forgetting."""
+        self._characters += characters * self._weight
+        if len(self) + chunks <= MOST_CHUNKS and self._characters <= MOST_CHARACTERS:
+            return True
+        self.clear()
+        self.has_overflowed, self._characters = True, 0
+        return False
 
 
 class SplitTexts(ArrowTexts):
@@ -87,22 +109,18 @@ def taken(texts: Sequence[str], rows: Sequence[int] | Ints) -> Sequence[str]:
 
 def walk(texts: Sequence[str], cache: ChunkCache, end: bytes) -> bytes | memoryview:
     """The bytes that `cache` gives for every chunk, in order, with `end` after each post."""
-    value_of, join = cache.__getitem__, b"".join
     if isinstance(texts := split_once(texts), SplitTexts):
-        return _walk_in_bulk(texts, value_of, end)
+        return _walk_in_bulk(texts, cache, end)
+    value_of, join = cache.__getitem__, b"".join
     return end.join([*(join(map(value_of, text.split())) for text in texts), b""])
 
 
-def _walk_in_bulk(texts: SplitTexts, value_of: Callable[[str], bytes], end: bytes) -> memoryview:
+def _walk_in_bulk(texts: SplitTexts, cache: ChunkCache, end: bytes) -> memoryview:
     import pyarrow as pa
 
     from tweetsent_core.io.arrays import to_arrow
 
-    # What Arrow took for one chunk may be empty, or hold Unicode's other spaces, which are not printable.
-    values = [
-        value_of(chunk) if chunk and chunk.isprintable() else b"".join(map(value_of, chunk.split()))
-        for chunk in texts.chunks
-    ]
+    values = cache.bytes_of(texts.chunks)
     values.append(end)
     offsets = np.zeros(len(values) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, values), np.int64, len(values)), out=offsets[1:])
