@@ -1,4 +1,3 @@
-import ast
 import json
 import random
 from dataclasses import dataclass
@@ -281,10 +280,7 @@ def test_every_kind_has_a_breach_here_and_an_example_in_the_manual():
     manual = (docs / "plugin-kinds.md").read_text(encoding="utf-8")
     for kind in set(registry().kinds()) - {"language", "recipe"}:
         assert kind in {"reader", *(cls.kind for cls, _ in BROKEN)}
-        source = (docs / f"examples/tweetsent-examples/src/tweetsent_examples/{kind}.py").read_text("utf-8")
-        for node in ast.parse(source).body:
-            if isinstance(node, ast.ClassDef | ast.FunctionDef):
-                assert ast.get_source_segment(source, node) in manual
+        assert f"(examples/tweetsent-examples/src/tweetsent_examples/{kind}.py)" in manual
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,11 @@
-"""Latency, batch rate and endurance of `tweetsent serve`. docs/serve.md gives the method.
+"""Latency, batch rate and endurance of `tweetsent serve`.
 
 python tests/benchmarks/http_api.py POSTS.csv --lang en
+
+One post: 3,000 in turn on one connection, after 200 to warm up. The aim is under 5 ms at the 99th percentile.
+Batches: 5,000 posts that were read once before; the median of seven turns, from encoding the request to the
+answer's last byte. The aim is 70% of `Predictor.predict`'s rate.
+Endurance: 50 clients for five minutes, with no error and flat memory.
 """
 
 import argparse
