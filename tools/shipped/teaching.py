@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tools.shipped.fast import reduced
-from tools.shipped.sources import Sources, fast_recipe
+from tools.shipped.sources import Sources, fast_recipe, key_of
 from tweetsent_core.arrays import Floats
 from tweetsent_core.text.tokens import Kind
 from tweetsent_plugins.classifiers.multilingual import Multilingual
@@ -49,7 +49,7 @@ def _resumed(encode: Callable[[list[str]], Floats], texts: list[str], stem: Path
     parts = []
     for start in range(0, len(texts), POSTS_PER_CHECKPOINT):
         part = texts[start : start + POSTS_PER_CHECKPOINT]
-        file = stem.with_name(f"{stem.name}-{start}-{len(part)}.npy")
+        file = stem.with_name(f"{stem.name}-{key_of(repr(part))}.npy")
         if not file.exists():
             np.save(unfinished := file.with_suffix(".unfinished.npy"), encode(part).astype(np.float16))
             unfinished.replace(file)
