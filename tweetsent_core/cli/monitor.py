@@ -82,9 +82,12 @@ def monitor(
         previous=previous,
     )
     _print_agreement(result)
-    alerts, posts = result.alerts, len(result.reading.feed)
+    alerts, further = result.alerts, len(result.reading.feed.further)
+    posts = len(result.reading.feed) - further
     found = f"Topics: {len(result.topics):,}. Themes: {len(result.themes)}."
     log.info(f"Posts: {posts:,}. {found} Alerts: {len(alerts):,}.")
+    if further:
+        log.info(f"Times that a post also counts for a further entity: {further:,}.")
     if previous:
         log.info(f"New posts: {result.summary()['new_posts']:,}. New alerts: {len(result.new_alerts):,}.")
     if repeats := len(result.predictions) - posts:

@@ -61,6 +61,8 @@ def predict(
         if output is None and not text.lstrip().startswith(tuple("=+-@")):
             # Arrow doubles the start-up, and is only needed for files and for cells that may be formulas.
             row = [printable(text), *("" if v[0] != v[0] else v[0] for v in list(columns.values())[1:])]
+            if name is not None:
+                row[-1] = str(row[-1]).lower()  # as files spell `names_target`
             csv.writer(sys.stdout, lineterminator="\n").writerows([columns, row])
         else:
             import pyarrow as pa

@@ -120,7 +120,7 @@ def predict_toward(
         probabilities[rows[part]] = targeter.probabilities(model, posts[part])
     if not must_name:
         others = (~names_target).nonzero()[0]
-        whole = model.predict([texts[row] for row in others])
+        whole = model.predict([texts[row] for row in others.tolist()])
         probabilities[others], languages[others] = whole.probabilities, whole.languages
     return Predictions(probabilities, languages.tolist(), model.label_set, names_target)
 

@@ -14,7 +14,7 @@ from tweetsent_core.packs.dictionary import without_accents
 OPENS, CLOSES = "«", "»"
 WORD = re.compile(r"[^\W_]+")
 # Scripts that put no space after a name are left out, so that a name in them needs none.
-LETTER = re.compile(r"[^\W_\u0e00-\u1dff\u2e80-\uffff]")
+UNSPACED = (("\u0e00", "\u1dff"), ("\u2e80", "\uffff"))
 LINK_OR_TAG = re.compile(r"(https?://|www\.)\S+|(?<!\w)[@#]\w+")
 CAPITAL_INSIDE = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 # A shorter name turns up inside other words by chance.
@@ -110,9 +110,9 @@ class MentionFinder:
             first, last = start, end = match.span()
             while tag and tag.end() <= start:
                 tag = next(tags, None)
-            while first > max(start - LONGEST_AFFIX, 0) and LETTER.match(folded, first - 1):
+            while first > max(start - LONGEST_AFFIX, 0) and _is_letter(folded[first - 1]):
                 first -= 1
-            while last < end + LONGEST_AFFIX and LETTER.match(folded, last):
+            while last < end + LONGEST_AFFIX and _is_letter(folded[last : last + 1]):
                 last += 1
             is_whole = (first, last) == (start, end) or self._is_form(folded[first:last], match[0])
             if not tag or tag.start() > start:
@@ -142,10 +142,14 @@ def marked(text: str, mentions: Sequence[Mention], hide_names: bool = False) -> 
     text, parts, done = text.replace(OPENS, '"').replace(CLOSES, '"'), [], 0
     for start, end, _ in mentions:
         name = "" if hide_names else f"{text[start:end]} {CLOSES} "
-        hashtag_goes_on = text[end : end + 1] == "_" or LETTER.match(text, end)
+        hashtag_goes_on = text[end : end + 1] == "_" or _is_letter(text[end : end + 1])
         parts += [text[done:start].removesuffix("#"), f" {OPENS} {name}", "#" if hashtag_goes_on else ""]
         done = end
     return "".join(parts) + text[done:]
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() and not any(low <= character <= high for low, high in UNSPACED)
 
 
 def _is_seam(text: str, at: int) -> bool:

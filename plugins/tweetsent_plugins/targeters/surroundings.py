@@ -113,9 +113,10 @@ class Surroundings:
         """How negative and how positive the rules find these tokens of each post, from 0 to 1."""
         batch, scores = self.batch, np.zeros(len(weights))
         scores[batch.scored.positions] = batch.scored.values
-        return np.tanh(
+        sides: Floats = np.tanh(
             np.column_stack([batch.sum(np.maximum(sign * scores, 0) * weights) for sign in (-1, 1)]) / 3
         )
+        return sides
 
     def texts(self, tokens: Bools) -> list[str]:
         """What was written for these tokens in each post."""

@@ -84,8 +84,8 @@ class Weighed(Targeter):
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         evidence, (weights, words) = Evidence(model, posts), _weights(model)
         # Unlike BLAS, einsum adds in one order whatever the batch's size.
-        scores: Floats = sum(
-            np.einsum("pf,fc->pc", evidence.figures[name], weights[name]) for name in weights
+        scores: Floats = np.sum(
+            [np.einsum("pf,fc->pc", evidence.figures[name], weights[name]) for name in weights], axis=0
         )
         if known := [(post, words[key]) for post, key in evidence.near_words if key in words]:
             rows, values = zip(*known, strict=True)
