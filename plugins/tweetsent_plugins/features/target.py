@@ -11,7 +11,7 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.packs.comparisons import installed_comparisons
 from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.features.keyed import KeyedFeature
-from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, PARTS, PLACES, Surroundings
+from tweetsent_plugins.features.surroundings import CLAUSE, CUES, PARTS, PLACES, Surroundings
 
 SIDES = ("negative words", "positive words")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import NamingPost, RewritingTargeter
+from tweetsent_plugins.features.surroundings import Surroundings
 from tweetsent_plugins.features.target import TargetParts, TargetWords
-from tweetsent_plugins.targeters.surroundings import Surroundings
 
 
 @dataclass

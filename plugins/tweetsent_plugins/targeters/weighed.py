@@ -16,7 +16,7 @@ from tweetsent_core.model.results import Contributions
 from tweetsent_core.model.targets import NamingPost, Targeter
 from tweetsent_core.packs.comparisons import installed_comparisons
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
+from tweetsent_plugins.features.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
 LONGEST_QUOTE, LEAST_SHARE = 50, 0.02
