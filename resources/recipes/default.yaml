@@ -1,12 +1,12 @@
 description: The accurate model teaches a sample of the pool, and the pack's fast model is adapted to that.
 start_from: shipped
 seed: {name: accurate}
-expand: {name: adapt}
+expand: {name: none}
 label_rest: true
-label_weight: 10
+label_weight: 2
 features:
   words: {}
-classify: {name: maxent, c: 1}
+classify: {name: maxent, c: 2}
 
 without_shipped_model:
   start_from: null

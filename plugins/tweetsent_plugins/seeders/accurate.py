@@ -26,8 +26,8 @@ class AccurateSeeder(Seeder):
     # Reading this many takes about a minute and a half on two cores.
     most_tokens: Count = 500_000
     # The correction is fitted as `maxent` is.
-    c: Positive = 0.03
-    balance: Share = 0.5
+    c: Positive = 0.06
+    balance: Share = 1.0
 
     def fit(self, sample: Posts, seed: int) -> Self:
         rows = self._taught_rows(sample, seed)
