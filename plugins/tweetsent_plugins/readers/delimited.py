@@ -128,8 +128,8 @@ class DelimitedReader(Reader):
             best = replace(best, separator=NO_SEPARATOR)
         elif best.header and all(name.startswith(" ") for name in best.header[1:]):
             best = replace(best, spaced=True)
-            header = dict(best.first_rows(source)).get(best.header_line, best.header)
-            best = replace(best, header=tuple(header))
+            respaced = dict(best.first_rows(source)).get(best.header_line, best.header)
+            best = replace(best, header=tuple(respaced))
         if best.header and _never_quotes(source, best):
             best = replace(best, quoted=False)
         return best

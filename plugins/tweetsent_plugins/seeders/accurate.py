@@ -1,16 +1,17 @@
 """The accurate model as the teacher of a pool."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, softmax
+from tweetsent_core.arrays import Bools, Floats, Ints, softmax
 from tweetsent_core.labels import LABELS, UNLABELLED, one_hot
 from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Posts, Seeder
 from tweetsent_core.strategy import Count, Positive, Share
+from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 
@@ -32,10 +33,9 @@ class AccurateSeeder(Seeder):
     def fit(self, sample: Posts, seed: int) -> Self:
         rows = self._taught_rows(sample, seed)
         batch, labels = sample.batch.select(rows), sample.labels[rows]
-        vectors, scores = BlendedModel(sample.starting_model or Model(batch.analyzer), self.encoder).read(
-            batch
-        )
-        is_read = ~np.isnan(scores).any(axis=1)
+        base = sample.starting_model or Model(cast(Analyzer, batch.analyzer))
+        vectors, scores = BlendedModel(base, self.encoder).read(batch)
+        is_read: Bools = ~np.isnan(scores[:, 0])
         shares = self._corrected(vectors[is_read], scores[is_read], labels[is_read])
         self.rows_: dict[str, int] = {
             batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
