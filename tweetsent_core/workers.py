@@ -148,8 +148,9 @@ class Workers:
         size = sum(Path(path).stat().st_size for path in paths if os.path.isfile(path))  # noqa: PTH113 (it never raises)
         if self._executor is None and self._jobs != 1 and size >= WORTH_PROCESSES_BYTES:
             self._start_processes()
+        if self._executor is not None and not self._scheduler:
             parcel = pickle.dumps(shared)
-            for _ in range(self._size if self._executor else 0):
+            for _ in range(self._size):
                 self._executor.submit(_call, _warm_up, parcel, warm_up)
 
     def map(
