@@ -69,7 +69,7 @@ def int8_graph(body: Any, kept: list[int]) -> bytes:
     It is written out rather than traced, so that ONNX Runtime's fused steps are sure to be used.
     """
     weights = {name: value.numpy() for name, value in body.state_dict().items()}
-    nodes, constants = [], []
+    nodes, constants = list[Any](), list[Any]()
 
     def constant(value: Any) -> str:
         constants.append(numpy_helper.from_array(np.ascontiguousarray(value), f"c{len(constants)}"))

@@ -43,7 +43,7 @@ ROUNDS = 3
 
 
 def lessons(sources: Sources, round_: int, tokenizer: Tokenizer) -> list[Lesson]:
-    found = []
+    found: list[Lesson] = []
     for name, counts in MIX.items():
         start, end = sum(counts[:round_]), sum(counts[: round_ + 1])
         if start == end:

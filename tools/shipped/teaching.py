@@ -21,7 +21,7 @@ MOST_WORDS, WORDS_FROM_POSTS = 30_000, 120_000
 
 def drawn_posts(sources: Sources, lang: str, count: int, known: set[str]) -> list[str]:
     """The pools take turns, so a smaller `count` gives the start of a larger one's list."""
-    random, turns = np.random.default_rng(0), []
+    random, turns = np.random.default_rng(0), list[tuple[float, str]]()
     for pool in sources.pools(lang).values():
         texts = [text for text in pool if 0 < len(text.strip()) <= LONGEST_TAUGHT and text not in known]
         # A pool's share goes by the root of its size.
