@@ -64,7 +64,7 @@ def felt_words(
     first, *others = PROBES["neutral_frames"]
     screened = effects(first, words)
     rows = ((np.abs(screened) >= WORTH_TESTING) | [word in weighty for word in words]).nonzero()[0]
-    tried = [words[row] for row in rows]
+    tried = [words[row] for row in rows.tolist()]
     framed = np.column_stack([screened[rows], *(effects(frame, tried) for frame in others)])
     found = [Felt(word, row, []) for word, row in zip(tried, framed.tolist(), strict=True)]
     if not usage:

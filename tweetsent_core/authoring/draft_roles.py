@@ -43,7 +43,7 @@ def role_entries(
 ) -> tuple[list[Entry], set[str]]:
     """The entries, and the words that were read and show no sign of a role. The commonest come first."""
     vectors = probe.vectors(words, TITLE) if words else np.zeros((0, 0))
-    is_read = ~np.isnan(vectors).any(axis=1)
+    is_read = np.isfinite(vectors.sum(axis=1)).tolist()
     if not (words := list(compress(words, is_read))):
         return [], set()
     roles = _nearest_roles(probe, words, vectors[is_read])

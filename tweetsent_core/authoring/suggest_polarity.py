@@ -14,7 +14,8 @@ NEGATION_REACH = 3
 # A word counts as seen in this many more posts, split as the whole pool is, so that rare words say little.
 SMOOTHING = 6.0
 LEAN_WEIGHT = 0.5
-LEAST_RANK = 0.55
+# Below this, most of what a well-filled pack lacks is topics.
+LEAST_RANK = 0.72
 
 
 class Leaning(NamedTuple):
