@@ -1,9 +1,11 @@
-"""Speed, memory and accuracy beside other systems, as Markdown tables. docs/speed.md gives the method.
+"""Speed and memory beside an older checkout and other systems, as Markdown. docs/speed.md gives the method.
 
-python tests/benchmarks/run.py DATA_FOLDER [rivals] [million] [latency] [scale]
+python tests/benchmarks/run.py DATA --commands predict monitor --langs en --sizes 100000 --interfaces cli
 """
 
-import csv
+import argparse
+import http.client
+import json
 import os
 import random
 import statistics
@@ -11,42 +13,28 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
-from functools import cached_property
+from contextlib import closing, contextmanager
+from dataclasses import astuple
+from functools import cache, partial
+from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
+from inputs import REAL_POSTS, labelled_file, posts_file, read, real_posts
+from timing import Cost, started, timed
 
 TWEETSENT = Path(sys.executable).with_name("tweetsent")
-RIVALS = Path(__file__).with_name("rivals.py")
-# The slow systems get fewer posts, so that the benchmark ends.
-POSTS_FOR = {"scikit-learn TF-IDF": 50_000, "tweetsent encoder": 1_000}
-ROUNDS = 3
-
-
-def read(path):
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
-def timed(command, one_core=False, env=None, watch=True):
-    """A new process's seconds, and the peak megabytes of it and its children together."""
-    pin = (lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})) if one_core else None
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(list(map(str, command)), preexec_fn=pin, env=env, stdout=subprocess.DEVNULL) as process:
-        while watch and process.poll() is None:
-            try:
-                peak = max(
-                    peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
-                )
-            except psutil.NoSuchProcess:
-                continue
-            # Looking costs CPU time, so it is done seldom. The wait ends when the process does.
-            with suppress(psutil.TimeoutExpired):
-                process.wait(0.3)
-        if process.wait():
-            sys.exit(f"Failed: {command}")
-    return time.perf_counter() - start, peak / 2**20
+RIVALS, CALLS = Path(__file__).with_name("rivals.py"), Path(__file__).with_name("calls.py")
+COMMANDS = ["predict", "normalize", "explain", "evaluate", "train", "bootstrap", "monitor", "shares"]
+INTERFACES = ["cli", "python", "http"]
+SERVED, NEED_LABELS = {"predict", "normalize", "explain"}, {"evaluate", "train"}
+OUTPUT_SUFFIX = {"predict": ".csv", "normalize": ".csv", "shares": ".csv", "train": ".tweetsent"}
+OUTPUT_SUFFIX |= {"bootstrap": "", "monitor": ""}
+# `explain` takes one post at a time, and on the command line one post a process.
+MOST_EXPLAINED = {"cli": 1, "python": 1_000, "http": 1_000}
+POSTS_PER_REQUEST = 5_000
 
 
 def show(*cells):
@@ -59,102 +47,131 @@ def header(*names):
     show(*["---"] * len(names))
 
 
+@cache
+def has_command(tweetsent, command):
+    return subprocess.run([tweetsent, command, "--help"], capture_output=True).returncode == 0
+
+
+@contextmanager
+def serving(tweetsent, lang):
+    with started([tweetsent, "-q", "serve", "--port", "0", "--lang", lang]) as (server, cost):
+        try:
+            port = urlsplit(server.stdout.readline().strip()).port or sys.exit("The server didn't start.")
+            yield port, psutil.Process(server.pid), cost
+        finally:
+            server.terminate()
+
+
 class Benchmark:
-    def __init__(self, data, work):
-        self.data, self.work, self.out = data / "en", work, work / "out.csv"
-        self.training, self.test = self.data / "semeval-all-train.csv", self.data / "tweeteval-test.csv"
+    def __init__(self, given, work, outputs):
+        self.given, self.work, self.outputs = given, work, outputs
+        self.has_fasttext = find_spec("fasttext") is not None
 
-    @cached_property
-    def texts(self):
-        return [
-            row["text"] for path in (self.data / "pool.csv", self.training, self.test) for row in read(path)
-        ]
+    def jobs(self):
+        given, found = self.given, []
+        for command, interface, lang, size in product(
+            given.commands, given.interfaces, given.langs, given.sizes
+        ):
+            if interface != "http" or command in SERVED:
+                count = min(size, MOST_EXPLAINED[interface]) if command == "explain" else size
+                found.append((command, interface, lang, count))
+        return list(dict.fromkeys(found))
 
-    def file_of(self, name, texts):
-        path = self.work / f"{name}.csv"
-        if not path.exists():
-            with path.open("w", newline="", encoding="utf-8") as file:
-                csv.writer(file).writerows([text] for part in (["text"], texts) for text in part)
-        return path
+    def source(self, command, lang, size):
+        posts = posts_file(self.given.data, self.work, lang, size)
+        return labelled_file(posts, lang, TWEETSENT) if command in NEED_LABELS else posts
 
-    def real(self, count):
-        return self.file_of(f"real-{count}", random.Random(0).sample(self.texts, count))
+    def cli(self, tweetsent, command, source, lang):
+        with tempfile.TemporaryDirectory(dir=self.outputs) as folder:
+            arguments = [f"--text={next(read(source))['text']}" if command == "explain" else source]
+            if command in OUTPUT_SUFFIX:
+                arguments += ["-o", Path(folder, "out" + OUTPUT_SUFFIX[command])]
+            return timed([tweetsent, "-q", command, *arguments, "--lang", lang])
 
-    def spliced(self, count):
-        """Half of one post and half of another, so that whole posts don't repeat."""
-        words, pick = [text.split() for text in self.texts], random.Random(0).choice
-        pairs = ((pick(words), pick(words)) for _ in range(count))
-        return self.file_of(
-            f"spliced-{count}", (" ".join(a[: len(a) // 2] + b[len(b) // 2 :]) for a, b in pairs)
-        )
+    def python(self, tweetsent, command, source, lang):
+        return timed([tweetsent.with_name("python"), CALLS, command, source, lang], times_itself=True)
 
-    def ours(self, *options):
-        return lambda source: [TWEETSENT, "-q", "predict", source, "-l", "en", "-o", self.out, *options]
+    def http(self, tweetsent, command, source, lang):
+        """One client of a new server, whose start is not timed. CPU time and memory are the server's."""
+        texts = [row["text"] for row in read(source)]
+        starts = range(0, len(texts), POSTS_PER_REQUEST)
+        batches = ({"texts": texts[start : start + POSTS_PER_REQUEST]} for start in starts)
+        with (
+            serving(tweetsent, lang) as (port, server, cost),
+            closing(http.client.HTTPConnection("127.0.0.1", port)) as connection,
+        ):
+            start, used = time.perf_counter(), sum(server.cpu_times()[:2])
+            for body in ({"text": text} for text in texts) if command == "explain" else batches:
+                connection.request("POST", f"/{command}", json.dumps(body).encode())
+                response = connection.getresponse()
+                answer = json.load(response)
+                if response.status != 200:
+                    sys.exit(f"/{command} failed: {answer}")
+            return Cost(time.perf_counter() - start, sum(server.cpu_times()[:2]) - used, cost.megabytes)
 
-    def rival(self, name):
-        model = self.work / f"{name}.model"
+    def rival(self, name, source):
+        """Those that learn do so from English posts, whatever they are timed on."""
+        model, training = self.work / f"{name}.model", self.given.data / "en/semeval-all-train.csv"
         if name != "vader" and not model.exists():
-            timed([sys.executable, RIVALS, name, "train", model, self.training])
-        return lambda source: [sys.executable, RIVALS, name, "predict", model, source, self.out]
+            timed([sys.executable, RIVALS, name, "train", model, training])
+        return [sys.executable, RIVALS, name, "predict", model, source, self.outputs / "out.csv"]
 
-    def macro_recall(self, command):
-        timed(command(self.test))
-        pairs = list(zip(read(self.test), read(self.out), strict=True))
-        labels = {gold["label"] for gold, _ in pairs}
-        return 100 * statistics.mean(
-            statistics.mean(said["prediction"] == label for gold, said in pairs if gold["label"] == label)
-            for label in labels
-        )
+    def systems(self, command, interface, source, lang):
+        """How to run each system that can do this job."""
+        given, lang = self.given, lang if self.given.name_language else "auto"
+        found = {"new": partial(getattr(self, interface), TWEETSENT, command, source, lang)}
+        if given.old and has_command(given.old, "serve" if interface == "http" else command):
+            found["old"] = partial(getattr(self, interface), given.old, command, source, lang)
+        if interface == "cli" and command in ("predict", "normalize") and not given.no_rivals:
+            names = ["vader", "fasttext"] if self.has_fasttext and command == "predict" else ["vader"]
+            found |= {name: partial(timed, self.rival(name, source)) for name in names}
+        return found
 
-    def cold(self, command, one_core=False):
-        """With an empty cache of encodings."""
-        return timed(command, one_core, os.environ | {"TWEETSENT_CACHE": tempfile.mkdtemp(dir=self.work)})
+    def prepare(self):
+        """Only makes the input files and the rivals' models."""
+        for command, interface, lang, size in self.jobs():
+            self.systems(command, interface, self.source(command, lang, size), lang)
 
-    def race(self, commands):
-        """Each command's median seconds, seconds on one core, and peak megabytes.
+    def speed(self):
+        """Systems take turns, so that a busy spell on a shared machine doesn't fall on one alone."""
+        ours = ["Seconds", "CPU seconds", "Peak MB"]
+        old = [f"Old: {name}" for name in ours]
+        header("Command", "Through", "Language", "Posts", "Posts/s", *ours, *old, "× VADER", "× fastText")
+        for command, interface, lang, size in self.jobs():
+            systems = self.systems(command, interface, self.source(command, lang, size), lang)
+            rounds = [[astuple(run()) for run in systems.values()] for _ in range(self.given.rounds)]
+            costs = {
+                name: Cost(*map(statistics.median, zip(*runs, strict=True)))
+                for name, runs in zip(systems, zip(*rounds, strict=True), strict=True)
+            }
+            seconds = costs["new"].seconds
+            cells = [f"`{command}`", interface, lang, f"{size:,}", f"{size / seconds:,.0f}"]
+            for cost in map(costs.get, ("new", "old")):
+                cells += map(format, astuple(cost), (".2f", ".2f", ",.0f")) if cost else [""] * 3
+            rivals = map(costs.get, ("vader", "fasttext"))
+            show(*cells, *(f"{cost.seconds / seconds:.2f}" if cost else "" for cost in rivals))
 
-        They take turns, so that a busy spell on a shared machine doesn't fall on one alone.
-        """
-        runs = {name: [] for name in commands}
-        for _ in range(ROUNDS):
-            for name, command in commands.items():
-                (seconds, peak), (alone, _) = self.cold(command), self.cold(command, one_core=True)
-                runs[name].append((seconds, alone, peak))
-        return {name: list(map(statistics.median, zip(*rows, strict=True))) for name, rows in runs.items()}
-
-    def rivals(self):
-        encoder = self.work / "encoder.tweetsent"
-        timed([TWEETSENT, "-q", "train", self.training, "-l", "en", "-r", "encoder", "-o", encoder])
+    def accuracy(self):
+        test, out = self.given.data / "en/tweeteval-test.csv", self.outputs / "out.csv"
         systems = {
-            "tweetsent shipped": self.ours(),
-            "tweetsent rules": self.ours("-m", "rules"),
-            "VADER": self.rival("vader"),
-            "fastText with cleaning": self.rival("fasttext"),
-            "scikit-learn TF-IDF": self.rival("tfidf"),
-            "tweetsent encoder": self.ours("-m", encoder),
+            f"tweetsent {model}": [TWEETSENT, "-q", "predict", test, "-l", "en", "-m", model, "-o", out]
+            for model in ("shipped", "rules", "accurate")
         }
-        header("System", "Macro-recall", "Posts", "Posts/s", "Posts/s, one core", "Peak MB")
-        counts = {name: POSTS_FOR.get(name, len(self.texts)) for name in systems}
-        results = self.race({name: command(self.real(counts[name])) for name, command in systems.items()})
-        for name, (seconds, alone, peak) in results.items():
-            speeds = (f"{counts[name] / time:,.0f}" for time in (seconds, alone))
+        rivals = ["vader", *["fasttext"] * self.has_fasttext, "tfidf"]
+        systems |= {name: self.rival(name, test) for name in rivals}
+        header("System", "Macro-recall, TweetEval", "Posts", "Posts/s", "Peak MB")
+        for name, command in systems.items():
+            cost, is_right = timed(command), {}
+            for gold, said in zip(read(test), read(out), strict=True):
+                is_right.setdefault(gold["label"], []).append(said["prediction"] == gold["label"])
+            recall = 100 * statistics.mean(map(statistics.mean, is_right.values()))
+            posts = sum(map(len, is_right.values()))
             show(
-                name, f"{self.macro_recall(systems[name]):.1f}", f"{counts[name]:,}", *speeds, f"{peak:,.0f}"
+                name, f"{recall:.1f}", f"{posts:,}", f"{posts / cost.seconds:,.0f}", f"{cost.megabytes:,.0f}"
             )
 
-    def million(self):
-        source = self.spliced(1_000_000)
-        systems = {
-            "tweetsent shipped": self.ours(),
-            "VADER": self.rival("vader"),
-            "fastText with cleaning": self.rival("fasttext"),
-        }
-        header("1,000,000 posts", "Seconds", "Seconds, one core", "Peak MB")
-        results = self.race({name: command(source) for name, command in systems.items()})
-        for name, (seconds, alone, peak) in results.items():
-            show(name, f"{seconds:.1f}", f"{alone:.1f}", f"{peak:,.0f}")
-
     def latency(self):
+        import http_api
         from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
         from tweetsent_core import Predictor
@@ -168,16 +185,16 @@ class Benchmark:
                 "-l",
                 lang,
                 "--text",
-                "The crew was lovely, but my bag never arrived",
+                "The crew was lovely, but my bag never came",
             ]
-            runs = [[timed(each, watch=False)[0] for each in (command, imports)] for _ in range(11)]
+            runs = [[timed(each).seconds for each in (command, imports)] for _ in range(7)]
             ours, theirs = map(statistics.median, zip(*runs, strict=True))
             show(
                 f"`predict --text --lang {lang}`", f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.1f}"
             )
 
         # Warmed on other posts than those that are timed.
-        texts = random.Random(0).sample(self.texts, 105_000)
+        texts = random.Random(0).sample(real_posts(self.given.data, "en"), 105_000)
         predictor, vader = Predictor("en"), SentimentIntensityAnalyzer().polarity_scores
         predictor.predict(texts[5_000:])
         for title in ("`Predictor.predict`, a new post", "`Predictor.predict`, all its words seen before"):
@@ -189,29 +206,37 @@ class Benchmark:
                 times.append((time.perf_counter() - start) / 5_000 * 1e6)
             show(title, *(f"{micros:.0f} µs" for micros in times), f"{times[0] / times[1]:.1f}")
 
-    def scale(self):
-        header("Job", "Posts", "Seconds", "Peak MB")
-        pool = self.file_of("pool", self.texts[: -len(read(self.test))])
-        jobs = [("predict", self.spliced(5_300_000), None), ("bootstrap", pool, "lexicon-em")]
-        jobs += [("bootstrap", self.spliced(count), "default") for count in (530_000, 5_300_000)]
-        for job, source, recipe in jobs:
-            learn = [TWEETSENT, "-q", job, source, "-l", "en", "-r", recipe, "-o", self.work / "bootstrapped"]
-            seconds, peak = timed(learn if recipe else self.ours()(source))
-            with source.open(newline="", encoding="utf-8") as file:
-                count = sum(1 for _ in csv.reader(file)) - 1
-            show(
-                f"`{job}`" + (f", `{recipe}`" if recipe else ""),
-                f"{count:,}",
-                f"{seconds:.0f}",
-                f"{peak:,.0f}",
-            )
+        print("\nOver HTTP:", flush=True)
+        with serving(TWEETSENT, "auto") as (port, _, _):
+            http_api.latency(port, texts, 1_000)
+            http_api.batches(port, texts, "auto")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    option = parser.add_argument
+    option("data", type=Path, help="has a folder of posts for each language")
+    option("--parts", nargs="+", choices=["prepare", "speed", "latency", "accuracy"], default=["speed"])
+    option("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
+    option("--langs", nargs="+", choices=REAL_POSTS, default=list(REAL_POSTS))
+    option("--sizes", nargs="+", type=int, default=[1_000, 100_000, 1_000_000])
+    option("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
+    option("--old", type=lambda path: Path(path).absolute(), help="an older checkout's tweetsent command")
+    option("--rounds", type=int, default=1, help="take the median of this many turns")
+    option("--name-language", action="store_true", help="give --lang, in place of detection")
+    option("--no-rivals", action="store_true", help="leave VADER and fastText out")
+    option("--one-core", action="store_true")
+    option("--work", type=Path, help="keep the input files here, for the next run")
+    given = parser.parse_args()
+    if given.one_core:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory(prefix="tweetsent-benchmark-") as folder:
+        work = given.work or Path(folder)
+        work.mkdir(parents=True, exist_ok=True)
+        benchmark = Benchmark(given, work, Path(folder))
+        for part in given.parts:
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":
-    parts = ["rivals", "million", "latency", "scale"]
-    if len(sys.argv) < 2 or set(sys.argv[2:]) - set(parts):
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory(prefix="tweetsent-benchmark-") as folder:
-        benchmark = Benchmark(Path(sys.argv[1]), Path(folder))
-        for part in sys.argv[2:] or parts:
-            getattr(benchmark, part)()
+    main()
