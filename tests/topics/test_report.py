@@ -3,9 +3,8 @@ from importlib.resources import files
 
 import pytest
 
-from tweetsent_core.model.evidence import word_scores
+from tweetsent_core.model.evidence import sentiment_marks, word_scores
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.topics.highlights import sentiment_marks
 from tweetsent_core.workflows.monitor import monitor
 
 MARKUP = "😀 </script><!-- <img src=x onerror=window.ran=1> {{ 7*7 }} lost suitcase, awful " + "w" * 200

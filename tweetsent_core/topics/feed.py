@@ -63,7 +63,7 @@ def make_feed(
     is_repost: Bools | bool = False,
 ) -> Feed:
     """`is_repost` marks the rows that are reposts though their text doesn't say so."""
-    posts = [text.encode(errors="replace").decode() for text in as_texts(texts)]
+    posts = as_texts(texts)
     if not any(map(str.strip, posts)):
         raise InputError("There are no posts to monitor: the input has no text.")
 

@@ -46,21 +46,14 @@ def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: Monito
     word_is_handle = np.array([*map(is_handle, wording.words), False])
     addressees = _addressees(feed, wording, word_is_handle)
     for entity, posts in enumerate(posts_by_entity):
-        tokens, owner = wording.tokens_of(posts)
-        keyword, word = wording.keyword[tokens], wording.word[tokens]
-        own = _own_keywords(wording, word, keyword, entities.own_words(entity))
-        kept = ~np.isin(keyword, [NONE, *addressees, *own])
-        keywords, column = np.unique(keyword[kept], return_inverse=True)
-        shape = len(posts), len(keywords)
-        present = sparse.csr_array((np.ones(len(column), np.float32), (owner[kept], column)), shape)
-        present.data[:] = 1
-        expected = wording.expected_rate[keywords] * (word != NONE).sum()
+        present, keywords, own, words = _held(wording, posts, entities.own_words(entity), addressees)
+        expected = wording.expected_rate[keywords] * words
         counts = KeywordCounts(present.sum(axis=0).astype(float), expected, present)
         weights = np.asarray(steps.weighting.weights(counts), float)
         if weights.shape != keywords.shape or not (np.isfinite(weights) & (weights >= 0)).all():
             raise PluginError("The weighting must give each keyword a finite weight of zero or more.")
         weighted = present.copy()
-        weighted.data = weights[present.indices]
+        weighted.data = weights.astype(np.float32)[present.indices]
         weighted.eliminate_zeros()
         has_enough = np.diff(present.indptr) >= steps.fewest_keywords
         yield Space(posts, keywords, present, counts.observed, weights, unit_rows(weighted), has_enough, own)
@@ -85,10 +78,33 @@ def cluster_posts(spaces: Sequence[Space], first_copy: Ints, clusterer: Clustere
     return cluster[first_copy]
 
 
+def _held(
+    wording: Wording, posts: Ints, names: set[str], addressees: list[int]
+) -> tuple[Matrix, Ints, list[int], int]:
+    """Which keywords each post holds, those keywords, the ones that are `names`, and the count of words."""
+    parts, words = [], 0
+    for tokens, owner in wording.in_batches(posts):
+        keyword, word = wording.keyword[tokens], wording.word[tokens]
+        words += int(np.count_nonzero(word != NONE))
+        parts.append(np.stack([owner, word, keyword])[:, keyword != NONE])
+    owner, word, keyword = np.hstack(parts)
+    parts.clear()
+    own = _own_keywords(wording, word, keyword, names)
+    kept = ~np.isin(keyword, [*addressees, *own])
+    owner, keyword = owner[kept], keyword[kept]
+    keywords, column_of = np.unique(keyword), np.empty(len(wording.keywords), np.int32)
+    column_of[keywords] = np.arange(len(keywords))
+    shape = len(posts), len(keywords)
+    present = sparse.csr_array((np.ones(len(keyword), np.float32), (owner, column_of[keyword])), shape)
+    present.data[:] = 1
+    return present, keywords, own, words
+
+
 def _addressees(feed: Feed, wording: Wording, word_is_handle: Bools) -> list[int]:
     at = (word_is_handle[wording.word] & (wording.keyword != NONE)).nonzero()[0]
     width, entity = max(len(wording.keywords), 1), feed.entities.of_post
-    post, keyword = np.divmod(np.unique(wording.post[at] * width + wording.keyword[at]), width)
+    post = wording.starts.searchsorted(at, "right") - 1
+    post, keyword = np.divmod(np.unique(post * width + wording.keyword[at]), width)
     pairs, counts = np.unique(entity[post] * width + keyword, return_counts=True)
     enough = np.maximum(np.bincount(entity)[pairs // width] * ADDRESSEE_SHARE, ADDRESSEE_POSTS)
     return list((pairs[counts >= enough] % width).tolist())
@@ -98,10 +114,10 @@ def _own_keywords(wording: Wording, words: Ints, keywords: Ints, names: set[str]
     if not names:
         return []
     handles = tuple(f"@{name}" for name in names if len(name) >= SHORTEST_HANDLE_PREFIX)
-    used, at = np.unique(words[keywords != NONE], return_index=True)
+    used, at = np.unique(words, return_index=True)
     return [
         keyword
-        for word, keyword in zip(used.tolist(), keywords[keywords != NONE][at].tolist(), strict=True)
+        for word, keyword in zip(used.tolist(), keywords[at].tolist(), strict=True)
         if (spelt := plain(wording.words[word])).lstrip("@#") in names
         or spelt.startswith(handles)
         or plain(wording.keywords[keyword]) in names

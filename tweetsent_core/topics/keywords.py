@@ -1,8 +1,9 @@
 """Reads posts, each in its own language, into words and keywords with their background frequencies."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.privacy import redacted
+from tweetsent_core.text.privacy import FEWEST_DIGITS, redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 from tweetsent_core.topics.feed import REPOST_MARK
 
 NONE = -1
-HANDLE = re.compile(r"(?<![\w/.])@(\w{2,30})")
+# These open with the character that they need, which makes a search many times quicker.
+HANDLE = re.compile(r"@(?<![\w/.]@)(\w{2,30})")
+MAY_BE_PRIVATE = re.compile(rf"[\d@\uff20](?:(?<=\S[@\uff20])|(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}})")
 CONTENT_KINDS = (Kind.WORD, Kind.NUMBER, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
 LONGEST_KEYWORD = 40
 SHORTEST_STEM = 3
@@ -59,6 +62,20 @@ class Wording:
         owner = np.repeat(np.arange(len(posts)), lengths)
         return ranges(self.starts[posts], lengths), owner
 
+    def in_batches(self, posts: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """`tokens_of`, some posts at a time: an array for every token of a large feed is large."""
+        for start in range(0, max(len(posts), 1), POSTS_PER_BATCH):
+            tokens, owner = self.tokens_of(posts[start : start + POSTS_PER_BATCH])
+            yield tokens, (owner + start).astype(np.int32)
+
+
+class _Part(NamedTuple):
+    """Some posts of one language, how many tokens each has, and the tokens' numbers in that language."""
+
+    posts: Ints
+    lengths: Ints
+    tokens: Ints
+
 
 def is_handle(word: str) -> bool:
     return HANDLE.fullmatch(word) is not None
@@ -75,10 +92,14 @@ def read_wording(
     keyword_of_word, worded, subjects = dict[str, str](), set[int](), set[int]()
     words: dict[str, int] = {}
     keywords: dict[str, int] = {}
-    parts, expected = [], dict[int, float]()
+    read, expected, lengths, all_words = [], dict[int, float](), np.zeros(len(texts), np.intp), 0
     for code, rows in rows_by_language.items():
-        post, local, spellings = _tokens(analyzers[code], texts, rows)
-        counts = dict(zip(spellings, np.bincount(local + 1)[1:].tolist(), strict=False))
+        parts, spellings = _tokens(analyzers[code], texts, rows)
+        uses = np.zeros(len(spellings) + 1, np.intp)
+        for part in parts:
+            lengths[part.posts] = part.lengths
+            uses += np.bincount(part.tokens + 1, minlength=len(uses))
+        counts = dict(zip(spellings, uses[1:].tolist(), strict=True))
         language, total = analyzers[code].language, sum(counts.values())
         stems = _stems(language, counts, (synonyms or {}).get(code, ()), earlier)
         keyword_of_word |= stems
@@ -92,53 +113,61 @@ def read_wording(
         # The extra last value is what the index NONE picks.
         word_numbers = np.array([*(words.setdefault(word, len(words)) for word in spellings), NONE], np.int32)
         keyword_numbers = np.array([*(numbers.get(word, NONE) for word in spellings), NONE], np.int32)
-        parts.append((post, word_numbers[local], keyword_numbers[local]))
-    post, word_of_token, keyword_of_token = (np.concatenate(column) for column in zip(*parts, strict=True))
-    order = np.argsort(post, kind="stable")
+        read += [(part, word_numbers, keyword_numbers) for part in parts]
+        all_words += total
+    starts = np.append(0, lengths.cumsum())
+    word_of_token, keyword_of_token = np.empty((2, starts[-1]), np.int32)
+    for part, word_numbers, keyword_numbers in read:
+        places = ranges(starts[part.posts], part.lengths)
+        word_of_token[places] = word_numbers[part.tokens]
+        keyword_of_token[places] = keyword_numbers[part.tokens]
     rates = np.array([expected[number] for number in range(len(keywords))], float)
     return Wording(
-        post[order].searchsorted(np.arange(len(texts) + 1)),
-        word_of_token[order],
-        keyword_of_token[order],
+        starts,
+        word_of_token,
+        keyword_of_token,
         list(words),
         list(keywords),
-        rates / max(int((word_of_token != NONE).sum()), 1),
+        rates / max(all_words, 1),
         keyword_of_word,
         np.isin(np.arange(len(keywords)), list(worded)),
         np.isin(np.arange(len(keywords)), list(subjects)),
     )
 
 
-def _tokens(analyzer: Analyzer, texts: Sequence[str], rows: list[int]) -> tuple[Ints, Ints, list[str]]:
-    """Each token's post and word number, and the words. A post's handles follow its other tokens."""
+def _tokens(analyzer: Analyzer, texts: Sequence[str], rows: list[int]) -> tuple[list[_Part], list[str]]:
+    """The posts' tokens, and the words that they number. A post's handles follow its other tokens."""
     numbers: dict[str, int] = {}
 
     def number(word: Word) -> int:
         return numbers.setdefault(word.text, len(numbers)) if word.kind in CONTENT_KINDS else NONE
 
-    table, posts, tokens = PerWord.each(number, np.int32), [], []
+    table, parts = PerWord.each(number, np.int32), []
     with stage("Finding keywords", len(rows)) as advance:
         for start in range(0, len(rows), POSTS_PER_BATCH):
             part = np.array(rows[start : start + POSTS_PER_BATCH], np.int32)
-            # Punctuation stands in for a private number, so that no name runs across one.
-            bodies = [redacted(_without_repost_mark(texts[row]), "…") for row in part.tolist()]
+            bodies = [_body(texts[row]) for row in part.tolist()]
             batch = analyzer(bodies)
             # A batch doesn't say which handle it was, but posts about one account belong together.
             handles = [
                 (place, numbers.setdefault(f"@{name.lower()}", len(numbers)))
                 for place, body in enumerate(bodies)
+                if "@" in body
                 for name in HANDLE.findall(body)
             ]
             owners, handle_numbers = np.array(handles, np.int32).reshape(-1, 2).T
-            posts += [part[batch.post], part[owners]]
-            tokens += [batch.per_token(table), handle_numbers]
+            lengths = batch.ends - batch.starts + 1 + np.bincount(owners, minlength=len(part))
+            tokens = np.insert(batch.per_token(table), batch.ends[owners] + 1, handle_numbers)
+            parts.append(_Part(part, lengths, tokens))
             advance(len(part))
-    return np.concatenate(posts), np.concatenate(tokens), list(numbers)
+    return parts, list(numbers)
 
 
-def _without_repost_mark(text: str) -> str:
-    mark = REPOST_MARK.match(text)
-    return text[mark.end() :] if mark else text
+def _body(text: str) -> str:
+    """Punctuation stands in for a private number, so that no name runs across one."""
+    if mark := REPOST_MARK.match(text):
+        text = text[mark.end() :]
+    return redacted(text, "…") if MAY_BE_PRIVATE.search(text) else text
 
 
 def _stems(

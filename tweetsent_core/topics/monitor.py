@@ -73,8 +73,10 @@ class Monitor:
         recipes = {
             code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
         }
-        analyzers = {code: recipes[code].analyzer for code in rows}
+        # Copies, so that their caches go once the posts are read.
+        analyzers = {code: dataclasses.replace(recipes[code].analyzer) for code in rows}
         wording = read_wording(feed.texts, rows, analyzers, steps.synonyms, history.keywords)
+        del analyzers
         # One changed word can turn praise into a complaint, so copies must agree in sentiment.
         kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
         reading = Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost))

@@ -10,12 +10,12 @@ from markupsafe import Markup
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
+from tweetsent_core.model.evidence import Mark, sentiment_marks
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
 from tweetsent_core.report.charts import Axis, bars
 from tweetsent_core.report.page import render
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.findings import Findings
-from tweetsent_core.topics.highlights import Mark, sentiment_marks
 from tweetsent_core.topics.timeline import day
 from tweetsent_core.topics.topics import Reading
 

@@ -5,6 +5,7 @@ its mean and its size. Up to `block` clusters are merged exactly. More are sorte
 near each other and merged block by block, in several passes that each sort them in another way.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -21,6 +22,7 @@ PASSES = (
 )  # fmt: skip
 # A cluster may be filed under any keyword that has this share of its strongest one's weight.
 STRONG = 0.6
+ROWS_AT_ONCE = 20_000
 
 
 @dataclass
@@ -29,11 +31,16 @@ class AverageLinkage(Clusterer):
 
     block: Annotated[int, Range(50, 20_000)] = 2_000
 
+    def compared(self, vectors: Matrix) -> Matrix:
+        """The rows, of length 1, whose cosines count."""
+        return vectors
+
     def cluster(self, vectors: Matrix) -> Ints:
         from scipy import sparse
 
-        labels: Ints = np.arange(vectors.shape[0])
-        means, sizes = vectors, np.ones_like(labels, float)
+        means = self.compared(vectors)
+        labels: Ints = np.arange(means.shape[0])
+        sizes: Floats = np.ones(len(labels))
         for sorting, caution in PASSES:
             is_last = len(sizes) <= self.block
             floor = self.threshold + (0 if is_last else caution * (1 - self.threshold))
@@ -46,26 +53,43 @@ class AverageLinkage(Clusterer):
             merged = np.unique(roots, return_inverse=True)[1]
             totals = np.bincount(merged, sizes).astype(float)
             shares = (sizes / totals[merged]).astype(np.float32)
-            means = sparse.csr_array((shares, (merged, np.arange(len(sizes))))) @ means
+            # With wider indices here, those of the means would take twice the memory.
+            places = merged.astype(np.int32), np.arange(len(sizes), dtype=np.int32)
+            means = sparse.csr_array((shares, places)) @ means
             labels, sizes = merged[labels], totals
             if is_last:
                 break
         return labels
 
 
+def in_parts(matrix: Matrix) -> Iterator[tuple[int, Matrix]]:
+    """Some rows at a time, with the number of the first, so that the arrays made from them stay small."""
+    for start in range(0, matrix.shape[0], ROWS_AT_ONCE):
+        yield start, matrix[start : start + ROWS_AT_ONCE]
+
+
+def _strong_cells(means: Matrix) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """The row, keyword and weight of each keyword that a cluster may be filed under."""
+    uses = np.zeros(means.shape[1], np.int32)
+    np.add.at(uses, means.indices, np.int32(1))
+    is_shared = uses > 1
+    for start, part in in_parts(means):
+        row = np.repeat(np.arange(part.shape[0]), np.diff(part.indptr))
+        weights = part.data * is_shared[part.indices]
+        strong = (weights >= STRONG * np.maximum.reduceat(weights, part.indptr[:-1])[row]).nonzero()[0]
+        yield start + row[strong], part.indices[strong], weights[strong]
+
+
 def _order(means: Matrix, sizes: Floats, sorting: str) -> Ints:
     if sorting == "largest":
         return np.argsort(-sizes, kind="stable")
-    row, starts = np.repeat(np.arange(len(sizes)), np.diff(means.indptr)), means.indptr[:-1]
-    is_shared = (np.bincount(means.indices) > 1)[means.indices]
-    weights = means.data * is_shared
-    strong = (weights >= STRONG * np.maximum.reduceat(weights, starts)[row]).nonzero()[0]
-    row, keyword = row[strong], means.indices[strong]
-    mass = np.bincount(keyword, weights[strong] * sizes[row])[keyword]
-    preference = {"strongest": -weights[strong], "commonest": -mass, "rarest": mass}[sorting]
-    ranked = np.lexsort((keyword, preference, row))
-    chosen = ranked[np.unique(row[ranked], return_index=True)[1]]
-    return np.lexsort((-sizes, keyword[chosen], -mass[chosen]))
+    row, keyword, weights = map(np.concatenate, zip(*_strong_cells(means), strict=True))
+    mass = np.bincount(keyword, weights * sizes[row])
+    preference = -weights if sorting == "strongest" else (-mass if sorting == "commonest" else mass)[keyword]
+    starts = np.diff(row, prepend=-1).nonzero()[0]
+    is_best = preference == np.minimum.reduceat(preference, starts)[row]
+    chosen = np.minimum.reduceat(np.where(is_best, keyword, len(mass)), starts)
+    return np.lexsort((-sizes, chosen, -mass[chosen]))
 
 
 def _merge(similarity: Floats, sizes: Floats, floor: float) -> Ints:

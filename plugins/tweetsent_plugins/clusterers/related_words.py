@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, Matrix, unit_rows
+from tweetsent_core.arrays import Matrix, unit_rows
 from tweetsent_core.strategy import Count, Share
-from tweetsent_plugins.clusterers.agglomerative import AverageLinkage
+from tweetsent_plugins.clusterers.agglomerative import AverageLinkage, in_parts
 
 MOST_KEYWORDS = 2_000
 FEWEST_POSTS = 3
@@ -19,8 +19,11 @@ class RelatedWords(AverageLinkage):
     lend: Share = 1.0
     neighbours: Count = 6
 
-    def cluster(self, vectors: Matrix) -> Ints:
-        return super().cluster(unit_rows(vectors + self.lend * vectors @ self.relations(vectors)))
+    def compared(self, vectors: Matrix) -> Matrix:
+        from scipy import sparse
+
+        lent = self.lend * self.relations(vectors)
+        return sparse.vstack([unit_rows(part + part @ lent) for _, part in in_parts(vectors)], "csr")
 
     def relations(self, vectors: Matrix) -> Matrix:
         """A sparse matrix of the likeness of keywords. Two are related only if each is near the other."""
@@ -45,4 +48,5 @@ class RelatedWords(AverageLinkage):
         np.fill_diagonal(likeness, 0)
         least = np.sort(likeness, axis=1)[:, -min(self.neighbours, len(common))]
         first, second = ((likeness > 0) & (likeness >= least) & (likeness >= least[:, None])).nonzero()
-        return sparse.csr_array((likeness[first, second], (common[first], common[second])), (width, width))
+        places = common[first].astype(np.int32), common[second].astype(np.int32)
+        return sparse.csr_array((likeness[first, second], places), (width, width))
