@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.arrays import Bools, Ints, draw
+from tweetsent_core.arrays import Bools, Floats, Ints, draw
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.labels import UNLABELLED
@@ -43,6 +43,9 @@ class Intake:
     """Labelled with a class that the recipe leaves out."""
     is_labelled: Bools
     distinct: Bools
+
+    def weights(self, rows: slice, label_weight: float) -> Floats:
+        return np.where(self.is_labelled[rows], label_weight, 1.0) * self.distinct[rows]
 
     def sample_rows(self, recipe: Recipe) -> Ints:
         """Every labelled post, and as many of the others as the recipe allows."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.arrays import Bools, Floats, Ints, has_any
+from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.writers import with_columns
@@ -24,6 +24,9 @@ from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.workers import Workers
 
+# The report and the choice of posts to label need no more, beside those that the user labelled.
+MOST_REVIEWED = 50_000
+
 
 @dataclass
 class Labelling:
@@ -37,11 +40,12 @@ class Labelling:
     shares: Floats
     """Class probabilities; zeros for a post that is not in the corpus."""
     sample: Batch
+    """Every labelled post, and a random part of the others."""
     sample_rows: Ints
 
     @property
     def classes(self) -> Ints:
-        return class_or_none(self.shares)
+        return np.concatenate([class_or_none(self.shares[files.rows]) for files in self.pool.shards])
 
     def origins(self, rows: slice | Ints) -> list[str]:
         """The first seeder that gave each post its final label, or else "expansion"."""
@@ -79,20 +83,30 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
     expander = recipe.expand.unfitted() if recipe.expand else Expander()
     seeded = seed_pool(recipe, pool, sample, expander, workers)
     expander.fit(PoolOnDisk(pool.shards, workers, recipe.label_set))
-    labelled = workers.map(shards.label, expander, pool.shards)
-    shares = np.concatenate([within(part, recipe.is_learned) for part in labelled])
+    shares = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
+    for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
+        shares[files.rows] = within(part, recipe.is_learned)
     shares[pool.empty | pool.unwanted] = 0
     model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
+    reviewed = np.union1d(
+        draw(len(rows), MOST_REVIEWED, recipe.random_seed), pool.is_labelled[rows].nonzero()[0]
+    )
+    batch = sample.batch if len(reviewed) == len(rows) else sample.batch.select(reviewed)
+    del sample
     if recipe.label_rest:
-        is_open = ~(has_any(shares) | pool.empty | pool.unwanted)
-        tasks = [
-            (files, is_open[files.rows].nonzero()[0]) for files in pool.shards if is_open[files.rows].any()
-        ]
-        with stage("Labelling the rest", int(is_open.sum())) as advance:
-            for (files, own), found in zip(tasks, workers.map(shards.predict, model, tasks), strict=True):
-                shares[files.start + own] = found
-                advance(len(own))
-    return Labelling(recipe, model, expander, pool, seeded, shares, sample.batch, rows)
+        _label_rest(model, pool, shares, workers)
+    return Labelling(recipe, model, expander, pool, seeded, shares, batch, rows[reviewed])
+
+
+def _label_rest(model: TrainedModel, pool: Intake, shares: Floats, workers: Workers) -> None:
+    """Fills in the rows of `shares` that have no label yet."""
+    is_open = ~(has_any(shares) | pool.empty | pool.unwanted)
+    unfinished = [files for files in pool.shards if is_open[files.rows].any()]
+    tasks = ((files, is_open[files.rows].nonzero()[0]) for files in unfinished)
+    with stage("Labelling the rest", int(is_open.sum())) as advance:
+        for files, found in zip(unfinished, workers.map(shards.predict, model, tasks), strict=True):
+            shares[files.rows][is_open[files.rows]] = found
+            advance(len(found))
 
 
 def _train(

@@ -1,5 +1,6 @@
 """Runs a recipe's seeders over a pool, and leaves in each shard what an expander needs."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.stored import Part, load_batch
 from tweetsent_core.workers import Workers
 
@@ -52,22 +55,25 @@ class _Seeding:
 
 
 def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, workers: Workers) -> Seeded:
-    counted = expander.counted()
+    if counted := expander.counted():
+        counted = counted.unfitted().fit(_as_written(sample.batch))
     seeding = _Seeding(
         recipe.analyzer,
         [seeder.unfitted().fit(sample, recipe.random_seed) for seeder in recipe.trust.values()],
         recipe.seed and recipe.seed.unfitted().fit(sample, recipe.random_seed),
         sample.starting_model,
-        counted and counted.unfitted().fit(sample.batch),
+        counted,
         recipe.label_set,
         recipe.is_learned,
         recipe.seed_share,
         recipe.random_seed,
     )
-    weights = np.where(pool.is_labelled, recipe.label_weight, 1.0) * pool.distinct
-    tasks = [(shard, pool.labels[shard.rows], weights[shard.rows]) for shard in pool.shards]
+    tasks = (
+        (shard, pool.labels[shard.rows], pool.weights(shard.rows, recipe.label_weight))
+        for shard in pool.shards
+    )
     results = []
-    with stage("Seeding", len(weights)) as advance:
+    with stage("Seeding", len(pool.labels)) as advance:
         for result in workers.map(_seed, seeding, tasks, any(v.uses_all_cores for v in seeding.voters)):
             results.append(result)
             advance(len(result[0]))
@@ -75,6 +81,13 @@ def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, w
     if sample.starting_model is None:
         _check_seeds(recipe, classes)
     return Seeded([registry().name_of(voter) for voter in seeding.voters], ballots, classes)
+
+
+def _as_written(sample: Batch) -> Batch:
+    """An expander's words are never saved or shown, so the sample is not read again without private ones."""
+    batch = copy.copy(sample)
+    batch.shared = {without_private: None}
+    return batch
 
 
 def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Ints, Ints]:
