@@ -31,13 +31,16 @@ def test_the_wheel_holds_every_file_and_runs_the_main_job_outside_the_checkout(t
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
     )
     (wheel,) = (source / "dist").glob("*.whl")
-    assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
+    # The labels only serve to rebuild the shipped models.
+    wanted = {name for name in expected if not name.startswith("tweetsent_resources/labels/")}
+    assert expected & set(zipfile.ZipFile(wheel).namelist()) == wanted
 
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", site, wheel],
         check=True,
     )
     shutil.rmtree(source)
+    (site / "torch.py").write_text("raise ImportError('A plain install has no PyTorch.')")
     where = {
         "cwd": tmp_path,
         "env": os.environ | {"PYTHONPATH": str(site)},
