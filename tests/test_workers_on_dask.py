@@ -1,5 +1,6 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
+import csv
 import json
 import os
 import subprocess
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 from distributed import Client
 
-from tweetsent_core import Predictor, bootstrap_files, predict_files
+from tweetsent_core import Predictor, ReadOptions, bootstrap_files, estimate_shares_files, predict_files
 from tweetsent_core.progress import showing
 
 PLUGIN = """
@@ -110,6 +111,30 @@ def test_bootstrap_equals_a_local_run_when_a_worker_is_killed(cluster, large_poo
         found = run("cluster", scheduler=cluster.address)
     assert cluster.processes[-1].poll() is not None
     assert found == run("local", jobs=1)
+
+
+def test_the_accurate_model_targets_shares_and_default_bootstrap_equal_a_local_run(
+    cluster, english, tmp_path
+):
+    files = [tmp_path / "first.csv", tmp_path / "second.csv"]
+    for start, path in enumerate(files):
+        rows = [[f"Zuvira, {text}", "Zuvira"] for text in english.texts[start::20]]
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([["text", "about"], *rows])
+
+    def run(folder, **where):
+        folder.mkdir()
+        toward = ReadOptions(target_column="about")
+        for model in ("shipped", "accurate"):
+            predictor = Predictor("auto", model)
+            predict_files(files, folder / f"{model}.csv", predictor, **where)
+            predict_files(files, folder / f"{model}-toward.csv", predictor, options=toward, **where)
+            estimate_shares_files(files, folder / f"{model}-shares.csv", predictor, target="Zuvira", **where)
+        bootstrap_files(files, folder / "out", "en", **where)
+        written = [*sorted(folder.glob("*.csv")), folder / "out/corpus.csv", folder / "out/model.tweetsent"]
+        return {path.name: path.read_bytes() for path in written}
+
+    assert run(tmp_path / "cluster", scheduler=cluster.address) == run(tmp_path / "local", jobs=1)
 
 
 @pytest.mark.parametrize("command", [["predict", "-m", "rules", "-o", "out.csv"], ["bootstrap", "-o", "out"]])

@@ -58,6 +58,7 @@ def shares(
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Give each label's share of the posts with a 95% interval, and compare two periods or groups."""
     from tweetsent_core.predictor import Predictor
@@ -91,6 +92,7 @@ def shares(
         estimator=estimator,
         report=report,
         jobs=jobs,
+        scheduler=scheduler,
         other_inputs=o.named_files(*(model or ()), *(words or ())),
     )
     _summarise(result)

@@ -74,6 +74,7 @@ def estimate_shares_files(
     estimator: str | Estimator = "ppi",
     report: str | Path | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> Shares:
     """Writes the table to `output` and a page to `report`. `other_inputs` are never replaced."""
@@ -86,7 +87,7 @@ def estimate_shares_files(
     with ExitStack() as files:
         page = report and files.enter_context(atomic_file(report, [*protected, *filter(None, [output])]))
         writer = files.enter_context(table_writer(output, protected))
-        with Workers(jobs) as workers:
+        with Workers(jobs, scheduler) as workers:
             count.read(read_posts(paths, options), workers)
         result = _finish(count, strategy)
         writer.write(with_columns(pa.table({}), result.columns()))
