@@ -189,3 +189,14 @@ def test_a_label_column_that_is_not_sentiment_can_be_ignored(english, tmp_path):
         [english.path], tmp_path, "en", options=options, overrides=["trust.labels=false"]
     )
     assert sum(result.summary.corpus.values()) == 420
+
+
+def test_reviewing_part_of_a_pool_changes_no_label(english, bootstrapped, monkeypatch):
+    monkeypatch.setattr("tweetsent_core.learning.labelling.MOST_REVIEWED", 100)
+    result = bootstrap(english.texts, "en", "lexicon-em")
+    assert result.corpus == bootstrapped.corpus
+    assert len(result.to_label) == 100
+    label_of = dict(zip(*(result.corpus[name].to_pylist() for name in ("text", "label")), strict=True))
+    assert all(
+        label_of[post.text] == label for label, posts in result.summary.samples.items() for post in posts
+    )

@@ -1,0 +1,28 @@
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from tweetsent_core import monitor
+from tweetsent_core.text.privacy import redacted
+from tweetsent_core.topics import keywords
+from tweetsent_plugins.clusterers import agglomerative
+
+
+@given(st.text("0123456789٣ -./(\u200b@\uff20a_’&#;", max_size=30))
+@example("a@b.c")
+@example("1 - 2 3 4 (5) 6")
+def test_no_private_text_gets_past_the_quick_search(text):
+    assert keywords.MAY_BE_PRIVATE.search(text) or redacted(text, "…") == text
+
+
+def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
+    texts = [*english.texts[:150], "", *(f"RT @someone: {text}" for text in english.texts[:20])]
+
+    def run():
+        found = monitor(texts, "en", model="rules", overrides=["monitor.clusterer.block=50"])
+        return [list(found.post_columns()[name]) for name in ("topic_id", "topic_name", "copy_of")]
+
+    whole = run()
+    monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
+    monkeypatch.setattr(agglomerative, "ROWS_AT_ONCE", 13)
+    assert run() == whole
+    assert all(whole[-1][-20:])
