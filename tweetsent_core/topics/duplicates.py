@@ -28,7 +28,7 @@ def first_copies(wording: Wording, groups: Ints, is_repost: Bools) -> Ints:
         return random.integers(0, 2**64, count, np.uint64)
 
     of_group, of_word = hashes(int(groups.max()) + 1), hashes(len(wording.words))
-    of_place = hashes(OPENING_WORDS) | 1
+    of_place = hashes(OPENING_WORDS) | np.uint64(1)
     is_counted = np.array([*(not is_handle(word) for word in wording.words), False])
     shelves: list[list[tuple[Hashes, Ints]]] = [[] for _ in range(SHELVES)]
     for tokens, post in wording.in_batches(np.arange(posts)):

@@ -29,7 +29,7 @@ ROWS_AT_ONCE = 20_000
 class AverageLinkage(Clusterer):
     """Merges the two most alike clusters until none have a mean cosine of `threshold`."""
 
-    block: Annotated[int, Range(50, 20_000)] = 2_000
+    block: Annotated[int, Range(50, 20_000)] = 1_000
 
     def compared(self, vectors: Matrix) -> Matrix:
         """The rows, of length 1, whose cosines count."""
