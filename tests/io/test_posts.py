@@ -95,7 +95,7 @@ def test_no_rows_give_one_empty_batch(save, content, columns):
         b"a\nb\n",
         b"n;teks\n1;a\n2;b",
         b'{"text":"a"}\n{"text":"b"}',
-        gzip.compress(b'["a","b"]'),
+        gzip.compress(b'["a","b"]', mtime=0),
     ],
 )
 def test_standard_input_is_told_by_its_content(monkeypatch, content):
