@@ -30,9 +30,9 @@ def without_figures(text):
 def test_the_examples_run_and_print_what_the_page_shows(page, tmp_path):
     """A `text` block is part of the output of the example above it."""
     shutil.copytree(ROOT / "resources/samples", tmp_path / "resources/samples")
-    environment = os.environ | {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    }
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    # On inputs this small, threads only wait for each other.
+    environment = os.environ | {"PATH": path, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     printed = []
     for kind, code in BLOCK.findall(read(page)):
         if kind == "text":
