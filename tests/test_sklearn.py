@@ -55,7 +55,8 @@ def test_the_normaliser_follows_set_params():
     assert step.set_params(lang="id").transform(texts) == normalize(texts, "id") != texts
 
 
-@pytest.mark.parametrize("name", [name for name in registry().names("feature") if name != "pos"])
+# One needs a spaCy pipeline, the other a marked target.
+@pytest.mark.parametrize("name", sorted(set(registry().names("feature")) - {"pos", "target_words"}))
 def test_every_feature_by_name(english, name):
     step = clone(FeatureTransformer(name, "en"))
     matrix = step.fit_transform(english.texts[:100])

@@ -82,7 +82,8 @@ def test_bad_config(tmp_path):
 def test_a_spans_key_marks_the_sentiment_words():
     nlp = spacy.blank("en")
     nlp.add_pipe("tweetsent", config={"spans_key": "sentiment"})
-    spans = nlp("Lovely crew, but a rip off").spans["sentiment"]
+    doc = nlp("Lovely crew, but a rip off")
+    spans = doc.spans["sentiment"]
     assert [(span.text, span.label_) for span in spans] == [("Lovely", "positive"), ("rip off", "negative")]
 
 

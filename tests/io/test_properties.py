@@ -16,6 +16,7 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.times import parse_times
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.packs.posts import read_all, read_posts
+from tweetsent_core.packs.spellings import installed_spellings
 
 EXAMPLES = int(os.environ.get("TWEETSENT_FUZZ_EXAMPLES", 40))
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=EXAMPLES)
@@ -112,4 +113,4 @@ def test_damaged_files(folder, extension, position, damage):
 def test_any_time_or_count(value):
     for parse in (parse_times, parse_counts):
         with suppress(InputError):
-            assert len(parse([value])) == 1
+            assert len(parse([value], installed_spellings())) == 1

@@ -18,7 +18,7 @@ def accurate():
 def test_it_reads_the_packs_languages_and_others(accurate):
     found = accurate.predict(
         ["still no refund after three weeks", "me encantó el viaje", "jam berapa bukanya?", "",
-         "Der Service war schrecklich, nie wieder", "この店は本当に最高でした"]
+         "Das Essen war furchtbar", "この店は本当に最高でした"]
     )  # fmt: skip
     assert found.labels == ["negative", "positive", "neutral", "", "negative", "positive"]
     assert found.languages == ["en", "es", "id", "", "xx", "xx"]

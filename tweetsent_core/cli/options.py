@@ -23,7 +23,7 @@ ModelName = Annotated[
     Option(
         "--model",
         "-m",
-        help="A model file, or shipped, rules or optah2012. Repeatable, one for each language.",
+        help="A model file, or shipped, accurate or rules. Repeatable, one for each language.",
         show_default="each pack's shipped model",
     ),
 ]
