@@ -16,4 +16,4 @@ without_shipped_model:
     letters: {}
     rules: {flips: true}
     context: {}
-  classify: {c: 5}
+  classify: {balance: 1}

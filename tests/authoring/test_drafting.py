@@ -6,12 +6,14 @@ from itertools import product
 import pytest
 
 from tweetsent_core.authoring import drafting, stop_words
+from tweetsent_core.authoring.draft_roles import idle_negators
 from tweetsent_core.authoring.groups import group_words
 from tweetsent_core.authoring.probe import Probe
 from tweetsent_core.authoring.stop_words import shows_elision, spacy_stop_words
-from tweetsent_core.authoring.usage import anonymous
+from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_settings
+from tweetsent_core.recipe import load_recipe
 from tweetsent_core.workflows import pack_new
 from tweetsent_core.workflows.pack_check import check_pack
 from tweetsent_core.workflows.pack_new import new_pack
@@ -95,6 +97,20 @@ def test_words_for_groups_of_people_are_spotted():
         "musulmani",
         "palestinesi",
     }
+
+
+def test_a_negator_is_judged_against_the_strongest():
+    weak, seldom = [0.2, -0.2] * 10, [0.0]
+    assert idle_negators({"non": [-0.6] * 20, "mai": [0.3] * 20, "not": weak, "né": seldom}) == {"not"}
+    assert idle_negators({"non": weak, "not": [0.1] * 20, "né": [1.0]}) == {"not"}
+
+
+@pytest.mark.parametrize(("written", "names"), [("Felice", {"felice"}), ("Felice Gioia Pace", set())])
+def test_capitals_mark_names_unless_many_words_have_them(written, names):
+    plain = "bello brutto buono cattivo triste ottimo pessimo orribile"
+    posts = [*(f"{thing} {plain} {written}" for thing in THINGS), "che SCHIFO"]
+    usage = Usage(load_recipe("rules", "xx").analyzer, posts)
+    assert drafting.names_among(f"{plain} felice gioia pace schifo".split(), usage) == names
 
 
 def test_a_missing_spacy_is_reported(monkeypatch, caplog):

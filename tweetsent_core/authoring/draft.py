@@ -16,6 +16,8 @@ from tweetsent_core.text.analyzer import Analyzer
 
 # Where `pack new` puts the data, seen from the project's folder.
 INSIDE_PROJECT = "src/*/*/pack.yaml"
+# Drafted rules are a rough copy of the encoder, so they only add noise to it. Reviewed ones do help it.
+ENCODER_ALONE = {"encoder": {"name": "multilingual", "base_weight": 0}}
 
 
 def find_pack(pack: str | Path) -> Path:
@@ -38,13 +40,13 @@ def find_pack(pack: str | Path) -> Path:
     return inside[0]
 
 
-def pack_recipe(folder: Path, name: str = BASE) -> Recipe:
-    """A built-in recipe with the pack's own defaults on top."""
+def pack_recipe(folder: Path, name: str = BASE, **changes: object) -> Recipe:
+    """A built-in recipe with the pack's own defaults on top, and then the `changes`."""
     defaults = read_settings(folder).recipe
     if "extends" in defaults:
         raise UsageError("extends: a pack's defaults always go on top of the base recipe.")
     base = str(registry().path("recipe", name))
-    return load_recipe({"extends": base} | with_absolute_files(defaults, folder), ANY_LANGUAGE)
+    return load_recipe({"extends": base} | with_absolute_files(defaults, folder) | changes, ANY_LANGUAGE)
 
 
 def pack_analyzer(folder: Path) -> Analyzer:
@@ -52,8 +54,8 @@ def pack_analyzer(folder: Path) -> Analyzer:
 
 
 def pack_model(folder: Path, posts: list[str]) -> TrainedModel:
-    """What `bootstrap` would make of the posts, were the pack installed."""
-    recipe = replace(pack_recipe(folder, "default"), lang=folder.name)
+    """What `bootstrap` would make of the posts with the encoder as its only teacher."""
+    recipe = replace(pack_recipe(folder, "default", seed=ENCODER_ALONE), lang=folder.name)
     recipe.analyzer = _analyzer(folder, recipe)
     return bootstrap_texts(recipe, posts).model
 

@@ -17,8 +17,10 @@ TITLE = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
 LEAST_FLIP = 1.2
-# A look-alike of another language's negator flips frames too, but makes no difference to real posts.
-PASSAGES, FEWEST_PASSAGES, LEAST_EFFECT = 40, 10, 0.15
+# A look-alike of another language's negator flips frames too, but makes little difference to real posts:
+# less than this, or than this share of what the strongest negator makes.
+LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST = 0.15, 0.45
+PASSAGES, FEWEST_PASSAGES = 40, 10
 FEWEST_TO_TELL_SIDE = 8
 
 
@@ -47,22 +49,37 @@ def role_entries(
     if not (words := list(compress(words, is_read))):
         return [], set()
     roles = _nearest_roles(probe, words, vectors[is_read])
+    alike = [
+        r
+        for table, least in LEAST_LIKENESS.items()
+        for r in roles
+        if r.table == table and r.likeness >= least
+    ]
+    flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
+    effects = probe.left_out(usage, flipping, PASSAGES) if usage else {}
+    negators = set(flipping) - idle_negators(effects)
     entries = []
-    for table, least in LEAST_LIKENESS.items():
-        for word, _, like, likeness, flip in (r for r in roles if r.table == table and r.likeness >= least):
-            evidence = f"read like '{like}' ({likeness:.2f})"
-            if table == "negators":
-                effects = np.abs(probe.left_out(usage, [word], PASSAGES).get(word, []) if usage else [])
-                if flip < LEAST_FLIP or (len(effects) >= FEWEST_PASSAGES and effects.mean() < LEAST_EFFECT):
-                    continue
-                evidence += f"; flips frames by {flip:.1f}"
-                evidence += f"; moves {len(effects)} posts by {effects.mean():.2f}" if len(effects) else ""
-            cells = [FACTORS[table]] if table in FACTORS else []
-            if usage and table != "contrasts":
-                cells += _side(word, felt, usage)
-            entries.append(Entry(table, word, tuple(cells), evidence))
+    for word, table, like, likeness, flip in alike:
+        evidence = f"read like '{like}' ({likeness:.2f})"
+        if table == "negators":
+            if word not in negators:
+                continue
+            evidence += f"; flips frames by {flip:.1f}"
+            if moved := effects.get(word):
+                evidence += f"; moves {len(moved)} posts by {np.abs(moved).mean():.2f}"
+        cells = [FACTORS[table]] if table in FACTORS else []
+        if usage and table != "contrasts":
+            cells += _side(word, felt, usage)
+        entries.append(Entry(table, word, tuple(cells), evidence))
     suspects = {role.word for role in roles if role.flip > 0 or role.table == "negators"}
     return entries, set(words) - suspects - {entry.term for entry in entries}
+
+
+def idle_negators(effects: dict[str, list[float]]) -> set[str]:
+    """Those that enough passages show to do little. `effects` is what each passage owes to the word."""
+    sizes = {word: np.abs(moved).mean() for word, moved in effects.items() if len(moved) >= FEWEST_PASSAGES}
+    least = max(LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST * max(sizes.values(), default=0))
+    return {word for word, size in sizes.items() if size < least}
 
 
 def _side(word: str, felt: Container[str], usage: Usage) -> list[str]:

@@ -27,6 +27,8 @@ MOST_WORDS_WITH_ROLES, MUCH_USED = 4_000, 1_500
 COMMONEST, CLEAR_IF_COMMON = 200, 0.45
 # Seen in this many posts, a word has shown whether it has a feeling of its own or only strengthens others.
 TELLING_PASSAGES = 2
+# One or two capitals may be shouting. Where they mark many sentiment words, they mark nouns, not names.
+FEWEST_CAPITALS, MOST_NAMES_SHARE = 3, 0.15
 DRAFTED = "# Drafted by a model, and not yet reviewed.\n"
 FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
 
@@ -94,8 +96,9 @@ def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -
     clear = [
         f for f in leaning if f.is_clear and (f.word not in commonest or abs(f.feeling) >= CLEAR_IF_COMMON)
     ]
-    groups = group_words(probe, [found.word for found in clear])
-    felt = {found.word: found for found in clear if found.word not in groups}
+    clear_words = [found.word for found in clear]
+    people = group_words(probe, clear_words) | (names_among(clear_words, usage) if usage else set())
+    felt = {found.word: found for found in clear if found.word not in people}
     common = [word for row, word in enumerate(words) if row < MOST_WORDS_WITH_ROLES or word in stops]
     roles, roleless = role_entries(probe, common, felt, usage)
     opinions = {word for word, found in felt.items() if len(found.in_posts) >= TELLING_PASSAGES}
@@ -104,6 +107,15 @@ def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -
     lexicon = [Entry("lexicon", w, (f"{f.score:g}",), f.evidence) for w, f in felt.items() if w not in taken]
     plain = stops & roleless & {found.word for found in leaning if found.is_plain} - felt.keys()
     return [*roles, *lexicon, *(Entry("stopwords", word, (), "") for word in sorted(plain))]
+
+
+def names_among(words: Sequence[str], usage: Usage) -> set[str]:
+    """The `words` that the pool writes as names, though a word list has them."""
+    capitalised, inside = usage.capitals
+    used = [usage.number[word] for word in words if word in usage.number]
+    telling = [term for term in used if inside[term] >= FEWEST_CAPITALS]
+    names = {usage.terms[t] for t in telling if usage.is_name[t] and capitalised[t] >= FEWEST_CAPITALS}
+    return names if len(names) <= MOST_NAMES_SHARE * len(telling) else set()
 
 
 def _drop_faulty_rows(folder: Path) -> None:
