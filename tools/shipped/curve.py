@@ -11,7 +11,7 @@ from tools.shipped.sources import LANGUAGES, Sources
 from tweetsent_core import evaluate
 from tweetsent_core.labels import LABELS
 
-SHARES = (1 / 16, 1 / 4, 1 / 2, 1)
+SHARES = (1 / 8, 1 / 2, 1)
 COLOURS = {"en": "#2f6fb0", "es": "#c0560f", "id": "#2a8560"}
 WIDTH, HEIGHT, MARGIN = 560, 320, 48
 
