@@ -24,8 +24,8 @@ class AccurateSeeder(Seeder):
     """Soft labels from the accurate model, corrected by the user's own, for a bounded sample of the pool."""
 
     encoder: PretrainedClassifier = field(default_factory=Multilingual)
-    # Reading this many takes about a minute and a half on two cores.
-    most_tokens: Count = 500_000
+    # Reading this many takes up to two minutes on two cores.
+    most_tokens: Count = 400_000
     # The correction is fitted as `maxent` is.
     c: Positive = 0.06
     balance: Share = 1.0
