@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +6,7 @@ from typer import Option
 from tweetsent_core.cli import options as o
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.progress import log
 
 if TYPE_CHECKING:
     from tweetsent_core.shares.results import Shares
@@ -31,8 +31,6 @@ Audit = Annotated[
 ]
 EstimatorName = Annotated[str, Option("--estimator", help="The plugin that uses the audit.")]
 Report = Annotated[Path | None, Option("--report", metavar="PAGE.html", help="Also draw the shares.")]
-
-log = logging.getLogger("tweetsent")
 
 
 @o.reads_posts("id", "time", "label", "target")

@@ -1,6 +1,5 @@
 """What a bootstrap run found, and its report."""
 
-import logging
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -11,6 +10,7 @@ from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.collapse import collapse_warning
 from tweetsent_core.learning.labelling import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
+from tweetsent_core.progress import log
 from tweetsent_core.recipe import as_yaml
 from tweetsent_core.report.charts import Point, lines, number_axis
 from tweetsent_core.report.page import render
@@ -25,7 +25,6 @@ SAMPLES_PER_CLASS = 6
 WORDS_PER_SIDE = 30
 FEWEST_USES = 3
 LONGEST_SHOWN = 400
-log = logging.getLogger("tweetsent")
 
 
 @dataclass

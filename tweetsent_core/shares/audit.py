@@ -1,6 +1,5 @@
 """The audit sheet: a random sample of the posts, written for a person to label and read back."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +18,7 @@ from tweetsent_core.learning import sheets
 from tweetsent_core.learning.labelled import labels_of
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.predictor import Predictor
+from tweetsent_core.progress import log
 from tweetsent_core.shares.groups import cells, chosen_rows, columns_named
 from tweetsent_core.shares.reservoir import Reservoir
 from tweetsent_core.text.mentions import Target, read_targets
@@ -26,8 +26,6 @@ from tweetsent_core.text.mentions import Target, read_targets
 # A spreadsheet rounds long ids, and leaves this alone.
 ROW = "audit_row"
 DRAW_ONE = "Draw a sample with --draw, and label its posts from the top."
-
-log = logging.getLogger("tweetsent")
 
 
 @dataclass

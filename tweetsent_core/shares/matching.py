@@ -1,7 +1,6 @@
 """Finds an audit's posts among all the posts, though a spreadsheet may have changed ids or texts."""
 
 import heapq
-import logging
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -15,11 +14,10 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array, to_arrow
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.learning.labelled import is_post
+from tweetsent_core.progress import log
 from tweetsent_core.shares.audit import DRAW_ONE, Audit, post_keys
 
 MOST_MISSING = 0.1
-
-log = logging.getLogger("tweetsent")
 
 
 class Found(NamedTuple):

@@ -1,6 +1,5 @@
 """Decides each post's language from the installed packs' own word frequencies."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -12,6 +11,7 @@ from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.errors import UsageError
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.text.chunks import split_once, taken
 from tweetsent_core.text.language_evidence import POINTS, Evidence
@@ -149,5 +149,5 @@ def main_language(texts: Sequence[str], pool: Sequence[str] = ()) -> str:
     main = _main_of(texts)
     if pool and (other := _main_of(pool)) not in (main, ANY_LANGUAGE):
         raise UsageError(f"The labelled posts are in '{main}', the pool in '{other}'. Choose with --lang.")
-    logging.getLogger("tweetsent").info("The posts are taken to be in '%s'. --lang names another.", main)
+    log.info("The posts are taken to be in '%s'. --lang names another.", main)
     return main

@@ -1,7 +1,6 @@
 """The monitor's steps in order: sentiment, keywords, copies, clusters, ranked topics and themes."""
 
 import dataclasses
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.predictor import ModelSource, Predictor
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.topics.attribution import attributed
 from tweetsent_core.topics.bcubed import BCubed, bcubed
@@ -110,7 +109,7 @@ class Monitor:
         if unanswered := predictions.unanswered:
             if not any(predictions.labels):
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
-            logging.getLogger("tweetsent").warning(no_answer_notice(unanswered))
+            log.warning(no_answer_notice(unanswered))
         return predictions
 
 

@@ -1,6 +1,5 @@
 """Posts in; each label's share out, with an interval."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,6 +14,7 @@ from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
 from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.predictor import ModelSource, Predictor
+from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.audit import ROW, draw_sheet, read_sheet
 from tweetsent_core.shares.counting import Count
@@ -132,5 +132,5 @@ def _finish(count: Count, estimator: Estimator) -> Shares:
 
         add_reasons(result.comparison, count.sample(*count.grouping.compared()), count.predictor)
     for caution in result.cautions:
-        logging.getLogger("tweetsent").warning(caution)
+        log.warning(caution)
     return result
