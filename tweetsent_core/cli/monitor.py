@@ -7,6 +7,7 @@ from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.progress import log
+from tweetsent_core.workers import load_numpy_without_threads
 
 if TYPE_CHECKING:
     from tweetsent_core.topics.results import Monitored
@@ -62,6 +63,7 @@ def monitor(
     tune: Tune = False,
 ) -> None:
     """Group posts about an organisation into topics, and say which need attention first."""
+    load_numpy_without_threads()
     from tweetsent_core.topics.results import REPORT
     from tweetsent_core.workflows.monitor import monitor_files
 

@@ -63,6 +63,14 @@ class Findings:
         return found[:MOST_ACTIONS]
 
     @cached_property
+    def topic_of_post(self) -> Ints:
+        """Each post's topic's id, or 0."""
+        ids = np.zeros(len(self.reading.feed), int)
+        for topic in self.topics:
+            ids[topic.posts] = topic.id
+        return ids
+
+    @cached_property
     def theme_of_post(self) -> Ints:
         return theme_of_posts(self.themes, len(self.reading.feed))
 

@@ -8,11 +8,12 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.model.model import Model
+from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.predictor import ModelSource, Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.topics.attribution import attributed
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.duplicates import first_copies
@@ -43,7 +44,7 @@ class Monitor:
         word_files: Iterable[str | Path],
         themes: OwnThemes,
     ) -> None:
-        self._own_themes = read_own_themes(themes)
+        self._own_themes, self._uses_shipped = read_own_themes(themes), model is None
         # A lone model for any language fixes the language, as it does for `predict`.
         lang = lang if model is None else Predictor(lang, model).lang
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
@@ -68,12 +69,8 @@ class Monitor:
         predictions = self._predict(feed)
         rows = predictions.answered_rows()
         models = {code: self._predictor.model_for(code) for code in rows}
-        # A post with no answer gives no words, so it is in no topic. A model's pack may not be installed.
-        recipes = {
-            code: recipe.of_language[code if code in recipe.of_language else ANY_LANGUAGE] for code in rows
-        }
-        # Copies, so that their caches go once the posts are read.
-        analyzers = {code: dataclasses.replace(recipes[code].analyzer) for code in rows}
+        # A post with no answer gives no words, so it is in no topic.
+        analyzers = {code: self._keyword_analyzer(code) for code in rows}
         wording = read_wording(feed.texts, rows, analyzers, steps.synonyms, history.keywords)
         del analyzers
         # One changed word can turn praise into a complaint, so copies must agree in sentiment.
@@ -101,6 +98,17 @@ class Monitor:
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
         findings = Findings(reading, topics, themes, history.changes(), focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state())
+
+    def _keyword_analyzer(self, code: str) -> Analyzer:
+        """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""
+        model, own = self._predictor.model_for(code), self.recipe.of_language
+        if self._uses_shipped and isinstance(model, TrainedModel) and self.recipe.reads_as_usual(code):
+            # It shares the model's cache. A model's last step hides names, which topics need.
+            twin = dataclasses.replace(model.analyzer)
+            vars(twin).update(vars(model.analyzer), post_steps={})
+            return twin
+        # A copy, so that its cache goes once the posts are read. A model's pack may not be installed.
+        return dataclasses.replace(own[code if code in own else ANY_LANGUAGE].analyzer)
 
     def _predict(self, feed: Feed) -> Predictions:
         with stage("Predicting"):

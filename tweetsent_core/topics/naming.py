@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -89,24 +90,24 @@ class TopicText:
     """How some posts spell and combine the `usable` keywords."""
 
     def __init__(self, wording: Wording, posts: Ints, usable: Ints) -> None:
-        self._wording, known = wording, set(usable.tolist())
+        self._wording = wording
         tokens, owner = wording.tokens_of(posts[draw(len(posts), MOST_POSTS_READ, 0)])
         # A gap follows each post, and another the last, so that a phrase can look two tokens past either end.
         words, keywords = np.full((2, len(tokens) + owner[-1] + 2), NONE)
         places = np.arange(len(tokens)) + owner
         words[places], keywords[places] = wording.word[tokens], wording.keyword[tokens]
+        keywords[~np.isin(keywords, usable, kind="table")] = NONE
         self._words: list[int] = words.tolist()
-        self._keywords = [k if k in known else NONE for k in keywords.tolist()]
-        self.places: dict[int, list[int]] = {}
-        for place, keyword in enumerate(self._keywords):
-            self.places.setdefault(keyword, []).append(place)
+        self._keywords: list[int] = keywords.tolist()
+        self._may_end_phrase = (wording.is_worded[keywords] & (keywords != NONE)).tolist()
+        self._places = cache(lambda keyword: (keywords == keyword).nonzero()[0].tolist())
 
     def among(self, keywords: list[int]) -> list[int]:
         """Those that the posts which were read hold."""
-        return [keyword for keyword in keywords if keyword in self.places]
+        return [keyword for keyword in keywords if self._places(keyword)]
 
     def spelling(self, keyword: int) -> str:
-        return self._commonest([(place, place + 1) for place in self.places[keyword]])
+        return self._commonest([(place, place + 1) for place in self._places(keyword)])
 
     def name(self, keywords: list[int], spare: list[int]) -> str:
         """A name has a subject, if need be one of the `spare` keywords. Without any, it is empty."""
@@ -115,7 +116,7 @@ class TopicText:
             has_subject = any(is_subject[each] for each in named)
             if has_subject and (len(parts) == NAME_PARTS or keyword not in keywords):
                 break
-            is_common = len(self.places[keyword]) >= LEAST_SUPPORT * len(self.places[keywords[0]])
+            is_common = len(self._places(keyword)) >= LEAST_SUPPORT * len(self._places(keywords[0]))
             has_room = has_subject or is_subject[keyword] or len(parts) < NAME_PARTS - 1
             if keyword not in named and is_common and has_room and self.spelling(keyword)[0] != "@":
                 spans = self._phrase(keyword, named)
@@ -126,21 +127,15 @@ class TopicText:
 
     def _phrase(self, keyword: int, named: set[int]) -> list[tuple[int, int]]:
         """Where the keyword stands in its usual phrase or, failing one, alone."""
-        places = self.places[keyword]
+        places = self._places(keyword)
         phrases: dict[tuple[int, ...], list[tuple[int, int]]] = {}
-        for place in places:
-            for start, end in (
-                (place, place + 2), (place - 1, place + 1), (place, place + 3), (place - 2, place + 1),
-            ):  # fmt: skip
-                keywords = self._keywords[max(start, 0) : end]
-                is_whole = start >= 0 and NONE not in (keywords[0], keywords[-1], *self._words[start:end])
-                is_whole = (
-                    is_whole
-                    and self._wording.is_worded[keywords[0]]
-                    and self._wording.is_worded[keywords[-1]]
-                )
-                if is_whole and keywords[0] != keywords[-1] and named.isdisjoint(keywords):
-                    phrases.setdefault(tuple(keywords), []).append((start, end))
+        for place in places if self._wording.is_worded[keyword] else ():
+            for other in (place + 1, place - 1, place + 2, place - 2):
+                if self._may_end_phrase[other] and self._keywords[other] != keyword:
+                    start, end = (place, other + 1) if place < other else (other, place + 1)
+                    keywords = tuple(self._keywords[start:end])
+                    if self._words[start + 1] != NONE and named.isdisjoint(keywords):
+                        phrases.setdefault(keywords, []).append((start, end))
         # Of two phrases that are about as common, the longer is the more complete.
         best = max(phrases.values(), key=lambda at: len(at) * (at[0][1] - at[0][0]) ** 0.3, default=[])
         is_usual = len(best) >= max(PHRASE_SHARE * len(places), min(2, len(places)))

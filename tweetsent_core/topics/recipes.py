@@ -43,6 +43,11 @@ class MonitorRecipe:
             code: load_recipe(source, code, [*own.get(code, {}).items(), *overrides], files) for code in codes
         }
 
+    def reads_as_usual(self, code: str) -> bool:
+        """Whether it cuts and normalises this language's posts as the built-in recipe does."""
+        own, usual = self.of_language[code].resolved(), load_recipe("monitor", code).resolved()
+        return all(own[key] == usual[key] for key in ("tokenize", "normalize"))
+
     def to_yaml(self, folder: Path | None = None) -> str:
         """Every key that the monitor reads, with its value. Files are named as seen from `folder`."""
         resolved = {code: recipe.resolved() for code, recipe in self.of_language.items()}

@@ -1,6 +1,5 @@
 """The monitor's page. Alerts and charts are plain HTML; topics and posts are data that a script lists."""
 
-import json
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -9,36 +8,29 @@ import numpy as np
 from markupsafe import Markup
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
-from tweetsent_core.model.evidence import Mark, sentiment_marks
-from tweetsent_core.model.model import POSTS_PER_BATCH, Model
+from tweetsent_core.labels import LABELS, NEGATIVE
+from tweetsent_core.model.model import Model
 from tweetsent_core.report.charts import Axis, bars
 from tweetsent_core.report.page import render
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.findings import Findings
+from tweetsent_core.topics.listing import NO_ENTITY, Listing
 from tweetsent_core.topics.timeline import day
 from tweetsent_core.topics.topics import Reading
 
-# More than this would make the page slow to open. posts.csv has them all.
-MOST_POSTS, MOST_CHARACTERS = 120_000, 25_000_000
 ENTITY_COLUMNS = 6
-NO_ENTITY = "Other posts"
+DATA_TAG = b'<script id="data" type="application/json">'
 
 
-def render_report(findings: Findings, models: Mapping[str, Model], agreement: BCubed | None) -> str:
-    topics, reading = findings.topics, findings.reading
+def render_report(findings: Findings, models: Mapping[str, Model], agreement: BCubed | None) -> bytes:
+    reading, listing = findings.reading, Listing(findings, models)
     feed, timeline = reading.feed, reading.timeline
-    topic_of_post = np.zeros(len(feed), int)
-    for topic in topics:
-        topic_of_post[topic.posts] = topic.id
-    listed, distinct = _listed_posts(findings, topic_of_post)
     by_size = sorted(
         enumerate(reading.posts_by_entity),
         key=lambda entity: (not findings.is_in_focus(feed.entities.names[entity[0]]), -len(entity[1])),
     )
-    marks = _marks(reading, models, listed)
     timed = feed.times[timeline.period >= 0] if timeline else None
-    return render(
+    page = render(
         "topics",
         "monitor.html.jinja",
         reading=reading,
@@ -50,10 +42,8 @@ def render_report(findings: Findings, models: Mapping[str, Model], agreement: BC
         balance_of=lambda posts: LABELS.counted(reading.classes[posts]),
         over_time=partial(_over_time, reading),
         chart=partial(_chart, reading),
-        marks=marks,
-        pieces_of=lambda post: _pieces(feed.texts[post], marks[post]),
+        listing=listing,
         copies=int((~reading.is_first).sum()),
-        unlisted=distinct - len(listed),
         days=[] if timed is None else list(dict.fromkeys(day(t.item()) for t in (timed.min(), timed.max()))),
         untimed=0 if timed is None else len(feed) - len(timed),
         without_words=sum(
@@ -62,8 +52,9 @@ def render_report(findings: Findings, models: Mapping[str, Model], agreement: BC
             if not models[code].analyzer.language.tables.lexicon
         ),
         agreement=agreement,
-        data=_in_script(_data(findings, listed, topic_of_post, marks)),
     )
+    # The data goes in as bytes: as a string, one emoji would make it four times the size, in every copy.
+    return page.encode().replace(DATA_TAG, DATA_TAG + listing.to_json())
 
 
 def _theme_columns(findings: Findings, by_size: list[int]) -> list[dict[str, Any]]:
@@ -100,97 +91,3 @@ def _chart(reading: Reading, posts: Ints, height: float) -> Markup:
     assert reading.timeline
     periods = Axis(0, len(reading.timeline.edges) - 1, reading.timeline.ticks())
     return bars(periods, _over_time(reading, posts), height)
-
-
-def _listed_posts(findings: Findings, topic_of_post: Ints) -> tuple[list[int], int]:
-    """The distinct posts that fit, and how many there are. Typical ones lead, then the most reposted."""
-    topics, reading = findings.topics, findings.reading
-    typical = [post for topic in findings.topics_in_focus for post in topic.typical]
-    posts = (reading.is_first & (reading.classes != UNLABELLED)).nonzero()[0]
-    rank = np.where(topic_of_post[posts] > 0, topic_of_post[posts], len(topics) + 1)
-    is_aside = ~np.isin(posts, findings.posts_in_focus)
-    negativity = reading.predictions.probabilities[posts, NEGATIVE]
-    ordered = list(
-        dict.fromkeys(
-            typical + posts[np.lexsort((-negativity, -reading.spread[posts], rank, is_aside))].tolist()
-        )
-    )
-    characters = np.cumsum([len(reading.feed.texts[post]) for post in ordered])
-    return ordered[: min(MOST_POSTS, int(characters.searchsorted(MOST_CHARACTERS)))], len(ordered)
-
-
-def _marks(reading: Reading, models: Mapping[str, Model], posts: list[int]) -> dict[int, list[Mark]]:
-    marks: dict[int, list[Mark]] = {}
-    for code, model in models.items():
-        own = [post for post in posts if reading.predictions.languages[post] == code]
-        for start in range(0, len(own), POSTS_PER_BATCH):
-            part = own[start : start + POSTS_PER_BATCH]
-            texts = [reading.feed.texts[post] for post in part]
-            marks.update(zip(part, sentiment_marks(model.analyzer(texts)), strict=True))
-    return marks
-
-
-def _pieces(text: str, marks: list[Mark]) -> list[str | int]:
-    """Plain text, then for each mark its sign, its text, and the plain text after it."""
-    pieces: list[str | int] = []
-    done = 0
-    for start, end, sign in marks:
-        pieces += [_unescaped(text[done:start]), sign, _unescaped(text[start:end])]
-        done = end
-    return [*pieces, _unescaped(text[done:])]
-
-
-def _unescaped(text: str) -> str:
-    """Platforms export these three characters escaped."""
-    if "&" not in text:
-        return text
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-
-
-def _in_script(data: dict[str, Any]) -> Markup:
-    """JSON with no `<`, so nothing in it can end its script element. Jinja's `tojson` is much larger."""
-    return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
-
-
-def _data(
-    findings: Findings,
-    listed: list[int],
-    topic_of_post: Ints,
-    marks: dict[int, list[Mark]],
-) -> dict[str, Any]:
-    """What monitor.js reads. Posts are in columns, which is smaller."""
-    topics, reading = findings.topics, findings.reading
-    feed, entity = reading.feed, reading.feed.entities.of_post
-    minutes = feed.times[listed].astype("datetime64[m]").astype(np.int64)
-    return {
-        "entities": [
-            name or (NO_ENTITY if len(feed.entities.names) > 1 else "") for name in feed.entities.names
-        ],
-        "themes": [theme.name for theme in findings.themes],
-        "focus": "" if findings.focus is None else next(iter(findings.entities_in_focus), ""),
-        "topics": [
-            {
-                "id": topic.id,
-                "name": topic.name,
-                "entity": int(entity[topic.posts[0]]),
-                "alert": topic.priority == "alert",
-                "theme": topic.theme,
-                "trend": topic.trend if findings.changes.has_previous else "",
-                "reasons": topic.reasons,
-                "keywords": topic.keywords,
-                "balance": list(LABELS.counted(reading.classes[topic.posts]).values()),
-            }
-            for topic in topics
-        ],
-        "posts": {
-            "pieces": [_pieces(feed.texts[post], marks[post]) for post in listed],
-            "topic": topic_of_post[listed].tolist(),
-            "entity": entity[listed].tolist(),
-            "theme": findings.theme_of_post[listed].tolist(),
-            "tone": reading.classes[listed].tolist(),
-            "copies": np.bincount(reading.first_copy)[listed].tolist(),
-            "reposts": reading.spread[listed].astype(int).tolist(),
-            "author": [feed.authors[post] for post in listed],
-            "minute": np.where(np.isnat(feed.times[listed]), 0, minutes).tolist(),
-        },
-    }

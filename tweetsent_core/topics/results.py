@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from tweetsent_core.io.arrays import string_array, to_arrow
 from tweetsent_core.io.results import destination, results_folder
@@ -94,38 +95,36 @@ class Monitored:
     @cached_property
     def topic_ids(self) -> list[int | None]:
         """For each row of the input, its topic's id or None."""
-        ids = {post: topic.id for topic in self._findings.topics for post in topic.posts}
-        return [ids.get(post) for post in self.reading.feed.post_of_row.tolist()]
+        ids = self._findings.topic_of_post[self.reading.feed.post_of_row]
+        return [number or None for number in ids.tolist()]
 
     def post_columns(self) -> dict[str, Any]:
         """The columns that posts.csv adds; `pandas.DataFrame` takes them as they are."""
-        topics = [None if number is None else self.topics[number - 1] for number in self.topic_ids]
-        feed, entities = self.reading.feed, self.reading.feed.entities
-        first_copy = feed.first_row[self.reading.first_copy[feed.post_of_row]].tolist()
-        themes = [*(theme.name for theme in self._findings.themes), ""]
+        findings, feed, posts = self._findings, self.reading.feed, self.reading.feed.post_of_row
+
+        def of_topic(field: str) -> NDArray[Any]:
+            cells = ["", *(str(getattr(topic, field)) for topic in findings.topics)]
+            return np.array(cells, object)[findings.topic_of_post[posts]]
+
+        first_copy = feed.first_row[self.reading.first_copy[posts]].tolist()
+        themes = [*(theme.name for theme in findings.themes), ""]
         return self.predictions.columns() | {
-            "topic_id": [str(topic.id) if topic else "" for topic in topics],
-            "topic_key": [topic.key if topic else "" for topic in topics],
-            "topic_name": [topic.name if topic else "" for topic in topics],
-            "topic_priority": [topic.priority if topic else "" for topic in topics],
-            "topic_entity": [
-                entities.names[entity] for entity in entities.of_post[feed.post_of_row].tolist()
-            ],
-            "theme": [themes[at] for at in self._findings.theme_of_post[feed.post_of_row].tolist()],
+            **{f"topic_{field}": of_topic(field) for field in ("id", "key", "name", "priority")},
+            "topic_entity": np.array(feed.entities.names, object)[feed.entities.of_post[posts]],
+            "theme": np.array(themes, object)[findings.theme_of_post[posts]],
             "copy_of": ["" if first == post else str(first + 1) for post, first in enumerate(first_copy)],
-            "other_entities": self._other_entities(),
+            "other_entities": self._other_entities()[feed.first_row[posts]],
         }
 
-    def _other_entities(self) -> list[str]:
-        """For each row, such as `Norvale: positive, topic 3`."""
-        feed, labels, found = self.reading.feed, self.reading.predictions.labels, dict[int, list[str]]()
-        topics = {post: f", topic {topic.id}" for topic in self._findings.topics for post in topic.posts}
+    def _other_entities(self) -> NDArray[Any]:
+        """For each post's first row, such as `Norvale: positive, topic 3`."""
+        feed, labels = self.reading.feed, LABELS.named(self.reading.classes)
+        cells = np.full(len(feed.post_of_row), "", object)
         for post in feed.further:
-            name = feed.entities.names[feed.entities.of_post[post]]
-            found.setdefault(feed.first_row[post], []).append(
-                f"{name}: {labels[post] or 'no answer'}{topics.get(post, '')}"
-            )
-        return ["; ".join(found.get(row, ())) for row in feed.first_row[feed.post_of_row].tolist()]
+            row, topic = feed.first_row[post], self._findings.topic_of_post[post]
+            cell = f"{feed.entities.names[feed.entities.of_post[post]]}: {labels[post] or 'no answer'}"
+            cells[row] += f"{'; ' if cells[row] else ''}{cell}{f', topic {topic}' if topic else ''}"
+        return cells
 
     def topic_columns(self) -> dict[str, Any]:
         """The columns of topics.csv."""
@@ -184,5 +183,4 @@ class Monitored:
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
             (folder / STATE).write_bytes(self.state.to_json())
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
-            page = render_report(self._findings, self.models, self.agreement)
-            (folder / REPORT).write_text(page, encoding="utf-8")
+            (folder / REPORT).write_bytes(render_report(self._findings, self.models, self.agreement))

@@ -22,6 +22,7 @@ PASSES = (
 )  # fmt: skip
 # A cluster may be filed under any keyword that has this share of its strongest one's weight.
 STRONG = 0.6
+DENSE_SHARE = 0.04
 ROWS_AT_ONCE = 20_000
 
 
@@ -48,8 +49,7 @@ class AverageLinkage(Clusterer):
             roots = np.empty(len(sizes), np.intp)
             for start in range(0, len(order), self.block):
                 rows = order[start : start + self.block]
-                part = means[rows]
-                roots[rows] = rows[_merge((part @ part.T).toarray(), sizes[rows], floor)]
+                roots[rows] = rows[_merge(_cosines(means[rows]), sizes[rows].tolist(), floor)]
             merged = np.unique(roots, return_inverse=True)[1]
             totals = np.bincount(merged, sizes).astype(float)
             shares = (sizes / totals[merged]).astype(np.float32)
@@ -92,30 +92,41 @@ def _order(means: Matrix, sizes: Floats, sorting: str) -> Ints:
     return np.lexsort((-sizes, chosen, -mass[chosen]))
 
 
-def _merge(similarity: Floats, sizes: Floats, floor: float) -> Ints:
-    """The cluster that each one ends in, by the nearest-neighbour chain. Both arrays are overwritten."""
-    np.fill_diagonal(similarity, -1)
+def _cosines(means: Matrix) -> Floats:
+    """Between different rows. The few keywords that many of them share are quicker to multiply densely."""
+    uses = np.bincount(means.indices)
+    is_common = uses > max(DENSE_SHARE * means.shape[0], 1)
+    common = means[:, is_common.nonzero()[0]].toarray()
+    rare = means[:, (~is_common & (uses > 1)).nonzero()[0]]
+    cosines: Floats = (rare @ rare.T).toarray()
+    cosines += common @ common.T
+    np.fill_diagonal(cosines, -np.inf)
+    return cosines
+
+
+def _merge(similarity: Floats, sizes: list[float], floor: float) -> Ints:
+    """The cluster that each one ends in, by the nearest-neighbour chain. Both arguments are overwritten."""
     # Posts with nothing in common never merge, and rounding must not part identical ones.
     floor = max(floor - 1e-5, 1e-9)
-    parent = np.arange(len(sizes))
+    rows, parent = list(similarity), np.arange(len(sizes))
     # A merged cluster's column is masked, not cleared: writing columns is what takes the time.
     gone = np.zeros(len(sizes), similarity.dtype)
     for first in (similarity.max(axis=1) >= floor).nonzero()[0].tolist():
         chain: list[int] = []
         while chain or not gone[first]:
             chain = chain or [first]
-            last = chain[-1]
-            row = similarity[last] + gone
+            row = rows[chain[-1]]
+            row += gone
             nearest = int(row.argmax())
-            if row[nearest] < floor:
+            if (best := row.item(nearest)) < floor:
                 gone[chain.pop()] = -np.inf
-            elif len(chain) > 1 and row[chain[-2]] >= row[nearest] - 1e-6:
+            elif len(chain) > 1 and row.item(chain[-2]) >= best - 1e-6:
                 kept, lost = sorted((chain.pop(), chain.pop()))
-                share = float(sizes[kept] / (sizes[kept] + sizes[lost]))
-                mean = share * similarity[kept] + (1 - share) * similarity[lost]
-                mean[kept] = -1
-                similarity[kept] = similarity[:, kept] = mean
                 sizes[kept] += sizes[lost]
+                mean, share = rows[kept], sizes[lost] / sizes[kept]
+                mean *= 1 - share
+                mean += share * rows[lost]
+                similarity[:, kept] = mean
                 parent[lost], gone[lost] = kept, -np.inf
             else:
                 chain.append(nearest)

@@ -36,10 +36,12 @@ class RelatedWords(AverageLinkage):
         if len(common) < 2:
             return sparse.csr_array((width, width), dtype=np.float32)
         present = (vectors[:, common] > 0).astype(np.float32)
-        both = np.outer(uses[common], uses[common]).astype(np.float32)
+        pairs = (present.T @ present).tocoo()
+        both = (uses[common][pairs.row] * uses[common][pairs.col]).astype(np.float32)
         # Only what exceeds chance by a standard deviation counts, or common words would join everything.
-        excess = (present.T @ present).toarray() - both / posts - np.sqrt(both / posts) - 0.5
-        company = np.maximum(excess, 0) / np.sqrt(both)
+        excess = pairs.data - both / posts - np.sqrt(both / posts) - 0.5
+        pairs.data = np.maximum(excess, 0) / np.sqrt(both)
+        company = pairs.toarray()
         np.fill_diagonal(company, 0)
         # A word is part of its own company, which relates words that occur together as well as alike.
         np.fill_diagonal(company, company.max(axis=1))

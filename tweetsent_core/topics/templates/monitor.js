@@ -8,6 +8,8 @@ const NO_TOPIC = { id: 0, name: "Posts in no topic", alert: false, reasons: [], 
 
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+// Plain text, then for each highlight its sign, its text, and the plain text after it.
+const piecesOf = (post) => [].concat(posts.pieces[post]);
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -29,7 +31,7 @@ function pageThrough(parent, items, size, draw, from = 0) {
 }
 
 function drawPost(post) {
-  const pieces = posts.pieces[post], tone = TONES[posts.tone[post]];
+  const pieces = piecesOf(post), tone = TONES[posts.tone[post]];
   const drawn = element("p", `post ${tone}`, pieces[0]);
   drawn.dir = "auto";
   for (let at = 1; at < pieces.length; at += 3) {
@@ -84,9 +86,9 @@ function drawTopic({ topic, found, balance }, isOpen) {
 
 let searchable;
 function searchableTexts() {
-  return (searchable ??= posts.pieces.map((pieces, post) => {
-    const text = pieces.filter((piece) => typeof piece === "string").join("");
-    return folded(`${text} ${posts.author[post]}`);
+  return (searchable ??= posts.author.map((author, post) => {
+    const text = piecesOf(post).filter((piece) => typeof piece === "string").join("");
+    return folded(`${text} ${author}`);
   }));
 }
 
