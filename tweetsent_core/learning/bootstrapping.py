@@ -25,7 +25,6 @@ from tweetsent_core.learning.worth_labelling import worth_labelling
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe
-from tweetsent_core.workers import Workers
 
 MODEL, REPORT = "model.tweetsent", "report.html"
 POSTS_PER_SHARD = 20_000
@@ -94,7 +93,7 @@ def bootstrap_texts(
     labels = np.full(len(texts), UNLABELLED) if labels is None else labels
     cuts = (slice(start, start + POSTS_PER_SHARD) for start in range(0, len(texts), POSTS_PER_SHARD))
     parts = (PoolPart(text_table({"text": texts[c]}), texts[c], authors[c], labels[c]) for c in cuts)
-    with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder, Workers(jobs) as workers:
-        labelling = label_pool(recipe, parts, Path(folder), workers)
+    with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
+        labelling = label_pool(recipe, parts, Path(folder), jobs)
         corpus = pa.concat_tables(table for table, _ in labelling.corpus())
         return replace(Bootstrapped.of(labelling), corpus=corpus)

@@ -68,7 +68,9 @@ class Labelling:
             yield table, files.read("posts")["text"].take(to_arrow(kept)).to_pylist()
 
 
-def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Labelling:
+def label_pool(
+    recipe: Recipe, parts: Iterable[PoolPart], folder: Path, jobs: int | None, scheduler: str | None = None
+) -> Labelling:
     """`folder` holds the shards, and must outlive the use of `Labelling.corpus`."""
     recipe.check_trainable()
     if recipe.seed is None:
@@ -76,16 +78,18 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
             "This recipe has no 'seed' step, so it needs labels. Use it with train, or choose another."
         )
     start = starting_model(recipe)
-    pool = take_in(recipe, parts, folder, workers)
-    rows = pool.sample_rows(recipe)
-    sample = pool.load(recipe, rows)
-    sample.starting_model = start or model_of_labels(recipe, sample)
-    expander = recipe.expand.unfitted() if recipe.expand else Expander()
-    seeded = seed_pool(recipe, pool, sample, expander, workers)
-    expander.fit(PoolOnDisk(pool.shards, workers, recipe.label_set))
-    shares = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
-    for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
-        shares[files.rows] = within(part, recipe.is_learned)
+    # Idle workers would keep their caches through training, which is when this process needs the most.
+    with Workers(jobs, scheduler) as workers:
+        pool = take_in(recipe, parts, folder, workers)
+        rows = pool.sample_rows(recipe)
+        sample = pool.load(recipe, rows)
+        sample.starting_model = start or model_of_labels(recipe, sample)
+        expander = recipe.expand.unfitted() if recipe.expand else Expander()
+        seeded = seed_pool(recipe, pool, sample, expander, workers)
+        expander.fit(PoolOnDisk(pool.shards, workers, recipe.label_set))
+        shares = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
+        for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
+            shares[files.rows] = within(part, recipe.is_learned)
     shares[pool.empty | pool.unwanted] = 0
     model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
     reviewed = np.union1d(
@@ -94,7 +98,8 @@ def label_pool(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers:
     batch = sample.batch if len(reviewed) == len(rows) else sample.batch.select(reviewed)
     del sample
     if recipe.label_rest:
-        _label_rest(model, pool, shares, workers)
+        with Workers(jobs, scheduler) as workers:
+            _label_rest(model, pool, shares, workers)
     return Labelling(recipe, model, expander, pool, seeded, shares, batch, rows[reviewed])
 
 

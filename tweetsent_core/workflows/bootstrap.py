@@ -29,7 +29,6 @@ from tweetsent_core.learning.store import key_of
 from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language
-from tweetsent_core.workers import Workers
 
 WORK_FOLDER = ".tweetsent-shards"
 
@@ -86,8 +85,8 @@ def bootstrap_files(
             keys = {*labelled, *map(key_of, returned.asked)}
             batches = of_the_same_pool(batches, keys, output / returned.labelled)
         parts = pool_parts(batches, inputs, mapping, labelled, chosen)
-        with _work_folder(output) as work, Workers(jobs, scheduler) as workers:
-            labelling = label_pool(chosen, parts, work, workers)
+        with _work_folder(output) as work:
+            labelling = label_pool(chosen, parts, work, jobs, scheduler)
             result = Bootstrapped.of(labelling, labelled)
             result.write(staging, labelling.corpus(), returned, PoolSource.of(inputs, options, mapping))
     return result
