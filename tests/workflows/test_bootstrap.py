@@ -1,4 +1,5 @@
 import csv
+import multiprocessing
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
-from tweetsent_core.learning import seeds
+from tweetsent_core.learning import labelling, seeds
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
 
@@ -147,6 +148,24 @@ def test_an_interrupted_run_resumes_and_processes_change_nothing(large_pool, tmp
     assert "5 of 5 shards were already tokenised" in caplog.text
     run("parallel", 2)
     assert contents(tmp_path / "resumed") == contents(tmp_path / "parallel")
+
+
+def test_no_worker_holds_memory_during_training(large_pool, tmp_path, monkeypatch):
+    others, alive = set(multiprocessing.active_children()), {}
+
+    def watch(name):
+        step = getattr(labelling, name)
+
+        def watched(*arguments):
+            alive[name] = len(set(multiprocessing.active_children()) - others)
+            return step(*arguments)
+
+        monkeypatch.setattr(labelling, name, watched)
+
+    watch("seed_pool")
+    watch("fit_model")
+    bootstrap_files([large_pool], tmp_path, "en", overrides=["seed.most_tokens=2000"], jobs=2)
+    assert alive == {"seed_pool": 2, "fit_model": 0}
 
 
 def test_labels_find_their_posts_after_a_spreadsheet_changed_the_text(english, tmp_path, read_rows):
