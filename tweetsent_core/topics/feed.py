@@ -61,6 +61,7 @@ def make_feed(
     reposts: Column,
     gold: Column,
     is_repost: Bools | bool = False,
+    times_are_iso: bool = False,
 ) -> Feed:
     """`is_repost` marks the rows that are reposts though their text doesn't say so."""
     posts = as_texts(texts)
@@ -68,8 +69,9 @@ def make_feed(
         raise InputError("There are no posts to monitor: the input has no text.")
 
     def cells(name: str, values: Column) -> list[str]:
-        found = [""] * len(posts) if values is None else as_texts(values)
-        if len(found) != len(posts):
+        if values is None:
+            return [""] * len(posts)
+        if len(found := as_texts(values)) != len(posts):
             raise InputError(f"There are {len(posts)} posts but {len(found)} {name}.")
         return [cell.strip() for cell in found]
 
@@ -77,7 +79,8 @@ def make_feed(
     if topics is not None and not any(topics):
         raise InputError("No post has a gold topic.")
     about, people = cells("entities", entities), known(cells("authors", authors))
-    moments = parse_times(cells("times", times), installed_spellings())
+    when = cells("times", times)
+    moments = np.array(when, "datetime64[s]") if times_are_iso else parse_times(when, installed_spellings())
     post_ids = cells("ids", ids)
     rows, post_of_row = np.unique(first_rows(post_ids, posts, about, people, moments), return_inverse=True)
 

@@ -16,7 +16,9 @@ def feed_of(posts: PostBatch, aliases: TargetNames, gold_column: str | None) -> 
     entities, authors, reposts = map(posts.column, ("entity", "author", "reposts"))
     ids, times, outer = _ids(posts), posts.times(), _outer_reposts(posts)
     gold = None if gold_column is None else _gold(posts, gold_column)
-    return make_feed(posts.texts, ids, entities, aliases, authors, times, reposts, gold, outer)
+    return make_feed(
+        posts.texts, ids, entities, aliases, authors, times, reposts, gold, outer, times_are_iso=True
+    )
 
 
 def _ids(posts: PostBatch) -> list[str]:

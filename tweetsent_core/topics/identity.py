@@ -1,6 +1,7 @@
 """Which authors name a person, and which rows are one post that was exported twice."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cache
 
@@ -34,14 +35,15 @@ def first_rows(
 ) -> Ints:
     """For each row, the first that holds the same post. A post exported for two entities counts for each."""
     rows_of_id: dict[str, list[int]] = {}
+    first, uses = np.arange(len(ids)), Counter(ids)
     for row, post_id in enumerate(ids):
-        rows_of_id.setdefault(post_id, []).append(row)
-    first, moments = np.arange(len(ids)), times.tolist()
+        if post_id and uses[post_id] > 1:
+            rows_of_id.setdefault(post_id, []).append(row)
     for post_id, rows in rows_of_id.items():
-        if len(rows) == 1 or not post_id or (_is_placeholder(post_id) and post_id != "0"):
+        if _is_placeholder(post_id) and post_id != "0":
             continue
         facts = [
-            (" ".join(texts[row].split()), authors[row].casefold().removeprefix("@"), moments[row])
+            (" ".join(texts[row].split()), authors[row].casefold().removeprefix("@"), times[row].item())
             for row in rows
         ]
         wordings, people, dates = (

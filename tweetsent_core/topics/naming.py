@@ -96,7 +96,9 @@ class TopicText:
         words, keywords = np.full((2, len(tokens) + owner[-1] + 2), NONE)
         places = np.arange(len(tokens)) + owner
         words[places], keywords[places] = wording.word[tokens], wording.keyword[tokens]
-        keywords[~np.isin(keywords, usable, kind="table")] = NONE
+        is_usable = np.zeros(len(wording.keywords), bool)
+        is_usable[usable] = True
+        keywords[~is_usable[keywords]] = NONE
         self._words: list[int] = words.tolist()
         self._keywords: list[int] = keywords.tolist()
         self._may_end_phrase = (wording.is_worded[keywords] & (keywords != NONE)).tolist()

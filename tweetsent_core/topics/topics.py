@@ -84,14 +84,10 @@ class Reading:
     @cached_property
     def voice(self) -> Ints:
         """A number for each author, or each post without one. A repost has the voice of its original."""
-        numbers: dict[str | int, int] = {}
-        speakers = [
-            row if is_repost or not author else author.casefold()
-            for row, (author, is_repost) in enumerate(
-                zip(self.feed.authors, self.feed.is_repost, strict=True)
-            )
-        ]
-        own = np.array([numbers.setdefault(speaker, len(numbers)) for speaker in speakers])
+        own, first_post = np.arange(len(self.feed)), dict[str, int]()
+        for post, author in enumerate(self.feed.authors):
+            if author and not self.feed.is_repost[post]:
+                own[post] = first_post.setdefault(author.casefold(), post)
         return np.where(self.feed.is_repost, own[self.first_copy], own)
 
     @cached_property
