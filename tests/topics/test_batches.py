@@ -19,10 +19,14 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
 
     def run():
         found = monitor(texts, "en", model="rules", overrides=["monitor.clusterer.block=50"])
-        return [list(found.post_columns()[name]) for name in ("topic_id", "topic_name", "copy_of")]
+        return [
+            dict(found.post_columns().items())[name]
+            for name in ("p_negative", "topic_id", "topic_name", "copy_of")
+        ]
 
     whole = run()
     monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
     monkeypatch.setattr(agglomerative, "ROWS_AT_ONCE", 13)
+    monkeypatch.setattr("tweetsent_core.topics.monitor.PREDICTED_AT_ONCE", 23)
     assert run() == whole
     assert all(whole[-1][-20:])

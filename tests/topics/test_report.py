@@ -5,6 +5,7 @@ import pytest
 
 from tweetsent_core.model.evidence import sentiment_marks, word_scores
 from tweetsent_core.recipe import load_recipe
+from tweetsent_core.topics import listing
 from tweetsent_core.workflows.monitor import monitor
 
 MARKUP = "😀 </script><!-- <img src=x onerror=window.ran=1> {{ 7*7 }} lost suitcase, awful " + "w" * 200
@@ -113,4 +114,18 @@ def test_a_focus_narrows_the_page_and_keeps_the_others_to_compare(browser, posts
     assert page.locator(".alert .tag").all_inner_texts() == ["steady", "new alert"]
     assert page.locator("#themes th").all_inner_texts() == ["Theme", "Norvale", "Zuvira"]
     assert page.inner_text("#found").startswith("6 posts, 1 topic.")
+    page.close()
+
+
+def test_a_large_feed_highlights_the_first_posts_of_every_topic(browser, posts, tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "MOST_HIGHLIGHTED", 3)
+    monitor([*posts, "R&amp;D is awful"], "en", model="rules").save(tmp_path)
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator("#topics .post").count() == 12
+    assert page.locator("#topics .post:has(mark)").count() == 3
+    assert page.locator("#topics .topic:has(mark)").count() == 3
+    assert "only the first posts of each topic" in page.inner_text(".footnote")
+    page.fill("#search", "suitcase")
+    assert page.inner_text("#found").startswith("6 posts")
     page.close()

@@ -29,8 +29,7 @@ def first_copies(wording: Wording, groups: Ints, is_repost: Bools) -> Ints:
     of_place = hashes(OPENING_WORDS) | np.uint64(1)
     is_counted = np.array([*(not is_handle(word) for word in wording.words), False])
     shelves: list[list[tuple[Hashes, Ints]]] = [[] for _ in range(SHELVES)]
-    for tokens, post in wording.in_batches(np.arange(posts)):
-        word = wording.word[tokens]
+    for post, word, _ in wording.in_batches(np.arange(posts)):
         counted = is_counted[word]
         worded, post = np.unique(post[counted], return_inverse=True)
         keys, owners = _keys(post, word[counted], of_group[groups[worded]], of_word, of_place)

@@ -43,8 +43,7 @@ def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: Monito
     is_first = first_copy == np.arange(len(feed))
     entities = feed.entities
     posts_by_entity = rows_by_number(np.where(is_first, entities.of_post, NONE), len(entities.names))
-    word_is_handle = np.array([*map(is_handle, wording.words), False])
-    addressees = _addressees(feed, wording, word_is_handle)
+    addressees = _addressees(feed, wording)
     for entity, posts in enumerate(posts_by_entity):
         present, keywords, own, words = _held(wording, posts, entities.own_words(entity), addressees)
         expected = wording.expected_rate[keywords] * words
@@ -83,8 +82,7 @@ def _held(
 ) -> tuple[Matrix, Ints, list[int], int]:
     """Which keywords each post holds, those keywords, the ones that are `names`, and the count of words."""
     parts, words = [], 0
-    for tokens, owner in wording.in_batches(posts):
-        keyword, word = wording.keyword[tokens], wording.word[tokens]
+    for owner, word, keyword in wording.in_batches(posts):
         words += int(np.count_nonzero(word != NONE))
         parts.append(np.stack([owner, word, keyword])[:, keyword != NONE])
     owner, word, keyword = np.hstack(parts)
@@ -100,11 +98,12 @@ def _held(
     return present, keywords, own, words
 
 
-def _addressees(feed: Feed, wording: Wording, word_is_handle: Bools) -> list[int]:
-    at = (word_is_handle[wording.word] & (wording.keyword != NONE)).nonzero()[0]
+def _addressees(feed: Feed, wording: Wording) -> list[int]:
+    word_is_handle = np.array([*map(is_handle, wording.words), False])
+    at = (word_is_handle[wording.word_of_form] & (wording.keyword_of_form != NONE))[wording.form].nonzero()[0]
     width, entity = max(len(wording.keywords), 1), feed.entities.of_post
     post = wording.starts.searchsorted(at, "right") - 1
-    post, keyword = np.divmod(np.unique(post * width + wording.keyword[at]), width)
+    post, keyword = np.divmod(np.unique(post * width + wording.keyword_of_form[wording.form[at]]), width)
     pairs, counts = np.unique(entity[post] * width + keyword, return_counts=True)
     enough = np.maximum(np.bincount(entity)[pairs // width] * ADDRESSEE_SHARE, ADDRESSEE_POSTS)
     return list((pairs[counts >= enough] % width).tolist())

@@ -39,9 +39,11 @@ class Wording:
 
     starts: Ints
     """Where each post's tokens start, and where the last one's end."""
-    word: Ints
-    keyword: Ints
-    """Each token's keyword, or NONE. The forms of a word share one."""
+    form: Ints
+    """Each token's place in the next two. A spelling that two languages have is two forms."""
+    word_of_form: Ints
+    keyword_of_form: Ints
+    """NONE for a stop word. A word's inflections share a keyword."""
     words: list[str]
     keywords: list[str]
     expected_rate: Floats
@@ -56,17 +58,26 @@ class Wording:
     def post(self) -> Ints:
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-    def tokens_of(self, posts: Ints) -> tuple[Ints, Ints]:
-        """The places of these posts' tokens, and for each, its post's place in `posts`."""
-        lengths = self.starts[posts + 1] - self.starts[posts]
-        owner = np.repeat(np.arange(len(posts)), lengths)
-        return ranges(self.starts[posts], lengths), owner
+    @property
+    def word(self) -> Ints:
+        return self.word_of_form[self.form]
 
-    def in_batches(self, posts: Ints) -> Iterator[tuple[Ints, Ints]]:
+    @property
+    def keyword(self) -> Ints:
+        return self.keyword_of_form[self.form]
+
+    def tokens_of(self, posts: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each token of these posts: its post's place in `posts`, its word and its keyword."""
+        lengths = self.starts[posts + 1] - self.starts[posts]
+        forms = self.form.take(ranges(self.starts[posts], lengths))
+        owner = np.repeat(np.arange(len(posts), dtype=np.int32), lengths)
+        return owner, self.word_of_form.take(forms), self.keyword_of_form.take(forms)
+
+    def in_batches(self, posts: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
         """`tokens_of`, some posts at a time: an array for every token of a large feed is large."""
         for start in range(0, max(len(posts), 1), POSTS_PER_BATCH):
-            tokens, owner = self.tokens_of(posts[start : start + POSTS_PER_BATCH])
-            yield tokens, (owner + start).astype(np.int32)
+            owner, word, keyword = self.tokens_of(posts[start : start + POSTS_PER_BATCH])
+            yield owner + start, word, keyword
 
 
 class _Part(NamedTuple):
@@ -92,6 +103,7 @@ def read_wording(
     keyword_of_word, worded, subjects = dict[str, str](), set[int](), set[int]()
     words: dict[str, int] = {}
     keywords: dict[str, int] = {}
+    word_of_form, keyword_of_form = list[int](), list[int]()
     read, expected, lengths, all_words = [], dict[int, float](), np.zeros(len(texts), np.intp), 0
     for code, rows in rows_by_language.items():
         parts, spellings = _tokens(analyzers[code], texts, rows)
@@ -110,22 +122,21 @@ def read_wording(
                 worded.add(number)
                 if number not in subjects and _is_subject(language, word, counts[word]):
                     subjects.add(number)
-        # The extra last value is what the index NONE picks.
-        word_numbers = np.array([*(words.setdefault(word, len(words)) for word in spellings), NONE], np.int32)
-        keyword_numbers = np.array([*(numbers.get(word, NONE) for word in spellings), NONE], np.int32)
-        read += [(part, word_numbers, keyword_numbers) for part in parts]
+        # A language's forms follow one for its tokens that are NONE.
+        read += [(part, len(word_of_form) + 1) for part in parts]
+        word_of_form += [NONE, *(words.setdefault(word, len(words)) for word in spellings)]
+        keyword_of_form += [NONE, *(numbers.get(word, NONE) for word in spellings)]
         all_words += total
     starts = np.append(0, lengths.cumsum())
-    word_of_token, keyword_of_token = np.empty((2, starts[-1]), np.int32)
-    for part, word_numbers, keyword_numbers in read:
-        places = ranges(starts[part.posts], part.lengths)
-        word_of_token[places] = word_numbers[part.tokens]
-        keyword_of_token[places] = keyword_numbers[part.tokens]
+    forms = np.empty(starts[-1], np.int32)
+    for part, first_form in read:
+        forms[ranges(starts[part.posts], part.lengths)] = part.tokens + first_form
     rates = np.array([expected[number] for number in range(len(keywords))], float)
     return Wording(
         starts,
-        word_of_token,
-        keyword_of_token,
+        forms,
+        np.array(word_of_form, np.int32),
+        np.array(keyword_of_form, np.int32),
         list(words),
         list(keywords),
         rates / max(all_words, 1),

@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS
@@ -30,6 +32,8 @@ from tweetsent_core.topics.themes import find_themes, give_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
+# Posts that are split into words take eight times their size.
+PREDICTED_AT_ONCE = 100_000
 
 
 class Monitor:
@@ -111,9 +115,15 @@ class Monitor:
         return dataclasses.replace(own[code if code in own else ANY_LANGUAGE].analyzer)
 
     def _predict(self, feed: Feed) -> Predictions:
-        with stage("Predicting"):
-            targets = feed.entities.targets() if any(feed.entities.names) else None
-            predictions = self._predictor.predict(feed.texts, targets)
+        targets = feed.entities.targets() if any(feed.entities.names) else None
+        predictions = Predictions(np.empty((len(feed), len(LABELS))), [])
+        with stage("Predicting", len(feed)) as advance:
+            for start in range(0, len(feed), PREDICTED_AT_ONCE):
+                part = slice(start, start + PREDICTED_AT_ONCE)
+                found = self._predictor.predict(feed.texts[part], targets and targets[part])
+                predictions.probabilities[part] = found.probabilities
+                predictions.languages += found.languages
+                advance(len(found))
         if unanswered := predictions.unanswered:
             if not any(predictions.labels):
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")

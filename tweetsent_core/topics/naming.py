@@ -91,18 +91,18 @@ class TopicText:
 
     def __init__(self, wording: Wording, posts: Ints, usable: Ints) -> None:
         self._wording = wording
-        tokens, owner = wording.tokens_of(posts[draw(len(posts), MOST_POSTS_READ, 0)])
+        owner, word, keyword = wording.tokens_of(posts[draw(len(posts), MOST_POSTS_READ, 0)])
         # A gap follows each post, and another the last, so that a phrase can look two tokens past either end.
-        words, keywords = np.full((2, len(tokens) + owner[-1] + 2), NONE)
-        places = np.arange(len(tokens)) + owner
-        words[places], keywords[places] = wording.word[tokens], wording.keyword[tokens]
+        words, keywords = np.full((2, len(owner) + owner[-1] + 2), NONE)
+        places = np.arange(len(owner)) + owner
+        words[places], keywords[places] = word, keyword
         is_usable = np.zeros(len(wording.keywords), bool)
         is_usable[usable] = True
         keywords[~is_usable[keywords]] = NONE
         self._words: list[int] = words.tolist()
         self._keywords: list[int] = keywords.tolist()
         self._may_end_phrase = (wording.is_worded[keywords] & (keywords != NONE)).tolist()
-        self._places = cache(lambda keyword: (keywords == keyword).nonzero()[0].tolist())
+        self._places = cache(lambda wanted: (keywords == wanted).nonzero()[0].tolist())
 
     def among(self, keywords: list[int]) -> list[int]:
         """Those that the posts which were read hold."""

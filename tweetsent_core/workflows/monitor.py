@@ -71,8 +71,10 @@ def monitor_files(
         # Read under the folder's lock, so that two runs can't both raise an alert.
         before = _state(previous, Path(output))
         posts = read_all(paths, options)
-        result = setup.run(feed_of(posts, aliases, gold_column), tune, before, focus)
-        result.write(staging, posts.table)
+        table, feed = posts.table, feed_of(posts, aliases, gold_column)
+        del posts  # it holds a second copy of the texts
+        result = setup.run(feed, tune, before, focus)
+        result.write(staging, table)
     return result
 
 
