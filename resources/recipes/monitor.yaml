@@ -1,5 +1,6 @@
 description: The reputation monitor's default. Topics from related keywords, ranked by urgency.
 # Names of products and places make topics, and a spelling step would change them.
+# While `tokenize` and `normalize` stand as here, keywords are taken from the shipped model's reading.
 normalize: {spelling: false}
 monitor:
   weighting: {name: damped_llr}
