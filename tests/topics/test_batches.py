@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tweetsent_core import monitor
 from tweetsent_core.text.privacy import redacted
-from tweetsent_core.topics import keywords
+from tweetsent_core.topics import keywords, own_themes
 from tweetsent_plugins.clusterers import agglomerative
 
 
@@ -18,14 +18,17 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
     texts = [*english.texts[:150], "", *(f"RT @someone: {text}" for text in english.texts[:20])]
 
     def run():
-        found = monitor(texts, "en", model="rules", overrides=["monitor.clusterer.block=50"])
+        found = monitor(
+            texts, "en", model="rules", themes={"Bags": "bag*"}, overrides=["monitor.clusterer.block=50"]
+        )
         return [
             dict(found.post_columns().items())[name]
-            for name in ("p_negative", "topic_id", "topic_name", "copy_of")
+            for name in ("p_negative", "topic_id", "topic_name", "theme", "copy_of")
         ]
 
     whole = run()
     monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
+    monkeypatch.setattr(own_themes, "POSTS_PER_BATCH", 19)
     monkeypatch.setattr(agglomerative, "ROWS_AT_ONCE", 13)
     monkeypatch.setattr("tweetsent_core.topics.monitor.PREDICTED_AT_ONCE", 23)
     assert run() == whole

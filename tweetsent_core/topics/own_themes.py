@@ -8,6 +8,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import log
 from tweetsent_core.topics.keywords import NONE
 from tweetsent_core.topics.query import Query, folded, parse_query, parts_of
@@ -41,11 +42,13 @@ def read_own_themes(source: OwnThemes) -> dict[str, Query]:
 
 def own_theme_of(texts: Sequence[str], themes: Mapping[str, Query]) -> Ints:
     """For each post, the number of the first theme that it matches, or NONE."""
-    theme, plain = np.full(len(texts), NONE), folded(texts) if themes else None
-    for number, (name, query) in enumerate(themes.items()):
-        taken = query.matches(plain) & (theme == NONE)
-        theme[taken] = number
-        if not taken.any():
+    theme = np.full(len(texts), NONE)
+    for start in range(0, len(texts) if themes else 0, POSTS_PER_BATCH):
+        part, plain = theme[start : start + POSTS_PER_BATCH], folded(texts[start : start + POSTS_PER_BATCH])
+        for number, query in enumerate(themes.values()):
+            part[query.matches(plain) & (part == NONE)] = number
+    for number, name in enumerate(themes):
+        if number not in theme:
             log.warning("No post is in the theme '%s'.", name)
     return theme
 

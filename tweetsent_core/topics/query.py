@@ -28,7 +28,9 @@ class Query(NamedTuple):
     def matches(self, texts: pa.Array) -> Bools:
         """`texts` come from `folded`."""
         if not self.operator:
-            return np.asarray(pc.match_substring(texts, self.term).to_numpy(zero_copy_only=False))
+            # Arrow's `to_numpy` imports pandas.
+            flags = pc.match_substring(texts, self.term).cast(pa.uint8())
+            return np.frombuffer(flags.buffers()[1], bool, len(flags))
         found = self.parts[0].matches(texts)
         for part in self.parts[1:]:
             found = found & part.matches(texts) if self.operator == "AND" else found | part.matches(texts)
