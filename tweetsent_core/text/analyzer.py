@@ -1,6 +1,5 @@
 """Turns posts into a batch."""
 
-import struct
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,57 +11,12 @@ import numpy as np
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.chain import Chain, Traced
-from tweetsent_core.text.chunks import ChunkCache, walk
+from tweetsent_core.text.chunks import walk
+from tweetsent_core.text.codes import FLAG_MASK, Codes
 from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
 from tweetsent_core.text.scoring import Scored, Scorer
-from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Token, Tokenizer, new_token
-from tweetsent_core.text.vocabulary import END, LINK, MENTION, RESERVED, Vocabulary
-
-FLAG_MASK = (1 << Flag.BITS) - 1
-_pack = struct.Struct("<i").pack
-END_CODE = _pack(RESERVED.index(END))
-ANONYMOUS = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in (MENTION, LINK)}
-
-
-class _Codes:
-    """Each chunk's tokens as packed word numbers and flags. Most of a cold run's time is spent here."""
-
-    def __init__(self, chain: Chain, anonymous: Mapping[int, bytes]) -> None:
-        self.vocabulary, self.of_chunk = Vocabulary(), ChunkCache(self._of_chunk)
-        self._clean, self._cut, self._advance = chain.clean, chain.cut, chain.advance
-        self._anonymous, self._number = anonymous, self.vocabulary.number
-        self._of_piece: list[dict[str, bytes]] = [{} for _ in Kind.NAMES]
-        # The parts of hashtags repeat. Keyed by plain tuples, which the garbage collector stops tracking.
-        self._of_part: dict[tuple[str, int, int, str, int], bytes] = {}
-
-    def _of_chunk(self, chunk: str) -> bytes:
-        text, codes = self._clean(chunk), []
-        for start, end, kind in self._cut(text):
-            piece, known = text[start:end], self._of_piece[kind]
-            code = known.get(piece)
-            if code is None:
-                code = self._of_token(new_token(Token, (piece, kind, 0, "")), 0)
-                # Hashtags, mentions and links seldom come back inside another chunk.
-                if kind == Kind.WORD or len(piece) < len(text):
-                    known[piece] = code
-            codes.append(code)
-        return b"".join(codes)
-
-    def _of_token(self, token: Token, place: int) -> bytes:
-        tokens, place = self._advance(token, place)
-        if len(tokens) == 1:
-            text, kind, flags, base = tokens[0]
-            if kind in self._anonymous:
-                return self._anonymous[kind]
-            return _pack(self._number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
-        codes = []
-        for part in tokens:
-            code = self._of_part.get(key := (*part, place))
-            if code is None:
-                code = self._of_part[key] = self._of_token(part, place)
-            codes.append(code)
-        return b"".join(codes)
+from tweetsent_core.text.tokens import Flag, Normalizer, Token, Tokenizer
 
 
 @dataclass(eq=False)
@@ -79,9 +33,9 @@ class Analyzer:
 
     def __call__(self, texts: Sequence[str]) -> Batch:
         with self._lock:
-            if self._codes.of_chunk.has_overflowed:
+            if self._codes.is_full:
                 del self._codes
-            packed = np.frombuffer(walk(texts, self._codes.of_chunk, END_CODE), "<i4")
+            packed = np.frombuffer(walk(texts, self._codes.of_chunks), "<i4")
             ids = np.right_shift(packed, Flag.BITS, dtype=np.intp)
             batch = Batch(self, self._codes.vocabulary, texts, ids, (packed & FLAG_MASK).astype(np.uint8))
             batch.sources = []
@@ -129,5 +83,5 @@ class Analyzer:
         return {n: step.prepare_posts(self.language) for n, step in steps if isinstance(step, PostNormalizer)}
 
     @cached_property
-    def _codes(self) -> _Codes:
-        return _Codes(self.chain, {} if self.keeps_handles else ANONYMOUS)
+    def _codes(self) -> Codes:
+        return Codes(self.chain, self.keeps_handles)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress, count
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from tweetsent_core.language import Language
@@ -21,6 +23,9 @@ LONGEST_RESPELT = 40
 # Without spaces, a chunk is a whole post, with a token for every letter or two.
 UNSPACED_WEIGHT = 16
 CHUNK = re.compile(r"\S+")
+NO_KIND = len(Kind.NAMES)
+Forks = dict[int, dict[int, Sequence[Token]]]
+"""By the place in the chain where they go on, and then by row: the tokens that a step made of one."""
 Origin = tuple[int, int, tuple[str, ...]]
 """Where a character of a cleaned chunk came from, and the steps that changed it."""
 
@@ -53,29 +58,21 @@ class Chain:
     def __init__(
         self, language: Language, tokenizer: Tokenizer, normalizers: Mapping[str, Normalizer]
     ) -> None:
-        self.cut = tokenizer.prepare(language)
+        self.cut, self.parts = tokenizer.prepare(language), tokenizer.prepare_parts(language)
         self._protected = language.tables.protected
         self._cleaners = [(n, s) for n, s in normalizers.items() if isinstance(s, CharacterNormalizer)]
         if language.writing.has_variants:
             self._cleaners.append(("letter variants", _PlainLetters()))
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
-        steps = [(n, step.prepare(language), step) for n, step in normalizers.items() if step.token_kinds]
-        # The steps that remain, by whether a token's spelling is fixed, its kind, and its place in the chain.
-        self._remaining = [
-            [
-                [
-                    [
-                        (rewrite, name, after)
-                        for after, (name, rewrite, step) in enumerate(steps, 1)
-                        if after > place and kind in step.token_kinds and not (fixed and step.respells)
-                    ]
-                    for place in range(len(steps) + 1)
-                ]
-                for kind in range(len(Kind.NAMES))
-            ]
-            for fixed in (False, True)
+        self._steps = [
+            (name, step.prepare(language), bytes(kind in step.token_kinds for kind in range(256)), step.respells)
+            for name, step in normalizers.items()
+            if step.token_kinds
         ]
         self._traced = self.cache(self._trace_chunk)
+
+    def __len__(self) -> int:
+        return len(self._steps)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:
         """A cache for values that hold an object for each of a chunk's tokens."""
@@ -87,7 +84,7 @@ class Chain:
             if step.applies(chunk):
                 if origins is not None:
                     origins[:] = _moved(origins, chunk, name, step)
-                chunk = step.pattern.sub(step.replace, chunk)
+                chunk = step.pattern.sub(step.replace, chunk).replace("\n", " ")
         return chunk
 
     def normalize(self, piece: str, kind: int, steps: list[str] | None = None) -> Sequence[Token]:
@@ -110,32 +107,34 @@ class Chain:
             pieces.append(Traced(start, end, written[start:end], kind, tokens, tuple(dict.fromkeys(steps))))
         return pieces
 
-    def advance(
-        self, token: Token, place: int, steps: list[str] | None = None
-    ) -> tuple[Sequence[Token], int]:
-        """Runs the steps from `place` on. One token is the end result.
+    def advance(self, tokens: list[Token], place: int, steps: list[str] | None = None) -> Forks:
+        """Runs the steps from `place` on, one after the other over all the tokens, and changes the list.
 
-        Where a step gives several tokens, or none, they come with the place at which they go on.
+        A token of which a step makes several, or none, goes no further: those are returned.
         """
-        while True:
-            text, kind, flags, base = token
-            fixed = flags >= Flag.SETTLED or text.lower() in self._protected or len(text) > LONGEST_RESPELT
-            for rewrite, name, place in self._remaining[fixed][kind][place]:  # noqa: B007, B020
-                if (tokens := rewrite(token)) is not None:
-                    break
-            else:
-                return (token,), place
-            if steps is not None and {(new.text, new.base) for new in tokens} != {(text, base)}:
-                steps.append(name)
-            if len(tokens) != 1:
-                return tokens, place
-            token = tokens[0]
+        forks: Forks = {}
+        kinds = bytearray(map(itemgetter(1), tokens))
+        for after, (name, rewrite, takes_kind, respells) in enumerate(self._steps[place:], place + 1):
+            for row in compress(count(), kinds.translate(takes_kind)):
+                token = tokens[row]
+                if respells and (token[2] >= Flag.SETTLED or len(token[0]) > LONGEST_RESPELT):
+                    continue
+                if (new := rewrite(token)) is None or (respells and token[0].lower() in self._protected):
+                    continue
+                if steps is not None and {(each.text, each.base) for each in new} != {(token.text, token.base)}:
+                    steps.append(name)
+                if len(new) == 1:
+                    tokens[row] = token = new[0]
+                    kinds[row] = token[1]
+                else:
+                    forks.setdefault(after, {})[row], kinds[row] = new, NO_KIND
+        return forks
 
     def _run(self, token: Token, place: int, steps: list[str] | None) -> Sequence[Token]:
-        tokens, place = self.advance(token, place, steps)
-        return (
-            tokens if len(tokens) == 1 else [done for new in tokens for done in self._run(new, place, steps)]
-        )
+        tokens = [token]
+        for after, parts in self.advance(tokens, place, steps).items():
+            return [done for part in parts[0] for done in self._run(part, after, steps)]
+        return tokens
 
 
 def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:

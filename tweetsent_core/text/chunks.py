@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import compress
-from typing import Any, cast
+from functools import cached_property
+from itertools import accumulate, chain, compress
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,12 @@ MOST_CHUNKS = 400_000
 MOST_CHARACTERS = 8_000_000
 # From here on, Arrow splits and joins sooner than Python does, its import included.
 FEWEST_IN_BULK = 5_000
+POST_END = "\n"
+
+
+def is_too_much(chunks: int, characters: int) -> bool:
+    """For one cache to hold."""
+    return chunks > MOST_CHUNKS or characters > MOST_CHARACTERS
 
 
 class ChunkCache(dict[Any, Any]):
@@ -21,38 +28,15 @@ class ChunkCache(dict[Any, Any]):
 
     def __init__(self, compute: Callable[[Any], Any], weight: int = 1) -> None:
         """Each character of a chunk counts `weight` times against the limit."""
-        self.has_overflowed, self._weight = False, weight
-        self._compute, self._characters = compute, 0
+        self._compute, self._weight, self._characters = compute, weight, 0
 
     def __missing__(self, chunk: Any) -> Any:
-        self._make_room(1, len(chunk))
+        self._characters += len(chunk) * self._weight
+        if is_too_much(len(self) + 1, self._characters):
+            self.clear()
+            self._characters = 0
         value = self[chunk] = self._compute(chunk)
         return value
-
-    def bytes_of(self, chunks: list[str]) -> list[bytes]:
-        """For the distinct chunks of a `SplitTexts`."""
-        values, compute = list(map(self.get, chunks)), self._compute
-        places = [place for place, value in enumerate(values) if value is None]
-        new = [chunks[place] for place in places]
-        # What Arrow took for one chunk may be empty, or hold Unicode's other spaces, which are not printable.
-        computed = [
-            compute(chunk) if chunk and chunk.isprintable() else b"".join(map(compute, chunk.split()))
-            for chunk in new
-        ]
-        if self._make_room(len(new), sum(map(len, new))):
-            self.update(zip(new, computed, strict=True))
-        for place, value in zip(places, computed, strict=True):
-            values[place] = value
-        return cast(list[bytes], values)
-
-    def _make_room(self, chunks: int, characters: int) -> bool:
-        """Whether there was room without forgetting."""
-        self._characters += characters * self._weight
-        if len(self) + chunks <= MOST_CHUNKS and self._characters <= MOST_CHARACTERS:
-            return True
-        self.clear()
-        self.has_overflowed, self._characters = True, 0
-        return False
 
 
 class SplitTexts(ArrowTexts):
@@ -62,6 +46,11 @@ class SplitTexts(ArrowTexts):
         """Post `n` is made of the chunks that `numbers[bounds[n] : bounds[n + 1]]` name."""
         super().__init__(array)
         self.chunks, self.numbers, self.bounds = chunks, numbers, bounds
+
+    @cached_property
+    def order(self) -> Ints:
+        """`numbers` with one more, for POST_END, after each post."""
+        return np.insert(self.numbers, self.bounds[1:], len(self.chunks))
 
     def __getitem__(self, place: Any) -> Any:
         if not isinstance(place, slice):
@@ -92,7 +81,7 @@ def split_once(texts: Sequence[str]) -> Sequence[str]:
 
     with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
         array = string_array(texts)
-        posts = pc.ascii_split_whitespace(array)
+        posts = pc.utf8_split_whitespace(array)
         encoded = posts.flatten().dictionary_encode()
         return SplitTexts(
             array, encoded.dictionary.to_pylist(), _numbers(encoded.indices), _numbers(posts.offsets)
@@ -107,26 +96,34 @@ def taken(texts: Sequence[str], rows: Sequence[int] | Ints) -> Sequence[str]:
     return list(map(texts.__getitem__, rows))
 
 
-def walk(texts: Sequence[str], cache: ChunkCache, end: bytes) -> bytes | memoryview:
-    """The bytes that `cache` gives for every chunk, in order, with `end` after each post."""
+def walk(texts: Sequence[str], bytes_of: Callable[[list[str]], list[bytes]]) -> bytes | memoryview:
+    """The bytes of every chunk, in order, with those of POST_END after each post."""
     if isinstance(texts := split_once(texts), SplitTexts):
-        return _walk_in_bulk(texts, cache, end)
-    value_of, join = cache.__getitem__, b"".join
-    return end.join([*(join(map(value_of, text.split())) for text in texts), b""])
+        return _walk_in_bulk(texts, bytes_of([*texts.chunks, POST_END]))
+    return b"".join(bytes_of([chunk for text in texts for chunk in (*text.split(), POST_END)]))
 
 
-def _walk_in_bulk(texts: SplitTexts, cache: ChunkCache, end: bytes) -> memoryview:
+def sums_by_post(texts: Sequence[str], columns_of: Callable[[list[str]], Ints]) -> Ints:
+    """Adds up the columns that each post's chunks, and POST_END, are given."""
+    if isinstance(texts := split_once(texts), SplitTexts):
+        columns = columns_of([*texts.chunks, POST_END]).take(texts.order, axis=1)
+        starts: Any = texts.bounds[:-1] + np.arange(len(texts))
+    else:
+        posts = [[*text.split(), POST_END] for text in texts]
+        columns, starts = columns_of(list(chain.from_iterable(posts))), [0, *accumulate(map(len, posts))][:-1]
+    sums: Ints = np.add.reduceat(columns, starts, axis=1, dtype=np.int64)
+    return sums
+
+
+def _walk_in_bulk(texts: SplitTexts, values: list[bytes]) -> memoryview:
     import pyarrow as pa
 
     from tweetsent_core.io.arrays import to_arrow
 
-    values = cache.bytes_of(texts.chunks)
-    values.append(end)
     offsets = np.zeros(len(values) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, values), np.int64, len(values)), out=offsets[1:])
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
-    order = np.insert(texts.numbers, texts.bounds[1:], len(values) - 1)
-    joined = pa.Array.from_buffers(pa.large_binary(), len(values), buffers).take(to_arrow(order))
+    joined = pa.Array.from_buffers(pa.large_binary(), len(values), buffers).take(to_arrow(texts.order))
     _, bounds, data = joined.buffers()
     return memoryview(data)[: np.frombuffer(bounds, np.int64)[len(joined)]]
 

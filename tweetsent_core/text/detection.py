@@ -14,8 +14,8 @@ from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.text.chunks import split_once, taken
-from tweetsent_core.text.language_evidence import POINTS, Evidence
-from tweetsent_core.text.word_lists import WordLists
+from tweetsent_core.text.language_evidence import Evidence
+from tweetsent_core.text.word_lists import POINTS, WordLists
 
 # The lead, in Zipf points, by which a post is plainly in another language.
 PLAINLY_OTHER = 3.0
@@ -39,18 +39,19 @@ class Detector:
         installed = registry().names("language") if codes is None else codes
         self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
         self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
-        self._lists = WordLists(self._packs, packless)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Detector, (self._packs, self._packless)
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        texts = split_once(texts)
-        # Most posts beat even a rival that has every rival's words, and need no column for each.
-        found = self._likeliest(self._against_all_rivals(texts))
-        if len(doubtful := (found == len(self.codes) - 1).nonzero()[0]):
-            found[doubtful] = self._likeliest(self._against_each_rival(taken(texts, doubtful)))
+        glance, packs = self._evidence.at_a_glance(texts), len(self.codes) - 1
+        found: Ints = glance.argmax(axis=0)
+        # Most posts have one language that is plainly ahead of the other packs, and behind nothing else.
+        others = glance + self._leads
+        others[found, np.arange(len(found))] = 0
+        if len(doubtful := ((glance.max(axis=0) < others.max(axis=0)) | (found >= packs)).nonzero()[0]):
+            found[doubtful] = self._likeliest(self._evidence.in_full(taken(texts, doubtful)).T)
         return found
 
     def groups(
@@ -68,7 +69,7 @@ class Detector:
             place for place in present if place == count - 1 or self.codes[place] not in readers
         ]:
             doubtful = np.isin(found, unsettled).nonzero()[0]
-            fits = self._fits(self._against_each_rival(taken(texts, doubtful)), readers, catch_all)
+            fits = self._fits(self._evidence.in_full(taken(texts, doubtful)).T, readers, catch_all)
             places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
             found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
             present = set(found.tolist())
@@ -95,12 +96,12 @@ class Detector:
         return fits
 
     @cached_property
-    def _against_all_rivals(self) -> Evidence:
-        return Evidence(self._lists, [self._lists.best_of_rivals])
+    def _evidence(self) -> Evidence:
+        return Evidence(WordLists(self._packs, self._packless))
 
     @cached_property
-    def _against_each_rival(self) -> Evidence:
-        return Evidence(self._lists, [zipfs.get for zipfs in self._lists.rivals])
+    def _leads(self) -> Ints:
+        return np.array([PLAINLY_OTHER * POINTS] * (len(self.codes) - 1) + [1, 1], np.int64)[:, None]
 
 
 class LanguageTally:

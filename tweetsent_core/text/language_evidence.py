@@ -2,120 +2,124 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import chain, compress, count, repeat
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.inputs import unescaped
-from tweetsent_core.packs.writing import HAN, KANA, VARIANT, plain_letter, scripts_of, unspaced_run
-from tweetsent_core.text.chunks import ChunkCache, walk
-from tweetsent_core.text.word_lists import WordLists
+from tweetsent_core.packs.writing import HAN, KANA, VARIANT, Writing, plain_letter, scripts_of, unspaced_run
+from tweetsent_core.text.chunks import POST_END, sums_by_post
+from tweetsent_core.text.word_lists import POINTS, UNLISTED, WordLists
 
-# A language's evidence is the sum of its words' Zipf frequencies, so these are on that scale.
-UNKNOWN_WORD = 1.5
-UNLISTED_LANGUAGE_WORD = 2.4
-OTHER_ALPHABET_WORD = 7.0
-RIVAL_UNLISTED = 3.0
+# A language's evidence is the sum of its words' Zipf frequencies, in hundredths, so these are on that scale.
+UNKNOWN_WORD = 150
+UNLISTED_LANGUAGE_WORD = 240
+OTHER_ALPHABET_WORD = 700
+RIVAL_UNLISTED = 300
 # A word that a pack doesn't list, in a script that it has.
-OWN_SCRIPT_WORD = 2.6
+OWN_SCRIPT_WORD = 260
 # Text without spaces is weighed letter by letter: for its script, and for being in the pack's words.
-UNSPACED_LETTER, LISTED_LETTER = 2.0, 0.5
+UNSPACED_LETTER, LISTED_LETTER = 200, 50
 # Where kana are used, they come at least this often.
 MOST_WITHOUT_KANA = 7
+POSTS_AT_ONCE = 2_000
 
-LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
-CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+NOT_WORDS = r"https?://\S*|www\.\S*|@\w+|(?<!\S)(?:RT|\[\w+\]|[:;=xX]-?[DPp]+)(?!\S)"
+# A capital after a small letter starts another word. What is no word is found as "", and so is the end.
+WORDS = re.compile(rf"{NOT_WORDS}|([^\W\d_][^\W\d_a-z]*+[^\W\d_A-Z]*+(?:'[^\W\d_]+)?)|\Z")
 REPEATED = re.compile(r"(.)(?=\1)")
-NOT_WORDS = re.compile(r"https?://\S*|www\.\S*|@\w+|^RT$|^\[\w+\]$|^[:;=xX]-?[DPp]+$")
-# Evidence is counted in whole points, so that its sum never depends on the order.
-POINTS = 100
-FIELD_BYTES = 4
-
-
-@lru_cache(maxsize=4096)
-def _field(score: float, least: float = UNKNOWN_WORD) -> bytes:
-    """Measured from an unknown word's score, so that a post with no known word has no evidence."""
-    return round(max(score - least, 0) * POINTS).to_bytes(FIELD_BYTES, "little")
-
-
-NONE = _field(0)
+AROUND_WORDS = '#.,!?:;"…()'
+OTHER_SCRIPT = re.compile(r"[^\W\d\0-\u036f]")
 
 
 class Evidence:
-    """Each word gives a row: a field for each language, and one more that marks a post's end."""
+    """Its answers have a row for each pack, then for the rivals, and last for all the unlisted languages."""
 
-    def __init__(self, lists: WordLists, rivals: Sequence[Callable[[str, float], float]]) -> None:
-        """Each of the `rivals` gives a word's frequency, or its second argument if it lacks the word."""
-        self._lists, self._own, self._rivals = lists, lists.own, rivals
-        self._fields = len(self._own) + len(rivals) + 1
-        self._are_plain = all(writing.is_plain for writing in lists.writings)
+    def __init__(self, lists: WordLists) -> None:
+        self._lists, self._packs = lists, len(lists.writings)
         self._has_variants = any(writing.has_variants for writing in lists.writings)
-        self._chunks, self._words = ChunkCache(self._of_chunk), ChunkCache(self._of_word)
+        own, rivals = np.split(lists.table, [self._packs])
+        # Two more columns, for a post's end and for a chunk that only a close look can weigh.
+        self._of_listed = np.zeros((self._packs + 2, own.shape[1] + 2), np.int16)
+        self._of_listed[:-1, :-2] = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)]))
+        self._of_listed[-1, :-2] = UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD
+        self._of_listed[-1, -1] = np.iinfo(np.int16).max
+        lists.columns[POST_END] = -2
 
-    def __call__(self, texts: Sequence[str]) -> Ints:
-        """A column for each pack, each rival, and last for all the unlisted languages."""
-        rows = np.frombuffer(walk(texts, self._chunks, NONE * self._fields + _field(1, 0)), "<i4")
-        rows = rows.reshape(-1, self._fields + 1)
-        ends = rows[:, -1].nonzero()[0]
-        starts = np.zeros(len(ends), np.intp)
-        starts[1:] = ends[:-1] + 1
-        totals: Ints = np.add.reduceat(rows, starts, axis=0, dtype=np.int32)[:, :-1]
-        return totals
+    def at_a_glance(self, texts: Sequence[str]) -> Ints:
+        """From only the chunks that are listed words as they stand. One rival has every rival's words."""
+        return sums_by_post(texts, self._of_chunks)
 
-    def _of_chunk(self, chunk: str) -> bytes:
-        is_ascii, run = chunk.isascii(), b""
-        if is_ascii and chunk.isalpha() and chunk != "RT":
-            return self._of_written(chunk)
-        if not is_ascii or "&" in chunk:
-            chunk = unicodedata.normalize("NFKC", unescaped(chunk)).replace("’", "'")
-            if self._has_variants:
-                parts = unspaced_run().split(VARIANT.sub(plain_letter, chunk))
-                chunk, run = " ".join(parts[::2]), self._of_run("".join(parts[1::2]))
-        chunk = NOT_WORDS.sub(" ", chunk)
-        words = LETTERS.findall(chunk if chunk.islower() else CAMEL_HUMP.sub(" ", chunk))
-        return b"".join(map(self._of_written, words)) + run
+    def in_full(self, texts: Sequence[str]) -> Ints:
+        starts = range(0, len(texts), POSTS_AT_ONCE)
+        return np.hstack([self._of_posts(list(texts[start : start + POSTS_AT_ONCE])) for start in starts])
 
-    def _of_run(self, letters: str) -> bytes:
-        if not letters:
-            return b""
-        scripts, scores = scripts_of(letters), [0.0] * self._fields
-        for place, writing in enumerate(self._lists.writings):
-            lacks_kana = KANA in writing.scripts and scripts == {HAN}
-            if scripts <= writing.scripts and not (lacks_kana and len(letters) > MOST_WITHOUT_KANA):
-                listed = sum(map(self._lists.letters[place].__contains__, letters))
-                scores[place] = UNSPACED_LETTER * len(letters) + LISTED_LETTER * (listed - lacks_kana)
-        if not any(scores) and len(letters) > 1:
-            scores[-1] = UNSPACED_LETTER * len(letters)
-        return b"".join(_field(score, 0) for score in scores) + NONE
+    def _of_chunks(self, chunks: list[str]) -> Ints:
+        columns = self._lists.columns_of(list(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS))))
+        for place in [place for place, is_ascii in enumerate(map(str.isascii, chunks)) if not is_ascii]:
+            if OTHER_SCRIPT.search(chunks[place]):
+                columns[place] = columns[place] or -1
+        return self._of_listed.take(columns, axis=1)
 
-    def _of_written(self, word: str) -> bytes:
-        row: bytes = self._words[word.lower() if self._are_plain else word]
-        # A capitalised word that no list has is more often a name than a sign of an unlisted language.
-        return row[: -2 * FIELD_BYTES] + NONE + NONE if "A" <= word[0] <= "Z" and word.istitle() else row
+    def _of_posts(self, posts: list[str]) -> Ints:
+        posts = [unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'") for post in posts]
+        unspaced: Ints | int = 0
+        if self._has_variants:
+            posts = [VARIANT.sub(plain_letter, post) for post in posts]
+            unspaced = np.column_stack(list(map(self._of_unspaced, posts)))
+            posts = [unspaced_run().sub(" ", post) for post in posts]
+        found = list(map(WORDS.findall, posts))
+        lengths = np.fromiter(map(len, found), np.intp, len(found))
+        gains = self._of_words(list(chain.from_iterable(found)))
+        return np.add.reduceat(gains, lengths.cumsum() - lengths, axis=1, dtype=np.int64) + unspaced
 
-    def _of_word(self, word: str) -> bytes:
-        scores = [zipfs.get(word, 0.0) for zipfs in self._own] if self._are_plain else self._as_written(word)
-        word = word.lower()
-        if not any(scores) and ((single := REPEATED.sub("", word)) != word or not self._are_plain):
-            word, scores = single, [zipfs.get(single, 0.0) for zipfs in self._own]
-        best = max(scores) if scores else 0.0
+    def _of_words(self, written: list[str]) -> Ints:
+        lists, words = self._lists, list(map(str.lower, written))
+        columns = lists.columns_of(words)
+        unlisted = (columns == UNLISTED).nonzero()[0]
+        single = REPEATED.sub("", "\n".join(map(words.__getitem__, unlisted.tolist())))
+        columns[unlisted] = lists.columns_of(single.split("\n"))
+        zipfs = lists.table.take(columns, axis=1)
+        for row, writing in enumerate(lists.writings):
+            if not writing.is_plain:
+                zipfs[row] = np.maximum(zipfs[row], [self._as_written(word, row, writing) for word in written])
+        # A capitalised word is more often a name than a sign of an unlisted language.
+        is_plain = np.fromiter(map(str.islower, written), bool) | np.fromiter(map(str.isupper, written), bool)
+        others = is_plain * np.int16(UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)
+        for place in compress(count(), (~zipfs[: self._packs].any(axis=0)).tobytes()):
+            word, first = words[place], written[place][:1]
+            # A lone letter of another alphabet is mostly part of a face, such as the shrug.
+            if len(word) > 1 and not (lists.alphabet.issuperset(word) or "A" <= first <= "Z"):
+                others[place] = OTHER_ALPHABET_WORD - UNKNOWN_WORD
+        return np.vstack([self._gains(zipfs), others])
+
+    def _gains(self, zipfs: Ints) -> Ints:
+        """Measured from an unknown word's frequency, so that a post with no known word has no evidence."""
+        own, rivals = zipfs[: self._packs], zipfs[self._packs :]
         # Only a rival's commonest words are loaded. It may well have a rarer one, such as a name.
-        unlisted = min(best - 0.5, RIVAL_UNLISTED)
-        for zipf in self._rivals:
-            scores.append(zipf(word, unlisted))
-        # A lone letter of another alphabet is mostly part of a face, such as the shrug.
-        foreign = not best and len(word) > 1 and not self._lists.alphabet.issuperset(word)
-        scores += OTHER_ALPHABET_WORD if foreign else UNLISTED_LANGUAGE_WORD, 0.0
-        return b"".join(map(_field, scores))
+        unlisted = np.minimum(own.max(axis=0, initial=0) - POINTS // 2, RIVAL_UNLISTED)
+        gains: Ints = np.maximum(np.vstack([own, np.maximum(rivals, unlisted)]) - UNKNOWN_WORD, 0)
+        return gains
 
-    def _as_written(self, word: str) -> list[float]:
-        """Each pack's frequency for a word that is still in its own letter case."""
-        scripts, found = scripts_of(word) if len(word) > 1 else set(), []
-        for writing, zipfs in zip(self._lists.writings, self._own, strict=True):
-            term = writing.term(word)
-            forms = [term, word.lower(), *(term.split("'") if writing.elides else ())]
-            least = OWN_SCRIPT_WORD if scripts and scripts <= writing.scripts else 0.0
-            found.append(max(least, *(zipfs.get(form, 0.0) for form in forms)))
-        return found
+    def _as_written(self, word: str, row: int, writing: Writing) -> int:
+        """A pack's frequency for a word that is still in its own letter case."""
+        term, scripts = writing.term(word), scripts_of(word) if len(word) > 1 else set()
+        forms = [term, *(term.split("'") if writing.elides else ())]
+        least = OWN_SCRIPT_WORD if scripts and scripts <= writing.scripts else 0
+        return max(least, *(self._lists.table[row, self._lists.columns.get(form, UNLISTED)] for form in forms))
+
+    def _of_unspaced(self, post: str) -> Ints:
+        total = np.zeros(len(self._lists.table) + 1, np.int64)
+        for letters in filter(None, ("".join(unspaced_run().findall(chunk)) for chunk in post.split())):
+            scripts, scores = scripts_of(letters), np.zeros_like(total)
+            for row, writing in enumerate(self._lists.writings):
+                lacks_kana = KANA in writing.scripts and scripts == {HAN}
+                if scripts <= writing.scripts and not (lacks_kana and len(letters) > MOST_WITHOUT_KANA):
+                    listed = sum(map(self._lists.letters[row].__contains__, letters))
+                    scores[row] = UNSPACED_LETTER * len(letters) + LISTED_LETTER * (listed - lacks_kana)
+            if not scores.any() and len(letters) > 1:
+                scores[-1] = UNSPACED_LETTER * len(letters)
+            total += scores
+        return total

@@ -64,6 +64,13 @@ class Tokenizer(Strategy):
     def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:
         raise NotImplementedError
 
+    def prepare_parts(self, language: Language) -> Callable[[str], list[str]]:
+        """A function from many chunks, one a line, to their parts and the line ends between them.
+
+        Only parts that are new are cut. So it pays to take off one that gives the same pieces by itself.
+        """
+        return re.compile(r"\n|\S+").findall
+
 
 @dataclass
 class Normalizer(Strategy):

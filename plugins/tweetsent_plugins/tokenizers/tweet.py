@@ -28,9 +28,8 @@ NUMBER = r"\d++(?:[.,:/]\d++){0,8}+(?![^\W_])"
 INITIALS = r"[A-Za-z](?:[.&/][A-Za-z](?![^\W_]|['’]))++"
 WORD = rf"{INITIALS}|{LETTERS}(?:['’-]{LETTERS})*+"
 PUNCTUATION = r"[!?]++|\.++|-++|_++|\S"
-# Most chunks are one word, hashtag or mention, and perhaps a mark. They need no search for the rest.
-PLAIN = re.compile(r"([#@][^\W_]\w*+|[A-Za-z]{3}[^\W_]*+(?:'s)?)(?:[!?]++|\.++|[,:])?")
-KIND_BY_SIGN = {"#": Kind.HASHTAG, "@": Kind.MENTION}
+# After the `1` of `1.5x`, a word there and a number by itself, no part can be taken off.
+UNDIVIDED = r"\d++[.,:/]\d\S*+"
 
 
 def _emoticon_pattern(emoticons: Iterable[str]) -> str:
@@ -46,10 +45,15 @@ def _emoticon_pattern(emoticons: Iterable[str]) -> str:
     return "|".join(f"{re.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_first.items()) or "(?!)"
 
 
-def tweet_cut(language: Language) -> Cut:
-    """The cut for words that spaces or marks part."""
+def _grammar(language: Language) -> list[tuple[int, str]]:
+    """Patterns and their kinds. The first that fits is taken."""
     emoticons = language.tables.emoticons
-    parts = [
+    lettered = "|".join(map(re.escape, filter(str.isalpha, emoticons))) or "(?!)"
+    return [
+        # Most tokens need no search through all the rest.
+        (Kind.WORD, rf"[A-Za-z](?<=(?!{lettered}).)[A-Za-z]{{2}}[^\W_]*+(?=[!?.,:]*+(?!\S))"),
+        (Kind.HASHTAG, r"#[^\W_]\w*+"),
+        (Kind.PUNCTUATION, r"[!?]++(?!\S)|\.++(?!\S)|,(?!\S)"),
         (Kind.LINK, rf"(?=[\w.+-]{{0,70}}?[.:@]|\[)(?:{LINK})"),
         (Kind.MENTION, MENTION),
         (Kind.EMOTICON, _emoticon_pattern(emoticons)),
@@ -59,19 +63,25 @@ def tweet_cut(language: Language) -> Cut:
         (Kind.WORD, WORD),
         (Kind.PUNCTUATION, PUNCTUATION),
     ]
-    scan = re.compile("|".join(f"({pattern})" for _, pattern in parts)).finditer
-    kind_of_group = [Kind.END, *(kind for kind, _ in parts)]
-    lettered = {emoticon[:2] for emoticon in emoticons if emoticon.isalpha()}
+
+
+def tweet_cut(language: Language) -> Cut:
+    """The cut for words that spaces or marks part."""
+    grammar = _grammar(language)
+    # A group at the start would keep `re` from passing over a pattern by its first character.
+    next_token = re.compile("|".join(f"(?:{pattern})()" for _, pattern in grammar)).search
+    kind_of_group = [Kind.END, *(kind for kind, _ in grammar)]
+    lettered = {emoticon[:2] for emoticon in language.tables.emoticons if emoticon.isalpha()}
 
     def cut(chunk: str) -> list[Piece]:
+        size = len(chunk)
         if chunk.isalpha() and chunk[:2] not in lettered:
-            return [(0, len(chunk), Kind.WORD)]
-        if plain := PLAIN.fullmatch(chunk):
-            end, size = plain.end(1), len(chunk)
-            word = 0, end, KIND_BY_SIGN.get(chunk[0], Kind.WORD)
-            if chunk[:2] not in lettered:
-                return [word] if end == size else [word, (end, size, Kind.PUNCTUATION)]
-        return [(*found.span(), kind_of_group[found.lastindex or 0]) for found in scan(chunk)]
+            return [(0, size, Kind.WORD)]
+        pieces, end = [], 0
+        while end < size and (found := next_token(chunk, end)):
+            start, end = found.span()
+            pieces.append((start, end, kind_of_group[found.lastindex or 0]))
+        return pieces
 
     return cut
 
@@ -85,3 +95,9 @@ class TweetTokenizer(Tokenizer):
         if language.writing.elides:
             cut = with_elision(cut, language)
         return without_spaces(cut, language, language.segmenter) if language.writing.is_unspaced else cut
+
+    def prepare_parts(self, language: Language) -> Callable[[str], list[str]]:
+        if language.writing.elides or language.writing.is_unspaced:
+            return super().prepare_parts(language)
+        *patterns, word, punctuation = (pattern for _, pattern in _grammar(language))
+        return re.compile("|".join([r"\n", *patterns, UNDIVIDED, word, punctuation])).findall
