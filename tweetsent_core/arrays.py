@@ -11,9 +11,6 @@ Bools: TypeAlias = NDArray[np.bool_]
 # A scipy.sparse matrix or a numpy array, with a row for each post. scipy is too slow to import for a name.
 Matrix: TypeAlias = Any
 
-# Fibonacci hashing: the top bits of key × this spread neighbouring keys apart.
-SPREAD = np.uint64(0x9E3779B97F4A7C15)
-
 
 def softmax(logits: Floats) -> Floats:
     raised = np.exp(logits - logits.max(axis=1, keepdims=True))

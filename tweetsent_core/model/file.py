@@ -4,6 +4,7 @@ import dataclasses
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -68,7 +69,12 @@ def write_model(model: ModelParts, path: Path) -> None:
     with atomic_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
             # ZipInfo's fixed date makes the same model the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, _packing(content))
+
+
+def _packing(content: bytes) -> int:
+    """Unpacking slows every start, so it must save at least half of the space."""
+    return zipfile.ZIP_DEFLATED if 2 * len(zlib.compress(content)) < len(content) else zipfile.ZIP_STORED
 
 
 @contextmanager

@@ -3,14 +3,17 @@
 import gzip
 import math
 import unicodedata
-from collections.abc import Set
+from bisect import bisect
 from functools import cache, cached_property
+from itertools import pairwise
 
+from tweetsent_core.errors import PluginError
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, package_folder, wordfreq_zipfs
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import Writing
 
 RAREST_ZIPF = 1.0
+BLOCK_CHARACTERS = 1_000
 
 
 def without_accents(word: str) -> str:
@@ -46,7 +49,7 @@ class Dictionary:
         return wordfreq_zipfs(self._tables.wordfreq, RAREST_ZIPF) if self._tables.wordfreq else {}
 
     @cached_property
-    def checked(self) -> Set[str]:
+    def checked(self) -> "CheckedWords":
         """pyspellchecker's words, if it has the language. They tell a rare word from a common typo."""
         return _checked_words(self._tables.wordfreq or "")
 
@@ -70,13 +73,27 @@ class Dictionary:
         return _by_plain_spelling(self.rare)
 
 
+class CheckedWords:
+    """Searches a sorted JSON file of words and counts as it stands, since a set of them takes long to make."""
+
+    def __init__(self, text: str) -> None:
+        cuts = [text.find('\n"', start) + 1 for start in range(0, len(text), BLOCK_CHARACTERS)]
+        self._blocks = [text[start:end] for start, end in pairwise([*filter(None, cuts), None])] or [""]
+        self._firsts = [block[1 : block.index('"', 1)] for block in self._blocks[1:]]
+        if self._firsts != sorted(self._firsts):
+            raise PluginError("This version of pyspellchecker has word lists that tweetsent can't read.")
+
+    def __bool__(self) -> bool:
+        return bool(self._blocks[0])
+
+    def __contains__(self, word: str) -> bool:
+        return f'"{word}"' in self._blocks[bisect(self._firsts, word)]
+
+
 @cache
-def _checked_words(code: str) -> Set[str]:
+def _checked_words(code: str) -> CheckedWords:
     file = package_folder("spellchecker") / "resources" / f"{code}.json.gz"
-    if not (code.isalpha() and file.exists()):
-        return frozenset()
-    # The file maps words to counts, with no escapes. Parsing it as JSON takes twice as long.
-    return dict.fromkeys(gzip.decompress(file.read_bytes()).decode().split('"')[1::2]).keys()
+    return CheckedWords(gzip.decompress(file.read_bytes()).decode() if code.isalpha() and file.exists() else "")
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import chain, compress, count, repeat
+from operator import not_
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.packs.writing import HAN, KANA, VARIANT, Writing, plain_letter, scripts_of, unspaced_run
 from tweetsent_core.text.chunks import POST_END, sums_by_post
-from tweetsent_core.text.word_lists import POINTS, UNLISTED, WordLists
+from tweetsent_core.text.word_lists import POINTS, WordLists
 
 # A language's evidence is the sum of its words' Zipf frequencies, in hundredths, so these are on that scale.
 UNKNOWN_WORD = 150
@@ -41,12 +42,9 @@ class Evidence:
         self._lists, self._packs = lists, len(lists.writings)
         self._has_variants = any(writing.has_variants for writing in lists.writings)
         own, rivals = np.split(lists.table, [self._packs])
-        # Two more columns, for a post's end and for a chunk that only a close look can weigh.
-        self._of_listed = np.zeros((self._packs + 2, own.shape[1] + 2), np.int16)
-        self._of_listed[:-1, :-2] = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)]))
-        self._of_listed[-1, :-2] = UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD
-        self._of_listed[-1, -1] = np.iinfo(np.int16).max
-        lists.columns[POST_END] = -2
+        gains = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)]))
+        self._of_listed = np.vstack([gains, np.full_like(gains[0], UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)])
+        self._of_listed[:, lists.columns([POST_END])] = 0
 
     def at_a_glance(self, texts: Sequence[str]) -> Ints:
         """From only the chunks that are listed words as they stand. One rival has every rival's words."""
@@ -57,11 +55,13 @@ class Evidence:
         return np.hstack([self._of_posts(list(texts[start : start + POSTS_AT_ONCE])) for start in starts])
 
     def _of_chunks(self, chunks: list[str]) -> Ints:
-        columns = self._lists.columns_of(list(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS))))
-        for place in [place for place, is_ascii in enumerate(map(str.isascii, chunks)) if not is_ascii]:
-            if OTHER_SCRIPT.search(chunks[place]):
-                columns[place] = columns[place] or -1
-        return self._of_listed.take(columns, axis=1)
+        columns = self._lists.columns(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS)))
+        gains = self._of_listed.take(columns, axis=1)
+        for place in compress(count(), map(not_, map(str.isascii, chunks))):
+            if OTHER_SCRIPT.search(chunks[place]) and columns[place] == self._lists.unlisted:
+                # It may be a whole sentence, so the post must be weighed in full.
+                gains[-1, place] = np.iinfo(gains.dtype).max
+        return gains
 
     def _of_posts(self, posts: list[str]) -> Ints:
         posts = [unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'") for post in posts]
@@ -77,14 +77,14 @@ class Evidence:
 
     def _of_words(self, written: list[str]) -> Ints:
         lists, words = self._lists, list(map(str.lower, written))
-        columns = lists.columns_of(words)
-        unlisted = (columns == UNLISTED).nonzero()[0]
+        columns = lists.columns(words)
+        unlisted = (columns == lists.unlisted).nonzero()[0]
         single = REPEATED.sub("", "\n".join(map(words.__getitem__, unlisted.tolist())))
-        columns[unlisted] = lists.columns_of(single.split("\n"))
+        columns[unlisted] = lists.columns(single.split("\n"))
         zipfs = lists.table.take(columns, axis=1)
         for row, writing in enumerate(lists.writings):
             if not writing.is_plain:
-                zipfs[row] = np.maximum(zipfs[row], [self._as_written(word, row, writing) for word in written])
+                zipfs[row] = np.maximum(zipfs[row], self._as_written(written, row, writing))
         # A capitalised word is more often a name than a sign of an unlisted language.
         is_plain = np.fromiter(map(str.islower, written), bool) | np.fromiter(map(str.isupper, written), bool)
         others = is_plain * np.int16(UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)
@@ -103,12 +103,17 @@ class Evidence:
         gains: Ints = np.maximum(np.vstack([own, np.maximum(rivals, unlisted)]) - UNKNOWN_WORD, 0)
         return gains
 
-    def _as_written(self, word: str, row: int, writing: Writing) -> int:
-        """A pack's frequency for a word that is still in its own letter case."""
-        term, scripts = writing.term(word), scripts_of(word) if len(word) > 1 else set()
-        forms = [term, *(term.split("'") if writing.elides else ())]
-        least = OWN_SCRIPT_WORD if scripts and scripts <= writing.scripts else 0
-        return max(least, *(self._lists.table[row, self._lists.columns.get(form, UNLISTED)] for form in forms))
+    def _as_written(self, words: list[str], row: int, writing: Writing) -> Ints:
+        """A pack's frequencies for words that are still in their own letter case."""
+        forms = [list(map(writing.term, words))]
+        if writing.elides:
+            forms += [[term.partition("'")[side] for term in forms[0]] for side in (0, 2)]
+        zipfs = [self._lists.table[row].take(self._lists.columns(each)) for each in forms]
+        if writing.scripts:
+            is_own = [len(word) > 1 and set() < scripts_of(word) <= writing.scripts for word in words]
+            zipfs.append(np.multiply(is_own, OWN_SCRIPT_WORD))
+        found: Ints = np.max(zipfs, axis=0)
+        return found
 
     def _of_unspaced(self, post: str) -> Ints:
         total = np.zeros(len(self._lists.table) + 1, np.int64)

@@ -19,6 +19,8 @@ HIDDEN = Word("<hidden>", "", Kind.NUMBER)
 MENTION = Word("<mention>", "", Kind.MENTION)
 LINK = Word("<link>", "", Kind.LINK)
 RESERVED = (END, HIDDEN, MENTION, LINK)
+# Few enough for their arrays to stay in the processor's cache.
+WORDS_AT_ONCE = 2_000
 
 
 class PerWord:
@@ -60,7 +62,9 @@ class Vocabulary:
         if values is not None and filled == len(self.words):
             return values
         with self._lock:
-            new = table.compute(self.words[filled:])
+            starts = range(filled, len(self.words), WORDS_AT_ONCE)
+            parts = [table.compute(self.words[start : start + WORDS_AT_ONCE]) for start in starts or [filled]]
+            new = parts[0] if len(parts) == 1 else np.concatenate(parts)
             size = filled + len(new)
             if values is None:
                 values = new

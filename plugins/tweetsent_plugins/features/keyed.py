@@ -8,7 +8,8 @@ from typing import Literal, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import SPREAD, Floats, Ints, Matrix
+from tweetsent_core.arrays import Floats, Ints, Matrix
+from tweetsent_core.indexes import KeyIndex
 from tweetsent_core.language import Language
 from tweetsent_core.model.features import Feature, Weigher
 from tweetsent_core.strategy import Count, Weight
@@ -17,38 +18,7 @@ from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, PerWord
 
-CROWDED = -1
-FEW_KEYS = 200
 LONGEST_LISTED_NUMBER = 5
-
-
-class KeyIndex:
-    """Finds each key's place in a sorted array, or `len(keys)`. A hash table settles most in one step."""
-
-    def __init__(self, keys: Ints) -> None:
-        self._keys = np.append(keys, np.iinfo(np.int64).max)
-        self._bits = max(len(keys) * 4, 2).bit_length()
-
-    @cached_property
-    def _table(self) -> Ints:
-        slots = self._slots(self._keys[:-1])
-        places, table = np.arange(len(slots), dtype=np.int32), np.full(1 << self._bits, len(slots), np.int32)
-        table[slots] = places
-        table[slots[table[slots] != places]] = CROWDED
-        return table
-
-    def __call__(self, keys: Ints) -> Ints:
-        if len(keys) < FEW_KEYS:
-            places: Ints = self._keys.searchsorted(keys)
-        else:
-            places = self._table.take(self._slots(keys))
-            crowded = (places == CROWDED).nonzero()[0]
-            places[crowded] = self._keys.searchsorted(keys[crowded])
-        places[self._keys.take(places) != keys] = len(self._keys) - 1
-        return places
-
-    def _slots(self, keys: Ints) -> Ints:
-        return (keys.view(np.uint64) * SPREAD >> np.uint64(64 - self._bits)).view(np.int64)
 
 
 def _is_listed(language: Language, word: Word) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from math import inf
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, n
 
 LONGEST_SEGMENTED = 40
 OPENING = 4
-SHORT_LENGTHS = (1, 2, 3)
+MOST_OPENINGS = 20_000
 # Short strings are all in the frequency list; only very common ones count as words inside a hashtag.
 LOWEST_ZIPF = (0, 6.8, 5.6, 4.3, 3.6)
 SURE_ZIPF = 9
@@ -65,29 +65,33 @@ def _parts_in_any_script(language: Language, body: str) -> list[str]:
 
 class _Segmenter:
     def __init__(self, zipfs: dict[str, float]) -> None:
-        self._costs = {
-            word: SURE_ZIPF - zipf
-            for word, zipf in zipfs.items()
-            if len(word) >= len(LOWEST_ZIPF) or zipf >= LOWEST_ZIPF[len(word)]
-        }
-        # The lengths worth trying at a place, by the four letters there.
+        self._zipf = zipfs.get
+        # The lengths worth trying at a place, by the letters there.
         self._lengths: dict[str, tuple[int, ...]] = {}
-        for word in self._costs:
-            lengths = self._lengths.get(word[:OPENING], SHORT_LENGTHS)
-            if len(word) not in lengths:
-                self._lengths[word[:OPENING]] = (*lengths, len(word))
+        for opening, length in {(word[:OPENING], len(word)) for word in zipfs if len(word) >= OPENING}:
+            if length > OPENING or zipfs[opening] >= LOWEST_ZIPF[OPENING]:
+                self._lengths[opening] = (*self._lengths.get(opening, ()), length)
+        self._short_words = lru_cache(MOST_OPENINGS)(self._find_short_words)
+
+    def _find_short_words(self, letters: str) -> list[tuple[int, float]]:
+        """The length and cost of each word that the letters start with."""
+        zipfs = [(length, self._zipf(letters[:length], 0.0)) for length in range(1, len(letters) + 1)]
+        return [(length, SURE_ZIPF - zipf) for length, zipf in zipfs if zipf >= LOWEST_ZIPF[length]]
 
     def __call__(self, text: str) -> list[str] | None:
         """The cheapest way to cover the whole text with words, if there is one."""
-        size, costs, lengths = len(text), self._costs.get, self._lengths.get
+        size, zipf_of, lengths, short_words = len(text), self._zipf, self._lengths.get, self._short_words
         best, starts = [0.0] + [inf] * size, [0] * (size + 1)
         for start in range(size):
             if (reached := best[start]) == inf:
                 continue
-            for length in lengths(text[start : start + OPENING], SHORT_LENGTHS):
+            for length, cost in short_words(text[start : start + OPENING - 1]):
+                if reached + cost < best[start + length]:
+                    best[start + length], starts[start + length] = reached + cost, start
+            for length in lengths(text[start : start + OPENING], ()):
                 end = start + length
-                if end <= size and (cost := costs(text[start:end])) and reached + cost < best[end]:
-                    best[end], starts[end] = reached + cost, start
+                if end <= size and (zipf := zipf_of(text[start:end])) and reached + (SURE_ZIPF - zipf) < best[end]:
+                    best[end], starts[end] = reached + (SURE_ZIPF - zipf), start
         if best[size] == inf:
             return None
         parts, end = [], size

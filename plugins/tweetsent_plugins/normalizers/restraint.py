@@ -14,7 +14,7 @@ def is_valid(language: Language, word: str) -> bool:
     checked = language.dictionary.checked
     if word in checked or language.is_foreign(word):
         return True
-    return not checked.isdisjoint(language.lexicon.affixes.stems(word, 1))
+    return any(stem in checked for stem in language.lexicon.affixes.stems(word, 1))
 
 
 def respelt(language: Language, token: Token, text: str) -> list[Token]:
