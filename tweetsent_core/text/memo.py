@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import filterfalse
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -14,11 +14,12 @@ class Memo(Generic[K, V]):
     """`compute` is given a list of keys that are new, and gives a value for each."""
 
     def __init__(self, compute: Callable[[list[K]], Iterable[V]], known: Mapping[K, V]) -> None:
-        # The garbage collector never walks a plain dict of strings and bytes.
-        self._compute, self._known = compute, {None: None, **known}
+        self._compute = compute
+        # With one key that is no string, a dict keeps its keys' hashes, and grows without reading them again.
+        self._known: dict[Any, Any] = {None: None, **known}
 
     def __len__(self) -> int:
-        return len(self._known)
+        return len(self._known) - 1
 
     def __call__(self, keys: Sequence[K]) -> list[V]:
         known, values = self._known, list[V]()
