@@ -13,12 +13,8 @@ from .learning.bootstrapping import Bootstrapped as Bootstrapped
 from .model.evaluation import Evaluation as Evaluation
 from .model.model import Model as Model, TrainedModel as TrainedModel
 from .model.results import Explanation as Explanation, Predictions as Predictions
-from .predictor import (
-    Predictor as Predictor,
-    explain as explain,
-    load_model as load_model,
-    predict as predict,
-)
+from .model_choice import load_model as load_model
+from .predictor import Predictor as Predictor, explain as explain, predict as predict
 from .recipe import Recipe as Recipe, load_recipe as load_recipe
 from .shares.results import Shares as Shares
 from .serve.server import run_server as run_server

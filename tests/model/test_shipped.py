@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tweetsent_core import Predictor
+from tweetsent_core.model_choice import shipped_model
 from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
-from tweetsent_core.predictor import shipped_model
 
 CASES = {
     "en": {
@@ -50,7 +50,7 @@ def test_it_is_small_and_knows_no_handle_or_link(lang):
 def test_models_load_only_when_their_language_occurs(monkeypatch):
     loaded = []
     monkeypatch.setattr(
-        "tweetsent_core.predictor.shipped_model", lambda c: loaded.append(c) or shipped_model(c)
+        "tweetsent_core.model_choice.shipped_model", lambda c: loaded.append(c) or shipped_model(c)
     )
     Predictor().predict(["la comida estaba muy buena"])
     assert loaded == ["es"]

@@ -18,8 +18,8 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.classifiers import balanced
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import NamingPost, naming_posts
+from tweetsent_core.model_choice import shipped_model
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_core.predictor import shipped_model
 from tweetsent_core.text.mentions import Target
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual

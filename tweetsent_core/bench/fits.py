@@ -23,7 +23,7 @@ from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import Model, TrainedModel
-from tweetsent_core.predictor import load_model
+from tweetsent_core.model_choice import load_model
 from tweetsent_core.progress import log, showing
 
 

@@ -12,8 +12,8 @@ from tweetsent_core.bench.spec import DataSpec, Spec, SystemSpec
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.model_choice import load_model, shipped_model
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
-from tweetsent_core.predictor import load_model, shipped_model
 from tweetsent_core.recipe import Recipe, load_recipe, starting_model, with_absolute_files
 from tweetsent_core.strategy import strategies_in, with_files, without_folders
 

@@ -48,8 +48,21 @@ class Predictions:
     names_target: Bools | None = None
     """Whether each post names its target. None if no target was given."""
 
+    @classmethod
+    def empty(cls, posts: int, label_set: LabelSet, has_targets: bool) -> "Predictions":
+        names_target = np.zeros(posts, bool) if has_targets else None
+        return cls(np.full((posts, len(label_set)), np.nan), [""] * posts, label_set, names_target)
+
     def __len__(self) -> int:
         return len(self.languages)
+
+    def put(self, rows: Sequence[int] | Ints, answers: "Predictions") -> None:
+        """Takes `answers` for the posts in these rows."""
+        rows, languages = np.asarray(rows, np.intp), np.array(self.languages, object)
+        self.probabilities[rows], languages[rows] = answers.probabilities, answers.languages
+        self.languages = languages.tolist()
+        if self.names_target is not None and answers.names_target is not None:
+            self.names_target[rows] = answers.names_target
 
     @property
     def classes(self) -> Ints:

@@ -112,17 +112,16 @@ def predict_toward(
     """A post that doesn't name its target is read whole or, if it `must_name` it, gets no answer."""
     naming = naming_posts(model.analyzer.language, texts, targets)
     rows, posts = list(naming), list(naming.values())
-    probabilities = np.full((len(texts), len(model.label_set)), np.nan)
-    languages, names_target = np.full(len(texts), "", object), np.zeros(len(texts), bool)
-    languages[rows], names_target[rows] = model.lang, True
+    found = Predictions.empty(len(texts), model.label_set, has_targets=True)
     for start in range(0, len(rows), POSTS_PER_BATCH):
-        part = slice(start, start + POSTS_PER_BATCH)
-        probabilities[rows[part]] = targeter.probabilities(model, posts[part])
+        some = posts[start : start + POSTS_PER_BATCH]
+        languages, names_target = [model.lang] * len(some), np.ones(len(some), bool)
+        answers = Predictions(targeter.probabilities(model, some), languages, model.label_set, names_target)
+        found.put(rows[start : start + POSTS_PER_BATCH], answers)
     if not must_name:
-        others = (~names_target).nonzero()[0]
-        whole = model.predict([texts[row] for row in others.tolist()])
-        probabilities[others], languages[others] = whole.probabilities, whole.languages
-    return Predictions(probabilities, languages.tolist(), model.label_set, names_target)
+        others = [row for row in range(len(texts)) if row not in naming]
+        found.put(others, model.predict([texts[row] for row in others]))
+    return found
 
 
 def explain_toward(model: Model, targeter: Targeter, text: str, target: Target) -> Explanation:

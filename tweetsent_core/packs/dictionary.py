@@ -74,7 +74,7 @@ class Dictionary:
 
 
 class CheckedWords:
-    """Searches a sorted JSON file of words and counts as it stands, since a set of them takes long to make."""
+    """Searches a sorted JSON file of words as it stands, since a set of them takes long to make."""
 
     def __init__(self, text: str) -> None:
         cuts = [text.find('\n"', start) + 1 for start in range(0, len(text), BLOCK_CHARACTERS)]
@@ -93,7 +93,9 @@ class CheckedWords:
 @cache
 def _checked_words(code: str) -> CheckedWords:
     file = package_folder("spellchecker") / "resources" / f"{code}.json.gz"
-    return CheckedWords(gzip.decompress(file.read_bytes()).decode() if code.isalpha() and file.exists() else "")
+    return CheckedWords(
+        gzip.decompress(file.read_bytes()).decode() if code.isalpha() and file.exists() else ""
+    )
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:

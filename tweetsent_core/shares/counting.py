@@ -62,9 +62,7 @@ class Count:
                 yield ArrowTexts(posts.text_array.take(to_arrow(rows))), targets
 
         with stage("Predicting") as advance:
-            for found in workers.map(
-                Predictor.predict_pair, self.predictor, texts(), self.predictor.uses_all_cores
-            ):
+            for found in self.predictor.predict_parts(texts(), workers):
                 self._add(*waiting.popleft(), found)
                 advance(len(found))
         if not self.tally.posts.any():

@@ -65,7 +65,12 @@ class Chain:
             self._cleaners.append(("letter variants", _PlainLetters()))
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
         self._steps = [
-            (name, step.prepare(language), bytes(kind in step.token_kinds for kind in range(256)), step.respells)
+            (
+                name,
+                step.prepare(language),
+                bytes(kind in step.token_kinds for kind in range(256)),
+                step.respells,
+            )
             for name, step in normalizers.items()
             if step.token_kinds
         ]
@@ -121,7 +126,9 @@ class Chain:
                     continue
                 if (new := rewrite(token)) is None or (respells and token[0].lower() in self._protected):
                     continue
-                if steps is not None and {(each.text, each.base) for each in new} != {(token.text, token.base)}:
+                if steps is not None and {(each.text, each.base) for each in new} != {
+                    (token.text, token.base)
+                }:
                     steps.append(name)
                 if len(new) == 1:
                     tokens[row] = token = new[0]

@@ -91,6 +91,8 @@ def split_once(texts: Sequence[str]) -> Sequence[str]:
 
 def taken(texts: Sequence[str], rows: Sequence[int] | Ints) -> Sequence[str]:
     """The posts in these rows."""
+    if isinstance(rows, range) and rows == range(len(texts)):
+        return texts
     if isinstance(texts, SplitTexts):
         return texts.taken(np.asarray(rows, np.intp))
     return list(map(texts.__getitem__, rows))

@@ -57,7 +57,11 @@ class Codes:
 
     def _of_tokens(self, given: list[Token], place: int) -> list[bytes]:
         tokens = given.copy()
-        forks, fixed, number = self._chain.advance(tokens, place), self._fixed_codes.get, self.vocabulary.number
+        forks, fixed, number = (
+            self._chain.advance(tokens, place),
+            self._fixed_codes.get,
+            self.vocabulary.number,
+        )
         for row in chain.from_iterable(forks.values()):
             tokens[row] = NO_TOKEN
         codes = [

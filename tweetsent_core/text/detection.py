@@ -1,7 +1,7 @@
 """Decides each post's language from the installed packs' own word frequencies."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from tweetsent_core.text.word_lists import POINTS, WordLists
 
 # The lead, in Zipf points, by which a post is plainly in another language.
 PLAINLY_OTHER = 3.0
+RARE_SHARE = 0.02
 MAIN_SAMPLE = 2_000
 TALLY_SAMPLE = 300
 MOST_OTHER_SHARE = 0.2
@@ -29,8 +30,11 @@ class Group(NamedTuple):
     """The posts of one language."""
 
     code: str
-    rows: list[int]
+    rows: Sequence[int]
     has_reader: bool
+
+    def is_rare_among(self, posts: int) -> bool:
+        return len(self.rows) < posts * RARE_SHARE
 
 
 class Detector:
@@ -56,7 +60,7 @@ class Detector:
 
     def groups(
         self, texts: Sequence[str], readers: Sequence[str], catch_all: Collection[str] = ()
-    ) -> Iterator[Group]:
+    ) -> list[Group]:
         """Gives each post to the likeliest of the `readers`' languages that it may be in.
 
         A post that is plainly in another language has no reader, and is grouped under that language.
@@ -73,8 +77,10 @@ class Detector:
             places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
             found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
             present = set(found.tolist())
-        for place in sorted(present):
-            yield Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
+        return [
+            Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
+            for place in sorted(present)
+        ]
 
     def _likeliest(self, evidence: Ints) -> Ints:
         packs = len(self.codes) - 1

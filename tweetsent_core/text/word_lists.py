@@ -34,7 +34,7 @@ Listed = tuple[Sequence[str], Floats]
 class WordLists:
     """Those of the packs, and of their *rivals*: the languages that the pack for any language stands for.
 
-    `table` has a row for each pack and then each rival, and a column for each word. The last is for all others.
+    `table` has a row for each pack and then each rival, and a column for each word and last for any other.
     """
 
     def __init__(self, packs: Sequence[str], packless: Sequence[Tables]) -> None:
@@ -57,6 +57,8 @@ class WordLists:
         for row, keys, points in found:
             columns = self._index(keys)
             self.table[row, columns] = np.maximum(self.table[row, columns], points)
+        # Without its marks, a listed word may be empty.
+        self.table[:, self.columns([""])] = 0
 
     def columns(self, words: Iterable[str]) -> Ints:
         return self._index(word_keys(words))

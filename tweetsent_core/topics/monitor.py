@@ -12,7 +12,8 @@ from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
-from tweetsent_core.predictor import ModelSource, Predictor
+from tweetsent_core.model_choice import ModelSource
+from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.text.analyzer import Analyzer

@@ -6,8 +6,8 @@ from pathlib import Path
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
+from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.packs.posts import read_all
-from tweetsent_core.predictor import ModelSource
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Column, make_feed

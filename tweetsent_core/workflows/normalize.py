@@ -7,15 +7,19 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
-from tweetsent_core.language import AUTO
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
 from tweetsent_core.text.chunks import split_once, taken
-from tweetsent_core.text.detection import Detector
+from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.tokens import Kind
+from tweetsent_core.workers import Workers
+
+Left = list[tuple[Group, Sequence[str]]]
 
 
 class TextNormalizer:
@@ -36,17 +40,17 @@ class TextNormalizer:
 
     def normalize(self, texts: Iterable[object]) -> list[str]:
         """Each post's tokens, with a space between them."""
-        posts = split_once(texts if isinstance(texts, ArrowTexts) else as_texts(texts))
-        done, codes = np.empty(len(posts), object), np.array(self._languages(posts))
-        for code in dict.fromkeys(codes.tolist()):
-            rows = (codes == code).nonzero()[0]
-            done[rows] = self._analyzer(code)(taken(posts, rows)).joined()
-        return list(done.tolist())
+        return self._finished(*self._begun(texts))
+
+    def normalize_parts(self, parts: Iterable[Iterable[object]], workers: Workers) -> Iterator[list[str]]:
+        """`normalize` for each part, in order."""
+        for begun in workers.map(TextNormalizer._begun, self, parts):
+            yield self._finished(*begun)
 
     def trace(self, text: object) -> list[Traced]:
         """Each piece of a post: its span, what it became, and the steps that changed it."""
         post = one_text(text)
-        return self._analyzer(self._languages([post])[0]).trace(post)
+        return self._analyzer(self._groups([post])[0].code).trace(post)
 
     def normalize_tokens(self, tokens: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
         """For one post that is already cut: each token, its normal form and the steps that changed it.
@@ -67,10 +71,26 @@ class TextNormalizer:
             yield token, normal + post[done:end], steps
             start = end + 1
 
-    def _languages(self, posts: Sequence[str]) -> list[str]:
+    def _begun(self, texts: Iterable[object]) -> tuple[NDArray[np.object_], Left]:
+        """Leaves the few posts of a rare language, so that not every worker loads its tables for them."""
+        posts = split_once(texts if isinstance(texts, ArrowTexts) else as_texts(texts))
+        done, left = np.empty(len(posts), object), []
+        for group in self._groups(posts):
+            if group.is_rare_among(len(posts)):
+                left.append((group, taken(posts, group.rows)))
+            else:
+                done[group.rows] = self._analyzer(group.code)(taken(posts, group.rows)).joined()
+        return done, left
+
+    def _finished(self, done: NDArray[np.object_], left: Left) -> list[str]:
+        for group, posts in left:
+            done[group.rows] = self._analyzer(group.code)(posts).joined()
+        return list(done.tolist())
+
+    def _groups(self, posts: Sequence[str]) -> list[Group]:
         if self.lang != AUTO:
-            return [self.lang] * len(posts)
-        return [self._detector.codes[place] for place in self._detector(posts).tolist()]
+            return [Group(self.lang, range(len(posts)), True)]
+        return self._detector.groups(posts, self._detector.codes, [ANY_LANGUAGE])
 
     def _analyzer(self, code: str) -> Analyzer:
         if code not in self._analyzers:

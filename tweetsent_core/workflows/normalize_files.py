@@ -51,7 +51,7 @@ def normalize_files(
             file.writelines("\t".join(cells) + "\n" for cells in lines)
         return
     with Workers(jobs) as workers:
-        workers.expect(paths, partial(_columns, texts=[""], trace=False), normalizer)
+        workers.expect(paths, partial(TextNormalizer.normalize, texts=[""]), normalizer)
         # Imported here, so that Arrow loads while the workers start.
         from tweetsent_core.io.writers import table_writer, with_columns
         from tweetsent_core.packs.posts import read_posts
@@ -63,17 +63,21 @@ def normalize_files(
                 waiting.append(posts.table)
                 yield ArrowTexts(posts.text_array)
 
+        if trace:
+            parts = workers.map(_with_trace, normalizer, texts())
+        else:
+            parts = ({"normalized": posts} for posts in normalizer.normalize_parts(texts(), workers))
         with table_writer(output, inputs) as writer, stage("Normalising") as advance:
-            for number, added in enumerate(workers.map(partial(_columns, trace=trace), normalizer, texts())):
+            for number, added in enumerate(parts):
                 writer.write(with_columns(waiting.popleft(), added, warn=number == 0))
                 advance(len(added["normalized"]))
 
 
-def _columns(normalizer: TextNormalizer, texts: Sequence[str], trace: bool) -> dict[str, list[str]]:
-    added = {"normalized": normalizer.normalize(texts)}
-    if trace:
-        added["trace"] = [_changes(normalizer.trace(text)) for text in texts]
-    return added
+def _with_trace(normalizer: TextNormalizer, texts: Sequence[str]) -> dict[str, list[str]]:
+    return {
+        "normalized": normalizer.normalize(texts),
+        "trace": [_changes(normalizer.trace(t)) for t in texts],
+    }
 
 
 def _changes(pieces: list[Traced]) -> str:

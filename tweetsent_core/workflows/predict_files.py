@@ -51,9 +51,7 @@ def predict_files(
 
         protected = options.protected([*paths, *other_inputs])
         with table_writer(output, protected) as writer, stage("Predicting") as advance:
-            for predictions in workers.map(
-                Predictor.predict_pair, predictor, texts(), predictor.uses_all_cores
-            ):
+            for predictions in predictor.predict_parts(texts(), workers):
                 columns = predictions.columns()
                 writer.write(with_columns(waiting.popleft(), columns, warn=not counts))
                 counts.update(columns["prediction"].tolist())

@@ -16,8 +16,8 @@ from tweetsent_core.learning.pool_source import PoolSource
 from tweetsent_core.learning.returned import RECIPE
 from tweetsent_core.learning.store import AUDIT, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
 from tweetsent_core.model.model import Model
+from tweetsent_core.model_choice import load_model
 from tweetsent_core.packs.posts import read_posts
-from tweetsent_core.predictor import load_model
 from tweetsent_core.shares.estimator import Z, wilson
 from tweetsent_core.workflows.bootstrap import bootstrap_files
 from tweetsent_core.workflows.shares import estimate_shares

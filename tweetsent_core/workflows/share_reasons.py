@@ -3,7 +3,8 @@
 import numpy as np
 
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.predictor import RULES, Predictor
+from tweetsent_core.model_choice import RULES
+from tweetsent_core.predictor import Predictor
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.comparison import Comparison
 from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample, Terms, reasons

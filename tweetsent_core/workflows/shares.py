@@ -12,8 +12,9 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
+from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.packs.posts import read_posts
-from tweetsent_core.predictor import ModelSource, Predictor
+from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.audit import ROW, draw_sheet, read_sheet

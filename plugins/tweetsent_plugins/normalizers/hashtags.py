@@ -90,7 +90,11 @@ class _Segmenter:
                     best[start + length], starts[start + length] = reached + cost, start
             for length in lengths(text[start : start + OPENING], ()):
                 end = start + length
-                if end <= size and (zipf := zipf_of(text[start:end])) and reached + (SURE_ZIPF - zipf) < best[end]:
+                if (
+                    end <= size
+                    and (zipf := zipf_of(text[start:end]))
+                    and reached + (SURE_ZIPF - zipf) < best[end]
+                ):
                     best[end], starts[end] = reached + (SURE_ZIPF - zipf), start
         if best[size] == inf:
             return None

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tweetsent_core.model.features import stack
 from tweetsent_core.indexes import KeyIndex
+from tweetsent_core.model.features import stack
 from tweetsent_plugins.features.letters import Letters
 from tweetsent_plugins.features.rule_figures import RuleFigures
 from tweetsent_plugins.features.tokens import JoinedNegation, Pairs, Words
