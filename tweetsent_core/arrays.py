@@ -13,8 +13,8 @@ Matrix: TypeAlias = Any
 
 
 def softmax(logits: Floats) -> Floats:
-    raised = np.exp(logits - logits.max(axis=1, keepdims=True))
-    result: Floats = raised / raised.sum(axis=1, keepdims=True)
+    raised = np.exp(logits - np.maximum.reduce(logits, axis=1, keepdims=True))
+    result: Floats = raised / np.add.reduce(raised, axis=1, keepdims=True)
     return result
 
 
@@ -40,8 +40,8 @@ def last_before(marked: Bools, positions: Ints) -> Ints:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
-    result: Ints = np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
-    return result
+    result: Ints = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return result + np.arange(len(result))
 
 
 def draw(total: int, most: int, seed: int) -> Ints:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
 from tweetsent_core.language import AUTO, Language
-from tweetsent_core.model.model import Model
+from tweetsent_core.model.model import POSTS_PER_BATCH, Model
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.model.targets import (
     Targeter,
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
     from tweetsent_core.workers import Workers
 
-Part = tuple[Iterable[object], Targets | None]
-"""Some posts and their targets, as `Predictor.predict` takes them."""
+Part = tuple[Sequence[str], Targets | None]
+"""Some posts and their targets."""
 
 
 class _Task(NamedTuple):
@@ -78,7 +78,17 @@ class Predictor:
         `targets` is a column with each post's target: a post that doesn't name its own is read whole.
         Or it is one target, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no answer.
         """
-        return self._finished(*self._begun((texts, targets)))
+        posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
+        if len(posts) <= POSTS_PER_BATCH:
+            return self._finished(*self._begun((posts, targets)))
+        found = Predictions.empty(len(posts), self.label_set, has_targets=targets is not None)
+        column = (
+            None if targets is None or isinstance(targets, str | Target) else each_target(targets, len(posts))
+        )
+        for start in range(0, len(posts), POSTS_PER_BATCH):
+            part = slice(start, start + POSTS_PER_BATCH)
+            found.put(range(len(posts))[part], self.predict(posts[part], column[part] if column else targets))
+        return found
 
     def predict_parts(self, parts: Iterable[Part], workers: "Workers") -> Iterator[Predictions]:
         """`predict` for each part, in order."""
@@ -118,8 +128,7 @@ class Predictor:
 
     def _begun(self, part: Part) -> tuple[Predictions, list[_Task]]:
         """Leaves the few posts of a rare language, so that not every worker loads its model for them."""
-        texts, targets = part
-        posts = split_once(texts if isinstance(texts, ArrowTexts) else as_texts(texts))
+        posts, targets = split_once(part[0]), part[1]
         each = None if targets is None else each_target(targets, len(posts))
         groups, must_name = self._groups(posts), isinstance(targets, str | Target)
         if len(groups) == 1 and groups[0].has_reader:

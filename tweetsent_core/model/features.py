@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar, Self
 
 import numpy as np
@@ -37,11 +38,13 @@ class Feature(Strategy):
     def weigher(self, weights: Floats) -> Weigher:
         """A function for `transform(batch) @ weights`. Override it to get there without the matrix."""
 
+        by_class = cache(lambda: np.ascontiguousarray(weights.T, float))
+
         def weigh(batch: Batch) -> Floats:
             values = self.transform(batch)
             # Unlike BLAS, einsum adds in one order whatever the batch's size, so answers never vary.
             is_dense = isinstance(values, np.ndarray)
-            total: Floats = np.einsum("pf,fc->pc", values, weights) if is_dense else values @ weights
+            total: Floats = np.einsum("pf,cf->pc", values, by_class()) if is_dense else values @ weights
             return total
 
         return weigh

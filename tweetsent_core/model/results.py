@@ -56,11 +56,11 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.languages)
 
-    def put(self, rows: Sequence[int] | Ints, answers: "Predictions") -> None:
+    def put(self, rows: Sequence[int], answers: "Predictions") -> None:
         """Takes `answers` for the posts in these rows."""
-        rows, languages = np.asarray(rows, np.intp), np.array(self.languages, object)
-        self.probabilities[rows], languages[rows] = answers.probabilities, answers.languages
-        self.languages = languages.tolist()
+        self.probabilities[rows] = answers.probabilities
+        for row, code in zip(rows, answers.languages, strict=True):
+            self.languages[row] = code
         if self.names_target is not None and answers.names_target is not None:
             self.names_target[rows] = answers.names_target
 

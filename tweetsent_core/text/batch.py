@@ -124,20 +124,20 @@ class Batch:
         """
         if not len(starts):
             return self
-        lengths, kept, new_ids = ends - starts, np.ones(len(self.ids), bool), self.ids.copy()
-        kept[ranges(starts + 1, lengths - 1)] = False
+        dropped, kept, new_ids = ends - starts - 1, np.ones(len(self.ids), bool), self.ids.copy()
+        kept[ranges(starts + 1, dropped)] = False
         new_ids[starts] = ids
         batch = Batch(self.analyzer, self.vocabulary, self.texts, new_ids[kept], self.flags[kept])
         batch.sources = [*self.sources, Replacement(kept, starts)]
         if entries is not None:
             batch.entries = self.entries[kept]
-            batch.entries[starts - (lengths - 1).cumsum() + lengths - 1] = entries
+            batch.entries[starts - dropped.cumsum() + dropped] = entries
         return batch
 
     def credited_to(self, step: str, before: "Batch") -> Self:
         """Names the step that made this batch from `before`."""
         sources = vars(self).get("sources", before.sources)
-        self.sources = [source._replace(step=source.step or step) for source in sources]
+        self.sources = [Replacement(kept, changed, named or step) for kept, changed, named in sources]
         return self
 
     def made_by(self) -> list[list[str]]:

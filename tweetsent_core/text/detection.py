@@ -49,12 +49,12 @@ class Detector:
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        glance, packs = self._evidence.at_a_glance(texts), len(self.codes) - 1
-        found: Ints = glance.argmax(axis=0)
-        # Most posts have one language that is plainly ahead of the other packs, and behind nothing else.
-        others = glance + self._leads
-        others[found, np.arange(len(found))] = 0
-        if len(doubtful := ((glance.max(axis=0) < others.max(axis=0)) | (found >= packs)).nonzero()[0]):
+        glance = self._evidence.at_a_glance(texts)
+        own = glance[: len(self.codes) - 1]
+        found: Ints = own.argmax(axis=0)
+        # For most posts one pack is plainly ahead of the others, and ahead of the languages with none.
+        contenders = np.add.reduce(glance + self._leads > np.maximum.reduce(own), dtype=np.intp)
+        if len(doubtful := (contenders > 1).nonzero()[0]):
             found[doubtful] = self._likeliest(self._evidence.in_full(taken(texts, doubtful)).T)
         return found
 
@@ -107,6 +107,7 @@ class Detector:
 
     @cached_property
     def _leads(self) -> Ints:
+        """By how much each row of a glance's evidence must be behind to be out of the race."""
         return np.array([PLAINLY_OTHER * POINTS] * (len(self.codes) - 1) + [1, 1], np.int64)[:, None]
 
 

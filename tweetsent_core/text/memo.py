@@ -22,7 +22,8 @@ class Memo(Generic[K, V]):
         return len(self._known) - 1
 
     def __call__(self, keys: Sequence[K]) -> list[V]:
-        known, values = self._known, list[V]()
+        known = self._known
+        values: list[V] = []
         for start in range(0, len(keys), KEYS_AT_ONCE):
             some = keys[start : start + KEYS_AT_ONCE]
             if new := list(filterfalse(known.__contains__, some)):

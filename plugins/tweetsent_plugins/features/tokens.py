@@ -19,7 +19,7 @@ class Words(KeyedFeature):
     negation: Annotated[int, Range(-1)] = 3
 
     def pairs(self, batch: Batch, terms: Ints) -> tuple[Ints, Ints]:
-        return negated(batch, self.negation).view(np.uint8).astype(np.int64), terms * (batch.ids != 0)
+        return negated(batch, self.negation).astype(np.int64), terms * (batch.ids != 0)
 
     def name(self, first: int, second: int) -> str:
         return self.terms_[second] + (" (negated)" if first else "")

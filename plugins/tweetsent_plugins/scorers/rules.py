@@ -46,7 +46,7 @@ class RuleScorer(Scorer):
         if not len(at):
             return scored
         is_negated = negated(batch, self.negation_reach)[at]
-        if is_negated.any():
+        if np.count_nonzero(is_negated):
             own, listed = lexicon.when_negated[entry], scored.listed
             flipped = listed * np.where(listed > 0, self.negated_positive, self.negated_negative)
             scored.apply("negation", np.where(is_negated, np.where(np.isnan(own), flipped, own), listed))
@@ -54,7 +54,7 @@ class RuleScorer(Scorer):
         self._contrast(batch, scored)
 
         flags = batch.flags[at]
-        if flags.any():
+        if np.count_nonzero(flags):
             opens_sentence = stop[at - 1] >= Stop.STATEMENT
             flags = np.where(opens_sentence | (flags & Flag.IN_HASHTAG > 0), flags & (15 - Flag.TITLE), flags)
             for rule, factors in self._flag_factors.items():
@@ -90,7 +90,7 @@ class RuleScorer(Scorer):
 
     def _contrast(self, batch: Batch, scored: Scored) -> None:
         contrasts = batch.language.lexicon.is_contrast.take(batch.entries)
-        if not contrasts.any():
+        if not np.count_nonzero(contrasts):
             return
         last: Ints = last_before(contrasts, batch.ends)[scored.posts]
         factors = np.where(scored.positions < last, self.before_contrast, self.after_contrast)
