@@ -44,6 +44,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return result + np.arange(len(result))
 
 
+def grown(array: NDArray[Any], rows: int) -> NDArray[Any]:
+    """The array, or a copy that has room for this many rows and as many again. New rows are zero."""
+    if rows <= len(array):
+        return array
+    larger = np.zeros((2 * rows, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
 def draw(total: int, most: int, seed: int) -> Ints:
     """At most `most` of `range(total)`, at random, in order."""
     if total <= most:

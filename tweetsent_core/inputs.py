@@ -11,7 +11,11 @@ from tweetsent_core.errors import UsageError
 ENTITY = re.compile(r"&#?\w{1,32};")
 
 
-class ArrowTexts(Sequence[str]):
+class Texts(Sequence[str]):
+    """Posts that are known to be strings."""
+
+
+class ArrowTexts(Texts):
     """Posts that stay in their Arrow array, which is quick to send and to split, until one is read."""
 
     def __init__(self, array: Any) -> None:
@@ -33,13 +37,18 @@ class ArrowTexts(Sequence[str]):
 
 def as_texts(values: Iterable[object]) -> list[str]:
     """Missing values (None, NaN, pandas' and Arrow's) become the empty string."""
-    if isinstance(values, ArrowTexts):
+    if isinstance(values, Texts):
         return list(values)
     is_column = isinstance(values, Iterable) and len(getattr(values, "shape", [0])) == 1
     if not is_column or isinstance(values, str | bytes | Mapping):
         raise UsageError(f"Expected a list or a Series of posts, not a {type(values).__name__}.")
     cells = values.to_pylist() if hasattr(values, "to_pylist") else values
     return [cell if type(cell) is str and cell.isascii() else _as_text(cell) for cell in cells]
+
+
+def checked_texts(values: Iterable[object]) -> Sequence[str]:
+    """As `as_texts`, but posts that are known to be strings stay where they are."""
+    return values if isinstance(values, Texts) else as_texts(values)
 
 
 def one_text(value: object) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
+from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.language import AUTO, Language
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
 from tweetsent_core.model.results import Explanation, Predictions
@@ -23,7 +23,6 @@ from tweetsent_core.model_choice import ModelChoice, ModelSource
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.text.chunks import split_once, taken
 from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 
@@ -78,7 +77,7 @@ class Predictor:
         `targets` is a column with each post's target: a post that doesn't name its own is read whole.
         Or it is one target, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no answer.
         """
-        posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
+        posts = checked_texts(texts)
         if len(posts) <= POSTS_PER_BATCH:
             return self._finished(*self._begun((posts, targets)))
         found = Predictions.empty(len(posts), self.label_set, has_targets=targets is not None)
@@ -128,9 +127,12 @@ class Predictor:
 
     def _begun(self, part: Part) -> tuple[Predictions, list[_Task]]:
         """Leaves the few posts of a rare language, so that not every worker loads its model for them."""
-        posts, targets = split_once(part[0]), part[1]
-        each = None if targets is None else each_target(targets, len(posts))
-        groups, must_name = self._groups(posts), isinstance(targets, str | Target)
+        texts, targets = part
+        each = None if targets is None else each_target(targets, len(texts))
+        must_name = isinstance(targets, str | Target)
+        if self.lang != AUTO:
+            return self._answer(_Task(self.lang, range(len(texts)), texts, each, must_name)), []
+        groups = self._groups(posts := self._detector.split(texts))
         if len(groups) == 1 and groups[0].has_reader:
             return self._answer(_Task(groups[0].code, groups[0].rows, posts, each, must_name)), []
         found, left = Predictions.empty(len(posts), self.label_set, has_targets=each is not None), []
@@ -140,7 +142,7 @@ class Predictor:
                 for row in rows:
                     found.languages[row] = code
                 continue
-            task = _Task(code, rows, taken(posts, rows), each and [each[row] for row in rows], must_name)
+            task = _Task(code, rows, posts.taken(rows), each and [each[row] for row in rows], must_name)
             if group.is_rare_among(len(posts)):
                 left.append(task)
             else:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
-from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
+from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
@@ -42,7 +42,7 @@ class Model:
 
     def predict(self, texts: Iterable[object]) -> Predictions:
         """Takes a list or a pandas Series. None and NaN are empty posts."""
-        posts = texts if isinstance(texts, ArrowTexts) else as_texts(texts)
+        posts = checked_texts(texts)
         probabilities, languages = np.empty((len(posts), len(self.label_set))), [self.lang] * len(posts)
         for start in range(0, len(posts), POSTS_PER_BATCH):
             batch = self.analyzer(posts[start : start + POSTS_PER_BATCH])

@@ -11,7 +11,7 @@ import numpy as np
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.chain import Chain, Traced
-from tweetsent_core.text.chunks import walk
+from tweetsent_core.text.chunks import Splitter
 from tweetsent_core.text.codes import FLAG_MASK, Codes
 from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
@@ -30,14 +30,18 @@ class Analyzer:
     # Never for a model, which must not learn which handle or link it was.
     keeps_handles: bool = False
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
+    _split: Splitter = field(default_factory=Splitter, init=False, repr=False)
 
     def __call__(self, texts: Sequence[str]) -> Batch:
         with self._lock:
             if self._codes.is_full:
                 del self._codes
-            packed = np.frombuffer(walk(texts, self._codes.of_chunks), "<i4")
+            posts = self._split(texts)
+            packed = self._codes(posts)
             ids = np.right_shift(packed, Flag.BITS, dtype=np.intp)
-            batch = Batch(self, self._codes.vocabulary, texts, ids, (packed & FLAG_MASK).astype(np.uint8))
+            batch = Batch(
+                self, self._codes.vocabulary, posts.texts, ids, (packed & FLAG_MASK).astype(np.uint8)
+            )
             batch.sources = []
             for name, rewrite in self.post_steps.items():
                 batch = rewrite(batch).credited_to(name, batch)

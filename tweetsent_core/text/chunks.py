@@ -1,21 +1,22 @@
-"""The one walk over chunks, the runs of text between white space. Python sees each distinct chunk once."""
+"""Chunks are the runs of text between white space. Python sees each distinct one once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import accumulate, chain, compress
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints, ranges
-from tweetsent_core.inputs import ArrowTexts
+from tweetsent_core.inputs import ArrowTexts, Texts
+from tweetsent_core.text.memo import roomy_dict
+from tweetsent_core.text.numbered import Numbered
 
 MOST_CHUNKS = 400_000
 MOST_CHARACTERS = 8_000_000
-# From here on, Arrow splits and joins sooner than Python does, its import included.
+# From here on, Arrow splits sooner than Python does, its import included.
 FEWEST_IN_BULK = 5_000
-POST_END = "\n"
+POST_END, NEW = "\n", -1
 
 
 def is_too_much(chunks: int, characters: int) -> bool:
@@ -39,96 +40,95 @@ class ChunkCache(dict[Any, Any]):
         return value
 
 
-class SplitTexts(ArrowTexts):
-    """Many posts with their distinct chunks, so that detection and analysis split them once."""
+class Chunks(Numbered[str]):
+    """The chunks that were met so far. Number 0 is POST_END."""
 
-    def __init__(self, array: Any, chunks: list[str], numbers: Ints, bounds: Ints) -> None:
-        """Post `n` is made of the chunks that `numbers[bounds[n] : bounds[n + 1]]` name."""
-        super().__init__(array)
-        self.chunks, self.numbers, self.bounds = chunks, numbers, bounds
+    def __init__(self) -> None:
+        super().__init__([POST_END])
+        self._numbers, self._characters = roomy_dict({POST_END: 0}), 0
 
-    @cached_property
-    def order(self) -> Ints:
-        """`numbers` with one more, for POST_END, after each post."""
-        return np.insert(self.numbers, self.bounds[1:], len(self.chunks))
+    @property
+    def is_full(self) -> bool:
+        return is_too_much(len(self.items), self._characters)
+
+    def numbers(self, chunks: list[str]) -> Ints:
+        with self._lock:
+            numbers = np.fromiter(map(self._numbers.get, chunks, repeat(NEW)), np.intp, len(chunks))
+            if len(places := (numbers == NEW).nonzero()[0]):
+                written = list(map(chunks.__getitem__, places.tolist()))
+                new = dict(zip(dict.fromkeys(written), count(len(self.items))))
+                self.items += new
+                self._numbers |= new
+                self._characters += sum(map(len, new))
+                numbers[places] = list(map(new.__getitem__, written))
+        return numbers
+
+
+class SplitTexts(Texts):
+    """Posts with the numbers of their chunks, which detection and analysis share. A 0 ends each post."""
+
+    def __init__(self, texts: Sequence[str], chunks: Chunks, numbers: Ints) -> None:
+        self.texts, self.chunks, self.numbers = texts, chunks, numbers
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
 
     def __getitem__(self, place: Any) -> Any:
-        if not isinstance(place, slice):
-            return super().__getitem__(place)
-        rows = range(len(self))[place]
-        return self if rows == range(len(self)) else self.taken(np.arange(rows.start, rows.stop, rows.step))
+        return self.taken(range(len(self))[place]) if isinstance(place, slice) else self.texts[place]
 
-    def taken(self, rows: Ints) -> ArrowTexts:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The numbers hold only in this process."""
+        return list, (list(self.texts),)
+
+    def bounds(self) -> Ints:
+        """Where each post's numbers start, and last where they all end."""
+        return np.concatenate(([0], (self.numbers == 0).nonzero()[0] + 1))
+
+    def taken(self, rows: Sequence[int] | Ints) -> "SplitTexts":
+        """The posts in these rows."""
+        if isinstance(rows, range) and rows == range(len(self)):
+            return self
+        rows, bounds = np.asarray(rows, np.intp), self.bounds()
+        numbers = self.numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
+        if not isinstance(self.texts, ArrowTexts):
+            return SplitTexts(list(map(self.texts.__getitem__, rows.tolist())), self.chunks, numbers)
         from tweetsent_core.io.arrays import to_arrow
 
-        array = self.array.take(to_arrow(rows))
-        if len(rows) < FEWEST_IN_BULK:
-            return ArrowTexts(array)
-        lengths, is_used = np.diff(self.bounds)[rows], np.zeros(len(self.chunks), bool)
-        numbers = self.numbers.take(ranges(self.bounds[rows], lengths))
-        is_used[numbers] = True
-        chunks, renumbered = list(compress(self.chunks, is_used.tolist())), is_used.cumsum(dtype=np.int32) - 1
-        return SplitTexts(array, chunks, renumbered.take(numbers), np.append(0, lengths.cumsum()))
+        return SplitTexts(ArrowTexts(self.texts.array.take(to_arrow(rows))), self.chunks, numbers)
 
 
-def split_once(texts: Sequence[str]) -> Sequence[str]:
-    """The same posts, ready for several walks."""
-    if len(texts) < FEWEST_IN_BULK or isinstance(texts, SplitTexts):
-        return texts
+class Splitter:
+    """Goes on numbering chunks from call to call, and starts again when it has met too many."""
+
+    def __init__(self) -> None:
+        self._chunks = Chunks()
+
+    def __call__(self, texts: Sequence[str]) -> SplitTexts:
+        if isinstance(texts, SplitTexts):
+            return texts
+        if (chunks := self._chunks).is_full:
+            chunks = self._chunks = Chunks()
+        if len(texts) >= FEWEST_IN_BULK:
+            with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
+                return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks))
+        written = [chunk for text in texts for chunk in (*text.split(), POST_END)]
+        return SplitTexts(texts, chunks, chunks.numbers(written))
+
+
+def _numbers_in_bulk(texts: Sequence[str], chunks: Chunks) -> Ints:
+    """Arrow also gives an empty chunk for a space at either end of a post."""
     import pyarrow.compute as pc
 
     from tweetsent_core.io.arrays import string_array
 
-    with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
-        array = string_array(texts)
-        posts = pc.utf8_split_whitespace(array)
-        encoded = posts.flatten().dictionary_encode()
-        return SplitTexts(
-            array, encoded.dictionary.to_pylist(), _numbers(encoded.indices), _numbers(posts.offsets)
-        )
-    return texts
+    posts = pc.utf8_split_whitespace(string_array(texts))
+    encoded = posts.flatten().dictionary_encode()
+    numbers = chunks.numbers(encoded.dictionary.to_pylist()).take(_as_numpy(encoded.indices))
+    return np.insert(numbers, _as_numpy(posts.offsets)[1:], 0)
 
 
-def taken(texts: Sequence[str], rows: Sequence[int] | Ints) -> Sequence[str]:
-    """The posts in these rows."""
-    if isinstance(rows, range) and rows == range(len(texts)):
-        return texts
-    if isinstance(texts, SplitTexts):
-        return texts.taken(np.asarray(rows, np.intp))
-    return list(map(texts.__getitem__, rows))
-
-
-def walk(texts: Sequence[str], bytes_of: Callable[[list[str]], list[bytes]]) -> bytes | memoryview:
-    """The bytes of every chunk, in order, with those of POST_END after each post."""
-    if isinstance(texts := split_once(texts), SplitTexts):
-        return _walk_in_bulk(texts, bytes_of([*texts.chunks, POST_END]))
-    return b"".join(bytes_of([chunk for text in texts for chunk in (*text.split(), POST_END)]))
-
-
-def sums_by_post(texts: Sequence[str], columns_of: Callable[[list[str]], Ints]) -> Ints:
-    """Adds up the columns that each post's chunks, and POST_END, are given."""
-    if isinstance(texts := split_once(texts), SplitTexts):
-        columns = columns_of([*texts.chunks, POST_END]).take(texts.order, axis=1)
-        starts: Any = texts.bounds[:-1] + np.arange(len(texts))
-    else:
-        posts = [[*text.split(), POST_END] for text in texts]
-        columns, starts = columns_of(list(chain.from_iterable(posts))), [0, *accumulate(map(len, posts))][:-1]
-    sums: Ints = np.add.reduceat(columns, starts, axis=1, dtype=np.int64)
-    return sums
-
-
-def _walk_in_bulk(texts: SplitTexts, values: list[bytes]) -> memoryview:
-    import pyarrow as pa
-
-    from tweetsent_core.io.arrays import to_arrow
-
-    offsets = np.zeros(len(values) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, values), np.int64, len(values)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
-    joined = pa.Array.from_buffers(pa.large_binary(), len(values), buffers).take(to_arrow(texts.order))
-    _, bounds, data = joined.buffers()
-    return memoryview(data)[: np.frombuffer(bounds, np.int64)[len(joined)]]
-
-
-def _numbers(array: Any) -> np.ndarray:
+def _as_numpy(array: Any) -> Ints:
     return np.frombuffer(array.buffers()[1], np.int32, len(array), 4 * array.offset)

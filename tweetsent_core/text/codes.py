@@ -4,19 +4,52 @@ import struct
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
+from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from tweetsent_core.arrays import Ints, grown, ranges
 from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.chunks import POST_END, is_too_much
-from tweetsent_core.text.memo import Memo
+from tweetsent_core.text.chunks import Chunks, SplitTexts, is_too_much
+from tweetsent_core.text.memo import KEYS_AT_ONCE, Memo
 from tweetsent_core.text.tokens import Flag, Token, new_token
 from tweetsent_core.text.vocabulary import END, LINK, MENTION, RESERVED, Vocabulary
 
 FLAG_MASK = (1 << Flag.BITS) - 1
 _pack = struct.Struct("<i").pack
 # No token's code is negative, so this one can stand between one chunk's codes and the next one's.
-GAP = _pack(-1)
+GAP = -1
 # Keeps the row of a token that became several, or none.
 NO_TOKEN = Token(END.text, END.kind)
+
+
+class _Runs:
+    """The codes of chunks end to end, and where those of each chunk are. Chunk 0 is the END token."""
+
+    def __init__(self) -> None:
+        self._codes, self._used = np.zeros(1, np.int32), 1
+        # By chunk number. A run that ends at 0 is still to be worked out.
+        self._ends, self._lengths = np.ones(1, np.int32), np.ones(1, np.int32)
+
+    def missing(self, numbers: Ints, chunks: int) -> Ints:
+        self._ends, self._lengths = grown(self._ends, chunks), grown(self._lengths, chunks)
+        found: Ints = numbers[self._ends.take(numbers) == 0]
+        if len(found) > 1:
+            found.sort()
+            return found[np.append(True, found[1:] != found[:-1])]
+        return found
+
+    def add(self, numbers: Ints, codes: Ints) -> None:
+        gaps, start = (codes == GAP).nonzero()[0], self._used
+        self._used += len(codes)
+        self._codes = grown(self._codes, self._used)
+        self._codes[start : self._used] = codes
+        self._lengths[numbers] = gaps - np.concatenate(([0], gaps[:-1] + 1))
+        self._ends[numbers] = gaps + start
+
+    def of(self, numbers: Ints) -> Ints:
+        lengths = self._lengths.take(numbers)
+        return self._codes.take(ranges(self._ends.take(numbers) - lengths, lengths))
 
 
 class Codes:
@@ -26,8 +59,8 @@ class Codes:
         self.vocabulary, self._chain, self._characters = Vocabulary(), steps, 0
         hidden = (END,) if keeps_handles else (END, MENTION, LINK)
         self._fixed_codes = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in hidden}
-        self.of_chunks = Memo(self._of_chunks, {"": b"", POST_END: self._fixed_codes[END.kind]})
-        self._of_part = Memo(self._of_parts, {"\n": GAP})
+        self._runs: WeakKeyDictionary[Chunks, _Runs] = WeakKeyDictionary()
+        self._of_part = Memo(self._of_parts, {"\n": _pack(GAP)})
         # One for each place in the chain, since the words of hashtags repeat too.
         self._from_place: list[Memo[Token, bytes]] = [
             Memo(partial(self._of_tokens, place=place), {}) for place in range(len(steps) + 1)
@@ -35,14 +68,27 @@ class Codes:
 
     @property
     def is_full(self) -> bool:
-        return is_too_much(len(self.of_chunks), self._characters)
+        return is_too_much(len(self._of_part), self._characters)
 
-    def _of_chunks(self, chunks: list[str]) -> list[bytes]:
-        self._characters += sum(map(len, chunks))
-        lines = "\n".join(map(self._chain.clean, chunks))
-        return b"".join(self._of_part(self._chain.parts(lines))).split(GAP)
+    def __call__(self, posts: SplitTexts) -> Ints:
+        """The codes of all the posts' tokens."""
+        runs, chunks = self._runs.get(posts.chunks), posts.chunks.items
+        if runs is None:
+            runs = self._runs[posts.chunks] = _Runs()
+        new = runs.missing(posts.numbers, len(chunks))
+        for start in range(0, len(new), KEYS_AT_ONCE):
+            some = new[start : start + KEYS_AT_ONCE]
+            runs.add(some, self._of_chunks(list(map(chunks.__getitem__, some.tolist()))))
+        return runs.of(posts.numbers)
+
+    def _of_chunks(self, chunks: list[str]) -> Ints:
+        """A GAP follows each chunk's codes."""
+        clean = self._chain.clean
+        lines = "\n".join([chunk and clean(chunk) for chunk in chunks]) + "\n"
+        return np.frombuffer(b"".join(self._of_part(self._chain.parts(lines))), "<i4")
 
     def _of_parts(self, parts: list[str]) -> list[bytes]:
+        self._characters += sum(map(len, parts))
         tokens, several = [], {}
         for part, pieces in zip(parts, map(self._chain.cut, parts), strict=True):
             if type(pieces) is list and len(pieces) == 1:

@@ -13,7 +13,7 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.text.chunks import split_once, taken
+from tweetsent_core.text.chunks import Splitter
 from tweetsent_core.text.language_evidence import Evidence
 from tweetsent_core.text.word_lists import POINTS, WordLists
 
@@ -43,19 +43,22 @@ class Detector:
         installed = registry().names("language") if codes is None else codes
         self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
         self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
+        self.split = Splitter()
+        """Posts that were split here are not split again by a model."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Detector, (self._packs, self._packless)
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        glance = self._evidence.at_a_glance(texts)
+        posts = self.split(texts)
+        glance = self._evidence.at_a_glance(posts)
         own = glance[: len(self.codes) - 1]
         found: Ints = own.argmax(axis=0)
         # For most posts one pack is plainly ahead of the others, and ahead of the languages with none.
         contenders = np.add.reduce(glance + self._leads > np.maximum.reduce(own), dtype=np.intp)
         if len(doubtful := (contenders > 1).nonzero()[0]):
-            found[doubtful] = self._likeliest(self._evidence.in_full(taken(texts, doubtful)).T)
+            found[doubtful] = self._likeliest(self._evidence.in_full(posts.taken(doubtful).texts).T)
         return found
 
     def groups(
@@ -66,14 +69,14 @@ class Detector:
         A post that is plainly in another language has no reader, and is grouped under that language.
         The readers in `catch_all` also take languages with no pack.
         """
-        texts, count = split_once(texts), len(self.codes)
-        found = self(texts)
+        posts, count = self.split(texts), len(self.codes)
+        found = self(posts)
         present = set(found.tolist())
         if unsettled := [
             place for place in present if place == count - 1 or self.codes[place] not in readers
         ]:
             doubtful = np.isin(found, unsettled).nonzero()[0]
-            fits = self._fits(self._evidence.in_full(taken(texts, doubtful)).T, readers, catch_all)
+            fits = self._fits(self._evidence.in_full(posts.taken(doubtful).texts).T, readers, catch_all)
             places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
             found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
             present = set(found.tolist())

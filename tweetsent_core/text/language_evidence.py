@@ -11,7 +11,8 @@ import numpy as np
 from tweetsent_core.arrays import Ints
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.packs.writing import HAN, KANA, VARIANT, Writing, plain_letter, scripts_of, unspaced_run
-from tweetsent_core.text.chunks import POST_END, sums_by_post
+from tweetsent_core.text.chunks import POST_END, SplitTexts
+from tweetsent_core.text.numbered import PerItem
 from tweetsent_core.text.word_lists import POINTS, WordLists
 
 # A language's evidence is the sum of its words' Zipf frequencies, in hundredths, so these are on that scale.
@@ -44,24 +45,28 @@ class Evidence:
         own, rivals = np.split(lists.table, [self._packs])
         gains = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)]))
         self._of_listed = np.vstack([gains, np.full_like(gains[0], UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)])
-        self._of_listed[:, lists.columns([POST_END])] = 0
+        self._per_chunk = PerItem(self._of_chunks)
 
-    def at_a_glance(self, texts: Sequence[str]) -> Ints:
+    def at_a_glance(self, posts: SplitTexts) -> Ints:
         """From only the chunks that are listed words as they stand. One rival has every rival's words."""
-        return sums_by_post(texts, self._of_chunks)
+        gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
+        sums: Ints = np.add.reduceat(gains, posts.bounds()[:-1], axis=0, dtype=np.int64).T
+        return sums
 
     def in_full(self, texts: Sequence[str]) -> Ints:
         starts = range(0, len(texts), POSTS_AT_ONCE)
         return np.hstack([self._of_posts(list(texts[start : start + POSTS_AT_ONCE])) for start in starts])
 
-    def _of_chunks(self, chunks: list[str]) -> Ints:
+    def _of_chunks(self, chunks: Sequence[str]) -> Ints:
         columns = self._lists.columns(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS)))
         gains = self._of_listed.take(columns, axis=1)
+        if chunks[0] == POST_END:
+            gains[:, 0] = 0
         for place in compress(count(), map(not_, map(str.isascii, chunks))):
             if OTHER_SCRIPT.search(chunks[place]) and columns[place] == self._lists.unlisted:
                 # It may be a whole sentence, so the post must be weighed in full.
                 gains[-1, place] = np.iinfo(gains.dtype).max
-        return gains
+        return gains.T
 
     def _of_posts(self, posts: list[str]) -> Ints:
         posts = [unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'") for post in posts]

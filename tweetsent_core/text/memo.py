@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import filterfalse
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -10,13 +10,16 @@ V = TypeVar("V")
 KEYS_AT_ONCE = 1_000
 
 
+def roomy_dict(first: Mapping[K, V]) -> dict[K, V]:
+    """With one key that is no string, a dict keeps its keys' hashes, and grows without reading them again."""
+    return cast(dict[K, V], {None: None, **first})
+
+
 class Memo(Generic[K, V]):
     """`compute` is given a list of keys that are new, and gives a value for each."""
 
     def __init__(self, compute: Callable[[list[K]], Iterable[V]], known: Mapping[K, V]) -> None:
-        self._compute = compute
-        # With one key that is no string, a dict keeps its keys' hashes, and grows without reading them again.
-        self._known: dict[Any, Any] = {None: None, **known}
+        self._compute, self._known = compute, roomy_dict(known)
 
     def __len__(self) -> int:
         return len(self._known) - 1

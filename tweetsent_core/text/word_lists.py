@@ -20,7 +20,6 @@ from tweetsent_core.packs.folder import (
 )
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import Writing
-from tweetsent_core.text.chunks import POST_END
 
 SLANG_WORD = 4.0
 # A rival that resembles a pack is told from it by rarer words, which take longer to load.
@@ -50,7 +49,7 @@ class WordLists:
                 if row < len(own):
                     self.alphabet.update("".join(compress(words, (zipfs > SLANG_WORD).tobytes())))
                     self.letters[row].update("".join(words) if self.writings[row].is_unspaced else "")
-        keys = np.sort(np.concatenate([word_keys([POST_END]), *(keys for _, keys, _ in found)]))
+        keys = np.sort(np.concatenate([keys for _, keys, _ in found]))
         keys = keys[np.append(True, keys[1:] != keys[:-1])]
         self._index, self.unlisted = KeyIndex(keys), len(keys)
         self.table = np.zeros((max([len(own), *(row + 1 for row, _, _ in found)]), len(keys) + 1), np.int16)

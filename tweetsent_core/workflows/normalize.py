@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.inputs import ArrowTexts, as_texts, one_text
+from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
-from tweetsent_core.text.chunks import split_once, taken
 from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.tokens import Kind
 from tweetsent_core.workers import Workers
@@ -73,13 +72,13 @@ class TextNormalizer:
 
     def _begun(self, texts: Iterable[object]) -> tuple[NDArray[np.object_], Left]:
         """Leaves the few posts of a rare language, so that not every worker loads its tables for them."""
-        posts = split_once(texts if isinstance(texts, ArrowTexts) else as_texts(texts))
+        posts = self._detector.split(checked_texts(texts))
         done, left = np.empty(len(posts), object), []
         for group in self._groups(posts):
             if group.is_rare_among(len(posts)):
-                left.append((group, taken(posts, group.rows)))
+                left.append((group, posts.taken(group.rows)))
             else:
-                done[group.rows] = self._analyzer(group.code)(taken(posts, group.rows)).joined()
+                done[group.rows] = self._analyzer(group.code)(posts.taken(group.rows)).joined()
         return done, left
 
     def _finished(self, done: NDArray[np.object_], left: Left) -> list[str]:
