@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tweetsent_core import Predictor, load_model
+from tweetsent_core.workers import Workers
 
 PIECES = [
     "not", "no", "tidak", "good", "malo", "bagus2", "but", "very", "banget", "rip", "off", "GREAT", "sooo",
@@ -83,3 +84,27 @@ def test_large_batches_are_read_as_small_ones_are(predictor, texts):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tweetsent_core.text.chunks.FEWEST_IN_BULK", 1)
         np.testing.assert_array_equal(predictor.predict(texts).probabilities, expected)
+
+
+def test_a_rare_languages_posts_are_left_to_the_main_process(sample_of):
+    texts = [*sample_of("en").texts[:200], "la comida estaba muy buena", "Das Essen war leider kalt", ""]
+    predictor, alone = Predictor(), Predictor()
+    with Workers(2) as workers:
+        first, second = predictor.predict_parts([(texts, None), (texts, ["comida"] * len(texts))], workers)
+    assert list(predictor._models._models) == ["es"]
+    assert first.languages[-3:] == ["es", "xx", ""]
+    for found, targets in ((first, None), (second, ["comida"])):
+        expected = [alone.predict([text], targets).probabilities[0] for text in texts]
+        np.testing.assert_array_equal(found.probabilities, expected)
+    assert second.names_target.nonzero()[0].tolist() == [200]
+
+
+@pytest.mark.parametrize("targets", [None, "food", ["food", None, "comida", "tea", "food"]])
+def test_a_long_list_is_answered_in_parts(monkeypatch, targets):
+    texts, predictor = (
+        ["great food", "", "la comida estaba fría", "the tea was awful", "so it goes"],
+        Predictor(),
+    )
+    expected = predictor.predict(texts, targets).columns().items()
+    monkeypatch.setattr("tweetsent_core.predictor.POSTS_PER_BATCH", 2)
+    assert predictor.predict(texts, targets).columns().items() == expected

@@ -21,7 +21,10 @@ Rows = list[int]
 
 
 def pieces(tokenizer: Tokenizer, specimen: Specimen, rows: Rows) -> list[Any]:
-    cut = tokenizer.prepare(specimen.language)
+    cut, parts = tokenizer.prepare(specimen.language), tokenizer.prepare_parts(specimen.language)
+
+    def written(texts: list[str]) -> list[tuple[str, int]]:
+        return [(text[start:end], kind) for text in texts for start, end, kind in cut(text)]
 
     def checked(chunk: str) -> list[Any]:
         found, done = list(cut(chunk)), 0
@@ -29,6 +32,9 @@ def pieces(tokenizer: Tokenizer, specimen: Specimen, rows: Rows) -> list[Any]:
             require(done <= start < end <= len(chunk), f"The pieces of {chunk!r} must be in it, in order.")
             require(Kind.END < kind < len(Kind.NAMES), f"{kind} is not a kind of token.")
             done = end
+        *apart, last = parts(f"{chunk}\n")
+        is_same = last == "\n" and written(apart) == written([chunk])
+        require(is_same, f"The parts of {chunk!r} must give its pieces, and be followed by its line end.")
         return found
 
     return [[checked(chunk) for chunk in specimen.texts[row].split()] for row in rows]

@@ -36,7 +36,7 @@ class _Runs:
         found: Ints = numbers[self._ends.take(numbers) == 0]
         if len(found) > 1:
             found.sort()
-            return found[np.append(True, found[1:] != found[:-1])]
+            found = found[np.append(True, found[1:] != found[:-1])]
         return found
 
     def add(self, numbers: Ints, codes: Ints) -> None:

@@ -78,7 +78,8 @@ class Evidence:
         found = list(map(WORDS.findall, posts))
         lengths = np.fromiter(map(len, found), np.intp, len(found))
         gains = self._of_words(list(chain.from_iterable(found)))
-        return np.add.reduceat(gains, lengths.cumsum() - lengths, axis=1, dtype=np.int64) + unspaced
+        sums: Ints = np.add.reduceat(gains, lengths.cumsum() - lengths, axis=1, dtype=np.int64)
+        return sums + unspaced
 
     def _of_words(self, written: list[str]) -> Ints:
         lists, words = self._lists, list(map(str.lower, written))

@@ -69,7 +69,7 @@ class Tokenizer(Strategy):
 
         Only parts that are new are cut. So it pays to take off one that gives the same pieces by itself.
         """
-        return re.compile(r"\n|\S+").findall
+        return re.compile(r"\n|.+").findall
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Normalizer(Strategy):
 
     kind: ClassVar[str] = "normalizer"
     token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD})
-    # A step that respells never sees settled tokens, protected words or very long words.
+    # A step that respells never sees settled tokens or very long words, and never changes a protected one.
     respells: ClassVar[bool] = True
 
     def prepare(self, language: Language) -> Rewrite:

@@ -73,7 +73,7 @@ class TextNormalizer:
     def _begun(self, texts: Iterable[object]) -> tuple[NDArray[np.object_], Left]:
         """Leaves the few posts of a rare language, so that not every worker loads its tables for them."""
         posts = self._detector.split(checked_texts(texts))
-        done, left = np.empty(len(posts), object), []
+        done, left = np.empty(len(posts), object), Left()
         for group in self._groups(posts):
             if group.is_rare_among(len(posts)):
                 left.append((group, posts.taken(group.rows)))

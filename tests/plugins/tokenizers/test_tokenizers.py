@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tweetsent_core.errors import UsageError
@@ -76,3 +76,15 @@ def test_spacy_says_when_its_tokenizer_needs_another_package(monkeypatch):
     monkeypatch.setattr(pytest.importorskip("spacy"), "blank", blank)
     with pytest.raises(UsageError, match=r"for 'th' needs another package.*tweet needs none.*a dictionary"):
         SpacyTokenizer().prepare(Language(Tables("th")))
+
+
+BITS = ["www", "Dog", "://", "com", "uwu", "23", *".,:!?)('s-_@#/xD1é😀\u20e3=<"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(BITS), min_size=1, max_size=7).map("".join))
+@example("10:30pm")
+def test_a_chunks_parts_give_its_pieces(analyzer_of, cut, chunk):
+    *parts, end = analyzer_of("en").chain.parts(f"{chunk}\n")
+    assert end == "\n"
+    assert " ".join(described(cut, part) for part in parts) == described(cut, chunk)
