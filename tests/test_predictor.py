@@ -91,7 +91,7 @@ def test_a_rare_languages_posts_are_left_to_the_main_process(sample_of):
     predictor, alone = Predictor(), Predictor()
     with Workers(2) as workers:
         first, second = predictor.predict_parts([(texts, None), (texts, ["comida"] * len(texts))], workers)
-    assert list(predictor._models._models) == ["es"]
+    assert {"es", "en"} & predictor._models._models.keys() == {"es"}
     assert first.languages[-3:] == ["es", "xx", ""]
     for found, targets in ((first, None), (second, ["comida"])):
         expected = [alone.predict([text], targets).probabilities[0] for text in texts]

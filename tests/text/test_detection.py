@@ -33,6 +33,7 @@ def detector():
         ("xx", "Das Essen war leider kalt"),
         ("xx", "Сегодня хорошая погода"),
         ("xx", "今日は楽しかった"),
+        ("xx", "the best Сегодня хорошая погодка"),
         ("xx", "😀 123"),
         ("xx", ""),
     ],
@@ -89,11 +90,6 @@ def test_a_large_share_with_no_pack_is_refused_with_the_shares(sample_of):
     assert main_language([PORTUGUESE] * 5) == "xx"
     assert main_language(spanish + [PORTUGUESE] * 5) == "es"
     assert main_language(spanish + ["😀 123"] * 44) == "es"
-
-
-@pytest.mark.parametrize("post", ["thank you 今日は楽しかった", "the best Сегодня хорошая погодка"])
-def test_a_few_listed_words_do_not_outweigh_another_script(detector, post):
-    assert detector.codes[detector([post])[0]] == "xx"
 
 
 def test_no_posts_have_no_languages(detector):

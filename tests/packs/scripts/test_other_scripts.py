@@ -182,6 +182,7 @@ def test_each_packs_posts_are_recognised():
     posts = {
         "明日は雨が降るらしい": "ja",
         "最悪": "ja",
+        "thank you 明日は雨が降るらしい": "ja",
         "今天的火车又晚点了": "zh",
         "พรุ่งนี้ฝนจะตก": "th",
         "ذَهَبْتُ إلى السوق أمس": "ar",
