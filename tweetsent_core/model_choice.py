@@ -65,14 +65,14 @@ class ModelChoice:
 
     def __getitem__(self, lang: str) -> Model:
         if lang not in self._models:
-            self._models[lang] = self._with_own_words(self._load(lang))
+            self._models[lang] = self._with_own_words(self.load(lang))
         return self._models[lang]
 
     @property
     def uses_all_cores(self) -> bool:
         return any(model.uses_all_cores for model in self._models.values())
 
-    def _load(self, lang: str) -> Model:
+    def load(self, lang: str) -> Model:
         if self._recipe is None and (pack_folder(lang) / SHIPPED_MODEL).exists():
             return shipped_model(lang)
         from tweetsent_core.recipe import (

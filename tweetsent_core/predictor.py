@@ -56,12 +56,14 @@ class Predictor:
     def __init__(
         self,
         lang: str = AUTO,
-        model: ModelSource = None,
+        model: ModelSource | ModelChoice = None,
         word_files: Iterable[str | Path] = (),
         overrides: "Overrides" = (),
         targeter: str | Targeter | None = None,
     ) -> None:
-        self._models = ModelChoice(lang, model, word_files, overrides)
+        self._models = (
+            model if isinstance(model, ModelChoice) else ModelChoice(lang, model, word_files, overrides)
+        )
         self.lang, self.label_set = self._models.lang, self._models.label_set
         self._has_warned = False
         self._targeter = registry().create(Targeter, targeter) if isinstance(targeter, str) else targeter

@@ -30,6 +30,6 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
     monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
     monkeypatch.setattr(own_themes, "POSTS_PER_BATCH", 19)
     monkeypatch.setattr(agglomerative, "ROWS_AT_ONCE", 13)
-    monkeypatch.setattr("tweetsent_core.topics.monitor.PREDICTED_AT_ONCE", 23)
+    monkeypatch.setattr("tweetsent_core.predictor.POSTS_PER_BATCH", 23)
     assert run() == whole
     assert all(whole[-1][-20:])

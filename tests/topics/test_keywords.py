@@ -33,3 +33,9 @@ def test_a_recipe_with_other_steps_reads_the_keywords(key):
 def test_a_saved_recipe_still_reads_as_usual(lang, tmp_path):
     monitor(NAMED, lang).save(tmp_path)
     assert MonitorRecipe(tmp_path / "recipe.yaml", lang, (), ()).reads_as_usual("en")
+
+
+def test_the_recipes_own_rules_can_give_the_sentiment():
+    texts, wide = ["The crew was lovely", "Maria lost my bag, awful"], "score.positive_above=9"
+    found = monitor(texts, overrides=["monitor.sentiment=recipe", wide]).post_columns()["p_positive"]
+    assert list(found) == list(predict(texts, model="rules", overrides=[wide]).columns()["p_positive"])

@@ -1,5 +1,3 @@
-import atexit
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,7 +64,6 @@ def monitor(
 ) -> None:
     """Group posts about an organisation into topics, and say which need attention first."""
     load_numpy_without_threads()
-    _collect_garbage_seldom()
     from tweetsent_core.topics.results import REPORT
     from tweetsent_core.workflows.monitor import monitor_files
 
@@ -103,13 +100,6 @@ def monitor(
     log.info("Read %s", output / REPORT)
     if exit_on_alert and result.new_alerts:
         raise Exit(NEW_ALERT)
-
-
-def _collect_garbage_seldom() -> None:
-    """Full collections walk every cached word and free next to nothing, for a tenth of a run's time."""
-    young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, 1_000)
-    atexit.register(gc.freeze)
 
 
 def _print_agreement(result: "Monitored") -> None:

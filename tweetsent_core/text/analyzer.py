@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,6 +49,12 @@ class Analyzer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Analyzer, (self.language, self.tokenizer, self.normalizers, self.scorer, self.keeps_handles)
+
+    def without_post_steps(self) -> "Analyzer":
+        """One that stops after the word normalizers, and shares what this one has worked out."""
+        other = replace(self)
+        vars(other).update(chain=self.chain, _codes=self._codes, _lock=self._lock, post_steps={})
+        return other
 
     def score(self, batch: Batch) -> Scored:
         return self.scorer.score(batch)

@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.topics.keywords import Wording, is_handle
@@ -38,20 +40,11 @@ def first_copies(wording: Wording, groups: Ints, is_repost: Bools) -> Ints:
             shelf.append((keys[is_here], worded[owners[is_here]]))
 
     links = np.hstack([_sharing_a_key(*map(np.concatenate, zip(*shelf, strict=True))) for shelf in shelves])
+    graph = sparse.coo_array((np.ones(links.shape[1], bool), tuple(links)), (posts, posts))
+    _, family = connected_components(graph, False)
     preferred = np.argsort(is_repost, kind="stable")
-    rank = np.argsort(preferred)
-    return preferred[lowest_linked(rank[links], posts)[rank]]
-
-
-def lowest_linked(links: Ints, count: int) -> Ints:
-    """For each number, the lowest that links join it to. scipy's takes longer to import than this to run."""
-    lowest = np.arange(count)
-    while (links := links[:, links[0] != links[1]]).size:
-        np.minimum.at(lowest, links.max(axis=0), links.min(axis=0))
-        while (lowest[lowest] != lowest).any():
-            lowest = lowest[lowest]
-        links = lowest[links]
-    return lowest
+    first: Ints = preferred[np.unique(family[preferred], return_index=True)[1]][family]
+    return first
 
 
 def _keys(post: Ints, word: Ints, of_post: Hashes, of_word: Hashes, of_place: Hashes) -> tuple[Hashes, Ints]:

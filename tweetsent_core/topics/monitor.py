@@ -4,15 +4,13 @@ import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
-from tweetsent_core.model_choice import ModelSource
+from tweetsent_core.model_choice import ModelChoice, ModelSource
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Overrides, RecipeSource
@@ -33,8 +31,6 @@ from tweetsent_core.topics.themes import find_themes, give_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
-# Posts that are split into words take eight times their size.
-PREDICTED_AT_ONCE = 100_000
 
 
 class Monitor:
@@ -63,7 +59,7 @@ class Monitor:
             if not self._predictor.label_set.is_sentiment:
                 raise UsageError(f"The monitor needs a model whose classes are {', '.join(LABELS)}.")
         else:
-            self._predictor = _RecipeScores(self.recipe)
+            self._predictor = Predictor(model=_RecipeScores(self.recipe))
 
     def run(self, feed: Feed, tune: bool, before: State, focus: str | None) -> Monitored:
         if tune and feed.gold is None:
@@ -108,23 +104,15 @@ class Monitor:
         """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""
         model, own = self._predictor.model_for(code), self.recipe.of_language
         if self._uses_shipped and isinstance(model, TrainedModel) and self.recipe.reads_as_usual(code):
-            # It shares the model's cache. A model's last step hides names, which topics need.
-            twin = dataclasses.replace(model.analyzer)
-            vars(twin).update(vars(model.analyzer), post_steps={})
-            return twin
+            # A model's last step hides names, which topics need.
+            return model.analyzer.without_post_steps()
         # A copy, so that its cache goes once the posts are read. A model's pack may not be installed.
         return dataclasses.replace(own[code if code in own else ANY_LANGUAGE].analyzer)
 
     def _predict(self, feed: Feed) -> Predictions:
-        targets = feed.entities.targets() if any(feed.entities.names) else None
-        predictions = Predictions(np.empty((len(feed), len(LABELS))), [])
-        with stage("Predicting", len(feed)) as advance:
-            for start in range(0, len(feed), PREDICTED_AT_ONCE):
-                part = slice(start, start + PREDICTED_AT_ONCE)
-                found = self._predictor.predict(feed.texts[part], targets and targets[part])
-                predictions.probabilities[part] = found.probabilities
-                predictions.languages += found.languages
-                advance(len(found))
+        with stage("Predicting"):
+            targets = feed.entities.targets() if any(feed.entities.names) else None
+            predictions = self._predictor.predict(feed.texts, targets)
         if unanswered := predictions.unanswered:
             if not any(predictions.labels):
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
@@ -132,14 +120,14 @@ class Monitor:
         return predictions
 
 
-class _RecipeScores(Predictor):
+class _RecipeScores(ModelChoice):
     """Answers with the `score` step of the monitor's own recipe."""
 
     def __init__(self, recipe: MonitorRecipe) -> None:
-        super().__init__(recipe.lang)
+        super().__init__(recipe.lang, None, (), ())
         self._of_language = recipe.of_language
 
-    def _load(self, lang: str) -> Model:
+    def load(self, lang: str) -> Model:
         return Model(self._of_language[lang].analyzer)
 
 
