@@ -1,6 +1,7 @@
 """Reads the lines of a program that doesn't double the quotes in a post, or never quotes at all."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 _DIGIT = re.compile(r"\d")
@@ -24,9 +25,15 @@ class JoinedRows:
         self._separator = separator
         self._width = width
         self._usual = {(at, _shape(cell)) for cells in examples for at, cell in enumerate(cells)}
+        shapes = Counter(at for at, _ in self._usual)
+        self._of_few_values = {at for at, count in shapes.items() if 2 * count <= len(examples)}
+        # Only a program that quotes its cells can have put the separator in one.
+        self._is_quoted = any(separator in cell and "\n" not in cell for cells in examples for cell in cells)
 
     def parted(self, first_line: int, lines: list[str], joined: list[str]) -> list[tuple[int, list[str]]]:
         """The rows, if each line is a whole one and resembles the file's others. Otherwise none."""
+        if self._is_quoted:
+            return []
         rows = []
         for number, line in enumerate(lines, first_line):
             if line.strip():
@@ -37,12 +44,17 @@ class JoinedRows:
                 rows.append((number, row))
         quoted = next(at for at, cell in enumerate(joined) if "\n" in cell or "\r" in cell)
         first, last = rows[0][1], rows[-1][1]
-        after = first[quoted + 1 : quoted + 2] if self._separator != "\t" else []
-        is_prose = any(not cell or " " in cell for cell in after)
-        if is_prose and not self._resembles(first, last, quoted):
+        if self._may_be_prose(first, last, quoted + 1) and not self._resembles(first, last, quoted):
             return []  # the post's own comma, on its first line
         alike = sum(self._resembles(cells, first, quoted) for _, cells in rows[1:])
         return rows if 2 * alike >= len(rows) else []
+
+    def _may_be_prose(self, first: list[str], last: list[str], at: int) -> bool:
+        """Not a lone word like the last line's, in a column that takes any word, as one of names does."""
+        if self._separator == "\t" or at == self._width:
+            return False
+        cell = first[at]
+        return not cell or " " in cell or _kind(cell) != _kind(last[at]) or at in self._of_few_values
 
     def _resembles(self, cells: list[str], first: list[str], quoted: int) -> bool:
         others = [(at, _shape(cell)) for at, cell in enumerate(cells) if at != quoted and cell.strip()]

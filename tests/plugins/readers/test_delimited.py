@@ -123,6 +123,17 @@ def test_a_comma_on_a_posts_first_line_starts_no_label(read, post):
     assert read("a.csv", f'text,label\nfine,joy\n"{post}",joy\n').texts == ["fine", post]
 
 
+@pytest.mark.parametrize("post", ["see,...\n#again", "hola,amigos\n#again"])
+def test_a_word_after_a_posts_comma_is_not_taken_for_a_label(read, post):
+    content = f'text,label\nfine,joy\nfine,joy\n"{post}",joy\n'
+    assert read("a.csv", content).texts == ["fine", "fine", post]
+
+
+def test_a_file_that_quotes_its_cells_has_no_stray_quotes(read):
+    content = 'text,likes\n"well, fine",10\n"it cost 1,50\nor so",12\n'
+    assert read("a.csv", content).texts == ["well, fine", "it cost 1,50\nor so"]
+
+
 def test_one_bad_byte_is_a_fault_of_its_own_row(read, tmp_path):
     content = "text\nqué día\nestá bien 😀\n".encode() + b"caf\xe9 normal\n"
     with pytest.raises(InputError, match="line 4: it has bytes that are not utf-8"):
