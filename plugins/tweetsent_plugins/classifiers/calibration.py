@@ -1,5 +1,6 @@
 """Makes a linear classifier's probabilities match how often it is right."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +10,8 @@ from tweetsent_core.arrays import Floats, Ints, Matrix
 Weights = tuple[Floats, Floats]
 Fit = Callable[[Matrix, Floats], Weights]
 FEWEST_PER_FOLD = 5
+# For one number, more held-out posts than this are not worth another fit.
+ENOUGH_HELD_OUT = 10_000
 
 
 def folds_of(targets: Floats, folds: int) -> Ints:
@@ -32,9 +35,11 @@ def sharpness(fit: Fit, features: Matrix, targets: Floats, folds: int) -> float:
     if np.bincount(targets.argmax(axis=1), minlength=targets.shape[1]).min() < folds * FEWEST_PER_FOLD:
         return 1.0
     fold, scores = folds_of(targets, folds), np.zeros(targets.shape)
-    for held_out in range(folds):
+    needed = min(folds, math.ceil(ENOUGH_HELD_OUT * folds / len(targets)))
+    for held_out in range(needed):
         coef, intercept = fit(features[fold != held_out], targets[fold != held_out])
         scores[fold == held_out] = features[fold == held_out] @ coef.T + intercept
+    scores, targets = scores[fold < needed], targets[fold < needed]
 
     def loss(factor: float) -> float:
         return float(-(targets * log_softmax(factor * scores, axis=1)).sum())

@@ -12,6 +12,8 @@ from tweetsent_plugins.classifiers.calibration import Weights, calibrated
 
 # A light pull on the intercept keeps it finite when a class has almost no weight.
 INTERCEPT_PULL = 1e-3
+# Of the loss, for each unit of a feature's spread. It only guides the search.
+CURVATURE = 0.04
 
 
 @dataclass
@@ -49,15 +51,24 @@ class MaximumEntropy(LinearClassifier):
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]).nonzero()[0]
         matrix = sparse.hstack([matrix[:, used], np.ones((len(targets), 1), np.float32)], format="csr")
         pull = np.append(np.ones(len(used)), intercept_pull)[:, None]
-        # Scaling each weight by its curvature makes rare and common features converge together.
-        unit = (pull + 0.2 * (matrix.power(2).T @ weights)) ** -0.5
+        # The search moves weights on centred features, each scaled by its spread. The best weights are the
+        # same, but features that rise together no longer hold it up, nor rare ones the common ones.
+        mean = (matrix.T @ weights) / max(weights.sum(), 1e-9)
+        mean[-1] = 0
+        spread = matrix.power(2).T @ weights - weights.sum() * mean**2
+        unit = (pull + CURVATURE * spread.clip(0)) ** -0.5
+
+        def coef_at(point: Floats) -> Floats:
+            coef: Floats = point.reshape(-1, classes) * unit
+            coef[-1] -= mean[:, 0] @ coef
+            return coef
 
         def loss_and_gradient(point: Floats) -> tuple[float, Floats]:
-            coef = point.reshape(-1, classes) * unit
+            coef = coef_at(point)
             shares = softmax((matrix @ coef.astype(np.float32)).astype(float) + offset)
             loss = (pull * coef**2).sum() / 2 - (targets * np.log(shares + 1e-300)).sum()
             gradient = matrix.T @ (shares * weights - targets).astype(np.float32) + pull * coef
-            return loss, (gradient * unit).ravel()
+            return loss, ((gradient - mean * gradient[-1]) * unit).ravel()
 
         options = {"maxiter": self.rounds, "ftol": 1e-6, "maxcor": 6}
         # One thread gives the same sums, and so the same model, on any number of cores.
@@ -65,7 +76,7 @@ class MaximumEntropy(LinearClassifier):
             best = minimize(
                 loss_and_gradient, np.zeros(len(unit) * classes), jac=True, method="L-BFGS-B", options=options
             )
-        found = best.x.reshape(-1, classes) * unit
+        found = coef_at(best.x)
         coef = np.zeros((classes, features.shape[1]))
         coef[:, used] = found[:-1].T
         return coef, found[-1]
