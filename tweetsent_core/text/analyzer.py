@@ -1,13 +1,14 @@
 """Turns posts into a batch."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from tweetsent_core.arrays import Ints
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.chain import Chain, Traced
@@ -16,7 +17,7 @@ from tweetsent_core.text.codes import FLAG_MASK, Codes
 from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
 from tweetsent_core.text.scoring import Scored, Scorer
-from tweetsent_core.text.tokens import Flag, Normalizer, Token, Tokenizer
+from tweetsent_core.text.tokens import Flag, Normalizer, Token, Tokenizer, Word
 
 
 @dataclass(eq=False)
@@ -61,23 +62,19 @@ class Analyzer:
 
     def trace(self, text: str) -> list[Traced]:
         """Each piece of a post: its span, what it became, and the steps that changed it."""
-        pieces = list(self.chain.trace(text))
-        if not self.post_steps:
-            return pieces
-        post = self([text])
-        words = [(place, token) for place, piece in enumerate(pieces) for token in piece.tokens]
-        traced = [piece._replace(tokens=[]) for piece in pieces]
-        for word, (first, last), steps in zip(post.words(0), post.origins, post.made_by(), strict=False):
-            (place, token), joined = words[first], pieces[words[first][0] : words[last][0] + 1]
-            if steps:
-                token = Token(word.text, word.kind, token.flags, word.base)
-                names = (*(name for piece in joined for name in piece.steps), *traced[place].steps, *steps)
-                start, end = joined[0].start, joined[-1].end
-                traced[place] = traced[place]._replace(
-                    end=end, original=text[start:end], steps=tuple(dict.fromkeys(names))
+        return next(self.traces([text]))
+
+    def traces(self, texts: Sequence[str]) -> Iterator[list[Traced]]:
+        batch = self(texts)
+        made_by, bounds = batch.made_by(), zip(batch.starts.tolist(), batch.ends.tolist(), strict=True)
+        for post, (text, (start, end)) in enumerate(zip(texts, bounds, strict=True)):
+            pieces = list(self.chain.trace(text))
+            if any(made_by[start:end]):
+                origins = batch.origins[start:end] - batch.origins[start, 0]
+                pieces = _rewritten(
+                    text, pieces, zip(batch.words(post), origins, made_by[start:end], strict=True)
                 )
-            traced[place].tokens.append(token)
-        return [new for new, old in zip(traced, pieces, strict=True) if new.tokens or not old.tokens]
+            yield pieces
 
     @cached_property
     def chain(self) -> Chain:
@@ -95,3 +92,20 @@ class Analyzer:
     @cached_property
     def _codes(self) -> Codes:
         return Codes(self.chain, self.keeps_handles)
+
+
+def _rewritten(text: str, pieces: list[Traced], made: Iterable[tuple[Word, Ints, list[str]]]) -> list[Traced]:
+    """The pieces after the post normalizers. `made` has each word, its origins and the steps that made it."""
+    words = [(place, token) for place, piece in enumerate(pieces) for token in piece.tokens]
+    traced = [piece._replace(tokens=[]) for piece in pieces]
+    for word, (first, last), steps in made:
+        (place, token), joined = words[first], pieces[words[first][0] : words[last][0] + 1]
+        if steps:
+            token = Token(word.text, word.kind, token.flags, word.base)
+            names = (*(name for piece in joined for name in piece.steps), *traced[place].steps, *steps)
+            start, end = joined[0].start, joined[-1].end
+            traced[place] = traced[place]._replace(
+                end=end, original=text[start:end], steps=tuple(dict.fromkeys(names))
+            )
+        traced[place].tokens.append(token)
+    return [new for new, old in zip(traced, pieces, strict=True) if new.tokens or not old.tokens]

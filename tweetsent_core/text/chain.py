@@ -99,8 +99,9 @@ class Chain:
     def trace(self, text: str) -> Iterator[Traced]:
         """Each piece of a post, with where it stands and what it became."""
         for chunk in CHUNK.finditer(text):
-            for start, end, *rest in self._traced[chunk[0]]:
-                yield Traced(chunk.start() + start, chunk.start() + end, *rest)
+            at = chunk.start()
+            for piece in self._traced[chunk[0]]:
+                yield tuple.__new__(Traced, (at + piece[0], at + piece[1], *piece[2:]))
 
     def _trace_chunk(self, written: str) -> list[Traced]:
         origins: list[Origin] = [(place, place + 1, ()) for place in range(len(written))]

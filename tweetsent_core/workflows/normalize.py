@@ -51,6 +51,11 @@ class TextNormalizer:
         post = one_text(text)
         return self._analyzer(self._groups([post])[0].code).trace(post)
 
+    def traces(self, texts: Sequence[str]) -> Iterator[tuple[int, list[Traced]]]:
+        """Each post's row and trace, language by language."""
+        for code, rows, _ in self._groups(texts):
+            yield from zip(rows, self._analyzer(code).traces([texts[row] for row in rows]), strict=True)
+
     def normalize_tokens(self, tokens: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
         """For one post that is already cut: each token, its normal form and the steps that changed it.
 

@@ -74,10 +74,8 @@ def normalize_files(
 
 
 def _with_trace(normalizer: TextNormalizer, texts: Sequence[str]) -> dict[str, list[str]]:
-    return {
-        "normalized": normalizer.normalize(texts),
-        "trace": [_changes(normalizer.trace(t)) for t in texts],
-    }
+    changes = {row: _changes(pieces) for row, pieces in normalizer.traces(texts)}
+    return {"normalized": normalizer.normalize(texts), "trace": [changes[row] for row in range(len(texts))]}
 
 
 def _changes(pieces: list[Traced]) -> str:

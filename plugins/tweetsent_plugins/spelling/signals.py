@@ -1,7 +1,6 @@
 """Measures what speaks for a word as it was typed, and for each word that may have been meant."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -137,5 +136,7 @@ class Signals:
     def _usual_letters(self) -> set[str]:
         """The runs of three letters that several common words have."""
         text = f" {' '.join(self._language.dictionary.common)} "
-        runs = Counter(zip(text, text[1:], text[2:], strict=False))
-        return {"".join(run) for run, count in runs.items() if count > 3}
+        letters = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype(np.int64)
+        runs = letters[:-2] << 42 | letters[1:-1] << 21 | letters[2:]
+        _, places, uses = np.unique(runs, return_index=True, return_counts=True)
+        return {text[at : at + 3] for at in places[uses > 3].tolist()}
