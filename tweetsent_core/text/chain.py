@@ -1,4 +1,4 @@
-"""Runs a tokenizer and a recipe's word normalizers over one chunk."""
+"""Runs a tokenizer and a recipe's word normalizers."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,6 +14,7 @@ from tweetsent_core.text.tokens import (
     Flag,
     Kind,
     Normalizer,
+    Rewrite,
     Token,
     Tokenizer,
     new_token,
@@ -54,6 +55,19 @@ class _PlainLetters(CharacterNormalizer):
         return plain_letter(found)
 
 
+class _Step(NamedTuple):
+    name: str
+    rewrite: Rewrite
+    takes_kind: bytes
+    """A table for `bytes.translate`, with a 1 for each kind of token that the step is given."""
+    respells: bool
+
+    @classmethod
+    def of(cls, name: str, step: Normalizer, language: Language) -> "_Step":
+        takes_kind = bytes(kind in step.token_kinds for kind in range(256))
+        return cls(name, step.prepare(language), takes_kind, step.respells)
+
+
 class Chain:
     def __init__(
         self, language: Language, tokenizer: Tokenizer, normalizers: Mapping[str, Normalizer]
@@ -65,19 +79,10 @@ class Chain:
             self._cleaners.append(("letter variants", _PlainLetters()))
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
         self._steps = [
-            (
-                name,
-                step.prepare(language),
-                bytes(kind in step.token_kinds for kind in range(256)),
-                step.respells,
-            )
-            for name, step in normalizers.items()
-            if step.token_kinds
+            _Step.of(name, step, language) for name, step in normalizers.items() if step.token_kinds
         ]
+        self.length = len(self._steps)
         self._traced = self.cache(self._trace_chunk)
-
-    def __len__(self) -> int:
-        return len(self._steps)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:
         """A cache for values that hold an object for each of a chunk's tokens."""
@@ -127,9 +132,7 @@ class Chain:
                     continue
                 if (new := rewrite(token)) is None or (respells and token[0].lower() in self._protected):
                     continue
-                if steps is not None and {(each.text, each.base) for each in new} != {
-                    (token.text, token.base)
-                }:
+                if steps is not None and _spellings(new) != _spellings([token]):
                     steps.append(name)
                 if len(new) == 1:
                     tokens[row] = token = new[0]
@@ -143,6 +146,10 @@ class Chain:
         for after, parts in self.advance(tokens, place, steps).items():
             return [done for part in parts[0] for done in self._run(part, after, steps)]
         return tokens
+
+
+def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
+    return {(token.text, token.base) for token in tokens}
 
 
 def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:

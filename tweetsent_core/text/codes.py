@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, grown, ranges
+from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.text.chain import Chain
 from tweetsent_core.text.chunks import Chunks, SplitTexts, is_too_much
 from tweetsent_core.text.memo import KEYS_AT_ONCE, Memo
@@ -32,14 +32,13 @@ class _Runs:
         self._ends, self._lengths = np.ones(1, np.int32), np.ones(1, np.int32)
 
     def missing(self, numbers: Ints, chunks: int) -> Ints:
+        """Which of these have no codes yet, out of so many `chunks`."""
         self._ends, self._lengths = grown(self._ends, chunks), grown(self._lengths, chunks)
         found: Ints = numbers[self._ends.take(numbers) == 0]
-        if len(found) > 1:
-            found.sort()
-            found = found[np.append(True, found[1:] != found[:-1])]
-        return found
+        return distinct(found) if len(found) > 1 else found
 
     def add(self, numbers: Ints, codes: Ints) -> None:
+        """A GAP follows each chunk's codes."""
         gaps, start = (codes == GAP).nonzero()[0], self._used
         self._used += len(codes)
         self._codes = grown(self._codes, self._used)
@@ -53,7 +52,10 @@ class _Runs:
 
 
 class Codes:
-    """A token's code is its word's number and its flags, in four bytes."""
+    """A token's code is its word's number and its flags, in four bytes.
+
+    A new chunk is cleaned and split into parts. A new part is cut into tokens, and those are normalised.
+    """
 
     def __init__(self, steps: Chain, keeps_handles: bool) -> None:
         self.vocabulary, self._chain, self._characters = Vocabulary(), steps, 0
@@ -63,7 +65,7 @@ class Codes:
         self._of_part = Memo(self._of_parts, {"\n": _pack(GAP)})
         # One for each place in the chain, since the words of hashtags repeat too.
         self._from_place: list[Memo[Token, bytes]] = [
-            Memo(partial(self._of_tokens, place=place), {}) for place in range(len(steps) + 1)
+            Memo(partial(self._of_tokens, place=place), {}) for place in range(steps.length + 1)
         ]
 
     @property
@@ -82,7 +84,6 @@ class Codes:
         return runs.of(posts.numbers)
 
     def _of_chunks(self, chunks: list[str]) -> Ints:
-        """A GAP follows each chunk's codes."""
         clean = self._chain.clean
         lines = "\n".join([chunk and clean(chunk) for chunk in chunks]) + "\n"
         return np.frombuffer(b"".join(self._of_part(self._chain.parts(lines))), "<i4")
@@ -91,23 +92,19 @@ class Codes:
         self._characters += sum(map(len, parts))
         tokens, several = [], {}
         for part, pieces in zip(parts, map(self._chain.cut, parts), strict=True):
-            if type(pieces) is list and len(pieces) == 1:
-                ((start, end, kind),) = pieces
-                tokens.append(new_token(Token, (part[start:end], kind, 0, "")))
-            else:
-                several[len(tokens)] = [Token(part[start:end], kind) for start, end, kind in pieces]
-                tokens.append(NO_TOKEN)
+            match pieces:
+                case [(start, end, kind)]:
+                    tokens.append(new_token(Token, (part[start:end], kind, 0, "")))
+                case _:
+                    several[len(tokens)] = [Token(part[start:end], kind) for start, end, kind in pieces]
+                    tokens.append(NO_TOKEN)
         codes = self._of_tokens(tokens, 0)
         self._fill_in(codes, 0, several)
         return codes
 
     def _of_tokens(self, given: list[Token], place: int) -> list[bytes]:
-        tokens = given.copy()
-        forks, fixed, number = (
-            self._chain.advance(tokens, place),
-            self._fixed_codes.get,
-            self.vocabulary.number,
-        )
+        tokens, fixed, number = given.copy(), self._fixed_codes.get, self.vocabulary.number
+        forks = self._chain.advance(tokens, place)
         for row in chain.from_iterable(forks.values()):
             tokens[row] = NO_TOKEN
         codes = [

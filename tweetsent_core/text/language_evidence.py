@@ -60,7 +60,7 @@ class Evidence:
     def _of_chunks(self, chunks: Sequence[str]) -> Ints:
         columns = self._lists.columns(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS)))
         gains = self._of_listed.take(columns, axis=1)
-        if chunks[0] == POST_END:
+        if chunks[0] == POST_END:  # always the first of all chunks
             gains[:, 0] = 0
         for place in compress(count(), map(not_, map(str.isascii, chunks))):
             if OTHER_SCRIPT.search(chunks[place]) and columns[place] == self._lists.unlisted:

@@ -32,9 +32,9 @@ class Numbered(Generic[T]):
         values, filled = self._values.get(table) or (None, 0)
         while values is None or filled < len(self.items):
             with self._lock:
-                new = table.compute(self.items[filled : filled + ITEMS_AT_ONCE])
-                values = grown(new[:0] if values is None else values, filled + len(new))
-                values[filled : filled + len(new)] = new
-                filled += len(new)
+                end = min(filled + ITEMS_AT_ONCE, len(self.items))
+                new = table.compute(self.items[filled:end])
+                values = grown(new[:0] if values is None else values, end)
+                values[filled:end], filled = new, end
                 self._values[table] = values, filled
         return values

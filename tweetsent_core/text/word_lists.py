@@ -1,11 +1,11 @@
 """The word frequencies by which languages are told apart, in one table."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from itertools import compress
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.arrays import Floats, Ints, distinct
 from tweetsent_core.indexes import KeyIndex, word_keys
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_list
@@ -39,28 +39,31 @@ class WordLists:
     def __init__(self, packs: Sequence[str], packless: Sequence[Tables]) -> None:
         written = [read_writing(pack_folder(code)) for code in packs]
         self.writings = [Writing(tables) for tables in (*written, *packless)]
-        # The letters of each pack's words, and of all the packs' commoner words.
+        # The letters of each pack that is written without spaces, and of all the packs' commoner words.
         self.letters, self.alphabet = [set[str]() for _ in self.writings], set[str]()
         own = [*map(_pack_lists, packs, self.writings), *([_common_words(tables)] for tables in packless)]
-        found = []
-        for row, lists in enumerate(chain(own, _rival_lists(packs, packless))):
-            for words, zipfs in lists:
-                found.append((row, word_keys(words), np.rint(zipfs * POINTS)))
-                if row < len(own):
-                    self.alphabet.update("".join(compress(words, (zipfs > SLANG_WORD).tobytes())))
-                    self.letters[row].update("".join(words) if self.writings[row].is_unspaced else "")
-        keys = np.sort(np.concatenate([keys for _, keys, _ in found]))
-        keys = keys[np.append(True, keys[1:] != keys[:-1])]
-        self._index, self.unlisted = KeyIndex(keys), len(keys)
-        self.table = np.zeros((max([len(own), *(row + 1 for row, _, _ in found)]), len(keys) + 1), np.int16)
-        for row, keys, points in found:
-            columns = self._index(keys)
-            self.table[row, columns] = np.maximum(self.table[row, columns], points)
+        # Each list is let go once it has its keys, so that only one language's words are held at a time.
+        keyed = [[self._keyed_own(row, *listed) for listed in lists] for row, lists in enumerate(own)]
+        keyed += [[(word_keys(words), zipfs)] for words, zipfs in _rival_lists(packs, packless)]
+        all_keys = distinct(np.concatenate([keys for lists in keyed for keys, _ in lists]))
+        self._index, self.unlisted = KeyIndex(all_keys), len(all_keys)
+        self.table = np.zeros((len(keyed), len(all_keys) + 1), np.int16)
+        for row, lists in zip(self.table, keyed, strict=True):
+            for keys, zipfs in lists:
+                columns = self._index(keys)
+                row[columns] = np.maximum(row[columns], np.rint(zipfs * POINTS))
         # Without its marks, a listed word may be empty.
         self.table[:, self.columns([""])] = 0
 
     def columns(self, words: Iterable[str]) -> Ints:
         return self._index(word_keys(words))
+
+    def _keyed_own(self, row: int, words: Sequence[str], zipfs: Floats) -> tuple[Ints, Floats]:
+        """It also notes the words' letters."""
+        self.alphabet.update("".join(compress(words, (zipfs > SLANG_WORD).tobytes())))
+        if self.writings[row].is_unspaced:
+            self.letters[row].update("".join(words))
+        return word_keys(words), zipfs
 
 
 def _pack_lists(code: str, writing: Writing) -> Iterator[Listed]:
@@ -79,10 +82,10 @@ def _common_words(tables: Tables) -> Listed:
     return list(common), np.fromiter(common.values(), float, len(common))
 
 
-def _rival_lists(packs: Sequence[str], packless: Sequence[Tables]) -> Iterator[list[Listed]]:
+def _rival_lists(packs: Sequence[str], packless: Sequence[Tables]) -> Iterator[Listed]:
     covered = {*packs, *(read_settings(pack_folder(code)).wordfreq for code in packs)}
     covered |= {code for tables in packless for code in (tables.code, tables.wordfreq or "")}
-    return ([wordfreq_list(code, lowest)] for code, lowest in _rival_depths().items() if code not in covered)
+    return (wordfreq_list(code, lowest) for code, lowest in _rival_depths().items() if code not in covered)
 
 
 def _rival_depths() -> dict[str, float]:
