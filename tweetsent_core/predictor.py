@@ -1,7 +1,7 @@
 """Labels posts with the rules, a shipped model or a model file, in one language or whichever each is in."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -90,6 +90,11 @@ class Predictor:
             part = slice(start, start + POSTS_PER_BATCH)
             found.put(range(len(posts))[part], self.predict(posts[part], column[part] if column else targets))
         return found
+
+    def expect(self, paths: Sequence[str | Path], workers: "Workers") -> None:
+        """If these files are large, the workers start to load what `predict_parts` will need."""
+        if not self.uses_all_cores:
+            workers.expect(paths, partial(Predictor.predict, texts=[""]), self)
 
     def predict_parts(self, parts: Iterable[Part], workers: "Workers") -> Iterator[Predictions]:
         """`predict` for each part, in order."""

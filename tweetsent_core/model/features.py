@@ -51,9 +51,10 @@ class Feature(Strategy):
 
     def evidence(self, post: Batch, weights: Floats) -> Iterator[tuple[str, Floats]]:
         """Named parts of one post's `transform(post) @ weights`."""
-        row, names = stack([self.transform(post)]), self.names()
-        for column, value in zip(row.indices, row.data, strict=True):
-            yield names[column], value * weights[column]
+        row, names = self.transform(post), self.names()
+        values = np.asarray(row.toarray() if hasattr(row, "toarray") else row)[0]
+        for column in values.nonzero()[0].tolist():
+            yield names[column], values[column] * weights[column]
 
 
 def stack(parts: Iterable[Matrix]) -> Matrix:

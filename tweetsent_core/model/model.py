@@ -1,6 +1,6 @@
 """The two kinds of model for one language: rules alone, and a trained classifier."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,8 +14,9 @@ from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.evidence import left_out_words, word_scores
-from tweetsent_core.model.features import Feature, Weigher, stack
+from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
+from tweetsent_core.model.linear import LinearScorer
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
@@ -122,11 +123,8 @@ class TrainedModel(Model):
 
     def probabilities(self, batch: Batch) -> Floats:
         if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
-            batch = self.as_seen(batch)
-            logits = self.classifier.intercept_.astype(float)
-            for weigh in self._weighers:
-                logits = logits + weigh(batch)
-            shares = softmax(logits)
+            (linear,) = self._linear_parts
+            shares = softmax(linear.scores(self.as_seen(batch)))
         else:
             shares = self.classifier.probabilities(self.inputs(batch))
         if self._class_numbers == list(range(len(self.label_set))):
@@ -146,36 +144,20 @@ class TrainedModel(Model):
         rules = super().with_words(own)
         return TrainedModel(*self._parts()._replace(analyzer=rules.analyzer, overruled=rules.overruled))
 
-    def weights_by_feature(self, coef: Floats) -> Iterator[tuple[str, Feature, Floats]]:
-        start = 0
-        for name, feature in self.features.items():
-            yield name, feature, np.ascontiguousarray(coef[:, start : start + feature.width].T)
-            start += feature.width
-
     def contributions(self, post: Batch) -> list[Contributions]:
         if self.classifier.reads_batch:
             classes = self.classifier.classes_.tolist()
             return left_out_words(
                 post, lambda batch: np.log(self.classifier.probabilities(self.inputs(batch)) + 1e-30), classes
             )
-        post, found = self.as_seen(post), []
-        for part in self.classifier.linear_parts():
-            parts = [("bias", part.intercept.astype(float).tolist())] + [
-                (f"{name}: {label}", values.astype(float).tolist())
-                for name, feature, weights in self.weights_by_feature(part.coef)
-                for label, values in feature.evidence(post, weights)
-            ]
-            scores = np.asarray(self.inputs(post) @ part.coef.T, float)[0] + part.intercept
-            found.append(Contributions(part.title, part.classes, parts, scores.tolist()))
-        return found
+        return [linear.contributions(self.as_seen(post)) for linear in self._linear_parts]
 
     def _parts(self) -> ModelParts:
         return ModelParts(*(getattr(self, name) for name in ModelParts._fields))
 
     @cached_property
-    def _weighers(self) -> list[Weigher]:
-        (part,) = self.classifier.linear_parts()
-        return [feature.weigher(weights) for _, feature, weights in self.weights_by_feature(part.coef)]
+    def _linear_parts(self) -> list[LinearScorer]:
+        return [LinearScorer(part, self.features) for part in self.classifier.linear_parts()]
 
     @cached_property
     def _class_numbers(self) -> list[int]:

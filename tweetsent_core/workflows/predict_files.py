@@ -38,8 +38,7 @@ def predict_files(
     not_naming = 0
     waiting: deque[Any] = deque()
     with Workers(jobs, scheduler) as workers:
-        if not predictor.uses_all_cores:
-            workers.expect(paths, _warm_up, predictor)
+        predictor.expect(paths, workers)
         # Imported here, so that Arrow loads while the workers start.
         from tweetsent_core.io.writers import table_writer, with_columns
         from tweetsent_core.packs.posts import read_posts
@@ -64,7 +63,3 @@ def predict_files(
     if not_naming:
         log.warning(not_naming_notice(not_naming, target))
     return counts - Counter({"": blank.total()}) + blank
-
-
-def _warm_up(predictor: Predictor) -> None:
-    predictor.predict([""])

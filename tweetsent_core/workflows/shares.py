@@ -89,6 +89,7 @@ def estimate_shares_files(
         page = report and files.enter_context(atomic_file(report, [*protected, *filter(None, [output])]))
         writer = files.enter_context(table_writer(output, protected))
         with Workers(jobs, scheduler) as workers:
+            predictor.expect(paths, workers)
             count.read(read_posts(paths, options), workers)
         result = _finish(count, strategy)
         writer.write(with_columns(pa.table({}), result.columns()))

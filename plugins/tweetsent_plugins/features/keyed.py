@@ -1,6 +1,6 @@
 """The base of features in which each token has at most one column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -74,13 +74,8 @@ class KeyedFeature(Feature):
     def transform(self, batch: Batch) -> Matrix:
         from scipy import sparse
 
-        columns = self._index(self._keys(batch))
-        values = np.append(self.idf_, np.float32(0))[columns]
-        values *= self._post_scales(batch.sum(values**2))[batch.post]
-        known = columns < self.width
-        return sparse.csr_matrix(
-            (values[known], (batch.post[known], columns[known])), (len(batch), self.width)
-        )
+        posts, columns, values = self._cells(batch)
+        return sparse.csr_matrix((values, (posts, columns)), (len(batch), self.width))
 
     def weigher(self, weights: Floats) -> Weigher:
         table = np.zeros((self.width + 1, weights.shape[1] + 1), np.float32)
@@ -92,6 +87,21 @@ class KeyedFeature(Feature):
             return scores
 
         return weigh
+
+    def evidence(self, post: Batch, weights: Floats) -> Iterator[tuple[str, Floats]]:
+        _, columns, values = self._cells(post)
+        for column in sorted(set(columns.tolist())):
+            name = self.name(*divmod(self.keys_.item(column), len(self.terms_)))
+            yield name, values[columns == column].sum() * weights[column]
+
+    def _cells(self, batch: Batch) -> tuple[Ints, Ints, Floats]:
+        """The post, column and value of each token that has a column."""
+        columns = self._index(self._keys(batch))
+        known = columns < self.width
+        values = np.zeros(len(known), np.float32)
+        values[known] = self.idf_[columns[known]]
+        values *= self._post_scales(batch.sum(values**2))[batch.post]
+        return batch.post[known], columns[known], values[known]
 
     def _post_scales(self, squares: Floats) -> Floats:
         if self.weighting == "count":
