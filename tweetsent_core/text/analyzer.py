@@ -54,7 +54,9 @@ class Analyzer:
     def without_post_steps(self) -> "Analyzer":
         """One that stops after the word normalizers, and shares what this one has worked out."""
         other = replace(self)
-        vars(other).update(chain=self.chain, _codes=self._codes, _lock=self._lock, post_steps={})
+        vars(other).update(
+            chain=self.chain, _codes=self._codes, _split=self._split, _lock=self._lock, post_steps={}
+        )
         return other
 
     def score(self, batch: Batch) -> Scored:

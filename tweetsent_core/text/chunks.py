@@ -108,6 +108,8 @@ class Splitter:
 
     def __call__(self, texts: Sequence[str]) -> SplitTexts:
         if isinstance(texts, SplitTexts):
+            # Going on with their numbers keeps what was worked out for them of use.
+            self._chunks = texts.chunks
             return texts
         if (chunks := self._chunks).is_full:
             chunks = self._chunks = Chunks()
