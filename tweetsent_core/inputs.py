@@ -62,6 +62,11 @@ def unescaped(text: str) -> str:
     return ENTITY.sub(lambda found: html.unescape(found.group()), text) if "&" in text else text
 
 
+def as_posted(text: str) -> str:
+    """Platforms export these three characters escaped, and no others."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in text else text
+
+
 def _as_text(value: Any) -> str:
     if type(value) is not str:
         value = value.as_py() if hasattr(value, "as_py") else value

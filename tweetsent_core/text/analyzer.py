@@ -67,6 +67,9 @@ class Analyzer:
         return next(self.traces([text]))
 
     def traces(self, texts: Sequence[str]) -> Iterator[list[Traced]]:
+        if not self.post_steps:
+            yield from (list(self.chain.trace(text)) for text in texts)
+            return
         batch = self(texts)
         made_by, bounds = batch.made_by(), zip(batch.starts.tolist(), batch.ends.tolist(), strict=True)
         for post, (text, (start, end)) in enumerate(zip(texts, bounds, strict=True)):

@@ -54,18 +54,6 @@ class Wording:
     is_subject: Bools
     """Which keywords say what a post is about: real words that aren't praise or blame."""
 
-    @property
-    def post(self) -> Ints:
-        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
-
-    @property
-    def word(self) -> Ints:
-        return self.word_of_form[self.form]
-
-    @property
-    def keyword(self) -> Ints:
-        return self.keyword_of_form[self.form]
-
     def tokens_of(self, posts: Ints) -> tuple[Ints, Ints, Ints]:
         """For each token of these posts: its post's place in `posts`, its word and its keyword."""
         lengths = self.starts[posts + 1] - self.starts[posts]

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from tweetsent_core.arrays import Ints
+from tweetsent_core.inputs import as_posted
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
 from tweetsent_core.model.evidence import Mark, sentiment_marks
 from tweetsent_core.model.model import Model
@@ -37,9 +38,9 @@ class Listing:
         """Plain text, then for each mark its sign, its text, and the plain text after it."""
         text, pieces, done = self._texts[post], list[str | int](), 0
         for start, end, sign in self.marks.get(post, ()):
-            pieces += [_unescaped(text[done:start]), sign, _unescaped(text[start:end])]
+            pieces += [as_posted(text[done:start]), sign, as_posted(text[start:end])]
             done = end
-        return [*pieces, _unescaped(text[done:])]
+        return [*pieces, as_posted(text[done:])]
 
     def to_json(self) -> bytes:
         """With no `<`, so nothing in it can end its script element."""
@@ -79,7 +80,7 @@ class Listing:
             ],
             "posts": {
                 "pieces": [
-                    self.pieces(post) if self.marks.get(post) else _unescaped(feed.texts[post])
+                    self.pieces(post) if self.marks.get(post) else as_posted(feed.texts[post])
                     for post in listed.tolist()
                 ],
                 "topic": findings.topic_of_post[listed].tolist(),
@@ -105,10 +106,3 @@ def _in_order(findings: Findings) -> Ints:
     is_aside = ~np.isin(posts, findings.posts_in_focus)
     negativity = reading.predictions.probabilities[posts, NEGATIVE]
     return np.append(typical, posts[np.lexsort((-negativity, -reading.spread[posts], rank, is_aside))])
-
-
-def _unescaped(text: str) -> str:
-    """Platforms export these three characters escaped."""
-    if "&" not in text:
-        return text
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

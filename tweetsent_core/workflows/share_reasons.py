@@ -32,12 +32,13 @@ def _words(sample: Sample, predictor: Predictor, names: str) -> Terms:
     wording = read_wording(sample.texts, rows, {code: predictor.model_for(code).analyzer for code in rows})
     own = {*names.lower().split()}
     unwanted = [n for n, word in enumerate(wording.words) if is_handle(word) or word.lstrip("#") in own]
-    kept = (wording.keyword != NONE) & ~np.isin(wording.word, unwanted)
-    keywords, spellings = wording.keyword[kept], list(wording.keywords)
-    pairs, uses = np.unique(np.stack([keywords, wording.word[kept]]), axis=1, return_counts=True)
+    posts, words, keywords = wording.tokens_of(np.arange(len(sample.texts)))
+    kept = (keywords != NONE) & ~np.isin(words, unwanted)
+    keywords, spellings = keywords[kept], list(wording.keywords)
+    pairs, uses = np.unique(np.stack([keywords, words[kept]]), axis=1, return_counts=True)
     for keyword, word in pairs.T[np.argsort(uses, kind="stable")].tolist():
         spellings[keyword] = wording.words[word]
-    return Terms(spellings, wording.post[kept], keywords)
+    return Terms(spellings, posts[kept].astype(np.intp), keywords)
 
 
 def _topics(sample: Sample, predictor: Predictor) -> list[str]:

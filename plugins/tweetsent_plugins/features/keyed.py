@@ -90,9 +90,9 @@ class KeyedFeature(Feature):
 
     def evidence(self, post: Batch, weights: Floats) -> Iterator[tuple[str, Floats]]:
         _, columns, values = self._cells(post)
-        for column in sorted(set(columns.tolist())):
-            name = self.name(*divmod(self.keys_.item(column), len(self.terms_)))
-            yield name, values[columns == column].sum() * weights[column]
+        present, places = np.unique(columns, return_inverse=True)
+        parts = np.bincount(places, values).astype(np.float32)[:, None] * weights[present]
+        return zip(map(self._name_of, self.keys_[present].tolist()), parts, strict=True)
 
     def _cells(self, batch: Batch) -> tuple[Ints, Ints, Floats]:
         """The post, column and value of each token that has a column."""
@@ -102,6 +102,9 @@ class KeyedFeature(Feature):
         values[known] = self.idf_[columns[known]]
         values *= self._post_scales(batch.sum(values**2))[batch.post]
         return batch.post[known], columns[known], values[known]
+
+    def _name_of(self, key: int) -> str:
+        return self.name(*divmod(key, len(self.terms_)))
 
     def _post_scales(self, squares: Floats) -> Floats:
         if self.weighting == "count":
@@ -122,4 +125,4 @@ class KeyedFeature(Feature):
 
     @cached_property
     def _names(self) -> list[str]:
-        return [self.name(*divmod(key, len(self.terms_))) for key in self.keys_.tolist()]
+        return list(map(self._name_of, self.keys_.tolist()))

@@ -4,7 +4,7 @@ import re
 from itertools import product
 from typing import Any
 
-from tweetsent_core.inputs import unescaped
+from tweetsent_core.inputs import as_posted, unescaped
 from tweetsent_core.io.roles import text_candidates
 from tweetsent_core.io.source import Source
 from tweetsent_core.io.yaml_file import read_mapping
@@ -24,7 +24,7 @@ def _text_of(found: Any, written_as: str) -> str | None:
         case "html", str():
             return unescaped(_TAG.sub("", _LINE_BREAK.sub("\n", found))).strip()
         case "tweet", str():
-            return str(found).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+            return as_posted(found)
         case "pieces", list():  # Telegram splits a message at its links and formatting
             return "".join(str(each.get("text", "") if isinstance(each, dict) else each) for each in found)
         case "plain", str():
