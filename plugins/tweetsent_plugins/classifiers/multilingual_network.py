@@ -26,6 +26,8 @@ class Network:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        # For a program that loaded it before tweetsent, and for the builds that ignore the environment.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
