@@ -38,6 +38,10 @@ class ModelChoice:
         given, general = _sort_models(model, lang)
         self._models = {code: self._with_own_words(each) for code, each in given.items()}
         self._recipe = None if general == SHIPPED else general
+        if self._recipe is not None and not given:
+            from tweetsent_core.recipe import recipe_language
+
+            lang = recipe_language(self._recipe, lang)
         self._overrides = _reusable(overrides)
         if self._overrides and self._recipe is None:
             raise UsageError(

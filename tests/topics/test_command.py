@@ -48,7 +48,7 @@ def test_the_saved_recipe_repeats_the_run_in_another_process(lang, tmp_path):
     monitor_files([source], first, lang, "optah2012", overrides=["monitor.clusterer.threshold=0.3"])
     command = [sys.executable, "-c", "from tweetsent_core.cli.main import main; main()", "monitor", source]
     subprocess.run(
-        [*command, "-l", lang, "-r", first / "recipe.yaml", "-o", second],
+        [*command, "-r", first / "recipe.yaml", "-o", second],
         check=True,
         env=os.environ | {"PYTHONHASHSEED": "7"},
     )

@@ -6,11 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from tweetsent_core.cli.main import application
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.topics.feed import make_feed
 from tweetsent_core.topics.monitor import Monitor
-from tweetsent_core.topics.state import State
-from tweetsent_core.workflows.monitor import monitor
+from tweetsent_core.topics.state import State, read_state
+from tweetsent_core.workflows.monitor import monitor, monitor_files
 
 BAGS, COFFEE, WIFI = "awful, lost suitcase", "lovely lounge coffee", "terrible wifi password"
 
@@ -108,6 +108,23 @@ def test_a_daily_job_uses_one_folder_and_fails_once_for_an_alert(posts, tmp_path
             1,
         )
     assert not (tmp_path / "out/kept").exists()
+    history = (tmp_path / "out/state.json").read_bytes()
+    with pytest.raises(UsageError, match="history of 2 runs"):
+        monitor_files([source], out, "en", model="rules")
+    assert (tmp_path / "out/state.json").read_bytes() == history
+
+
+def test_a_history_that_a_run_does_not_continue_is_kept(posts, tmp_path):
+    first = run(posts, ids=range(len(posts)))
+    for _ in range(2):
+        first.save(tmp_path)
+    assert not (tmp_path / "kept").exists()
+    run(["the app crashed"]).save(tmp_path)
+    assert read_state(tmp_path / "kept/history-1") == first.state
+    second = run(["my suitcase is lost"], tmp_path / "kept/history-1")
+    run(["no suitcase yet"], second).save(tmp_path / "other")
+    run(posts, ids=range(len(posts)), previous=run(["a"])).save(tmp_path / "other")
+    assert read_state(tmp_path / "other/kept/history-1").runs == 3
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,13 @@ TEXTS = [
     "late\nor lost😡",
     "ΟΔΟΣ ｌａｔｅ 行李丢了 ❤️",
     "",
+    "@AT&amp;T owes me $5 :( wi fi, baggage",
 ]
 # The texts that match, or the message.
 CASES = {
     "bag": [0],
-    "bag*": [0, 1, 2],
-    "*age": [2],
+    "bag*": [0, 1, 2, 7],
+    "*age": [2, 7],
     "bag lost": [0],
     "bag AND lost": [0],
     "bag OR late": [0, 4, 5],
@@ -34,6 +35,43 @@ CASES = {
     "CAFE wi-fi 1,000": [3],
     "amp": [],
     "#baggage": [2],
+    "#bag*": [2],
+    "baggage": [2, 7],
+    "@baggage": [],
+    "wi-fi": [3, 7],
+    "at&t $5": [7],
+    "$1": [],
+    '":("': [7],
+    '"bags, on"': [1],
+    '"bag, is"': [],
+    "lost -bag": [4],
+    "lost \u2013bag": [4],
+    'time -"on time"': [2],
+    "lost -(late, time)": [0],
+    "lost - bag": "Put the minus right before its word, as in: bag -tea",
+    "lost -": "A word is missing at the end.",
+    "lost, -bag": "A minus can't follow OR or a comma. Write: (bag OR luggage) -tea",
+    **{
+        f"lost {part}": f'{part} is not understood. Use AND, OR, NOT or -word, or "{part}" to find just that.'
+        for part in [
+            "+bag",
+            "!bag",
+            "--bag",
+            "bag|late",
+            "|",
+            "&&",
+            "b*g",
+            "ba?",
+            "bag~2",
+            "bag^2",
+            "from:ann",
+            "NEAR",
+            "NEAR/3",
+            "'bag'",
+            "[bag]",
+            "bag;",
+        ]
+    },
     "😡 OR ❤": [4, 5],
     "οδοσ": [5],
     "*行李*": [5],
@@ -70,3 +108,17 @@ def test_a_themes_file_and_the_page_read_a_search_alike(request):
     page = request.getfixturevalue("browser").new_page()
     page.add_script_tag(content=(files("tweetsent_core.topics") / "templates/query.js").read_text("utf-8"))
     assert dict(zip(CASES, page.evaluate(IN_THE_PAGE, [list(CASES), TEXTS]), strict=True)) == CASES
+
+
+def test_no_mark_is_dropped():
+    """A search with a mark is refused, or finds other posts than the one without."""
+    texts = folded(["bag", "bags", "teabag", "bag tea", "tea"])
+
+    def found(written):
+        try:
+            return parse_query(written).matches(texts).tolist()
+        except UsageError:
+            return None
+
+    for mark in "!#$%&'()*+-./:;<=>?@[\\]^_`{|}~¿¡…€≠·":
+        assert found(f"{mark}bag") != found("bag") != found(f"bag{mark}"), mark

@@ -8,6 +8,7 @@ from typing import Any
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.file import read_about
 from tweetsent_core.packs.folder import (
     SHIPPED_MODEL,
@@ -64,6 +65,14 @@ def load_recipe(
         dict.fromkeys([*recipe.word_files, *(str(Path(f).resolve()) for f in word_files)])
     )
     return recipe
+
+
+def recipe_language(source: RecipeSource, lang: str) -> str:
+    """`lang`, or for `auto` the language that the recipe says it is for, as a saved one does."""
+    if lang != AUTO:
+        return lang
+    layers = _layers(source, ANY_LANGUAGE, {}, Path.cwd(), [])
+    return next((str(layer["lang"]) for layer in reversed(layers) if "lang" in layer), AUTO)
 
 
 def _layers(

@@ -13,7 +13,7 @@ from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model_choice import ModelChoice, ModelSource
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
-from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.recipe import Overrides, RecipeSource, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.topics.attribution import attributed
 from tweetsent_core.topics.bcubed import BCubed, bcubed
@@ -46,6 +46,7 @@ class Monitor:
         themes: OwnThemes,
     ) -> None:
         self._own_themes, self._uses_shipped = read_own_themes(themes), model is None
+        lang = recipe_language(recipe, lang)
         # A lone model for any language fixes the language, as it does for `predict`.
         lang = lang if model is None else Predictor(lang, model).lang
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
@@ -98,7 +99,7 @@ class Monitor:
         give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
         findings = Findings(reading, topics, themes, history.changes(), focus)
-        return Monitored(findings, agreement, tried, recipe, models, history.state())
+        return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
     def _keyword_analyzer(self, code: str) -> Analyzer:
         """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""

@@ -12,8 +12,12 @@ from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.arrays import string_array
 
-PART = re.compile(r'"[^"]*"?|[(),]|(?:[^\s(),"]|(?<=[0-9]),(?=[0-9]))+')
-QUOTES = re.compile("[“”„«»]")
+PART = re.compile(r'"[^"]*"?|[(),]|-\s|-(?!-)|(?:[^\s(),"]|(?<=[0-9]),(?=[0-9]))+')
+QUOTES, DASHES = re.compile("[“”„«»]"), re.compile("[\u2010-\u2015\u2212]")
+MARK, LETTER = r"\p{P}\p{Sm}\p{Sc}^`", r"\pL\pM\pN"
+# Outside quotes, these marks belong to a word. Any other may be meant as an operator, as in other tools.
+WORD_MARKS = rf"^[#@$]_*|([{LETTER}])[-'.,&_]+([{LETTER}])|[%_]$"
+OTHER_OPERATORS = ("NEAR", "AROUND", "XOR")
 MOST_PARTS = 2_000
 DEEPEST = 50
 
@@ -38,26 +42,40 @@ class Query(NamedTuple):
 
 
 def folded(texts: Sequence[str]) -> pa.Array:
-    """Words and emoji without case or accents, with one space before and after each."""
-    found = pc.utf8_lower(pc.utf8_normalize(string_array(texts), "NFKD"))
-    for pattern, replacement in (
-        (r"&(?:amp|lt|gt);", " "),
-        (r"[\x{300}-\x{36f}\x{fe0f}]", ""),
-        ("ς", "σ"),
-        (r"\p{So}", r" \0 "),
-        (r"(?s)^.*$", r" \0 "),
-        (r"[^\pL\pM\pN\p{So}]+", " "),
-    ):
-        found = pc.replace_substring_regex(found, pattern, replacement)
-    return found
+    """Each text twice: its words and emoji between spaces, then these and its marks between tabs."""
+    plain = _plain(texts)
+    return pc.binary_join_element_wise(_words(plain), _words_and_marks(plain), string_array([""])[0])
+
+
+def _plain(texts: Sequence[str]) -> pa.Array:
+    lower = pc.utf8_lower(pc.utf8_normalize(string_array(texts), "NFKD"))
+    return _replaced(
+        lower,
+        {"&lt;": "<", "&gt;": ">", "&amp;": "&", r"[\x{300}-\x{36f}\x{fe0f}]": "", "ς": "σ", "\u2019": "'"},
+    )
+
+
+def _words(plain: pa.Array) -> pa.Array:
+    return _replaced(plain, {r"\p{So}": r" \0 ", r"(?s)^.*$": r" \0 ", rf"[^{LETTER}\p{{So}}]+": " "})
+
+
+def _words_and_marks(plain: pa.Array) -> pa.Array:
+    signs = rf"\p{{So}}{MARK}"
+    return _replaced(plain, {f"[{signs}]": r" \0 ", r"(?s)^.*$": r" \0 ", f"[^{LETTER}{signs}]+": "\t"})
+
+
+def _replaced(texts: pa.Array, replacements: dict[str, str]) -> pa.Array:
+    for pattern, replacement in replacements.items():
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return texts
 
 
 def parts_of(written: str) -> list[str]:
-    return PART.findall(QUOTES.sub('"', written))
+    return PART.findall(DASHES.sub("-", QUOTES.sub('"', written)))
 
 
 def parse_query(written: str) -> Query:
-    """NOT binds first, then AND, which may be left out, then OR, which a comma also means."""
+    """NOT or a minus binds first, then AND, which may be left out, then OR, which a comma also means."""
     left = parts_of(written)[::-1]
     if len(left) > MOST_PARTS:
         raise UsageError(f"A search can have at most {MOST_PARTS} parts.")
@@ -68,6 +86,8 @@ def parse_query(written: str) -> Query:
     def either(depth: int) -> Query:
         parts = [every(depth)]
         while take("OR", ","):
+            if take("-"):
+                raise UsageError("A minus can't follow OR or a comma. Write: (bag OR luggage) -tea")
             parts.append(every(depth))
         return Query("OR", tuple(parts))
 
@@ -81,7 +101,7 @@ def parse_query(written: str) -> Query:
     def one(depth: int) -> Query:
         if depth > DEEPEST:
             raise UsageError("The brackets go too deep.")
-        if take("NOT"):
+        if take("NOT", "-"):
             return Query("NOT", (one(depth + 1),))
         if take("("):
             inner = either(depth + 1)
@@ -101,7 +121,22 @@ def parse_query(written: str) -> Query:
 def _term(part: str) -> Query:
     if part.count('"') == 1:
         raise UsageError("A quotation mark is not closed.")
+    if part.strip() == "-":
+        raise UsageError("Put the minus right before its word, as in: bag -tea")
     inner = part.strip('"')
-    if not (words := folded([inner])[0].as_py().strip()):
+    plain = _plain([inner.removeprefix("*").removesuffix("*")])
+
+    def has_mark(apart_from: str) -> bool:
+        # Twice, since one letter may stand between two marks.
+        rest = _replaced(_replaced(plain, {apart_from: r"\1\2"}), {apart_from: r"\1\2"})
+        return bool(pc.match_substring_regex(rest, f"[{MARK}]").true_count)
+
+    if inner == part and (part in OTHER_OPERATORS or has_mark(WORD_MARKS)):
+        raise UsageError(
+            f'{part} is not understood. Use AND, OR, NOT or -word, or "{part}" to find just that.'
+        )
+    # A hyphen or an apostrophe is a matter of spelling: wi-fi finds "wi fi".
+    gap, fold = ("\t", _words_and_marks) if has_mark(f"([{LETTER}])[-']([{LETTER}])") else (" ", _words)
+    if not (words := fold(plain)[0].as_py().strip()):
         raise UsageError(f"{part} has no letter, digit or emoji.")
-    return Query("", term=("" if inner[0] == "*" else " ") + words + ("" if inner[-1] == "*" else " "))
+    return Query("", term=("" if inner[0] == "*" else gap) + words + ("" if inner[-1] == "*" else gap))

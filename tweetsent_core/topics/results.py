@@ -21,7 +21,7 @@ from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.findings import Action, Findings
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
-from tweetsent_core.topics.state import STATE, State
+from tweetsent_core.topics.state import STATE, State, write_state
 from tweetsent_core.topics.summary import summary_of
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
@@ -41,6 +41,7 @@ class Monitored:
     recipe: MonitorRecipe = field(repr=False)
     models: dict[str, Model] = field(repr=False)
     state: State = field(repr=False)
+    _before: State = field(repr=False)
 
     @property
     def reading(self) -> Reading:
@@ -181,6 +182,6 @@ class Monitored:
                 )
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
-            (folder / STATE).write_bytes(self.state.to_json())
+            write_state(folder, self.state, self._before)
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
             (folder / REPORT).write_bytes(render_report(self._findings, self.models, self.agreement))

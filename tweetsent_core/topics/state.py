@@ -5,12 +5,15 @@ It holds keywords, names and counts, which come from text without its private nu
 
 import json
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.results import KEPT, destination
+from tweetsent_core.progress import log
 
 STATE = "state.json"
 FORMAT_VERSION = 1
@@ -82,5 +85,34 @@ def read_state(folder: Path, may_be_empty: bool = False) -> State:
         if version <= FORMAT_VERSION:
             return TypeAdapter(State).validate_python(data)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ValidationError):
-        raise InputError(f"{file} is damaged. Restore it, or leave --previous out to start afresh.") from None
-    raise InputError(f"{file} was written by a later tweetsent. Upgrade, or leave --previous out.")
+        raise InputError(f"{file} is damaged. Restore it, or delete it and run without --previous.") from None
+    raise InputError(f"{file} was written by a later tweetsent. Upgrade, or use another folder.")
+
+
+def first_state(output: Path) -> State:
+    """For a run with no previous one, which must not end the daily job that uses `output`."""
+    if (output / STATE).is_file() and (runs := read_state(output).runs) > 1:
+        raise UsageError(
+            f"{output} holds the history of {runs} runs. To go on from it, add --previous {output}. "
+            "To start afresh, choose another folder."
+        )
+    return State()
+
+
+def write_state(staging: Path, state: State, before: State) -> None:
+    """A history that the folder holds, and that this run neither continues nor repeats, is kept."""
+    (staging / STATE).write_bytes(state.to_json())
+    folder = destination(staging)
+    if not (folder / STATE).is_file():
+        return
+    old = read_state(folder)
+    is_repeated = old == state or (old.seen and (old.runs, old.seen) == (state.runs, state.seen))
+    # Where two folders take turns, `before` comes from `old`.
+    is_continued = old == before or (old.runs < before.runs and set(old.seen[:1]) <= set(before.seen))
+    if not (is_repeated or is_continued):
+        kept = next(name for n in count(1) if not (folder / (name := Path(KEPT, f"history-{n}"))).exists())
+        (staging / kept).mkdir(parents=True)
+        (staging / kept / STATE).write_bytes((folder / STATE).read_bytes())
+        log.warning(
+            "%s held another history. To go on from that one, give --previous %s", folder, folder / kept
+        )

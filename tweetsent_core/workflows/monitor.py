@@ -15,7 +15,7 @@ from tweetsent_core.topics.files import feed_of
 from tweetsent_core.topics.monitor import Monitor
 from tweetsent_core.topics.own_themes import OwnThemes
 from tweetsent_core.topics.results import FILES, Monitored
-from tweetsent_core.topics.state import State, read_state
+from tweetsent_core.topics.state import State, first_state, read_state
 
 Previous = Monitored | str | Path | None
 """An earlier run, or the folder that it wrote."""
@@ -80,7 +80,7 @@ def monitor_files(
 
 def _state(previous: Previous, output: Path | None = None) -> State:
     if previous is None:
-        return State()
+        return State() if output is None else first_state(output)
     if isinstance(previous, Monitored):
         return previous.state
     # A job that always names one folder twice must also work on its first day.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
+from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
 from tweetsent_core.text.detection import Detector, Group
@@ -31,11 +31,11 @@ class TextNormalizer:
         overrides: Overrides = (),
         word_files: Iterable[str | Path] = (),
     ) -> None:
-        self.lang = lang
+        self.lang = recipe_language(recipe, lang)
         self._recipe = recipe, override_pairs(overrides), list(word_files)
         self._analyzers: dict[str, Analyzer] = {}
-        if lang != AUTO:
-            self._analyzer(lang)
+        if self.lang != AUTO:
+            self._analyzer(self.lang)
 
     def normalize(self, texts: Iterable[object]) -> list[str]:
         """Each post's tokens, with a space between them."""

@@ -88,7 +88,7 @@ let searchable;
 function searchableTexts() {
   return (searchable ??= posts.author.map((author, post) => {
     const text = piecesOf(post).filter((piece) => typeof piece === "string").join("");
-    return folded(`${text} ${author}`);
+    return folded(author ? `${text} @${author}` : text);
   }));
 }
 
