@@ -39,7 +39,9 @@ def open_page(browser, server):
 
 
 def shown(page):
+    """The post, once it can be answered."""
     expect(page.locator("#label-view")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#skip")).to_be_enabled()
     return page.locator("#post").text_content()
 
 
@@ -49,6 +51,10 @@ def press(page, key):
     page.keyboard.press(key)
     shown(page)
     return post
+
+
+def answers(server):
+    return {entry.text: entry.answer for entry in LabelStore(server.folder).answered().values()}
 
 
 def stored(server, text):
@@ -111,17 +117,100 @@ def test_a_wrong_suggestion_leads_to_adding_a_word(open_page):
     expect(page.locator("#text")).to_have_value(post)
 
 
-def test_two_tabs_and_a_kill_lose_nothing(open_page, server):
+def test_two_tabs_and_a_kill_lose_nothing_and_undo_takes_the_right_label(open_page, server):
     one, two = open_page("label"), open_page("label")
     assert shown(one) != shown(two)
-    given = {press(one, "1"): "negative", press(two, "2"): "neutral"}
+    given = {press(one, "1"): "negative", press(two, "2"): "neutral", press(two, "1"): ""}
     server.kill()
     unsaved = press(one, "3")
-    expect(one.get_by_role("alert")).to_contain_text("doesn't answer")
+    press(two, "u")
+    for page in (one, two):
+        expect(page.get_by_role("alert")).to_contain_text("doesn't answer")
     server.start(server.port)
     assert press(one, "3") == unsaved
+    press(two, "u")
     given[unsaved] = "positive"
     assert {text: stored(server, text)[0] for text in given} == given
+
+
+# The second press comes as soon as the page is free, so no test depends on the machine's speed.
+PRESS_AGAIN = """(again) => {
+  const view = document.getElementById("label-view");
+  const observer = new MutationObserver(() => {
+    if (view.ariaBusy === "true") return;
+    observer.disconnect();
+    if (again === "key") view.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
+    else document.querySelector(again).dispatchEvent(new MouseEvent("click", { detail: 1 }));
+  });
+  observer.observe(view, { attributeFilter: ["aria-busy"] });
+}"""
+
+
+@pytest.mark.parametrize("way", ["double click", "double tap", "double key", "held key", "held Enter"])
+def test_one_gesture_answers_one_post(open_page, server, way):
+    page = open_page("label")
+    post, before, button = shown(page), answers(server), page.locator("#classes .negative")
+    if way == "double click":
+        button.click()
+        shown(page)
+        button.hover()
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+    elif way.startswith("double"):
+        page.evaluate(PRESS_AGAIN, "key" if way == "double key" else "#classes .negative")
+        button.click()
+    else:
+        button.focus()
+        for _ in range(2):
+            shown(page)
+            page.keyboard.down("1" if way == "held key" else "Enter")
+    assert shown(page) != post
+    assert answers(server) == before | {post: "negative"}
+
+
+def test_a_double_tap_undoes_one_answer(open_page, server):
+    page = open_page("label")
+    kept, undone = press(page, "1"), press(page, "2")
+    page.evaluate(PRESS_AGAIN, "#undo")
+    page.locator("#undo").click()
+    assert (shown(page), stored(server, kept)[0]) == (undone, "negative")
+
+
+def lose_the_reply(route):
+    route.fetch()
+    route.abort()
+
+
+def test_undo_takes_the_last_saved_answer_whichever_request_was_lost(open_page, server):
+    page = open_page("label")
+    first = press(page, "1")
+    after_first = answers(server)
+    for route, key, handler in [("undo", "u", lose_the_reply), ("answer", "3", lambda route: route.abort())]:
+        second = press(page, "2")
+        page.route(f"**/page/{route}", handler, times=1)
+        press(page, key)
+        press(page, "u")
+        assert (shown(page), answers(server)) == (second, after_first)
+    page.route("**/page/answer", lose_the_reply, times=1)
+    press(page, "2")
+    press(page, "u")
+    assert (shown(page), answers(server)) == (second, after_first)
+    assert first in after_first
+
+
+def test_a_duplicated_tab_has_its_own_posts_and_its_own_undo(open_page, server):
+    one = open_page("label")
+    labelled = press(one, "1")
+    with one.expect_popup() as opened:
+        one.evaluate("void open(location.href)")  # It copies sessionStorage, as Duplicate does.
+    two = opened.value
+    assert shown(two) != shown(one)
+    own = press(two, "2")
+    press(two, "u")
+    press(two, "u")
+    assert (stored(server, labelled)[0], stored(server, own)[0]) == ("negative", "")
+    press(one, "u")
+    assert (shown(one), stored(server, labelled)[0]) == (labelled, "")
 
 
 def test_retrain_shows_progress_then_accuracy_and_shares(open_page, server):

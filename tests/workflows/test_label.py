@@ -1,6 +1,7 @@
 """Labelling at the desk, and what bootstrap and retrain make of each kind of answer."""
 
 import csv
+import random
 import shutil
 from contextlib import nullcontext
 
@@ -8,7 +9,7 @@ import pytest
 
 from tweetsent_core import InputError, UsageError, bootstrap_files
 from tweetsent_core.learning.returned import Asked
-from tweetsent_core.learning.store import JOURNAL, LabelStore
+from tweetsent_core.learning.store import JOURNAL, Entry, LabelStore
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.progress import showing
 from tweetsent_core.serve.job import Job
@@ -69,15 +70,37 @@ def test_bootstrap_honours_each_mark(desk, read_rows, loses_the_journal):
     assert desk.counts() == {"teach": 1, "audit": 1, "skipped": 1, "not relevant": 1}
 
 
-def test_undo_brings_back_another_tabs_answer_and_a_skip_erases_none(desk):
+def test_a_skip_erases_no_label(desk):
     key = desk.next().key
     assert [desk.answer(key, "negative"), desk.answer(key, "positive")] == ["", "negative"]
-    assert desk.answer(key, mark="skipped") == "positive"
-    for expected in ("negative", ""):
-        desk.undo(key)
-        assert LabelStore(desk.folder).current()[key].label == expected
-    with pytest.raises(UsageError, match="left as it is"):
-        desk.undo(key)
+    assert desk.answer(key, mark="skipped") == "positive" == LabelStore(desk.folder).current()[key].label
+
+
+def test_a_post_has_the_last_answer_that_its_tab_has_not_undone(desk):
+    key, chance, standing = desk.next().key, random.Random(0), {}
+    for _ in range(80):
+        tab, label = chance.choice("abc"), chance.choice(["negative", "positive", None])
+        standing.pop(tab, None)
+        if label:
+            desk.answer(key, standing.setdefault(tab, label), asker=tab)
+        expected = ["", *standing.values()][-1]
+        if not label:
+            assert LabelDesk(desk.folder).undo(key, tab).left == expected
+        assert LabelStore(desk.folder).current().get(key, Entry(key, "", "")).label == expected
+
+
+def test_undo_leaves_what_a_journal_that_names_no_tabs_says(desk):
+    post = desk.next()
+    said = [("negative", "page"), ("positive", "page"), ("negative", "undo")]
+    LabelStore(desk.folder).add(Entry(post.key, post.text, label, source=source) for label, source in said)
+    desk.answer(post.key, "neutral", asker="a")
+    assert [desk.undo(post.key, tab).left for tab in ("a", "a", "")] == ["negative"] * 3
+
+
+def test_a_hold_keeps_a_post_from_others_after_a_restart(desk):
+    key, restarted = desk.next("a").key, LabelDesk(desk.folder)
+    restarted.hold(key, "a")
+    assert restarted.next("b").key != key == restarted.next("a").key
 
 
 @pytest.mark.parametrize("answer", [{"label": "joy"}, {"mark": "audit"}, {}])

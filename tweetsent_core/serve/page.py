@@ -1,6 +1,5 @@
-"""The page's files, and the routes that only the page uses."""
+"""The page's files, and the routes of its Label and Retrain views."""
 
-import threading
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
@@ -11,7 +10,6 @@ from pydantic import Field
 from tweetsent_core.serve.api import Body
 from tweetsent_core.serve.job import Job
 from tweetsent_core.serve.models import FOLDER, Models, languages
-from tweetsent_core.workflows.add_word import add_word
 from tweetsent_core.workflows.label import LabelDesk, Mix, Question
 
 FILES = {
@@ -21,14 +19,9 @@ FILES = {
     "/page.css": ("serve/templates/page.css", "text/css"),
     **{
         f"/{name}.js": (f"serve/templates/{name}.js", "text/javascript")
-        for name in ("page", "shared", "try", "label", "retrain")
+        for name in ("page", "shared", "try", "words", "label", "retrain")
     },
 }
-
-
-class Word(Body):
-    term: str = Field(max_length=200)
-    score: float = Field(allow_inf_nan=False)
 
 
 class Turn(Body):
@@ -46,7 +39,7 @@ class Answer(OfPost):
 
 
 def page_routes(models: Models, desk: LabelDesk | None) -> APIRouter:
-    routes, adding = APIRouter(include_in_schema=False), threading.Lock()
+    routes = APIRouter(include_in_schema=False)
     for path, (name, media_type) in FILES.items():
         _add_file(routes, path, (files("tweetsent_core") / name).read_bytes(), media_type)
 
@@ -57,14 +50,7 @@ def page_routes(models: Models, desk: LabelDesk | None) -> APIRouter:
             "languages": list(dict.fromkeys([models.lang, *languages()])),
             "models": list(models.sources),
             "folder": desk and desk.folder.resolve().name,
-            "words": models.own_words.name,
         }
-
-    @routes.post("/page/words")
-    def words(word: Word) -> dict[str, str]:
-        with adding:
-            add_word(models.own_words, word.term, word.score)
-        return {"file": models.own_words.name}
 
     return routes
 
@@ -87,11 +73,16 @@ def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
 
     @routes.post("/answer")
     def answer(given: Answer) -> dict[str, str]:
-        return {"earlier": desk.answer(given.key, given.label, given.mark)}
+        return {"earlier": desk.answer(given.key, given.label, given.mark, given.tab)}
 
     @routes.post("/undo")
     def undo(post: OfPost) -> dict[str, Any]:
-        return shown(desk.undo(post.key, post.tab))
+        undone = desk.undo(post.key, post.tab)
+        return shown(undone.question) | {"was_saved": undone.was_saved, "left": undone.left}
+
+    @routes.post("/hold")
+    def hold(post: OfPost) -> None:
+        desk.hold(post.key, post.tab)
 
     @routes.post("/retrain")
     def retrain() -> dict[str, Any]:

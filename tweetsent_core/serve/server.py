@@ -19,6 +19,7 @@ from tweetsent_core.serve.guard import Guard, is_loopback
 from tweetsent_core.serve.job import Job
 from tweetsent_core.serve.models import Models
 from tweetsent_core.serve.page import FILES, label_routes, page_routes
+from tweetsent_core.serve.trying import try_routes
 from tweetsent_core.workflows.label import LabelDesk
 
 OWN_WORDS = "own-words.csv"
@@ -93,6 +94,7 @@ def _application(models: Models, desk: LabelDesk | None, retraining: Job) -> Fas
     )
     app.include_router(api_routes(models))
     app.include_router(page_routes(models, desk))
+    app.include_router(try_routes(models))
     if desk:
         app.include_router(label_routes(models, desk, retraining))
     for kind in (TweetsentError, HTTPException, RequestValidationError):

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -16,10 +16,12 @@ from tweetsent_core.learning.store import AUDIT, MARK, NOT_RELEVANT, SKIPPED, En
 from tweetsent_core.model.file import read_about
 
 Mix = Literal["both", "teach", "audit"]
-PAGE, UNDO = "page", "undo"
+# In the journal, each is followed by the name of the asker, so an Undo finds its own answer after a restart.
+PAGE, UNDO = "page:", "undo:"
 AUDIT_EVERY = 4
-# For so long, a post that one person sees is not shown to another.
-SECONDS_HELD = 60
+# For so long, a post that one person sees is not shown to another. An open tab renews its hold, though
+# only once a minute while it is in the background.
+SECONDS_HELD = 90
 
 
 @dataclass
@@ -27,6 +29,15 @@ class Question:
     key: str
     text: str
     is_audit: bool
+
+
+@dataclass
+class Undone:
+    question: Question
+    was_saved: bool
+    """False if the asker's answer never reached the journal."""
+    left: str
+    """The answer that the post still has, from another tab or a sheet."""
 
 
 class LabelDesk:
@@ -73,34 +84,53 @@ class LabelDesk:
             )
             return question and self._show(asker, question)
 
-    def answer(self, key: str, label: str = "", mark: str = "") -> str:
+    def hold(self, key: str, asker: str) -> None:
+        """The post is still on the asker's screen."""
+        with self._lock:
+            self._held[asker] = key, time.monotonic()
+
+    def answer(self, key: str, label: str = "", mark: str = "", asker: str = "") -> str:
         """Takes a label, or a mark in its place. It is on disk on return. Gives the answer it replaced."""
         question = self._question(key)
         if bool(label) == bool(mark) or mark not in ("", SKIPPED, NOT_RELEVANT):
             raise UsageError(f"Give either a label, or the mark '{SKIPPED}' or '{NOT_RELEVANT}'.")
         if label and label not in (classes := self.task()[1]):
             raise UsageError(f"There is no class '{label}'. {choices(label, classes)}")
-        earlier = self._store.answered().get(key)
-        if earlier and earlier.label and mark == SKIPPED:
-            return earlier.label
-        # A label that a model may have learned from can't become a held-out one.
-        is_held_out = question.is_audit and not (earlier and earlier.label and not earlier.mark)
-        self._store.add(
-            [Entry(key, question.text, label, {MARK: mark or (AUDIT if is_held_out else "")}, PAGE)]
-        )
-        return earlier.answer if earlier else ""
-
-    def undo(self, key: str, asker: str = "") -> Question:
-        """Gives the post what it had before its last answer. The journal keeps both."""
-        states = [Entry(key, "", "")]
-        for entry in (entry for entry in self._store.history() if entry.key == key):
-            states = states[:-1] if entry.source == UNDO else [*states, entry]
-        if states[-1].source != PAGE:
-            raise UsageError("That answer has been undone or changed elsewhere, so it is left as it is.")
-        before, last = states[-2:]
-        self._store.add([Entry(key, last.text, before.label, {MARK: before.notes.get(MARK, "")}, UNDO)])
         with self._lock:
-            return self._show(asker, self._questions().get(key, Question(key, last.text, last.mark == AUDIT)))
+            earlier = self._store.current().get(key, Entry(key, "", ""))
+            if not (earlier.label and mark == SKIPPED):
+                # A label that a model may have learned from can't become a held-out one.
+                is_held_out = question.is_audit and not (earlier.label and not earlier.mark)
+                notes = {MARK: mark or (AUDIT if is_held_out else "")}
+                self._record(Entry(key, question.text, label, notes, PAGE + asker), earlier)
+        return earlier.answer
+
+    def undo(self, key: str, asker: str = "") -> Undone:
+        """Takes back what this asker said of the post, and nothing else. To repeat it changes nothing."""
+        with self._lock:
+            history = [entry for entry in self._store.history() if entry.key == key]
+            standing = [Entry(key, "", "")]
+            for entry in history:
+                if entry.source.startswith(UNDO):
+                    withdrawn = PAGE + entry.source.removeprefix(UNDO)
+                    standing = [each for each in standing if each.source != withdrawn]
+                else:
+                    standing.append(entry)
+            others = [entry for entry in standing if entry.source != PAGE + asker]
+            left = others[-1]
+            if others != standing:
+                notes = {MARK: left.notes.get(MARK, "")}
+                self._record(Entry(key, history[-1].text, left.label, notes, UNDO + asker), history[-1])
+            own = [entry for entry in history if entry.source == PAGE + asker]
+            # A run may have replaced the questions since.
+            as_answered = own and Question(key, own[-1].text, own[-1].mark == AUDIT)
+            question = self._questions().get(key) or as_answered or self._question(key)
+            return Undone(self._show(asker, question), bool(own), left.answer)
+
+    def _record(self, entry: Entry, earlier: Entry) -> None:
+        """The store leaves out an entry that changes nothing, but Undo must know who else said the same."""
+        is_same = (entry.answer, entry.mark) == (earlier.answer, earlier.mark)
+        self._store.add([replace(entry, label="", notes={MARK: ""}), entry] if is_same else [entry])
 
     def _show(self, asker: str, question: Question) -> Question:
         self._held[asker], self._shown[question.key] = (question.key, time.monotonic()), question

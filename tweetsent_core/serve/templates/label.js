@@ -3,42 +3,74 @@ import { correct } from "./try.js";
 
 // S, X, U and W have other jobs.
 const CLASS_KEYS = "1234567890abcdefghijklmnopqrtvyz";
-// Both last through a reload, and belong to this tab alone.
-const tab = (sessionStorage.tab ??= Math.random().toString(36).slice(2));
-const answered = JSON.parse(sessionStorage.answered ?? "[]");
+// Longer than the gap in a double click, and shorter than anyone takes to read a post and decide.
+const READING_MS = 500;
+const HOLD_EVERY_MS = 20_000;
+
+// A duplicated tab gets a copy of sessionStorage, so these are stored there only while the page reloads.
+const { tab, answered } = JSON.parse(sessionStorage.labelling ?? "null") ?? {
+  tab: crypto.getRandomValues(new BigUint64Array(1))[0].toString(36),
+  answered: [],
+};
+delete sessionStorage.labelling;
+addEventListener("pageshow", () => delete sessionStorage.labelling);
+addEventListener("pagehide", () => (sessionStorage.labelling = JSON.stringify({ tab, answered })));
+
 let state = {};
 let mistaken;
-let isBusy = false;
+let reading;
+let running = null;
 
-/** A key pressed before the next post shows is dropped: it would label a post that nobody has read. */
-const alone = (action) => async () => {
-  if (isBusy) return;
-  $("label-view").ariaBusy = isBusy = true;
-  await reporting(action)();
-  sessionStorage.answered = JSON.stringify(answered);
-  $("undo").ariaDisabled = !answered.length;
-  $("fix").hidden = !mistaken;
-  $("label-view").ariaBusy = isBusy = false;
-};
+/** What is pressed while a request is under way is dropped: it was meant for the post before. */
+function alone(action) {
+  if (running) return;
+  $("label-view").ariaBusy = true;
+  return (running = reporting(action)().then(() => {
+    $("undo").ariaDisabled = !answered.length;
+    $("fix").hidden = !mistaken;
+    $("label-view").ariaBusy = false;
+    running = null;
+  }));
+}
 
 const next = async () => render(await call("page/next", { tab, mix: $("mix").value }));
-export const showLabel = alone(next);
 
-const answer = (given) =>
+export async function showLabel() {
+  while (running) await running;
+  await alone(next);
+}
+
+const answer = (given) => (click) => {
+  const { post } = state;
+  if (!post || reading || click.detail > 1) return;
   alone(async () => {
-    const post = state.post;
-    if (!post) return;
     $("saved").textContent = "";
+    // Noted first, since a request that fails may have been saved all the same.
+    if (answered.at(-1)?.key !== post.key) answered.push({ key: post.key });
+    const { earlier } = await call("page/answer", { tab, key: post.key, ...given });
+    answered.at(-1).isConfirmed = true;
     const said = given.label ?? given.mark;
-    const { earlier } = await call("page/answer", { key: post.key, ...given });
     const isKept = earlier === said || (given.mark === "skipped" && state.classes.includes(earlier));
-    if (!isKept) answered.push(post.key);
     $("saved").textContent = isKept
       ? `That post already had the answer “${earlier}”.`
       : `Saved: ${said}${earlier ? `, in place of “${earlier}”` : ""}.`;
     mistaken = tone(post.suggestion) && given.label && given.label !== post.suggestion ? post.text : null;
     await next();
   });
+};
+
+async function undo() {
+  $("saved").textContent = "";
+  while (answered.length) {
+    const undone = await call("page/undo", { tab, key: answered.at(-1).key });
+    if (!answered.pop().isConfirmed && !undone.was_saved) continue;
+    mistaken = null;
+    render(undone);
+    $("saved").textContent = undone.left ? `Undone. The post keeps “${undone.left}”, which was given elsewhere.` : "Undone.";
+    return;
+  }
+  $("saved").textContent = "This tab has no answer to undo.";
+}
 
 function render(fresh) {
   if (JSON.stringify(fresh.classes) !== JSON.stringify(state.classes)) {
@@ -50,7 +82,13 @@ function render(fresh) {
   if (!post) $("hint").textContent = "Retrain, or run bootstrap again, to get new ones.";
   else if (post.is_audit) $("hint").textContent = "Audit post: drawn at random to measure the model, so it has no suggestion.";
   else $("hint").textContent = `The model suggests ${post.suggestion} (${percent(post.confidence)}).`;
-  for (const button of [...$("classes").children, $("skip"), $("irrelevant")]) button.ariaDisabled = !post;
+  const buttons = [...$("classes").children, $("skip"), $("irrelevant")];
+  for (const button of buttons) button.ariaDisabled = true;
+  clearTimeout(reading);
+  reading = setTimeout(() => {
+    reading = null;
+    for (const button of buttons) button.ariaDisabled = !post;
+  }, READING_MS);
   $("counts").textContent =
     `${counts.teach} teaching · ${counts.audit} audit · ${counts.skipped} skipped · ${counts["not relevant"]} not relevant`;
 }
@@ -65,18 +103,17 @@ $("skip").onclick = answer({ mark: "skipped" });
 $("irrelevant").onclick = answer({ mark: "not relevant" });
 $("fix").onclick = () => mistaken && correct(mistaken, state.lang);
 $("mix").onchange = showLabel;
-$("undo").onclick = alone(async () => {
-  if (!answered.length) return;
-  mistaken = null;
-  render(await call("page/undo", { tab, key: answered.pop() }));
-  $("saved").textContent = "Undone.";
-});
+// The key has no wait, so that a slip can be taken back at once.
+$("undo").onclick = (click) => click.detail > 1 || (click.detail && reading) || alone(undo);
+
+// If this fails, so does the next answer, which reports it.
+setInterval(() => state.post && !running && call("page/hold", { tab, key: state.post.key }).catch(() => {}), HOLD_EVERY_MS);
 
 addEventListener("keydown", (event) => {
-  if ($("label-view").hidden || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input")) return;
+  if ($("label-view").hidden || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
   const buttons = [...$("label-view").querySelectorAll("button")];
   const button = buttons.find((each) => each.ariaKeyShortcuts === event.key.toLowerCase());
-  if (button) event.preventDefault();
-  button?.click();
+  // A held Enter would click the button that has the focus again and again.
+  if (button || (event.repeat && event.key === "Enter")) event.preventDefault();
+  if (!event.repeat) button?.click();
 });

@@ -1,4 +1,5 @@
 import { $, SENTIMENTS, call, element, percent, reporting, signed, table, tone } from "./shared.js";
+import { setUpWords } from "./words.js";
 
 const FIELDS = ["text", "lang", "model"];
 const MOST_PARTS = 12;
@@ -19,14 +20,7 @@ export function setUpTry(setup) {
       typing = setTimeout(reporting(showTry), PAUSE_MS);
     };
   }
-  $("word-form").onsubmit = reporting(async (event) => {
-    event.preventDefault();
-    const term = $("term").value;
-    await call("page/words", { term, score: Number($("score").value) });
-    $("word-saved").textContent = `Added “${term}” to ${setup.words}. Other commands read it with --words.`;
-    $("term").value = "";
-    await showTry();
-  });
+  setUpWords(showTry);
 }
 
 /** Opens a post that the folder's model got wrong, ready for a word to be added. */
