@@ -60,3 +60,16 @@ def test_nothing_is_guessed(values, message):
 def test_one_impossible_date_is_no_time(value, caplog):
     assert parsed("25/06/2024", value) == ["2024-06-25T00:00:00", "NaT"]
     assert f"Post 2 has '{value}'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "2024-06-13 20:00", "13/06/2024, 20:00", "13 Jun 2024 8:00 pm", "45456.8333333", "202406132000",
+        "2024-06-13T13:00:00Z", "2024-06-13T15:00+02:00", "1718283600", "Thu Jun 13 13:00:00 +0000 2024",
+        "13 Juni 2024 21.00 WITA",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("zone", ["asia/jakarta", "+07:00"])
+def test_a_time_with_no_zone_is_in_the_zone_given_and_any_other_is_moved_there(value, zone):
+    assert str(parse_times([value], installed_spellings(), zone=zone)[0]) == "2024-06-13T20:00:00"

@@ -55,6 +55,7 @@ def monitor(
     themes: Themes = None,
     previous: Previous = None,
     exit_on_alert: ExitOnAlert = False,
+    timezone: o.Timezone = None,
     recipe: o.RecipeName = "monitor",
     overrides: o.Overrides = None,
     model: o.ModelName = None,
@@ -82,6 +83,7 @@ def monitor(
         themes=themes,
         focus=focus,
         previous=previous,
+        timezone=timezone,
     )
     _print_agreement(result)
     alerts, further = result.alerts, len(result.reading.feed.further)
@@ -93,7 +95,7 @@ def monitor(
     if previous:
         log.info(f"New posts: {result.summary()['new_posts']:,}. New alerts: {len(result.new_alerts):,}.")
     if repeats := len(result.predictions) - posts:
-        log.info(f"Rows that repeat an earlier post's id and text, and count once: {repeats:,}.")
+        log.info(f"Rows that repeat an earlier post, and count once: {repeats:,}.")
     for topic in result.new_alerts[:ALERTS_SHOWN]:
         title = f"{topic.entity}: {topic.name}" if topic.entity else topic.name
         log.info("  %d. %s", topic.id, ". ".join([title, *topic.reasons[:1]]))

@@ -65,6 +65,14 @@ TargeterName = Annotated[
         "--targeter", help="The plugin that turns the model toward a target.", show_default="the model's own"
     ),
 ]
+Timezone = Annotated[
+    str | None,
+    Option(
+        "--timezone",
+        help="Asia/Jakarta or +07:00: where days start, and where a time with no zone is.",
+        show_default="UTC",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _READING = {

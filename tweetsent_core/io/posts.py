@@ -60,8 +60,8 @@ class PostBatch:
                 values += [""] * rows
         return values if role in self.columns else None
 
-    def times(self) -> list[str] | None:
-        """Each post's time in ISO spelling and UTC, or "". Each file has its own order of day and month."""
+    def times(self, zone: str | None = None) -> list[str] | None:
+        """Each post's ISO time in `zone` or UTC, or "". Each file has its own order of day and month."""
         if (typed := self.column("time")) is None:
             return None
         times: list[str] = []
@@ -71,7 +71,7 @@ class PostBatch:
             if roles.clock_column:
                 clocks = filled_text(self.table[roles.clock_column].slice(start, rows)).to_pylist()
                 values = [with_clock(*cells, self.spellings) for cells in zip(values, clocks, strict=True)]
-            times += parse_times(values, self.spellings, roles.file).astype(str).tolist()
+            times += parse_times(values, self.spellings, roles.file, zone).astype(str).tolist()
         return ["" if time == "NaT" else time for time in times]
 
 

@@ -1,18 +1,18 @@
-"""Turns a column of times, however they are spelled, into UTC."""
+"""Turns a column of times, however they are spelled, into the clock times of one zone."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.spellings import MONTHS, ZONES, Spellings, any_of
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
@@ -23,6 +23,7 @@ _CLOCK = (
     r"(?:\s*(?P<zone>{zones})\b)?"
     r"(?:\s*(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?(?:\s*\([^()]*\))?"
 )
+_OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.IGNORECASE)
 _NUMBER = re.compile(r"([0-9]+)(?:[.,][0-9]+)?")
 MISSING = {"", "nan", "nat", "none", "null", "na", "n/a", "-"}
 _NOT_A_TIME = np.iinfo(np.int64).min
@@ -45,9 +46,10 @@ _EMPTY = _Readings(_NOT_A_TIME, _NOT_A_TIME)
 
 
 class _Calendar:
-    """The words that a time may hold."""
+    """The words that a time may hold, and the zone in which it is wanted."""
 
-    def __init__(self, spellings: Spellings) -> None:
+    def __init__(self, spellings: Spellings, zone: str | None) -> None:
+        self._zone = time_zone(zone)
         self.zones = {word: hours for zone, hours in ZONES.items() for word in spellings.lowered(zone)}
         self.clock = re.compile(_CLOCK.format(zones=any_of(self.zones)))
         self.fillers = _cut_to(spellings["weekday"], 3, 4, None) | _cut_to(spellings["date_word"], None)
@@ -57,6 +59,11 @@ class _Calendar:
             names = {number: _cut_to(spellings[month], *lengths) for month, number in MONTHS.items()}
             uses = Counter(name for month in names.values() for name in month)
             self.months |= {name: n for n, month in names.items() for name in month if uses[name] == 1}
+
+    def local(self, utc: int) -> int:
+        if self._zone is UTC or utc not in _POSSIBLE:
+            return utc
+        return int(datetime.fromtimestamp(utc, self._zone).replace(tzinfo=UTC).timestamp())
 
 
 _calendar = cache(_Calendar)
@@ -70,10 +77,31 @@ def _unaccented(text: str) -> str:
     return re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
 
 
-def parse_times(values: Sequence[str], spellings: Spellings, file: str = "") -> NDArray[np.datetime64]:
-    """Seconds in UTC, and NaT for an empty value or a rare impossible one. No zone means UTC."""
+def time_zone(name: str | None) -> tzinfo:
+    if name is None:
+        return UTC
+    from zoneinfo import ZoneInfo, available_timezones
+
+    if offset := _OFFSET.fullmatch(name):
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(ahead if offset[1] == "+" else -ahead)
+    for known in available_timezones():
+        if known.lower() == name.lower():
+            return ZoneInfo(known)
+    raise UsageError(
+        f"There is no time zone '{name}'. Give a name such as Asia/Jakarta, or an offset such as +07:00."
+    )
+
+
+def parse_times(
+    values: Sequence[str], spellings: Spellings, file: str = "", zone: str | None = None
+) -> NDArray[np.datetime64]:
+    """What the clocks of `zone`, or else UTC, showed. A value with no zone of its own is in that one.
+
+    An empty value gives NaT, as does a rare impossible one.
+    """
     where = f"{file}: " if file else ""
-    readings = {value: _read(value, _calendar(spellings)) for value in dict.fromkeys(values)}
+    readings = {value: _read(value, _calendar(spellings, zone)) for value in dict.fromkeys(values)}
     if bad := [post for post, value in enumerate(values) if readings[value] == (None, None)]:
         fault = f"{where}Post {bad[0] + 1} has {_shown(values[bad[0]])}, which is not a time."
         dated = sum(readings[value] != _EMPTY for value in values)
@@ -88,9 +116,16 @@ def parse_times(values: Sequence[str], spellings: Spellings, file: str = "") -> 
     return np.array([readings[value][order] for value in values], np.int64).view("datetime64[s]")
 
 
+def comparable_times(values: Sequence[str], spellings: Spellings) -> NDArray[np.datetime64]:
+    """Equal for equal times, which needs no answer to whether the day or the month comes first."""
+    readings = {value: _read(value, _calendar(spellings, None)) for value in dict.fromkeys(values)}
+    seconds = {value: each.day_first or each.month_first or _NOT_A_TIME for value, each in readings.items()}
+    return np.array([seconds[value] for value in values], np.int64).view("datetime64[s]")
+
+
 def with_clock(day: str, clock: str, spellings: Spellings) -> str:
     """A date and its time of day as one value, if that is what the two cells are."""
-    pattern = _calendar(spellings).clock
+    pattern = _calendar(spellings, None).clock
     is_date = day.strip().lower() not in MISSING and not _NUMBER.fullmatch(day) and not pattern.search(day)
     return f"{day} {clock}" if is_date and pattern.fullmatch(clock.strip().lower()) else day
 
@@ -120,30 +155,32 @@ def _read(value: str, calendar: _Calendar) -> _Readings:
 def _spelled(value: str, calendar: _Calendar) -> _Readings:
     with suppress(ValueError):
         if number := _NUMBER.fullmatch(value):
-            seconds = _from_number(number[1], value)
+            seconds = _from_number(number[1], value, calendar)
             return _Readings(seconds, seconds)
         with suppress(ValueError):
-            seconds = _from_iso(value)
+            seconds = _from_iso(value, calendar)
             return _Readings(seconds, seconds)
         if len(value) < 100:
             return _from_words(value.lower(), calendar)
     return _Readings(None, None)
 
 
-def _from_iso(value: str) -> int:
+def _from_iso(value: str, calendar: _Calendar) -> int:
     if value[10:11] not in ("", "T", " ") or value[13:14] == ".":
         raise ValueError(value)  # Python would read 07.50 as half a second past seven
     moment = datetime.fromisoformat(value)
-    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+    if moment.tzinfo:
+        return calendar.local(int(moment.timestamp()))
+    return int(moment.replace(tzinfo=UTC).timestamp())
 
 
-def _from_number(digits: str, value: str) -> int:
+def _from_number(digits: str, value: str, calendar: _Calendar) -> int:
     if len(digits) == 5:
         return round((float(value.replace(",", ".")) - _SPREADSHEET_EPOCH_DAY) * _DAY)
     if len(digits) in (8, 12, 14) and digits.startswith(("19", "20")):
         return int(datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}Z").timestamp())
     if len(digits) in (10, 13, 16, 19):  # since 1970, in seconds down to nanoseconds
-        return int(digits[:10])
+        return calendar.local(int(digits[:10]))
     raise ValueError(value)
 
 
@@ -152,7 +189,8 @@ def _from_words(value: str, calendar: _Calendar) -> _Readings:
     if clock := calendar.clock.search(value):
         seconds = _seconds_into_day(clock, calendar)
         value = f"{value[: clock.start()]} {value[clock.end() :]}"
-    return _Readings(*(None if day is None else day * _DAY + seconds for day in _days(value, calendar)))
+    local = calendar.local if clock and (clock["zone"] or clock["sign"]) else int
+    return _Readings(*(day and local(day * _DAY + seconds) for day in _days(value, calendar)))
 
 
 def _seconds_into_day(clock: re.Match[str], calendar: _Calendar) -> int:

@@ -1,7 +1,6 @@
 """A feed: the posts to monitor, with what is known about each."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +11,14 @@ from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.counts import parse_counts
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.times import parse_times
 from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.text.copies import marked_as_reposts, outer_reposts
+from tweetsent_core.text.identity import files_of, first_rows, known
 from tweetsent_core.text.mentions import TargetNames, read_targets
 from tweetsent_core.topics.entities import Entities, entities_of
-from tweetsent_core.topics.identity import first_rows, known
 
-REPOST_MARK = re.compile(r"\s*RT\s+@[\w.]+:?")
 Column = Iterable[object] | None
 
 
@@ -39,8 +39,12 @@ class Feed:
     gold: list[str] | None
     first_row: Ints
     row_texts: list[str]
-    """This and `post_of_row` have a value for each row."""
+    """This and the next two have a value for each row."""
     post_of_row: Ints
+    stamps: NDArray[np.datetime64]
+    """The times as they read with no `--timezone`, so that a later run knows a post whichever it is given."""
+    zone: str
+    """Whose clocks `times` are by."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -60,10 +64,10 @@ def make_feed(
     times: Column,
     reposts: Column,
     gold: Column,
-    is_repost: Bools | bool = False,
-    times_are_iso: bool = False,
+    timezone: str | None = None,
+    read: PostBatch | None = None,
 ) -> Feed:
-    """`is_repost` marks the rows that are reposts though their text doesn't say so."""
+    """`read` is the files that the columns came from, if any. It gives the times."""
     posts = as_texts(texts)
     if not any(map(str.strip, posts)):
         raise InputError("There are no posts to monitor: the input has no text.")
@@ -79,10 +83,15 @@ def make_feed(
     if topics is not None and not any(topics):
         raise InputError("No post has a gold topic.")
     about, people = cells("entities", entities), known(cells("authors", authors))
-    when = cells("times", times)
-    moments = np.array(when, "datetime64[s]") if times_are_iso else parse_times(when, installed_spellings())
-    post_ids = cells("ids", ids)
-    rows, post_of_row = np.unique(first_rows(post_ids, posts, about, people, moments), return_inverse=True)
+
+    def times_in(zone: str | None) -> NDArray[np.datetime64]:
+        if read is None:
+            return parse_times(cells("times", times), installed_spellings(), zone=zone)
+        return np.array(read.times(zone) or [""] * len(posts), "datetime64[s]")
+
+    post_ids, stamps = cells("ids", ids), times_in(None)
+    first = first_rows(post_ids, posts, about, people, stamps, files_of(read) if read else [""] * len(posts))
+    rows, post_of_row = np.unique(first, return_inverse=True)
 
     def first_filled(values: list[str]) -> list[str]:
         if len(rows) == len(values):
@@ -104,18 +113,16 @@ def make_feed(
         first_filled(post_ids),
         entities_of(first_filled(about), read_targets(aliases)),
         first_filled(people),
-        largest(moments),
+        largest(stamps if timezone is None else times_in(timezone)),
         largest(parse_counts(cells("repost counts", reposts), installed_spellings())),
-        largest(marked_as_reposts(posts) | is_repost),
+        largest(marked_as_reposts(posts) | (outer_reposts(read) if read else False)),
         topics and first_filled(topics),
         rows,
         posts,
         post_of_row,
+        stamps,
+        timezone or "UTC",
     )
-
-
-def marked_as_reposts(texts: Sequence[str]) -> Bools:
-    return np.array([REPOST_MARK.match(text) is not None for text in texts], bool)
 
 
 def rows_by_number(numbers: Ints, count: int) -> list[Ints]:

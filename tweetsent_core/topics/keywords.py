@@ -12,10 +12,10 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.copies import REPOST_MARK
 from tweetsent_core.text.privacy import FEWEST_DIGITS, redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
-from tweetsent_core.topics.feed import REPOST_MARK
 
 NONE = -1
 # These open with the character that they need, which makes a search many times quicker.

@@ -91,6 +91,7 @@ class Listing:
                 "reposts": reading.spread[listed].astype(int).tolist(),
                 "author": [feed.authors[post] for post in listed.tolist()],
                 "minute": np.where(np.isnat(feed.times[listed]), 0, minutes).tolist(),
+                "zone": feed.zone,
             },
         }
 

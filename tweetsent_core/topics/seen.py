@@ -17,7 +17,7 @@ Hashes = NDArray[np.bytes_]
 
 def post_hashes(feed: Feed) -> Hashes:
     """A post with neither id nor time has none: the same words on another day may be another post."""
-    times = np.where(np.isnat(feed.times), 0, feed.times.astype(np.int64)).tolist()
+    times = np.where(np.isnat(feed.stamps), 0, feed.stamps.astype(np.int64))[feed.first_row].tolist()
     names = [feed.entities.names[entity] for entity in feed.entities.of_post.tolist()]
     hashes = (
         _hash(f"{post_id or (time, author)} {entity} {text}") if post_id or time else b""

@@ -32,6 +32,7 @@ class Timeline:
     """Where each period starts, and where the last ends."""
     period: Ints
     """Each post's period; -1 if it has no time, or one far from all the others."""
+    zone: str
 
     def counts(self, posts: Ints) -> Ints:
         return np.bincount(self.period[posts] + 1, minlength=len(self.edges))[1:]
@@ -71,8 +72,8 @@ class Timeline:
         last = (self.edges[end] - np.timedelta64(1, "s")).item()
         if first.hour or first.minute or after.hour or after.minute:
             if first.date() == last.date():
-                return f"on {day(first)}, {first:%H:%M} to {after:%H:%M} UTC"
-            return f"from {day(first)} {first:%H:%M} to {day(after)} {after:%H:%M} UTC"
+                return f"on {day(first)}, {first:%H:%M} to {after:%H:%M} {self.zone}"
+            return f"from {day(first)} {first:%H:%M} to {day(after)} {after:%H:%M} {self.zone}"
         return f"on {day(first)}" if first.date() == last.date() else f"from {day(first)} to {day(last)}"
 
 
@@ -89,7 +90,7 @@ def days_covered(times: NDArray[np.datetime64]) -> int:
     return max(round(float(days)) + (not _has_clock(known)), 1)
 
 
-def make_timeline(times: NDArray[np.datetime64]) -> Timeline | None:
+def make_timeline(times: NDArray[np.datetime64], zone: str = "UTC") -> Timeline | None:
     """None unless the posts have at least two different times."""
     known = _without_strays(times)
     if not len(known) or known[0] == known[-1]:
@@ -99,7 +100,8 @@ def make_timeline(times: NDArray[np.datetime64]) -> Timeline | None:
         if last - first < MOST_PERIODS:
             edges = np.arange(first, last + 2).astype(f"datetime64[{unit}]").astype("datetime64[s]")
             is_inside = (times >= edges[0]) & (times < edges[-1])
-            return Timeline(length, edges, np.where(is_inside, edges.searchsorted(times, "right") - 1, -1))
+            period = np.where(is_inside, edges.searchsorted(times, "right") - 1, -1)
+            return Timeline(length, edges, period, zone)
     return None
 
 

@@ -62,7 +62,7 @@ class Reading:
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        return make_timeline(self.feed.times)
+        return make_timeline(self.feed.times, self.feed.zone)
 
     @cached_property
     def is_first(self) -> Bools:

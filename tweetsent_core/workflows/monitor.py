@@ -40,10 +40,11 @@ def monitor(
     themes: OwnThemes = None,
     focus: str | None = None,
     previous: Previous = None,
+    timezone: str | None = None,
 ) -> Monitored:
     """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
     setup = Monitor(lang, recipe, model, overrides, word_files, themes)
-    feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold)
+    feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
     return setup.run(feed, tune, _state(previous), focus)
 
 
@@ -63,6 +64,7 @@ def monitor_files(
     themes: OwnThemes = None,
     focus: str | None = None,
     previous: Previous = None,
+    timezone: str | None = None,
 ) -> Monitored:
     """Writes report.html and its tables into the folder `output`, which may be `previous` too."""
     setup = Monitor(lang, recipe, model, overrides, word_files, themes)
@@ -71,7 +73,7 @@ def monitor_files(
         # Read under the folder's lock, so that two runs can't both raise an alert.
         before = _state(previous, Path(output))
         posts = read_all(paths, options)
-        table, feed = posts.table, feed_of(posts, aliases, gold_column)
+        table, feed = posts.table, feed_of(posts, aliases, gold_column, timezone)
         del posts  # it holds a second copy of the texts
         result = setup.run(feed, tune, before, focus)
         result.write(staging, table)

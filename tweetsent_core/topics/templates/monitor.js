@@ -41,7 +41,7 @@ function drawPost(post) {
     tone,
     !posts.topic[post] && entities.length > 1 && entities[posts.entity[post]],
     posts.author[post],
-    posts.minute[post] && `${new Date(posts.minute[post] * 60000).toISOString().slice(0, 16).replace("T", " ")} UTC`,
+    posts.minute[post] && `${new Date(posts.minute[post] * 60000).toISOString().slice(0, 16).replace("T", " ")} ${posts.zone}`,
     posts.copies[post] > 1 && `${number(posts.copies[post])} posts like this`,
     posts.reposts[post] && counted(posts.reposts[post], "repost"),
   ];

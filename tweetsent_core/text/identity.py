@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.io.roles import name_key
+from tweetsent_core.io.arrays import filled_text
+from tweetsent_core.io.posts import PostBatch
+from tweetsent_core.io.roles import candidates, name_key
 from tweetsent_core.io.spellings import any_of
 from tweetsent_core.packs.spellings import installed_spellings
 
@@ -26,22 +29,39 @@ def known(cells: Sequence[str]) -> list[str]:
     return ["" if cell in placeholders else cell for cell in cells]
 
 
+def cells_in_role(posts: PostBatch, role: str) -> list[str]:
+    """Where several columns could have the role, rows hold one post only if they agree in all of them."""
+    cells: list[str] = []
+    for rows, roles in posts.runs:
+        names = [roles.columns[role]] if role in roles.columns else []
+        if role in roles.doubts:
+            names = candidates(role, posts.table.column_names, posts.spellings)
+        columns = [filled_text(posts.table[name].slice(len(cells), rows)).to_pylist() for name in names]
+        cells += (" ".join(row).strip() for row in zip(*columns, strict=True)) if columns else [""] * rows
+    return cells
+
+
+def files_of(posts: PostBatch) -> list[str]:
+    return [roles.file for rows, roles in posts.runs for _ in range(rows)]
+
+
 def first_rows(
     ids: Sequence[str],
     texts: Sequence[str],
     entities: Sequence[str],
     authors: Sequence[str],
     times: NDArray[np.datetime64],
+    files: Sequence[str],
 ) -> Ints:
     """For each row, the first that holds the same post. A post exported for two entities counts for each."""
     rows_of_id: dict[str, list[int]] = {}
     first, uses = np.arange(len(ids)), Counter(ids)
+    is_timed = (~np.isnat(times)).tolist()
+    wordings_used = Counter(text.strip() for text in compress(texts, is_timed)) if "" in uses else Counter()
     for row, post_id in enumerate(ids):
-        if post_id and uses[post_id] > 1:
+        if (uses[post_id] if post_id else wordings_used[texts[row].strip()]) > 1:
             rows_of_id.setdefault(post_id, []).append(row)
     for post_id, rows in rows_of_id.items():
-        if _is_placeholder(post_id) and post_id != "0":
-            continue
         facts = [
             (" ".join(texts[row].split()), authors[row].casefold().removeprefix("@"), times[row].item())
             for row in rows
@@ -51,16 +71,21 @@ def first_rows(
         )
         # Exports write one time in several zones and precisions, so it only tells short ids apart.
         is_one_post = (
-            not ROUNDED.fullmatch(post_id)
+            (post_id == "0" or not _is_placeholder(post_id))
+            and not ROUNDED.fullmatch(post_id)
             and max(len(wordings), len(people)) <= 1
             and (len(dates) <= 1 or len(post_id) >= SHORTEST_PLATFORM_ID)
         )
-        seen: dict[Hashable, int] = {}
-        for row, fact in zip(rows, facts, strict=True):
-            # Under an id that several posts share, only the same text, author and time show a repeat.
-            if is_one_post or all(fact):
-                key = entities[row].casefold(), fact[0] if is_one_post else fact
+        seen, unsigned = dict[Hashable, int](), Counter[Hashable]()
+        for row, (wording, author, time) in zip(rows, facts, strict=True):
+            key: tuple[Hashable, ...] = entities[row].casefold(), wording
+            if is_one_post:
                 first[row] = seen.setdefault(key, row)
+            # With no id of its own, a post is known by its text, author and time. With no author either,
+            # two people may have written it, and only another file can repeat it.
+            elif wording and time:
+                unsigned[files[row], key, time] += not author
+                first[row] = seen.setdefault((key, time, author or unsigned[files[row], key, time]), row)
     return first
 
 

@@ -1,0 +1,119 @@
+"""Finds reposts and near-duplicates by hashing, so that no two posts need be compared."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from tweetsent_core.arrays import Bools, Ints
+from tweetsent_core.io.arrays import filled_text, string_array
+from tweetsent_core.io.posts import PostBatch
+
+REPOST_MARK = re.compile(r"\s*RT\s+@[\w.]+:?")
+# In a lower-case run of text between spaces: a handle, a link, the mark of a repost, and punctuation.
+NOT_WORDING = r"^\pP*(?:@|https?:|www\.).*|^rt$|\pP"
+# Posts with this many distinct words are copies even if one word is added or changed.
+FEWEST_WORDS_TO_VARY = 8
+# Posts that open with this many same words are copies: platforms cut reposts short.
+OPENING_WORDS = 14
+# Only one such share of the hashes is sorted at a time, which saves memory.
+SHELVES = 8
+POSTS_AT_ONCE = 20_000
+Hashes = NDArray[np.uint64]
+Words = tuple[Ints, Ints, Hashes]
+"""For each word of some posts, in order: its post and its number. Then each number's hash."""
+
+
+def marked_as_reposts(texts: Sequence[str]) -> Bools:
+    return np.array([REPOST_MARK.match(text) is not None for text in texts], bool)
+
+
+def outer_reposts(posts: PostBatch) -> Bools:
+    """In a platform's export the text to score is the original's, and only the outer one says RT."""
+    marked = np.zeros(len(posts), bool)
+    for name in {name for _, roles in posts.runs for name in roles.text_columns[1:]}:
+        marked |= marked_as_reposts(filled_text(posts.table[name]).to_pylist())
+    return marked
+
+
+def copies_of(texts: Sequence[str], originals: Sequence[str]) -> Bools:
+    """Whether each text is one of the originals, or a copy of one."""
+    if not (texts and originals):
+        return np.zeros(len(texts), bool)
+    family, _ = text_families(string_array([*texts, *originals]))
+    same = set(map(str.strip, originals))  # a post with no words is in no family
+    is_same = np.array([text.strip() in same for text in texts])
+    return np.isin(family[: len(texts)], family[len(texts) :]) | is_same
+
+
+def text_families(texts: pa.Array) -> tuple[Ints, Ints]:
+    """`families` for posts that no language's analyzer has read, and how many words each has."""
+    lengths = np.zeros(len(texts), int)
+
+    def batches() -> Iterator[Words]:
+        for start in range(0, len(texts), POSTS_AT_ONCE):
+            chunks = pc.utf8_split_whitespace(pc.utf8_lower(texts.slice(start, POSTS_AT_ONCE)))
+            distinct = chunks.flatten().dictionary_encode()
+            words = pc.replace_substring_regex(distinct.dictionary, NOT_WORDING, "").to_pylist()
+            hashes, numbers = np.unique(np.fromiter(map(hash, words), np.int64), return_inverse=True)
+            word = numbers[np.from_dlpack(distinct.indices)]
+            is_word = hashes[word] != hash("")
+            post = np.from_dlpack(pc.list_parent_indices(chunks))[is_word]
+            lengths[start : start + len(chunks)] = np.bincount(post, minlength=len(chunks))
+            yield post + start, word[is_word], hashes.view(np.uint64)
+
+    return families(batches(), np.zeros(len(texts), int)), lengths
+
+
+def families(batches: Iterable[Words], groups: Ints) -> Ints:
+    """For each post, a number that it shares with its copies. Posts of different `groups` are no copies."""
+    from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
+
+    posts, random = len(groups), np.random.default_rng(0)
+    of_group = random.integers(0, 2**64, groups.max() + 1, np.uint64)
+    of_place = random.integers(0, 2**64, OPENING_WORDS, np.uint64) | np.uint64(1)
+    shelves: list[list[tuple[Hashes, Ints]]] = [[] for _ in range(SHELVES)]
+    for post, word, of_word in batches:
+        worded, post = np.unique(post, return_inverse=True)
+        keys, owners = _keys(post, word, of_group[groups[worded]], of_word, of_place)
+        for number, shelf in enumerate(shelves):
+            is_here = keys % SHELVES == number
+            shelf.append((keys[is_here], worded[owners[is_here]]))
+
+    links = np.hstack([_sharing_a_key(*map(np.concatenate, zip(*shelf, strict=True))) for shelf in shelves])
+    graph = sparse.coo_array((np.ones(links.shape[1], bool), tuple(links)), (posts, posts))
+    family: Ints = connected_components(graph, False)[1]
+    return family
+
+
+def _keys(post: Ints, word: Ints, of_post: Hashes, of_word: Hashes, of_place: Hashes) -> tuple[Hashes, Ints]:
+    """The hashes that a copy would share one of, and the post of each. Every post has a word."""
+
+    def sums(post: Ints, values: Hashes) -> Hashes:
+        totals = of_post.copy()
+        np.add.at(totals, post, values)
+        return totals
+
+    posts = np.arange(len(of_post))
+    place = np.arange(len(post)) - post.searchsorted(posts)[post]
+    opens = place < OPENING_WORDS
+    openings = sums(post[opens], of_word[word[opens]] * of_place[place[opens]])
+
+    width = max(len(of_word), 1)
+    pairs = np.sort(post * width + word)
+    post, word = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
+    whole = sums(post, of_word[word])
+    is_long = np.bincount(post, minlength=len(posts)) >= FEWEST_WORDS_TO_VARY
+    varies = is_long[post]
+    keys = np.concatenate([openings, whole[is_long], (whole[post] - of_word[word])[varies]])
+    return keys, np.concatenate([posts, posts[is_long], post[varies]])
+
+
+def _sharing_a_key(keys: Hashes, owners: Ints) -> Ints:
+    order = np.argsort(keys)
+    same = (np.diff(keys[order]) == 0).nonzero()[0]
+    return np.stack([owners[order[same]], owners[order[same + 1]]])
