@@ -2,13 +2,16 @@ import csv
 import http.client
 import json
 import os
+import shutil
 import subprocess
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tweetsent_core import bootstrap_files
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "</p><img src=x onerror=window.ran=1><script>window.ran=1</script>"
 
 
@@ -62,12 +65,45 @@ def start_server(tweetsent_command):
 
 @pytest.fixture(scope="session")
 def server(start_server, english, tmp_path_factory):
-    """It serves a folder in which every post holds markup, and a pack, `zz`, that a test may edit."""
+    """It serves a folder in which every post holds markup."""
     home = tmp_path_factory.mktemp("serve")
     with (home / "pool.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["text"], *([f"{text} {MARKUP}"] for text in english.texts[:120])])
     bootstrap_files([home / "pool.csv"], home / "out", "en", "lexicon-em", jobs=1)
-    (home / "zz").mkdir()
-    (home / "zz/pack.yaml").write_text("name: Test\n")
-    (home / "zz/lexicon.tsv").write_text("blorp\t2\n")
-    return start_server(home / "out", "out", TWEETSENT_PACKS=str(home / "zz"))
+    return start_server(home / "out", "out")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For it, every name under .test is this machine, as after DNS rebinding."""
+    if not CHROMIUM:
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=120_000)
+    with sync_playwright() as playwright:
+        names = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=names)
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context() as context:
+        context.set_default_timeout(120_000)
+        yield context
+
+
+@pytest.fixture
+def open_page(context, server):
+    faults = []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda message: "Security" in message.text and faults.append(message.text))
+    context.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+
+    def open_view(view):
+        page = context.new_page()
+        page.goto(f"{server.url}#{view}")
+        expect(page.locator(f"#{view}-view")).to_be_visible()
+        return page
+
+    yield open_view
+    assert not any(page.evaluate("window.ran") for page in context.pages)
+    assert not faults

@@ -73,7 +73,7 @@ def test_health_lists_the_models_and_openapi_the_routes(server):
         ({"text": "a", "\ud83d": 1}, 422, "."),
         (POST | {"file": "pool.csv"}, 422, "file: "),
         (POST | {"model": "out/model.tweetsent"}, 422, "no model named"),
-        (POST | {"model": "shipped", "lang": "./zz"}, 422, "no language named"),
+        (POST | {"model": "shipped", "lang": "./out"}, 422, "no language named"),
         (POST | {"target": "a", "targets": ["a"]}, 422, "not both"),
         (POST | {"targets": []}, 422, "1 posts but 0 targets"),
         (POST | {"lang": "es"}, 422, "The model is for 'en'"),
@@ -130,3 +130,12 @@ def test_other_commands_never_load_the_server():
     code = "import sys; from tweetsent_core.cli.main import application as a; a([]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"fastapi", "uvicorn", "starlette"} & set(loaded.split())
+
+
+def test_a_request_of_several_steps_is_answered_as_one(server, english):
+    texts = [f"{text}{' ' * 9000}" for text in english.texts[:60]]
+    targets = ["Zuvira", None, "Kolt"] * 20
+    expected = plain(Predictor("en", "rules").predict(texts, targets).columns())
+    asked = {"texts": texts, "lang": "en"}
+    assert server.send("/predict", asked | {"targets": targets, "model": "rules"}) == (200, expected)
+    assert server.send("/normalize", asked) == (200, {"normalized": normalize(texts, "en")})

@@ -1,41 +1,9 @@
 """The page in Chromium, against the real server."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tweetsent_core.learning.store import LabelStore, key_of
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=120_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def open_page(browser, server):
-    context, faults = browser.new_context(), []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda message: "Security" in message.text and faults.append(message.text))
-    context.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-
-    def open_view(view):
-        page = context.new_page()
-        page.goto(f"{server.url}#{view}")
-        expect(page.locator(f"#{view}-view")).to_be_visible()
-        return page
-
-    yield open_view
-    assert not any(page.evaluate("window.ran") for page in context.pages)
-    context.close()
-    assert not faults
 
 
 def shown(page):
@@ -60,31 +28,6 @@ def answers(server):
 def stored(server, text):
     entry = LabelStore(server.folder).current()[key_of(text)]
     return entry.label, entry.mark
-
-
-def test_try_it_explains_a_post_and_learns_a_word(open_page, server):
-    page = open_page("try")
-    page.get_by_label("Language").select_option("en")
-    page.get_by_label("Model").first.select_option("rules")
-    page.get_by_role("textbox", name="Post").fill("sooo zorgly <img src=x onerror=window.ran=1>")
-    expect(page.locator("#verdict strong")).to_have_text("neutral")
-    expect(page.locator("#normalized")).to_contain_text("so zorgly")
-    page.get_by_label("Word or phrase").fill("zorgly")
-    page.keyboard.press("Enter")
-    expect(page.locator("#verdict strong")).to_have_text("negative")
-    expect(page.get_by_role("row", name="zorgly")).to_contain_text("−2.00")
-    assert "lexicon,zorgly,-2" in (server.folder / "own-words.csv").read_text()
-
-
-def test_a_packs_edit_shows_on_reload(open_page, server):
-    page = open_page("try")
-    page.locator("#lang").select_option("zz")
-    page.locator("#model").select_option("rules")
-    page.locator("#text").fill("blorp")
-    expect(page.locator("#verdict strong")).to_have_text("positive")
-    (server.folder.parent / "zz/lexicon.tsv").write_text("blorp\t-2\n")
-    page.reload()
-    expect(page.locator("#verdict strong")).to_have_text("negative")
 
 
 def test_keys_label_skip_and_undo_and_an_audit_post_has_no_suggestion(open_page, server):
@@ -211,6 +154,17 @@ def test_a_duplicated_tab_has_its_own_posts_and_its_own_undo(open_page, server):
     assert (stored(server, labelled)[0], stored(server, own)[0]) == ("negative", "")
     press(one, "u")
     assert (shown(one), stored(server, labelled)[0]) == (labelled, "")
+
+
+def test_a_long_post_leaves_the_next_ones_start_in_sight_on_a_phone(open_page):
+    page = open_page("label")
+    page.set_viewport_size({"width": 320, "height": 300})
+    shown(page)
+    page.locator("#post").evaluate("post => post.scrollTop = 40")
+    page.locator("#saved").scroll_into_view_if_needed()
+    press(page, "2")
+    assert page.locator("#post").bounding_box()["y"] > -1
+    assert page.locator("#post").evaluate("post => post.scrollTop") == 0
 
 
 def test_retrain_shows_progress_then_accuracy_and_shares(open_page, server):

@@ -7,13 +7,11 @@ from contextlib import nullcontext
 
 import pytest
 
-from tweetsent_core import InputError, UsageError, bootstrap_files
+from tweetsent_core import UsageError, bootstrap_files
 from tweetsent_core.learning.returned import Asked
 from tweetsent_core.learning.store import JOURNAL, Entry, LabelStore
-from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.progress import showing
 from tweetsent_core.serve.job import Job
-from tweetsent_core.workflows.add_word import add_word
 from tweetsent_core.workflows.label import LabelDesk
 from tweetsent_core.workflows.retrain import retrain
 
@@ -148,17 +146,3 @@ def test_a_pool_that_is_gone_is_named_and_the_job_reports_it(desk):
     job.stop()
     assert job.state["status"] == "failed"
     assert "no longer at" in job.state["error"]
-
-
-def test_a_word_is_added_in_the_files_own_separator_or_not_at_all(tmp_path):
-    file = tmp_path / "words.csv"
-    file.write_text("kind;term;value\nlexicon;meh;1")
-    add_word(file, "meh", -1)
-    add_word(file, " middle\nseat ", -2)
-    for term, error in [("@handle", InputError), ("=SUM(A1)", UsageError), (" ", UsageError)]:
-        with pytest.raises(error):
-            add_word(file, term, 1)
-    assert {t: score for t, (score, _) in read_own_words([file]).lexicon.items()} == {
-        "meh": -1,
-        "middle seat": -2,
-    }

@@ -1,5 +1,6 @@
 """A user's own lexicon entries, phrases, slang, negators and protected words."""
 
+import codecs
 import csv
 import dataclasses
 import io
@@ -9,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.errors import InputError, choices
+from tweetsent_core.errors import choices
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.packs.folder import Fault, refuse
 from tweetsent_core.packs.tables import PACK_TABLES, Tables
@@ -38,32 +39,94 @@ NUMBER = re.compile(r"[-+−]?\d+([.,]\d+)?")
 EMOJI_DECORATION = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 
 
-def read_own_words(files: Iterable[str | Path]) -> Tables:
+@dataclasses.dataclass
+class OwnWord:
+    table: str
+    term: str
+    value: Any
+    # How and where it is written is no part of what it means.
+    cells: list[str] = dataclasses.field(compare=False)
+    """Its kind, which may be empty, its term and its values."""
+    lines: range = dataclasses.field(compare=False)
+
+
+class WordFile:
     """Rows are `kind, term, value`, or just `term, score` for the lexicon."""
-    own = Tables("own")
-    for file in map(Path, files):
-        for line, cells in _rows(file):
-            kind = cells[0].lower().replace(" ", "_")
-            if len(cells) > 1 and NUMBER.fullmatch(cells[1]) and (len(cells) == 2 or kind not in KINDS):
-                kind, cells = "lexicon", ["", *cells]
-            table = KINDS.get(kind.removesuffix("s"))
-            if table is None:
-                problem = f"'{cells[0]}' is not a kind of entry, and has no score after it."
-                refuse(Fault(file, line, f"{problem} {choices(kind, KINDS)}"))
-            if table == "negators":
-                cells = [cells[0], *filter(None, cells[1:])]  # under a header, the side comes after no value
+
+    def __init__(self, path: Path, text: str, encoding: str) -> None:
+        self.path, self.encoding = path, encoding
+        self.lines = io.StringIO(text, newline="").readlines()
+        lines = [unicodedata.normalize("NFC", line).rstrip("\r\n") + "\n" for line in self.lines]
+        starts = re.findall(r"(?m)^(?!# )[^\t;,\n]+([\t;,])", "".join(lines))
+        self.separator = max("\t;,", key=starts.count) if starts else ","
+        rows = list(self._rows(lines))
+        start = next((row for row, (_, cells) in enumerate(rows) if _is_header(cells)), -1)
+        self.header = rows[start][1] if start >= 0 else []
+        places = [place for place in header_places(self.header) if place is not None]
+        self.words: list[OwnWord] = []
+        for row, (span, cells) in enumerate(rows):
+            if row == start or (row < start and len(list(filter(None, cells))) < 2):
+                continue  # the header, or a title above it
+            if places and row > start:
+                cells = [cells[place] for place in places if place < len(cells)]
+            while cells and not cells[-1]:
+                cells.pop()
             try:
-                value = PACK_TABLES[table].value(cells[1:])
+                self.words += [own_word(cells, span)] if cells else []
             except ValueError as error:
-                refuse(Fault(file, line, str(error)))
-            term = " ".join(EMOJI_DECORATION.sub("", cells[1]).replace("’", "'").split())
-            if re.match(r"@\w\w", term) and table not in ("news_accounts", "protected"):
-                refuse(Fault(file, line, "a handle carries no sentiment, so this entry would never match"))
-            if " " in term:
-                term = " ".join(WORDS.findall(term))
-            if table == "slang" and " " in term:
-                refuse(Fault(file, line, "a slang form is one word; give a phrase a score instead"))
-            getattr(own, table)[term] = value
+                refuse(Fault(path, span.stop, str(error)))
+
+    @classmethod
+    def read(cls, path: Path) -> "WordFile":
+        from tweetsent_core.io.source import Source, input_errors
+
+        source = Source(str(path), path, ReadOptions())
+        with input_errors(str(path)), source.open_text() as stream:
+            has_mark = source.head_bytes.startswith(codecs.BOM_UTF8)
+            encoding = source.encoding if has_mark else source.encoding.removesuffix("-sig")
+            return cls(path, stream.read(), encoding)
+
+    def _rows(self, lines: list[str]) -> Iterator[tuple[range, list[str]]]:
+        done = 0
+        # A comment starts where a row would, never inside a quoted cell.
+        content = ("" if at == done and line.startswith("# ") else line for at, line in enumerate(lines))
+        reader = csv.reader(content, delimiter=self.separator, strict=True)
+        try:
+            for cells in reader:
+                yield range(done, done := reader.line_num), [cell.strip() for cell in cells]
+        except csv.Error as error:
+            refuse(Fault(self.path, reader.line_num, str(error)))
+
+
+def own_word(cells: list[str], lines: range = range(0)) -> OwnWord:
+    """Raises ValueError for a row that can't be one."""
+    kind = cells[0].lower().replace(" ", "_")
+    if len(cells) > 1 and NUMBER.fullmatch(cells[1]) and (len(cells) == 2 or kind not in KINDS):
+        kind, cells = "lexicon", ["", *cells]
+    table = KINDS.get(kind.removesuffix("s"))
+    if table is None:
+        raise ValueError(
+            f"'{cells[0]}' is not a kind of entry, and has no score after it. {choices(kind, KINDS)}"
+        )
+    if table == "negators":
+        cells = [cells[0], *filter(None, cells[1:])]  # under a header, the side comes after no value
+    value = PACK_TABLES[table].value(cells[1:])
+    term = " ".join(EMOJI_DECORATION.sub("", cells[1]).replace("’", "'").split())
+    if re.match(r"@\w\w", term) and table not in ("news_accounts", "protected"):
+        raise ValueError("a handle carries no sentiment, so this entry would never match")
+    if " " in term:
+        term = " ".join(WORDS.findall(term))
+    if table == "slang" and " " in term:
+        raise ValueError("a slang form is one word; give a phrase a score instead")
+    return OwnWord(table, term, value, cells, lines)
+
+
+def read_own_words(files: Iterable[str | Path]) -> Tables:
+    own = Tables("own")
+    for word in (word for file in files for word in WordFile.read(Path(file)).words):
+        # A term's last row counts, even where a row between has it in another letter case.
+        getattr(own, word.table).pop(word.term, None)
+        getattr(own, word.table)[word.term] = word.value
     return own
 
 
@@ -109,37 +172,12 @@ def _term(written: str, writing: Writing) -> str:
     return writing.term(written).lstrip("#@") or written
 
 
-def _rows(file: Path) -> Iterator[tuple[int, list[str]]]:
-    from tweetsent_core.io.source import Source, input_errors
-
-    with input_errors(str(file)), Source(str(file), file, ReadOptions()).open_text() as stream:
-        text = unicodedata.normalize("NFC", stream.read())
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    content = re.sub(r"(?m)^# .*$", "", text)
-    starts = re.findall(r"(?m)^[^\t;,\n]+([\t;,])", content)
-    separator = max("\t;,", key=starts.count)
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    except csv.Error as error:
-        raise InputError(f"{file}:{reader.line_num}: {error}") from None
-    start = next((i for i, (_, cells) in enumerate(rows) if _places(cells)), None)
-    places = None if start is None else _places(rows[start][1])
-    for index, (line, cells) in enumerate(rows):
-        if start is not None and index <= start:
-            if index == start or len(list(filter(None, cells))) < 2:
-                continue  # the header, or a title above it
-        elif places:
-            cells = [cells[place] for place in places if place < len(cells)]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield line, cells
-
-
-def _places(cells: list[str]) -> list[int] | None:
-    """If this is a header, where its columns are, in our order."""
+def header_places(cells: list[str]) -> list[int | None]:
+    """Where a header has each of `COLUMNS`."""
     names = [cell.lower() for cell in cells]
-    places = [next((names.index(name) for name in options if name in names), None) for options in COLUMNS]
-    found = [place for place in places if place is not None]
-    return found if places[1] is not None and len(found) > 1 else None
+    return [next((names.index(name) for name in options if name in names), None) for options in COLUMNS]
+
+
+def _is_header(cells: list[str]) -> bool:
+    kind, term, *values = header_places(cells)
+    return term is not None and any(place is not None for place in (kind, *values))

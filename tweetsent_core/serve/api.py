@@ -1,5 +1,6 @@
 """The routes for other programs."""
 
+from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Annotated, Any, Self
 
@@ -8,13 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import to_json
 
 from tweetsent_core.io.limits import MAX_POST_CHARS
-from tweetsent_core.model.results import Explanation
+from tweetsent_core.model.results import Explanation, Predictions
+from tweetsent_core.model.targets import each_target
+from tweetsent_core.serve.guard import stop_if_abandoned
 from tweetsent_core.serve.models import Models
 
 MOST_POSTS = 20_000
 # An encoder reads a few hundred posts a second, and others wait for it.
 MOST_POSTS_FOR_ENCODER = 500
 MOST_EXPLAINED_CHARS = 10_000
+# Each is a few tenths of a second's work.
+CHARS_PER_STEP, POSTS_PER_ENCODER_STEP = 250_000, 64
 TargetName = Annotated[str, Field(max_length=1000)]
 
 
@@ -72,6 +77,13 @@ class ToPredict(Posts, ForModel):
 class ToExplain(ForModel):
     text: str
 
+    def within(self) -> str:
+        if len(self.text) > MOST_EXPLAINED_CHARS:
+            raise HTTPException(
+                413, f"A post to explain may have at most {MOST_EXPLAINED_CHARS:,} characters."
+            )
+        return self.text
+
 
 class Predicted(BaseModel):
     """A value in each field for `text`, a list for `texts`. Each class also has a `p_` field."""
@@ -105,28 +117,43 @@ def api_routes(models: Models) -> APIRouter:
     def predict(posts: ToPredict) -> Response:
         """The columns that `tweetsent predict` adds."""
         with models.predictor(posts.lang, posts.model) as predictor:
-            texts = posts.within(MOST_POSTS_FOR_ENCODER if predictor.uses_all_cores else MOST_POSTS)
-            predictions = predictor.predict(texts, posts.targets if posts.target is None else posts.target)
+            is_slow = predictor.uses_all_cores
+            texts = posts.within(MOST_POSTS_FOR_ENCODER if is_slow else MOST_POSTS)
+            each = None if posts.targets is None else each_target(posts.targets, len(texts))
+            has_targets = each is not None or posts.target is not None
+            predictions = Predictions.empty(len(texts), predictor.label_set, has_targets)
+            for step in _steps(texts, POSTS_PER_ENCODER_STEP if is_slow else MOST_POSTS):
+                answers = predictor.predict(texts[step], posts.target if each is None else each[step])
+                predictions.put(range(len(texts))[step], answers)
         return posts.reply(dict(predictions.columns().items()))
 
     @routes.post("/explain")
     def explain(post: ToExplain) -> Explanation:
         """What `tweetsent explain --json` prints."""
-        if len(post.text) > MOST_EXPLAINED_CHARS:
-            raise HTTPException(
-                413, f"A post to explain may have at most {MOST_EXPLAINED_CHARS:,} characters."
-            )
         with models.predictor(post.lang, post.model) as predictor:
-            return predictor.explain(post.text, post.target)
+            return predictor.explain(post.within(), post.target)
 
     @routes.post("/normalize", response_model=Normalized)
     def normalize(posts: Posts) -> Response:
         """The column that `tweetsent normalize` adds."""
         with models.normalizer(posts.lang) as normalizer:
-            return posts.reply({"normalized": normalizer.normalize(posts.within(MOST_POSTS))})
+            texts = posts.within(MOST_POSTS)
+            done = [text for step in _steps(texts, MOST_POSTS) for text in normalizer.normalize(texts[step])]
+        return posts.reply({"normalized": done})
 
     @routes.get("/health")
     async def health() -> Health:
         return state
 
     return routes
+
+
+def _steps(texts: list[str | None], most_posts: int) -> Iterator[slice]:
+    """A request's posts, a few at a time, for as long as its client waits."""
+    start, chars = 0, 0
+    for end, text in enumerate(texts, 1):
+        chars += len(text or "")
+        if end == len(texts) or end - start == most_posts or chars >= CHARS_PER_STEP:
+            stop_if_abandoned()
+            yield slice(start, end)
+            start, chars = end, 0

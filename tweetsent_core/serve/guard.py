@@ -1,10 +1,13 @@
-"""What every request must pass: who is asking, from which site, and how much they send."""
+"""What every request must pass: who is asking, from which site, how much they send, and that they wait."""
 
+import asyncio
 import hmac
 import ipaddress
 import re
+from contextvars import ContextVar
 
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -19,6 +22,15 @@ SAFETY = {
     b"cache-control": b"no-store",
 }
 TOO_LARGE = 413, f"A request may have at most {MOST_BYTES:,} bytes. Send fewer posts at a time."
+# The page's own way to send the token. A proxy may use or fill in Authorization, but never this.
+PAGE_TOKEN = "x-tweetsent-token"
+_disconnect = ContextVar[asyncio.Future[Message]]("disconnect")
+
+
+def stop_if_abandoned() -> None:
+    """Ends the request under way if its client has gone."""
+    if (disconnect := _disconnect.get(None)) and disconnect.done():
+        raise HTTPException(499, "The client has gone.")
 
 
 def is_loopback(host: str) -> bool:
@@ -59,18 +71,31 @@ class Guard:
 
         # Every body is JSON, whatever `curl -d` calls it. Other sites' forms are stopped by their Origin.
         headers = [(b"content-type", b"application/json"), *scope["headers"]]
-        await self._app({**scope, "headers": headers}, whole_body, send_safely)
+        _disconnect.set(disconnect := asyncio.ensure_future(receive()))
+        try:
+            await self._app({**scope, "headers": headers}, whole_body, send_safely)
+        finally:
+            disconnect.cancel()
 
     def _refusal(self, headers: Headers, path: str) -> tuple[int, str] | None:
         host, is_public = headers.get("host", ""), path in self._public
         if not self._token and not is_loopback(re.sub(r":\d+$", "", host)):
             return 403, "Without a token, this server answers only as localhost or a loopback address."
-        is_own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
-        is_own_site = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-        if not (is_own_origin and (is_own_site or is_public)):
-            return 403, "Requests from other sites are refused."
+        if not (is_public or self._is_from_own_page(headers)):
+            return 403, "Requests from other sites are refused. Behind a proxy, use HTTPS or a token."
         if self._token and not is_public:
-            given = headers.get("authorization", "").encode("latin-1")
-            if not hmac.compare_digest(given, f"Bearer {self._token}".encode()):
+            given = (
+                f"Bearer {headers[PAGE_TOKEN]}" if PAGE_TOKEN in headers else headers.get("authorization", "")
+            )
+            if not hmac.compare_digest(given.encode("latin-1"), f"Bearer {self._token}".encode()):
                 return 401, "Send the server's token in the header 'Authorization: Bearer TOKEN'."
         return TOO_LARGE if int(headers.get("content-length", 0)) > MOST_BYTES else None
+
+    def _is_from_own_page(self, headers: Headers) -> bool:
+        """Or from no page at all. Behind a proxy that rewrites Host, the page's Origin is not the Host."""
+        site, host = headers.get("sec-fetch-site", "none"), headers.get("host", "")
+        if site != "none":
+            # Browsers send it only to HTTPS and to loopback, where no other site's name can be rebound.
+            return site == "same-origin"
+        is_own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+        return is_own_origin or bool(self._token and PAGE_TOKEN in headers)

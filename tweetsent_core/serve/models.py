@@ -1,8 +1,9 @@
 """The models that a request may choose by name, kept loaded until their files change."""
 
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,18 @@ from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.packs.folder import SHIPPED, pack_folder
+from tweetsent_core.packs.comparisons import installed_comparisons
+from tweetsent_core.packs.folder import RESOURCES, SHIPPED, pack_folder
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.recipe.loading import BASE
 from tweetsent_core.registry import registry
+from tweetsent_core.serve.guard import stop_if_abandoned
 from tweetsent_core.workflows.normalize import TextNormalizer
 
 GIVEN, FOLDER = "given", "folder"
 MOST_LOADED = 8
+# The packs have too many files to be looked at for every request.
+SECONDS_BETWEEN_LOOKS = 1
 
 
 class Models:
@@ -39,6 +44,7 @@ class Models:
         self.sources[SHIPPED] = []
         self.sources |= {name: [name] for name in registry().names("recipe") if _answers_untrained(name)}
         self._file_stamps, self._pack_stamps = _stamps(self._files), _stamps(_pack_files())
+        self._next_look_at_packs = 0.0
         self._load = lru_cache(MOST_LOADED)(self._loaded)
         # Many first requests at once load a model once.
         self._loading = threading.Lock()
@@ -61,19 +67,27 @@ class Models:
             yield normalizer
 
     def notice_pack_edits(self) -> None:
-        """It looks at too many files to be done for every request."""
-        if (stamps := _stamps(_pack_files())) != self._pack_stamps:
-            self._pack_stamps, self._file_stamps = stamps, []
+        """The next request will, however soon it comes."""
+        self._next_look_at_packs = 0.0
 
     @contextmanager
     def _using(self, lang: str | None, name: str | None) -> Iterator[Any]:
         with self._loading:
-            if (stamps := _stamps(self._files)) != self._file_stamps:
-                self._file_stamps = stamps
-                self._load.cache_clear()
+            stop_if_abandoned()
+            self._forget_if_edited()
             tool, lock = self._load(lang or self.lang, name)
         with lock:
+            stop_if_abandoned()
             yield tool
+
+    def _forget_if_edited(self) -> None:
+        files, packs = _stamps(self._files), self._pack_stamps
+        if (now := time.monotonic()) >= self._next_look_at_packs:
+            packs, self._next_look_at_packs = _stamps(_pack_files()), now + SECONDS_BETWEEN_LOOKS
+        if (files, packs) != (self._file_stamps, self._pack_stamps):
+            self._file_stamps, self._pack_stamps = files, packs
+            self._load.cache_clear()
+            installed_comparisons.cache_clear()
 
     def _loaded(self, lang: str, name: str | None) -> tuple[Predictor | TextNormalizer, threading.Lock]:
         if name is None:
@@ -95,9 +109,15 @@ def _answers_untrained(recipe: str) -> bool:
 
 
 def _pack_files() -> list[Path]:
-    return sorted(file for code in registry().names("language") for file in pack_folder(code).iterdir())
+    folders = [RESOURCES / "common", *map(pack_folder, registry().names("language"))]
+    # An editor's hidden files change with every key.
+    return sorted(file for folder in folders for file in folder.glob("[!.]*"))
 
 
-def _stamps(files: Iterable[Path]) -> list[tuple[Path, int, int]]:
-    stats = {file: file.stat() for file in files if file.exists()}
-    return [(file, stat.st_mtime_ns, stat.st_size) for file, stat in stats.items()]
+def _stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for file in files:
+        with suppress(FileNotFoundError):
+            stat = file.stat()
+            stamps[file] = stat.st_mtime_ns, stat.st_size
+    return stamps

@@ -7,7 +7,8 @@ const VIEWS = { try: showTry, label: showLabel, retrain: showRetrain };
 
 $("token-form").onsubmit = (event) => {
   event.preventDefault();
-  sessionStorage.token = $("token").value.trim();
+  // A header can't hold other characters, and no token has them.
+  sessionStorage.token = $("token").value.trim().replace(/[^ -~]/g, "?");
   location.reload();
 };
 

@@ -21,25 +21,32 @@ export function table(caption, headers, rows) {
   return element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: caption }, whole);
 }
 
-export async function call(path, body) {
-  const headers = sessionStorage.token ? { authorization: `Bearer ${sessionStorage.token}` } : {};
-  const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers };
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server doesn't answer. Start it again, then repeat your last step.");
-  });
+export async function call(path, body, signal) {
+  const headers = sessionStorage.token ? { "x-tweetsent-token": sessionStorage.token } : {};
+  const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
+  const response = await fetch(path, { headers, signal, ...options }).catch(() => null);
+  // A proxy answers so in place of a server that is down.
+  if (!response || response.status > 501) throw new Error("The server doesn't answer. Start it again, then repeat your last step.");
   $("locked").hidden = response.status !== 401;
-  if (response.status === 401) throw new Error("Enter the token that the server was started with.");
-  const answer = await response.json().catch(() => ({ error: "The server failed. Its terminal says why." }));
+  if (response.status === 401) {
+    $("token").focus();
+    throw new Error("Enter the token that the server was started with.");
+  }
+  const answer = await response.json().catch(() => {
+    throw new Error(`The answer can't be read (status ${response.status}). The server's terminal may say why.`);
+  });
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
 
-/** The action, with its failure shown on the page. */
-export const reporting = (action) => async (...values) => {
+/** The action, with its failure shown on screen: under `place`, since a phone's keyboard may hide the top. */
+export const reporting = (action, place = document.querySelector("header")) => async (...values) => {
   $("error").textContent = "";
   try {
     await action(...values);
   } catch (error) {
+    (place.offsetParent ? place : document.querySelector("header")).after($("error"));
     $("error").textContent = error.message;
+    $("error").scrollIntoView({ block: "nearest" });
   }
 };

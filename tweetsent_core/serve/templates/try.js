@@ -1,10 +1,10 @@
 import { $, SENTIMENTS, call, element, percent, reporting, signed, table, tone } from "./shared.js";
-import { setUpWords } from "./words.js";
+import { setUpWords, showWords } from "./words.js";
 
 const FIELDS = ["text", "lang", "model"];
 const MOST_PARTS = 12;
 const PAUSE_MS = 150;
-let latest = 0;
+let latest;
 let typing;
 let wantsWord = false;
 
@@ -16,11 +16,18 @@ export function setUpTry(setup) {
     if (kept && (id === "text" || [...$(id).options].some((option) => option.value === kept))) $(id).value = kept;
     $(id).oninput = () => {
       sessionStorage[id] = $(id).value;
+      $("answer").ariaBusy = true;
+      latest?.abort();
       clearTimeout(typing);
-      typing = setTimeout(reporting(showTry), PAUSE_MS);
+      typing = setTimeout(reporting(tryPost), PAUSE_MS);
     };
   }
-  setUpWords(showTry);
+  $("use-rules").onclick = () => {
+    $("model").value = "rules";
+    $("model").oninput();
+    $("model").focus();
+  };
+  setUpWords(tryPost);
 }
 
 /** Opens a post that the folder's model got wrong, ready for a word to be added. */
@@ -30,21 +37,27 @@ export function correct(text, lang) {
   location.hash = "try";
 }
 
-export async function showTry() {
-  const turn = ++latest;
+export const showTry = () => Promise.all([tryPost(), showWords()]);
+
+async function tryPost() {
+  latest?.abort();
+  const { signal } = (latest = new AbortController());
   const [text, lang, model] = FIELDS.map((id) => $(id).value);
-  let why, normalized;
+  $("answer").ariaBusy = true;
+  let why;
   try {
-    why = text.trim() && (await call("explain", { text, lang, model }));
-    // A model file may read a language that has no pack here.
-    const hasPack = why && [...$("lang").options].some((option) => option.value === why.language);
-    if (hasPack) ({ normalized } = await call("normalize", { text, lang: why.language }));
+    why = text.trim() && (await call("page/try", { text, lang, model }, signal));
+  } catch (error) {
+    if (!signal.aborted) throw error;
   } finally {
-    if (turn === latest) render(why, normalized);
+    if (!signal.aborted) render(why, model);
   }
 }
 
-function render(why, normalized) {
+function render(why, model) {
+  $("answer").ariaBusy = false;
+  $("outdated").hidden = !why?.outdated?.length;
+  $("word-form").hidden = !SENTIMENTS.includes(why?.prediction);
   $("reasons").hidden = !why?.prediction;
   if (!why?.prediction) {
     $("verdict").textContent = why ? `No answer: this model doesn't read the post's language (${why.language}).` : "";
@@ -55,10 +68,13 @@ function render(why, normalized) {
     element("strong", { className: tone(why.prediction) }, why.prediction),
     element("span", { className: "muted" }, ` ${shares.join(" · ")} · language ${why.language}`),
   );
-  $("normalized").textContent = normalized ?? "The pack of this language is not installed.";
+  const tables = why.outdated.map((name) => (name === "guests" ? "the packs that it mixes in" : name)).join(", ");
+  $("outdated-why").textContent =
+    `The ${model} model keeps the word lists that it was trained with, so your edits since (${tables}) don't count here ` +
+    `until ${model === "folder" ? "you retrain" : "it is trained again"}. With them, the rules say ${why.by_rules || "nothing"}.`;
+  $("normalized").textContent = why.normalized;
   $("tables").replaceChildren(...(why.words.length ? [wordTable(why.words)] : []), ...why.linear.map(partTable));
   $("terms").replaceChildren(...[...new Set(why.text.match(/[\p{L}\p{M}\p{N}'-]+/gu))].map((word) => new Option(word)));
-  $("word-form").hidden = !SENTIMENTS.includes(why.prediction);
   if (wantsWord) $("term").focus();
   wantsWord = false;
 }

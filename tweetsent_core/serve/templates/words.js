@@ -1,12 +1,42 @@
-import { $, call, reporting } from "./shared.js";
+import { $, call, element, reporting } from "./shared.js";
 
-export function setUpWords(onChange) {
+let onChange;
+
+export function setUpWords(changed) {
+  onChange = changed;
   $("word-form").onsubmit = reporting(async (event) => {
     event.preventDefault();
     const term = $("term").value;
-    const { file } = await call("page/words", { term, score: Number($("score").value) });
-    $("word-saved").textContent = `Added “${term}” to ${file}. Other commands read it with --words.`;
-    $("term").value = "";
+    $("word-saved").textContent = "";
+    const listed = await call("page/words", { term, score: Number($("score").value) });
+    $("word-saved").textContent = `Added “${term}” to ${listed.file}. Other commands read it with --words.`;
+    if ($("term").value === term) $("term").value = "";
+    render(listed);
     await onChange();
-  });
+  }, $("word-form"));
+}
+
+export const showWords = async () => render(await call("page/words/list", {}));
+
+function render(listed) {
+  $("own-words").hidden = !listed.words.length;
+  $("words").replaceChildren(...listed.words.map(row));
+  count(listed);
+}
+
+const count = ({ file, words }) => ($("words-title").textContent = `My words: ${words.length} in ${file}`);
+
+function row({ table, term, cells: [kind, written, ...values] }) {
+  const button = element("button", { ariaLabel: `Remove ${written}` }, "Remove");
+  const meaning = element("small", {}, [table === "lexicon" ? "score" : kind, ...values].join(" "));
+  const item = element("li", {}, element("span", {}, element("bdi", {}, written), " ", meaning), button);
+  // The row keeps its place, or a double click would remove the next word too.
+  const remove = async () => {
+    count(await call("page/words/remove", { table, term }));
+    Object.assign(button, { textContent: "Removed", ariaLabel: `Removed ${written}`, ariaDisabled: true, onclick: null });
+    item.className = "removed";
+    await onChange();
+  };
+  button.onclick = reporting(remove);
+  return item;
 }
