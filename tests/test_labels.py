@@ -23,11 +23,38 @@ def test_labels_as_people_write_them(written):
 
 @pytest.mark.parametrize(
     ("written", "example"),
-    [([0, 1, 2], "0=negative,1=neutral,2=positive"), ([1, 0], "0=negative,1=positive")],
+    [
+        ([0, 1, 2], "0=negative,1=neutral,2=positive"),
+        ([1, 0], "0=negative,1=positive"),
+        ([5, 4, 3, 2, 1.0, None], "1=negative,2=negative,3=neutral,4=positive,5=positive"),
+        ([1, 2, 5], "1=negative,2=negative,5=positive"),
+        (range(5), "0=negative,1=negative,2=neutral,3=positive,4=positive"),
+        ([1, 4, 5, 6, 7, 10], "1=negative,4=negative,5=neutral,6=neutral,7=positive,10=positive"),
+        (range(-2, 3), "-2=negative,-1=negative,0=neutral,1=positive,2=positive"),
+    ],
 )
 def test_ambiguous_labels_need_a_mapping_and_the_error_shows_how(written, example):
-    with pytest.raises(InputError, match=f"--labels {example}"):
+    with pytest.raises(InputError, match=f"--labels {example}$"):
         parse_labels(written)
+    mapping = dict(pair.split("=") for pair in example.split(","))
+    assert set(parse_labels(written, mapping).tolist()) >= {0, 2}
+
+
+@pytest.mark.parametrize(
+    "written", [[1, 2, 3], [3, 4, 5], [0, 6, 10], [-1, 0, 1, 2], [-1, -0.2, 0.4, 1], ["a", "b", "c"]]
+)
+def test_no_meaning_is_suggested_where_none_is_known(written):
+    with pytest.raises(InputError, match="=CLASS") as refusal:
+        parse_labels(written)
+    assert not any(f"={label}" in str(refusal.value) for label in LABELS)
+
+
+def test_a_scale_is_judged_by_all_its_parts():
+    reader = LabelReader(LABELS, spellings_of(LABELS))
+    for part in (["1", "5"], ["10"]):
+        reader.read(part)
+    with pytest.raises(InputError, match="5=neutral"):
+        reader.finish()
 
 
 def test_a_mapping_settles_them():

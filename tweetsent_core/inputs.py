@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 class Texts(Sequence[str]):
-    """Posts that are known to be strings."""
+    """Posts that have come in, through a reader or `text.intake`."""
 
 
 class ArrowTexts(Texts):
@@ -36,25 +36,15 @@ class ArrowTexts(Texts):
 
 
 def as_texts(values: Iterable[object]) -> list[str]:
-    """Missing values (None, NaN, pandas' and Arrow's) become the empty string."""
-    if isinstance(values, Texts):
-        return list(values)
+    """A column of names, labels or the like. Posts go through `text.intake`."""
+    return [cell if type(cell) is str and cell.isascii() else as_text(cell) for cell in cells_of(values)]
+
+
+def cells_of(values: Iterable[object]) -> Iterable[object]:
     is_column = isinstance(values, Iterable) and len(getattr(values, "shape", [0])) == 1
     if not is_column or isinstance(values, str | bytes | Mapping):
         raise UsageError(f"Expected a list or a Series of posts, not a {type(values).__name__}.")
-    cells = values.to_pylist() if hasattr(values, "to_pylist") else values
-    return [cell if type(cell) is str and cell.isascii() else _as_text(cell) for cell in cells]
-
-
-def checked_texts(values: Iterable[object]) -> Sequence[str]:
-    """As `as_texts`, but posts that are known to be strings stay where they are."""
-    return values if isinstance(values, Texts) else as_texts(values)
-
-
-def one_text(value: object) -> str:
-    if isinstance(value, Collection) and not isinstance(value, str | bytes):
-        raise UsageError(f"Expected one post, not a {type(value).__name__}.")
-    return _as_text(value)
+    return values.to_pylist() if hasattr(values, "to_pylist") else values
 
 
 def unescaped(text: str) -> str:
@@ -67,7 +57,8 @@ def as_posted(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in text else text
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """Missing values (None, NaN, pandas' and Arrow's) become the empty string."""
     if type(value) is not str:
         value = value.as_py() if hasattr(value, "as_py") else value
         if isinstance(value, bytes):

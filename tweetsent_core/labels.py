@@ -1,5 +1,6 @@
 """Label sets, and the ways in which people write their labels."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
@@ -19,6 +20,10 @@ SIGNS = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
 # What programs write for a missing value. Python's `None` is one too, but only in that letter case.
 MISSING = {"", "nan", "null", "n/a", "na", "#n/a", "<na>", "nil", "missing", "\\n"}
 NONE, PYTHON_NONE = "none", "None"
+WHOLE = re.compile(r"-?\d{1,3}")
+# The ends of usual scales. 0 to 10 is not among them: in a survey of recommendation, 6 is a complaint.
+SCALES = {(0, 1), (0, 2), (0, 4), (1, 5), (1, 7), (1, 10), *((-end, end) for end in range(2, 6))}
+MOST_POINTS = 11
 
 
 class LabelSet(tuple[str, ...]):
@@ -101,9 +106,11 @@ class LabelReader:
         for row, cell in enumerate(cells, self._rows):
             self._first_rows.setdefault(keys[cell], row)
         self._rows += len(cells)
-        if self._first_rows.keys() - self._known.keys():
+        # A number waits for the rest of its scale, which the message needs.
+        unknown = self._first_rows.keys() - self._known.keys()
+        if len(unknown) > MOST_POINTS or not all(map(WHOLE.fullmatch, unknown)):
             self.finish()
-        return np.array([self._known[keys[cell]] for cell in cells], np.int8)
+        return np.array([self._known.get(keys[cell], UNLABELLED) for cell in cells], np.int8)
 
     def finish(self) -> None:
         seen = set(self._first_rows)
@@ -111,19 +118,15 @@ class LabelReader:
             return
         first = min(unclear, key=self._first_rows.__getitem__)
         listed = ", ".join(key[:40] for key in unclear[:10])
-        likely = {key: self._likely(key) for key in (first, *unclear[:3])}
-        names = self._labels if len(unclear) > 2 else (self._labels[0], self._labels[-1])
-        example = ",".join(
-            f"{key}={likely[key] or name}" for key, name in zip(unclear[:3], names, strict=False)
-        )
-        hint = f"Is '{first[:40]}' meant to be {likely[first]}? " if likely[first] else ""
+        likely = self._likely(first)
+        hint = f"Is '{first[:40]}' meant to be {likely}? " if likely else ""
         if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "
         raise InputError(
             f"{self._prefix}The meaning of these labels is not clear: {listed} "
             f"(the first is in {self._unit} {self._first_rows[first]}). {hint}"
             f"The classes are {', '.join(self._labels)}. "
-            f"Correct the labels or say what each means, for example: --labels {example[:120]}"
+            f"Correct the labels, or say what each means{self._example(unclear)}"
         )
 
     def read_all(self, cells: Sequence[str]) -> Ints:
@@ -149,11 +152,31 @@ class LabelReader:
         doubtful = {PYTHON_NONE} if is_lettered else {NONE, *letters}
         return (doubtful | (set() if "-1" in seen else set(SIGNS))) & seen - self._given.keys()
 
+    def _example(self, unclear: list[str]) -> str:
+        """A mapping is suggested only where the labels show it: a wrong one would be pasted."""
+        said = [key for key in self._first_rows if self._known.get(key) != UNLABELLED]
+        if self._labels.is_sentiment and all(map(WHOLE.fullmatch, said)):
+            if pairs := _scale(sorted(map(int, said))):
+                return f". If they are a scale from worst to best: --labels {pairs}"
+        elif len(unclear) <= MOST_POINTS and all(likely := list(map(self._likely, unclear))):
+            return f", for example: --labels {','.join(map('{}={}'.format, unclear, likely))}"
+        return f", as --labels {','.join(f'{key[:40]}=CLASS' for key in unclear[:MOST_POINTS])}"
+
     def _likely(self, key: str) -> str | None:
         from difflib import get_close_matches
 
         nearest = get_close_matches(key[:40].lower(), self._spellings, n=1, cutoff=0.75)
         return self._labels[self._spellings[nearest[0]]] if nearest else None
+
+
+def _scale(values: list[int]) -> str:
+    """The middle of a usual scale is neutral. Values that don't span one give ""."""
+    low, high = values[0], values[-1]
+    if (low, high) not in SCALES:
+        return ""
+    middle, width = (low + high) / 2, 0.5 if high - low > 1 else 0
+    sides = ((value > middle + width) - (value < middle - width) for value in values)
+    return ",".join(f"{value}={LABELS[side + 1]}" for value, side in zip(values, sides, strict=True))
 
 
 def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.language import AUTO, Language
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
 from tweetsent_core.model.results import Explanation, Predictions
@@ -24,6 +23,7 @@ from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import Detector, Group
+from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Predictor:
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
     def predict(self, texts: Iterable[object], targets: Targets | None = None) -> Predictions:
-        """Takes a list, a Series or an Arrow array. None and NaN are empty posts.
+        """Takes a list, a Series or an Arrow array, of texts or of records. None and NaN are empty posts.
 
         `targets` is a column with each post's target: a post that doesn't name its own is read whole.
         Or it is one target, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no answer.
@@ -102,7 +102,7 @@ class Predictor:
             yield self._finished(*begun)
 
     def explain(self, text: object, target: str | None = None) -> Explanation:
-        post = one_text(text)
+        post = post_text(text)
         ((code, _, has_reader),) = self._groups([post])
         if not has_reader:
             return Explanation(post, code, "", {}, [], 0.0)

@@ -20,6 +20,7 @@ from tweetsent_core.params import build, build_fields, describe
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.detection import main_language
+from tweetsent_core.text.intake import post_texts
 from tweetsent_core.workflows.normalize import TextNormalizer
 from tweetsent_core.workflows.train import train
 
@@ -92,7 +93,7 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
 
     def transform(self, X: Iterable[object]) -> Matrix:
         check_is_fitted(self)
-        return self._matrix(self.analyzer_(as_texts(X)))
+        return self._matrix(self.analyzer_(post_texts(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         check_is_fitted(self)
@@ -100,7 +101,7 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
         return np.array(names, object)
 
     def _fit(self, texts: Iterable[object]) -> Batch:
-        posts = as_texts(texts)
+        posts = post_texts(texts)
         if not posts:
             raise UsageError("There are no posts to fit the features to.")
         lang = main_language(posts) if self.lang == AUTO else self.lang

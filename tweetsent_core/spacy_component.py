@@ -106,10 +106,15 @@ class SentimentComponent:
 
     def _sentiment_words(self, doc: Doc, lang: str) -> list[Any]:
         from tweetsent_core.model.evidence import sentiment_marks
+        from tweetsent_core.text.intake import post_text
 
-        (marks,) = sentiment_marks(self._opened().model_for(lang).analyzer([doc.text]))
+        text = post_text(doc.text)
+        (marks,) = sentiment_marks(self._opened().model_for(lang).analyzer([text]))
+        place = _places_in(doc.text, text)
         return [
-            doc.char_span(start, end, "positive" if sign > 0 else "negative", alignment_mode="expand")
+            doc.char_span(
+                place[start], place[end], "positive" if sign > 0 else "negative", alignment_mode="expand"
+            )
             for start, end, sign in marks
         ]
 
@@ -125,6 +130,21 @@ class SentimentComponent:
             files[SAVED_MODEL] = model_file
         self._predictor, self._copies = predictor, {name: file.read_bytes() for name, file in files.items()}
         return predictor
+
+
+def _places_in(typed: str, repaired: str) -> Sequence[int]:
+    """For each place in the repaired text, its end included, the place in the typed one."""
+    if typed == repaired:
+        return range(len(typed) + 1)
+    from difflib import SequenceMatcher
+
+    edits = SequenceMatcher(None, repaired, typed).get_opcodes()
+    places = [
+        to + n * (end - to) // (last - first)
+        for _, first, last, to, end in edits
+        for n in range(last - first)
+    ]
+    return [*places, len(typed)]
 
 
 def _model_file(model: str | Path | None) -> Path | None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import as_texts
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.negation import Stop, stops
 from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Flag, Kind
@@ -32,7 +32,7 @@ def anonymous(text: str) -> str:
 def distinct_posts(posts: Iterable[object]) -> list[str]:
     """At most `MOST_POSTS`, drawn evenly from the whole pool."""
     by_content: dict[str, str] = {}
-    for text in as_texts(posts):
+    for text in post_texts(posts):
         by_content.setdefault(" ".join(VARYING.sub("", text).lower().split()), text)
     texts = [text for content, text in by_content.items() if content]
     if not texts:

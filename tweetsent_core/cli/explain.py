@@ -31,7 +31,7 @@ def explain(
     if (post is None) == (text is None) or not (post or text or "").strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
     result = Predictor(lang, model, words or (), overrides or (), targeter).explain(
-        post or text or "", o.one_target(target)
+        post or text or "", target
     )
     if not result.prediction:
         log.warning(no_answer_notice({result.language: 1}))

@@ -54,7 +54,7 @@ Jobs = Annotated[
 ]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
 Target = Annotated[
-    list[str] | None,
+    str | None,
     Option(
         "--target", metavar="NAME=ALIAS,…", help="Give the sentiment toward this name, in posts that name it."
     ),
@@ -117,6 +117,8 @@ def label_mapping(written: str | None) -> dict[str, str] | None:
     pairs = [pair.rpartition("=") for pair in written.split(",")]
     if not all(value.strip() and equals for value, equals, _ in pairs):
         raise UsageError(f"--labels takes pairs such as 0=negative,1=neutral,2=positive; not '{written}'.")
+    if len({value.strip() for value, _, _ in pairs}) < len(pairs):
+        raise UsageError(f"--labels gives one value two meanings in '{written}'.")
     return {value: label for value, _, label in pairs}
 
 
@@ -125,11 +127,10 @@ def files_or_text(files: list[str] | None, text: str | None) -> None:
         raise UsageError('Give either files of posts (- is standard input) or --text "…".')
 
 
-def one_target(given: list[str] | None, column: str | None = None) -> str | None:
-    """A list, because a repeated option would otherwise lose all but its last value unnoticed."""
-    if len(given or ()) + (column is not None) > 1:
+def one_target(given: str | None, column: str | None) -> str | None:
+    if given is not None and column is not None:
         raise UsageError("Give one --target or a --target-column. For several names at once, use monitor.")
-    return given[0] if given else None
+    return given
 
 
 def named_files(*names: str | Path | None) -> list[str | Path]:

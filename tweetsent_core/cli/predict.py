@@ -6,9 +6,9 @@ from typer import Option
 
 from tweetsent_core.cli import options as o
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import one_text
+from tweetsent_core.inputs import as_text
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.terminal import printable
+from tweetsent_core.io.terminal import printable, standard_input
 from tweetsent_core.progress import log
 from tweetsent_core.workers import load_numpy_without_threads
 
@@ -46,14 +46,14 @@ def predict(
             raise UsageError(
                 "--stream reads JSON lines from -, and prints. Of the file options it takes --text-column."
             )
-        if failures := predict_stream(sys.stdin.buffer, sys.stdout, predictor, reading.text_column, name):
+        if failures := predict_stream(standard_input(), sys.stdout, predictor, reading.text_column, name):
             raise InputError(f"Lines that got an error for an answer: {failures:,}.")
         return
     protected = o.named_files(*(model or ()), *(words or ()))
     if text is not None:
-        if reading.target_column is not None:
-            raise UsageError("--text has no columns. Name the target with --target.")
-        text = one_text(text)
+        if reading != ReadOptions():
+            raise UsageError("--text takes no options for files or columns. A target is named with --target.")
+        text = as_text(text)
         answer = predictor.predict([text], name)
         if answer.unanswered:
             log.warning(no_answer_notice(answer.unanswered))

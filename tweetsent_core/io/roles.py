@@ -82,14 +82,7 @@ def find_roles(
             hint = printable(choices(wanted, [name[:60] for name in names]))
             raise UsageError(f"{file} has no column '{wanted}', which --{role}-column names. {hint}")
         if role == "text":
-            if wanted is None and SCORED_TEXT in names:
-                roles.text_columns = [SCORED_TEXT, *found]
-                found = [SCORED_TEXT]
-            else:
-                found = found if wanted is not None else _likeliest_texts(names, spellings, holds_counts)
-                # In a table flattened from tweets, these hold what the outer text cuts off.
-                fuller = spellings["api_fuller_text"]
-                roles.text_columns = [name for name in fuller if name in names and not wanted] + found
+            found, roles.text_columns = text_columns(names, spellings, wanted, holds_counts)
         if len(found) == 1:
             roles.columns[role] = found[0]
         elif found:
@@ -105,6 +98,19 @@ def find_roles(
     clocks = [name for name in _named("clock", names, spellings) if name != roles.columns.get("time")]
     roles.clock_column = clocks[0] if len(clocks) == 1 else None
     return roles
+
+
+def text_columns(
+    names: Sequence[str], spellings: Spellings, wanted: str | None, holds_counts: Callable[[str], bool]
+) -> tuple[list[str], list[str]]:
+    """The columns that could be the text, and those to read for it: the first that isn't empty holds it."""
+    if wanted is None and SCORED_TEXT in names:
+        return [SCORED_TEXT], [SCORED_TEXT, *candidates("text", names, spellings)]
+    if wanted is not None:
+        return (found := candidates("text", names, spellings, wanted)), found
+    found = _likeliest_texts(names, spellings, holds_counts)
+    # In a table flattened from tweets, these hold what the outer text cuts off.
+    return found, [name for name in spellings["api_fuller_text"] if name in names] + found
 
 
 def _likeliest_texts(

@@ -20,6 +20,7 @@ from charset_normalizer import from_bytes
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.spellings import Spellings
+from tweetsent_core.io.terminal import standard_input
 from tweetsent_core.progress import log
 
 HEAD_BYTES = 2**18
@@ -140,7 +141,7 @@ def open_source(path: str | Path, options: ReadOptions, spellings: Spellings, cl
     with input_errors(name):
         if not is_stdin and Path(path).is_file():
             return Source(name, Path(path), options, spellings)
-        pipe = sys.stdin.buffer if is_stdin else cleanup.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        pipe = standard_input() if is_stdin else cleanup.enter_context(Path(path).open("rb"))  # noqa: SIM115
         copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="tweetsent-"))) / "input"
         with copy.open("wb") as file:
             shutil.copyfileobj(pipe, file)

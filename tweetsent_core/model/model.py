@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
-from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
@@ -22,6 +21,7 @@ from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.intake import checked_texts, post_text
 
 POSTS_PER_BATCH = 20_000
 
@@ -54,7 +54,7 @@ class Model:
         return Predictions(probabilities, languages, self.label_set)
 
     def explain(self, text: object) -> Explanation:
-        text = one_text(text)
+        text = post_text(text)
         post, answer = self.analyzer([text]), self.predict([text])
         shares = (
             dict(zip(self.label_set, answer.probabilities[0].tolist(), strict=True))

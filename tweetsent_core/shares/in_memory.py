@@ -13,6 +13,7 @@ from tweetsent_core.labels import UNLABELLED, LabelSet
 from tweetsent_core.learning.labelled import parse_labels
 from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.shares.audit import Audit
+from tweetsent_core.text.intake import post_texts
 
 GROUP = "group"
 Column = Iterable[object] | None
@@ -21,7 +22,7 @@ Column = Iterable[object] | None
 def batch_of(
     texts: Iterable[object], groups: Column = None, times: Column = None, topics: Column = None
 ) -> PostBatch:
-    posts = string_array(as_texts(texts))
+    posts = string_array(post_texts(texts))
     given = {GROUP: groups, "time": times, "topic": topics}
     more = {name: _one_each(values, len(posts), name) for name, values in given.items() if values is not None}
     table = pa.table({"text": posts, **{name: string_array(cells) for name, cells in more.items()}})

@@ -16,6 +16,7 @@ from tweetsent_core.io.times import parse_times
 from tweetsent_core.packs.spellings import installed_spellings
 from tweetsent_core.text.copies import marked_as_reposts, outer_reposts
 from tweetsent_core.text.identity import files_of, first_rows, known
+from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import TargetNames, read_targets
 from tweetsent_core.topics.entities import Entities, entities_of
 
@@ -68,7 +69,7 @@ def make_feed(
     read: PostBatch | None = None,
 ) -> Feed:
     """`read` is the files that the columns came from, if any. It gives the times."""
-    posts = as_texts(texts)
+    posts = post_texts(texts)
     if not any(map(str.strip, posts)):
         raise InputError("There are no posts to monitor: the input has no text.")
 

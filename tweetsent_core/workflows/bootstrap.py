@@ -29,6 +29,7 @@ from tweetsent_core.learning.store import key_of
 from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language
+from tweetsent_core.text.intake import post_texts
 
 WORK_FOLDER = ".tweetsent-shards"
 
@@ -46,7 +47,7 @@ def bootstrap(
     jobs: int | None = None,
 ) -> Bootstrapped:
     """Takes lists or pandas Series. `labels` may hold the user's own for some posts, else None."""
-    posts = as_texts(texts)
+    posts = post_texts(texts)
     chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
     own = None if labels is None else parse_labels(labels, mapping, chosen.label_set)
     return bootstrap_texts(chosen, posts, None if authors is None else as_texts(authors), own, jobs)

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.inputs import checked_texts, one_text
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
 from tweetsent_core.text.detection import Detector, Group
+from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.tokens import Kind
 from tweetsent_core.workers import Workers
 
@@ -48,11 +48,11 @@ class TextNormalizer:
 
     def trace(self, text: object) -> list[Traced]:
         """Each piece of a post: its span, what it became, and the steps that changed it."""
-        post = one_text(text)
-        return self._analyzer(self._groups([post])[0].code).trace(post)
+        return self._trace(post_text(text))
 
     def traces(self, texts: Sequence[str]) -> Iterator[tuple[int, list[Traced]]]:
         """Each post's row and trace, language by language."""
+        texts = checked_texts(texts)
         for code, rows, _ in self._groups(texts):
             yield from zip(rows, self._analyzer(code).traces([texts[row] for row in rows]), strict=True)
 
@@ -63,7 +63,7 @@ class TextNormalizer:
         Tokens that a step joins go on the first one's line, and the others' lines are empty.
         """
         post, start, done = " ".join(tokens), 0, 0
-        words = deque(piece for piece in self.trace(post) if piece.kind == Kind.WORD)
+        words = deque(piece for piece in self._trace(post) if piece.kind == Kind.WORD)
         for token in tokens:
             normal, done, end, steps = "", max(start, done), start + len(token), list[str]()
             while words and words[0].start < end:
@@ -74,6 +74,9 @@ class TextNormalizer:
                     steps += piece.steps
             yield token, normal + post[done:end], steps
             start = end + 1
+
+    def _trace(self, post: str) -> list[Traced]:
+        return self._analyzer(self._groups([post])[0].code).trace(post)
 
     def _begun(self, texts: Iterable[object]) -> tuple[NDArray[np.object_], Left]:
         """Leaves the few posts of a rare language, so that not every worker loads its tables for them."""

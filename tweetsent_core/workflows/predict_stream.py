@@ -6,9 +6,9 @@ from typing import IO, Any
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.limits import MAX_CELL_CHARS, MAX_POST_CHARS
-from tweetsent_core.io.roles import text_candidates, unused_name
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.predictor import Predictor
+from tweetsent_core.text.intake import post_text
 
 
 def predict_stream(
@@ -49,10 +49,10 @@ def _answered(
     post = json.loads(line)
     if isinstance(post, str):
         post = {text_column or "text": post}
-    names = text_candidates(list(post), installed_spellings(), text_column) if isinstance(post, dict) else []
-    if len(names) != 1 or not isinstance(text := post[names[0]], str | None):
+    if not isinstance(post, dict):
         raise InputError(f"Give a string, or an object with the post under '{text_column or 'text'}'.")
-    if len(text or "") > MAX_POST_CHARS:
+    text = post_text(post, text_column)
+    if len(text) > MAX_POST_CHARS:
         raise InputError(f"A post may have at most {MAX_POST_CHARS:,} characters.")
     added = {name: values[0] for name, values in predictor.predict([text], target).columns().items()}
     kept = {unused_name(f"{key}_input", {*post, *added}) if key in added else key: post[key] for key in post}

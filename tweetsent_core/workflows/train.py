@@ -18,6 +18,7 @@ from tweetsent_core.packs.posts import read_all
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe, override_pairs
 from tweetsent_core.text.detection import main_language
+from tweetsent_core.text.intake import post_texts
 
 
 def train(
@@ -38,7 +39,7 @@ def train(
     With `targets`, each label is toward that post's target.
     The default recipe is `linear` for the sentiment labels, and `meaning` for other classes.
     """
-    posts, unlabelled = as_texts(texts), as_texts(pool)
+    posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = _recipe(recipe, lang, overrides, word_files)
     classes, names = (

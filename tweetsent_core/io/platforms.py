@@ -1,22 +1,81 @@
 """Where the platforms and their export tools keep posts, and each post's whole text."""
 
+import json
 import re
+from functools import lru_cache
+from importlib import import_module
 from itertools import product
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, unescaped
-from tweetsent_core.io.roles import text_candidates
-from tweetsent_core.io.source import Source
+from tweetsent_core.io.roles import SCORED_TEXT, text_candidates, text_columns, unused_name
+from tweetsent_core.io.spellings import Spellings
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.packs.folder import RESOURCES
 
 Post = dict[str, Any]
 
-_PLATFORMS = read_mapping(RESOURCES / "common" / "platforms.yaml")
+_PLATFORMS = read_mapping(Path(import_module("tweetsent_resources").__path__[0], "common", "platforms.yaml"))
 _SHAPES = _PLATFORMS["shapes"].values()
 _MARK_KEYS = {mark[-1].split(".")[0] for shape in _SHAPES for mark in shape["marks"]}
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>\s*(?=<)|</li>")
 _TAG = re.compile(r"<[^<>]*>")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # left where a post was cut inside an emoji
+
+
+class TextFields(NamedTuple):
+    """The usual names of a post's text, and the one that the user gave."""
+
+    spellings: Spellings
+    wanted: str | None
+
+
+def post_columns(post: Post, fields: TextFields) -> Post:
+    """A post as a row. Nested objects become dotted names, such as `user.screen_name`; lists stay JSON."""
+    post = _unwrapped(post, fields)
+    text = _whole_text(post) if fields.wanted in (None, SCORED_TEXT) else None
+    if text is None and isinstance(post.get("text"), dict | list):
+        raise InputError("'text' holds a list or an object, not a post")
+    columns: Post = {}
+    _flatten(post, "", columns)
+    return columns if text is None or SCORED_TEXT in columns else columns | {SCORED_TEXT: _whole(text)}
+
+
+def record_text(record: Post, fields: TextFields) -> str:
+    """The text that a JSON file would give for this one record."""
+    posts = _page(record, fields, False)
+    if len(posts) != 1 or not isinstance(posts[0], dict):
+        raise InputError("This is a page of posts. Give each post by itself.")
+    columns = post_columns(posts[0], fields)
+    numbers = frozenset(name for name, value in columns.items() if isinstance(value, int | float))
+    names = _text_names(tuple(columns), numbers, fields)
+    if not numbers.isdisjoint(names) or not names:
+        raise InputError(f"Give a string, or an object with the post under '{fields.wanted or 'text'}'.")
+    return next((text for name in names if isinstance(text := columns[name], str) and text), "")
+
+
+@lru_cache(maxsize=256)
+def _text_names(names: tuple[str, ...], numbers: frozenset[str], fields: TextFields) -> list[str]:
+    found, read = text_columns(names, fields.spellings, fields.wanted, numbers.__contains__)
+    return read if len(found) == 1 else []
+
+
+def _flatten(post: Post, prefix: str, columns: Post) -> None:
+    for key, value in post.items():
+        name = _whole(f"{prefix}{key}")
+        if isinstance(value, str):
+            value = _whole(value)
+        elif isinstance(value, dict) and value:
+            _flatten(value, f"{name}.", columns)
+            continue
+        elif isinstance(value, dict | list):
+            value = _whole(json.dumps(value, ensure_ascii=False, default=str))
+        columns[unused_name(name, set(columns)) if name in columns else name] = value
+
+
+def _whole(text: str) -> str:
+    return text if text.isascii() else _HALF_A_CHARACTER.sub("\ufffd", text)
 
 
 def _text_of(found: Any, written_as: str) -> str | None:
@@ -32,14 +91,14 @@ def _text_of(found: Any, written_as: str) -> str | None:
     return None
 
 
-def posts_in(value: Any, source: Source, is_whole_file: bool = False) -> list[Any]:
+def posts_in(value: Any, fields: TextFields, is_whole_file: bool = False) -> list[Any]:
     """The posts of a list or of an API's page. Anything else is one post."""
     if isinstance(value, list):
-        return [post for item in value for post in _page(item, source, False)]
-    return _page(value, source, is_whole_file)
+        return [post for item in value for post in _page(item, fields, False)]
+    return _page(value, fields, is_whole_file)
 
 
-def _page(value: Any, source: Source, is_whole_file: bool) -> list[Any]:
+def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     if chats := _objects(_at(value, "chats.list")):  # a whole Telegram account
@@ -54,14 +113,14 @@ def _page(value: Any, source: Source, is_whole_file: bool) -> list[Any]:
         return _with_includes([value["data"]], value) if "data" in value else []
     lists = [key for key in nested if isinstance(value[key], list)]
     pages = [key for key in lists if key in _PLATFORMS["page_keys"]]
-    if _names_text([key for key in value if key not in nested], source):
+    if _names_text([key for key in value if key not in nested], fields):
         # Either a post, or an envelope such as {"message": "ok", "data": [...]}.
-        pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], source)]
+        pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], fields)]
     elif is_whole_file:
-        has_columns = len(nested) == len(value) > len(pages) and _names_text(nested, source)
+        has_columns = len(nested) == len(value) > len(pages) and _names_text(nested, fields)
         if has_columns and (rows := _rows_of_columns(value)):
             return rows
-        pages = pages or [key for key in lists if _holds_posts(key, value[key], source)]
+        pages = pages or [key for key in lists if _holds_posts(key, value[key], fields)]
     return [post for key in pages for post in _with_includes(value[key], value)] if pages else [value]
 
 
@@ -69,17 +128,17 @@ def _is_facebook_activity(value: Post) -> bool:
     """Its `data` is no page of posts: it lists the fields of one, an object for each."""
     if "timestamp" not in value or not isinstance(value.get("data"), list):
         return False
-    fields = [key for item in _objects(value["data"]) for key in item]
-    return len(set(fields)) == len(fields) == len(value["data"]) and "text" not in fields
+    keys = [key for item in _objects(value["data"]) for key in item]
+    return len(set(keys)) == len(keys) == len(value["data"]) and "text" not in keys
 
 
-def _holds_posts(key: str, items: list[Any], source: Source) -> bool:
+def _holds_posts(key: str, items: list[Any], fields: TextFields) -> bool:
     names = list(items[0]) if items and isinstance(items[0], dict) else [key]
-    return _names_text(names, source)
+    return _names_text(names, fields)
 
 
-def _names_text(keys: list[str], source: Source) -> bool:
-    return bool(text_candidates(keys, source.spellings, source.options.text_column))
+def _names_text(keys: list[str], fields: TextFields) -> bool:
+    return bool(text_candidates(keys, fields.spellings, fields.wanted))
 
 
 def _rows_of_columns(table: Post) -> list[Post]:
@@ -105,20 +164,20 @@ def _with_includes(tweets: list[Any], page: Post) -> list[Any]:
     return tweets
 
 
-def unwrapped(post: Post, source: Source) -> Post:
+def _unwrapped(post: Post, fields: TextFields) -> Post:
     for key in _PLATFORMS["wrapper_keys"]:
         if not isinstance(inner := post.get(key), dict):
             continue
         outer = {name: value for name, value in post.items() if name != key}
         if inner.keys().isdisjoint(outer) or not (
-            "record" in outer or text_candidates(list(outer), source.spellings)
+            "record" in outer or text_candidates(list(outer), fields.spellings)
         ):
             clashing = {name for name, value in outer.items() if inner.get(name, value) != value}
             return inner | {f"outer.{name}" if name in clashing else name: outer[name] for name in outer}
     return post
 
 
-def whole_text(post: Post) -> str | None:
+def _whole_text(post: Post) -> str | None:
     """The words to score, or None if this is not a platform's own record. A repost gives the original's."""
     if _MARK_KEYS.isdisjoint(post):
         return None
