@@ -25,7 +25,7 @@ def test_the_wheel_holds_every_file_and_runs_the_main_job_outside_the_checkout(t
         for file in (source / folder).rglob("*")
         if file.is_file()
     }
-    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE.md"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "LICENSE-APACHE-2.0", "NOTICE.md"):
         shutil.copy(ROOT / name, source)
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
@@ -34,6 +34,8 @@ def test_the_wheel_holds_every_file_and_runs_the_main_job_outside_the_checkout(t
     # The labels only serve to rebuild the shipped models.
     wanted = {name for name in expected if not name.startswith("tweetsent_resources/labels/")}
     assert expected & set(zipfile.ZipFile(wheel).namelist()) == wanted
+    (apache,) = (name for name in zipfile.ZipFile(wheel).namelist() if name.endswith("/LICENSE-APACHE-2.0"))
+    assert b"Version 2.0, January 2004" in zipfile.ZipFile(wheel).read(apache)
 
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", site, wheel],

@@ -11,13 +11,19 @@ from numpy.typing import NDArray
 
 from tweetsent_core.errors import PluginError, UsageError, missing_extra
 from tweetsent_core.inputs import unescaped
+from tweetsent_core.progress import log
 from tweetsent_plugins.classifiers.encoder_cache import Vectors, Weights, digest
 
 try:
+    import huggingface_hub.constants
     import torch
     import transformers
 except ImportError as error:
     raise missing_extra("An encoder", "encoder") from error
+
+# A download would report the transfer and the tools in use. It is read at each request, so it holds
+# even where the caller has imported the library first.
+huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
 
 POSTS_PER_STEP = 32
 HEAD_RATE = 1e-3
@@ -46,6 +52,25 @@ def _own_random_numbers() -> Iterator[None]:
         yield
 
 
+def _loaded(name: str, loader: Any, local_files_only: bool) -> tuple[Path, Any, Any]:
+    """The checkpoint's folder, tokenizer and network."""
+    config = transformers.utils.cached_file(name, "config.json", local_files_only=local_files_only)
+    folder = Path(str(config)).parent
+    # A model file or recipe may come from a stranger: no pickled weights and no code from the hub.
+    safely = {"trust_remote_code": False, "local_files_only": local_files_only}
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **safely)
+    model = loader.from_pretrained(
+        name,
+        use_safetensors=True,
+        # Given no commit, transformers has the hub convert pickled weights in a public pull request.
+        revision=folder.name,
+        # It would keep a checkpoint's float16, in which fine-tuning gives NaN.
+        dtype=torch.float32,
+        **safely,
+    )
+    return folder, tokenizer, model
+
+
 class Network:
     """A pretrained encoder, or a ready sentiment model if `with_head`."""
 
@@ -55,18 +80,14 @@ class Network:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.with_head = with_head
         try:
-            folder = Path(str(transformers.utils.cached_file(name, "config.json"))).parent
-            # A model file or recipe may come from a stranger: no pickled weights and no code from the hub.
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            self.model = loader.from_pretrained(
-                name,
-                trust_remote_code=False,
-                use_safetensors=True,
-                # Given no commit, transformers has the hub convert pickled weights in a public pull request.
-                revision=folder.name,
-                # It would keep a checkpoint's float16, in which fine-tuning gives NaN.
-                dtype=torch.float32,
-            )
+            try:
+                # Left to itself, transformers asks the hub for news on every run.
+                folder, self.tokenizer, self.model = _loaded(name, loader, local_files_only=True)
+            except (OSError, ValueError):
+                if Path(name).exists():
+                    raise
+                log.info("Downloading %s from Hugging Face. No post is sent.", name)
+                folder, self.tokenizer, self.model = _loaded(name, loader, local_files_only=False)
         except (OSError, ValueError) as error:
             reason = str(error).splitlines()[0]
             raise PluginError(

@@ -144,6 +144,19 @@ def test_the_hub_is_never_asked_to_convert_weights(monkeypatch):
         Network(DEFAULT_ENCODER, 16)
 
 
+@needs_extra
+def test_a_downloaded_encoder_loads_without_the_hub_and_reports_nothing(monkeypatch):
+    from huggingface_hub.utils import build_hf_headers
+
+    from tweetsent_plugins.classifiers.encoder_network import Network
+
+    first = Network(DEFAULT_ENCODER, 16)
+    for name in ("getaddrinfo", "socket.connect", "socket.send", "socket.sendall"):
+        monkeypatch.setattr(f"socket.{name}", lambda *_, **__: pytest.fail("the network was used"))
+    assert Network(DEFAULT_ENCODER, 16).identity == first.identity
+    assert "torch" not in build_hf_headers(token=False)["user-agent"]
+
+
 def test_without_the_extra_the_error_gives_the_install_command(english, tmp_path):
     code = "import sys; sys.modules['torch'] = None; from tweetsent_core.cli.main import main; main()"
     arguments = ["train", english.path, "--label-column", "intended", "-r", "encoder", "-o", tmp_path / "m"]
