@@ -156,15 +156,14 @@ def test_a_duplicated_tab_has_its_own_posts_and_its_own_undo(open_page, server):
     assert (shown(one), stored(server, labelled)[0]) == (labelled, "")
 
 
-def test_a_long_post_leaves_the_next_ones_start_in_sight_on_a_phone(open_page):
+def test_a_phone_shows_each_post_whole_and_from_its_start(open_page):
     page = open_page("label")
-    page.set_viewport_size({"width": 320, "height": 300})
+    page.set_viewport_size({"width": 320, "height": 200})
     shown(page)
-    page.locator("#post").evaluate("post => post.scrollTop = 40")
-    page.locator("#saved").scroll_into_view_if_needed()
+    page.locator("#counts").scroll_into_view_if_needed()
     press(page, "2")
     assert page.locator("#post").bounding_box()["y"] > -1
-    assert page.locator("#post").evaluate("post => post.scrollTop") == 0
+    assert page.locator("#post").evaluate("post => post.scrollHeight <= post.clientHeight")
 
 
 def test_retrain_shows_progress_then_accuracy_and_shares(open_page, server):

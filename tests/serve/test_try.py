@@ -52,6 +52,7 @@ def test_try_it_explains_a_post_and_learns_a_word(open_page, words):
     page.get_by_label("Word or phrase").fill("zorgly")
     page.keyboard.press("Enter")
     expect(verdict).to_have_text("negative")
+    expect(page.locator("#word-saved")).to_contain_text("now negative")
     expect(page.get_by_role("row", name="zorgly")).to_contain_text("−2.00")
     assert words.read_text() == "kind,term,value\nlexicon,zorgly,-2\n"
 

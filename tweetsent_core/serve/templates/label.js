@@ -80,7 +80,6 @@ function render(fresh) {
   $("post").lang = post ? lang : "en";
   $("post").textContent = post?.text ?? "No posts are waiting.";
   // After a long post on a small screen, the start of this one could be out of sight.
-  $("post").scrollTop = 0;
   if ($("post").getBoundingClientRect().top < 0) $("post").scrollIntoView();
   if (!post) $("hint").textContent = "Retrain, or run bootstrap again, to get new ones.";
   else if (post.is_audit) $("hint").textContent = "Audit post: drawn at random to measure the model, so it has no suggestion.";

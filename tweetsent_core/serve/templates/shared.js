@@ -4,7 +4,7 @@ export const $ = (id) => document.getElementById(id);
 export const SENTIMENTS = ["negative", "neutral", "positive"];
 export const tone = (label) => (SENTIMENTS.includes(label) ? label : "");
 export const percent = (share) => `${Math.round(100 * share)}%`;
-export const signed = (number, digits = 2) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(digits);
+export const signed = (number, digits = 2) => (Number(number.toFixed(digits)) < 0 ? "−" : "+") + Math.abs(number).toFixed(digits);
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

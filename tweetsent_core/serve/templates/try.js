@@ -17,6 +17,7 @@ export function setUpTry(setup) {
     $(id).oninput = () => {
       sessionStorage[id] = $(id).value;
       $("answer").ariaBusy = true;
+      $("word-saved").textContent = "";
       latest?.abort();
       clearTimeout(typing);
       typing = setTimeout(reporting(tryPost), PAUSE_MS);
@@ -52,6 +53,7 @@ async function tryPost() {
   } finally {
     if (!signal.aborted) render(why, model);
   }
+  return why?.prediction;
 }
 
 function render(why, model) {
@@ -70,8 +72,8 @@ function render(why, model) {
   );
   const tables = why.outdated.map((name) => (name === "guests" ? "the packs that it mixes in" : name)).join(", ");
   $("outdated-why").textContent =
-    `The ${model} model keeps the word lists that it was trained with, so your edits since (${tables}) don't count here ` +
-    `until ${model === "folder" ? "you retrain" : "it is trained again"}. With them, the rules say ${why.by_rules || "nothing"}.`;
+    `The ${model} model keeps the word lists that it was trained with, until it is trained again. ` +
+    `Today's differ (${tables}), and with them the rules say ${why.by_rules || "nothing"}.`;
   $("normalized").textContent = why.normalized;
   $("tables").replaceChildren(...(why.words.length ? [wordTable(why.words)] : []), ...why.linear.map(partTable));
   $("terms").replaceChildren(...[...new Set(why.text.match(/[\p{L}\p{M}\p{N}'-]+/gu))].map((word) => new Option(word)));

@@ -9,10 +9,12 @@ export function setUpWords(changed) {
     const term = $("term").value;
     $("word-saved").textContent = "";
     const listed = await call("page/words", { term, score: Number($("score").value) });
-    $("word-saved").textContent = `Added “${term}” to ${listed.file}. Other commands read it with --words.`;
+    $("word-saved").textContent = `Added “${term}” to ${listed.file}, which other commands read with --words.`;
     if ($("term").value === term) $("term").value = "";
     render(listed);
-    await onChange();
+    // On a small screen, the answer itself is out of sight.
+    const label = await onChange();
+    if (label) $("word-saved").append(` The post is now ${label}.`);
   }, $("word-form"));
 }
 
@@ -31,7 +33,9 @@ function row({ table, term, cells: [kind, written, ...values] }) {
   const meaning = element("small", {}, [table === "lexicon" ? "score" : kind, ...values].join(" "));
   const item = element("li", {}, element("span", {}, element("bdi", {}, written), " ", meaning), button);
   // The row keeps its place, or a double click would remove the next word too.
-  const remove = async () => {
+  const remove = async (click) => {
+    if (click.detail > 1) return;
+    $("word-saved").textContent = "";
     count(await call("page/words/remove", { table, term }));
     Object.assign(button, { textContent: "Removed", ariaLabel: `Removed ${written}`, ariaDisabled: true, onclick: null });
     item.className = "removed";
