@@ -133,7 +133,7 @@ def test_other_commands_never_load_the_server():
 
 
 def test_a_request_of_several_steps_is_answered_as_one(server, english):
-    texts = [f"{text}{' ' * 9000}" for text in english.texts[:60]]
+    texts = [f"{text}{' ' * 20_000}" for text in english.texts[:60]]
     targets = ["Zuvira", None, "Kolt"] * 20
     expected = plain(Predictor("en", "rules").predict(texts, targets).columns())
     asked = {"texts": texts, "lang": "en"}

@@ -156,6 +156,15 @@ def test_a_duplicated_tab_has_its_own_posts_and_its_own_undo(open_page, server):
     assert (shown(one), stored(server, labelled)[0]) == (labelled, "")
 
 
+def test_an_open_tab_keeps_its_post_from_others(open_page, context):
+    context.clock.install()
+    page = open_page("label")
+    post = shown(page)
+    with page.expect_response("**/page/hold") as held:
+        page.clock.fast_forward("01:00")
+    assert (held.value.status, held.value.request.post_data_json["key"]) == (200, key_of(post))
+
+
 def test_a_phone_shows_each_post_whole_and_from_its_start(open_page):
     page = open_page("label")
     page.set_viewport_size({"width": 320, "height": 200})

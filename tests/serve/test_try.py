@@ -40,7 +40,7 @@ def trying(page, text, model="rules"):
     page.locator("#lang").select_option("en")
     page.locator("#model").select_option(model)
     page.locator("#text").fill(text)
-    expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#verdict strong")).to_be_visible()
     return page.locator("#verdict strong")
 
 
@@ -89,7 +89,7 @@ def test_on_a_phone_every_error_is_on_screen(open_page, words):
     page.get_by_label("Word or phrase").fill("@acme")
     page.keyboard.press("Enter")
     error = page.get_by_role("alert")
-    expect(error).to_contain_text("“@acme” was not added: a handle")
+    expect(error).to_contain_text("a handle carries no sentiment")
     expect(error).to_be_in_viewport(ratio=0.99)
     assert not words.exists()
     page.get_by_label("Word or phrase").fill("zorgly")

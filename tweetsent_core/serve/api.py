@@ -19,7 +19,7 @@ MOST_POSTS = 20_000
 MOST_POSTS_FOR_ENCODER = 500
 MOST_EXPLAINED_CHARS = 10_000
 # Each is a few tenths of a second's work.
-CHARS_PER_STEP, POSTS_PER_ENCODER_STEP = 250_000, 64
+CHARS_PER_STEP, POSTS_PER_ENCODER_STEP = 500_000, 64
 TargetName = Annotated[str, Field(max_length=1000)]
 
 
