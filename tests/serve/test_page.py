@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tweetsent_core.learning.store import LabelStore, key_of
+from tweetsent_core.annotation.journal import LabelStore, key_of
 
 
 def shown(page):

@@ -12,7 +12,7 @@ from tweetsent_core import (
     estimate_shares,
     train,
 )
-from tweetsent_core.learning.store import key_of
+from tweetsent_core.annotation.journal import key_of
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +39,11 @@ def test_without_an_audit_the_models_error_is_said_to_be_left_out(run, posts, ca
 def test_a_drawn_sheet_corrects_the_share_after_a_spreadsheet(run, save, posts, tmp_path, read_rows, caplog):
     draw_audit_files([save("posts.csv", posts)], tmp_path / "audit.csv", 300)
     sheet, gold = read_rows(tmp_path / "audit.csv"), {post["id"]: post["label"] for post in posts}
-    assert list(sheet[0]) == ["id", "text", "label", "audit_row"] and not any(row["label"] for row in sheet)
+    assert list(sheet[0])[:3] == ["id", "text", "label"] and not any(row["label"] for row in sheet)
     for row in sheet[:250]:
         row.update(label=gold[row["id"]].upper(), id="1E+17", text=row["text"].replace("é", "?")[:-1] + "??")
     sheet[3]["text"] = "#NAME?"
-    found = run(posts, audit=save("audit.csv", sheet))
+    found = run(posts, audit=save("audit.csv", sorted(sheet, key=lambda row: row["text"])))
     assert found.audited.tolist() == [250] and not caplog.text
     assert 0.4 < found.estimate.low[0, 0] < 0.5 < found.estimate.high[0, 0] < 0.6
     with pytest.raises(OutputError, match="may hold labels"):
@@ -90,6 +90,8 @@ def test_a_repeated_row_counts_once_and_must_agree(run, save, posts, sample):
     [
         (lambda posts, _: posts[:200], "one stretch"),
         (lambda posts, _: posts[500:700], "one stretch"),
+        (lambda _, rows: [row for row in rows if int(row["id"]) % 10**17 < 1100], "more posts have come"),
+        (lambda _, rows: [{**row, "confidence": 1, "origin": "labels"} for row in rows], "of bootstrap's"),
         (lambda posts, _: posts[::4], "not a random sample of these posts: the model's"),
         (lambda _, rows: [{**row, "post_key": key_of(row["text"])} for row in rows], "sheet of bootstrap's"),
         (lambda _, rows: [{**row, "label": ""} for row in rows], "no labels yet"),
@@ -114,7 +116,7 @@ def test_groups_may_be_sampled_at_different_rates(run, save, posts):
     audit = save("audit.csv", random.Random(1).sample(rows[:1000], 100) + rows[1000:])
     assert run(rows, by="side", audit=audit).audited.tolist() == [100, 200]
     assert run(rows, where={"side": "0"}, audit=audit).audited.tolist() == [100]
-    with pytest.raises(InputError, match="one stretch"):
+    with pytest.raises(InputError, match="too few posts with side=0"):
         run(rows, audit=audit)
 
 

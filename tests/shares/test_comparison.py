@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tweetsent_core import estimate_shares, predict
+from tweetsent_core import estimate_shares
 from tweetsent_core.labels import LABELS
 from tweetsent_core.shares.comparison import changes
 from tweetsent_core.shares.estimator import wilson
@@ -10,7 +10,7 @@ from tweetsent_core.shares.estimator import wilson
 def test_the_interval_is_newcombes():
     posts = np.array([80, 70])
     pair = wilson(np.array([[48, 32, 0], [56, 14, 0]]) / posts[:, None], posts[:, None])
-    change = changes(LABELS, pair, posts, is_audited=False)[0]
+    change = changes(LABELS, pair, posts[:, None], is_audited=False)[0]
     assert (change.low, change.high) == pytest.approx((0.0524, 0.3339), abs=1e-4)
 
 
@@ -18,7 +18,7 @@ def test_the_command_says_what_changed_and_why(run_cli, save, two_weeks, tmp_pat
     rows = [{**row, "Theme": "bags" if "suitcase" in row["text"] else "other"} for row in two_weeks]
     options = ["--lang", "en", "--model", "rules", "--by", "week", "--where", "brand=Zuvira"]
     done = run_cli("shares", save("in.csv", rows), *options, "-o", "out.csv", "--report", "page.html")
-    sentence = "Negative posts about Zuvira rose from 20% to 50% (±9), mostly about bags."
+    sentence = "Negative posts about Zuvira rose from 20% to 50% (±11), mostly about bags."
     assert sentence in done.stderr and sentence in (tmp_path / "page.html").read_text(encoding="utf-8")
     written = read_rows(tmp_path / "out.csv")
     assert [(row["group"], row["share"], row["change"]) for row in written if row["label"] == "negative"] == [
@@ -49,11 +49,13 @@ def test_a_few_posts_show_no_change_even_if_all_are_audited(rules):
     assert found.comparison.sentence().endswith("which may be chance.")
 
 
-@pytest.mark.parametrize("lang", ["en", "es", "id"])
-def test_a_change_is_explained_in_each_language(sample_of, lang):
+@pytest.mark.parametrize(
+    ("lang", "complaint"), [("en", "awful suitcase"), ("es", "maleta horrible"), ("id", "koper rusak parah")]
+)
+def test_a_change_is_explained_in_each_language(sample_of, lang, complaint):
     sample = sample_of(lang)
-    complaint = sample.texts[predict(sample.texts, lang, "rules").labels.index("negative")]
-    texts, sides = sample.texts * 2 + [complaint] * 150, ["a"] * len(sample.texts)
+    complaints = [f"{complaint} {number}" for number in range(150)]
+    texts, sides = sample.texts * 2 + complaints, ["a"] * len(sample.texts)
     found = estimate_shares(texts, lang, "rules", by=sides + ["b"] * (len(sides) + 150))
     assert found.comparison.headline.label == "negative" and found.comparison.headline.words
     assert "mostly" in found.comparison.sentence()
@@ -74,3 +76,13 @@ def test_words_explain_no_more_of_an_audited_difference_than_the_model_sees(rule
     found = estimate_shares(texts, model=rules, by=["a"] * 400 + ["b"] * 400, audit=labels, topics=[""] * 800)
     assert found.comparison.headline.words[0].part == pytest.approx(0.1)
     assert found.comparison.sentence() == "Negative posts were 50% in b against 0% in a (±5)."
+
+
+@pytest.mark.parametrize(
+    ("added", "is_clear"),
+    [("RT @ana: awful", False), ("awful crew, they lost my suitcase", False), ("awful", True)],
+)
+def test_a_viral_post_is_one_voice_but_many_people_may_write_one_word(rules, two_weeks, added, is_clear):
+    texts = [row["text"] for row in two_weeks[:200]]
+    found = estimate_shares(texts * 2 + [added] * 80, model=rules, by=["a"] * 200 + ["b"] * 280)
+    assert found.estimate.share[1, 0] == 120 / 280 and found.comparison.headline.is_clear == is_clear

@@ -16,10 +16,11 @@ from tweetsent_core.workflows import shares
         ("2024-06-02T20:00:00Z", "day", "asia/jakarta", "2024-06-03"),
         ("2024-06-02T20:00:00Z", "week", None, "2024-05-27"),
         ("2024-06-02T20:00:00Z", "week", "+07:00", "2024-06-03"),
-        ("2024-07-01 00:00", "month", "America/Mexico_City", "2024-06"),
+        ("2024-07-01 00:00Z", "month", "America/Mexico_City", "2024-06"),
         ("2024-07-01", "month", "America/Mexico_City", "2024-07"),
-        ("2024-07-01 22:30", "day", "Europe/Madrid", "2024-07-02"),
-        ("2024-01-01 22:30", "day", "Europe/Madrid", "2024-01-01"),
+        ("2024-07-01 22:30Z", "day", "Europe/Madrid", "2024-07-02"),
+        ("2024-07-01 22:30", "day", "Europe/Madrid", "2024-07-01"),
+        ("2024-01-01 22:30Z", "day", "Europe/Madrid", "2024-01-01"),
     ],
 )
 def test_periods(rules, time, by, zone, group):
@@ -65,6 +66,13 @@ def test_posts_with_no_answer_are_counted_apart(linear_model):
         ({"by": "text"}, InputError, "more than 50 groups"),
         ({"by": "day", "timezone": "Mars"}, UsageError, "no time zone"),
         ({"where": {"brand": "Norvale"}}, InputError, "no posts with brand=Norvale"),
+        ({"where": ["brand!=Zuvria"]}, UsageError, "leaves nothing out.*Did you mean 'Zuvira'"),
+        ({"where": ["brand=Zuvira", "Brand=Norvale"]}, UsageError, "two values of one column"),
+        *(
+            ({"where": [f"brand{operator}Zuvira"]}, UsageError, "can't read")
+            for operator in ("", ">", ">=", " <= ", "<>", "==", "!==", "~=", "=~", "^=", "*=", "!!=", "! =")
+        ),
+        ({"by": ["brand", "Brand"]}, UsageError, "one column twice"),
         ({"compare": ("a", "b")}, UsageError, "that --by makes"),
         ({"by": "brand", "compare": ("zuvira", "b")}, UsageError, "no group 'b'"),
         ({"by": "brand", "compare": ("zuvira", "Zuvira")}, UsageError, "twice"),
@@ -77,3 +85,37 @@ def test_refusals(run, two_weeks, monkeypatch, options, error, message):
     monkeypatch.setattr(groups, "MOST_GROUPS", 50)
     with pytest.raises(error, match=message):
         run(two_weeks, **options)
+
+
+@pytest.mark.parametrize(
+    ("where", "groups"),
+    [
+        (["brand != zuvira"], ["Kelmo", "Norvale", "(none)"]),
+        (["brand!=Zuvira", "brand!="], ["Kelmo", "Norvale"]),
+    ],
+)
+def test_where_leaves_values_out(run, where, groups):
+    rows = [{"text": "good", "brand": brand} for brand in ("Zuvira", "Norvale", "", "Kelmo")]
+    assert run(rows, by="brand", where=where).groups == groups
+
+
+def test_two_groupings_give_the_cross_table(run_cli, save, two_weeks, tmp_path, read_rows):
+    rows = [row | {"brand": "Norvale" if "suitcase" in row["text"] else "Zuvira"} for row in two_weeks]
+    cells = ["Zuvira / 2024-06-03", "Zuvira / 2024-06-10"]
+    options = ["-l", "en", "-m", "rules", "--by", "brand", "--by", "week", "--compare", *cells]
+    assert cells[1] in run_cli("shares", save("in.csv", rows), *options, "-o", "out.csv").stderr
+    found = [
+        (r["group"], r["brand"], r["week"], r["posts"], r["share"]) for r in read_rows(tmp_path / "out.csv")
+    ]
+    assert found[::3] == [
+        ("Norvale / 2024-06-10", "Norvale", "2024-06-10", "60", "1"),
+        (cells[0], "Zuvira", "2024-06-03", "200", "0.2"),
+        (cells[1], "Zuvira", "2024-06-10", "140", "0.2857"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "options", [["--seed", "1"], ["--labels", "0=negative"], ["--draw", "5", "--estimator", "audit_only"]]
+)
+def test_an_option_that_would_do_nothing_is_refused(run_cli, save, two_weeks, options):
+    assert options[-2] in run_cli("shares", save("in.csv", two_weeks), *options, code=2).stderr

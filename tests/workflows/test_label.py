@@ -8,8 +8,8 @@ from contextlib import nullcontext
 import pytest
 
 from tweetsent_core import UsageError, bootstrap_files
-from tweetsent_core.learning.returned import Asked
-from tweetsent_core.learning.store import JOURNAL, Entry, LabelStore
+from tweetsent_core.annotation.folder import Asked
+from tweetsent_core.annotation.journal import JOURNAL, Entry, LabelStore
 from tweetsent_core.progress import showing
 from tweetsent_core.serve.job import Job
 from tweetsent_core.workflows.label import LabelDesk
@@ -119,6 +119,7 @@ def test_retrain_measures_on_the_audit_and_keeps_labels_given_meanwhile(desk, en
 
     with showing(labelling):
         result = retrain(desk.folder, jobs=1)
+    assert not (desk.folder / "kept").exists()
     assert (result.held_out, result.audited, desk.counts()["teach"]) == (30, 30, len(meanwhile))
     before, after, change = result.accuracy.values()
     assert change.low < change.value == pytest.approx(after.value - before.value)
@@ -137,6 +138,54 @@ def test_any_label_set_can_be_labelled_and_retrained(english, tmp_path):
     result = retrain(desk.folder, jobs=1)
     assert list(result.shares) == list(desk.task()[1]) == ["complaint", "news", "praise", "spam"]
     assert result.held_out == len(audited - set(english.texts[:45])) < 10
+
+
+def test_labels_for_teaching_are_never_counted_as_audited(desk, read_rows):
+    """An earlier release put audit posts into to_label.csv too."""
+    asked = Asked.read(desk.folder)
+    assert not {post.text for post in asked.audit} & set(asked.posts)
+    save(
+        desk.folder / "to_label.csv",
+        [["text", "label"], *([post.text, "positive"] for post in asked.audit[:5])],
+    )
+    result = retrain(desk.folder, jobs=1)
+    assert (result.held_out, result.audited) == (0, 0) and "No audit post has a label" in result.cautions[0]
+    rows = [row | {"post_mark": "audit"} for row in read_rows(desk.folder / "labelled.csv")]
+    save(desk.folder / "labelled.csv", [rows[0], *(row.values() for row in rows)])
+    for _ in range(8):
+        give(desk, "audit", label="negative")
+    result = retrain(desk.folder, jobs=1)
+    assert (result.held_out, result.audited) == (8, 8) and "labelled for teaching: 5" in result.cautions[0]
+
+
+def test_each_answer_is_in_the_sheet_at_once_and_edits_there_are_kept(desk, read_rows):
+    sheet = desk.folder / "labelled.csv"
+
+    def shown():
+        return {row["text"]: (row["label"], row.get("why", "")) for row in read_rows(sheet)}
+
+    first, second = (give(desk, mix, label="negative") for mix in ("teach", "audit"))
+    assert shown() == {first: ("negative", ""), second: ("negative", "")}
+    assert not (desk.folder / "kept").exists()
+    edited = read_rows(sheet)[0] | {"label": "pos", "why": "irony"}
+    typed = save(sheet, [edited, edited.values()]).read_bytes()
+    question = desk.next()
+    desk.answer(question.key, "neutral")
+    kept = {first: ("positive", "irony"), second: ("negative", "")}
+    assert shown() == kept | {question.text: ("neutral", "")}
+    desk.undo(question.key)
+    assert shown() == kept
+    retrain(desk.folder, jobs=1)
+    assert shown() == kept and [file.read_bytes() for file in (desk.folder / "kept").iterdir()] == [typed]
+
+
+def test_a_sheet_with_a_typo_is_left_alone_and_the_answer_is_stored(desk, read_rows, caplog):
+    give(desk, "teach", label="negative")
+    edited = read_rows(desk.folder / "labelled.csv")[0] | {"label": "postive"}
+    typed = save(desk.folder / "labelled.csv", [edited, edited.values()]).read_bytes()
+    give(desk, "teach", label="neutral")
+    assert (desk.folder / "labelled.csv").read_bytes() == typed and "postive" in caplog.text
+    assert desk.counts()["teach"] == 2
 
 
 def test_a_pool_that_is_gone_is_named_and_the_job_reports_it(desk):

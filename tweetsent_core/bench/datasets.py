@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tweetsent_core.annotation.label_column import labels_of
 from tweetsent_core.arrays import Ints
 from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import DataFile, Overlap
@@ -16,7 +17,6 @@ from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.labels import UNLABELLED
-from tweetsent_core.learning.labelled import labels_of
 from tweetsent_core.packs.posts import read_all
 
 CROSS_VALIDATION = "cross-validation"

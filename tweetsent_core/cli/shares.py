@@ -11,13 +11,15 @@ from tweetsent_core.progress import log
 if TYPE_CHECKING:
     from tweetsent_core.shares.results import Shares
 
-By = Annotated[str | None, Option("--by", help="Group by a column, or by day, week, month or file.")]
-Timezone = Annotated[
-    str | None,
-    Option("--timezone", help="Where days start: Asia/Jakarta or +07:00. A time with no zone is UTC."),
+By = Annotated[
+    list[str] | None,
+    Option("--by", help="Group by a column, or by day, week, month or file. Repeat it for a cross-table."),
 ]
 Where = Annotated[
-    list[str] | None, Option("--where", metavar="COLUMN=VALUE", help="Count only these posts. Repeatable.")
+    list[str] | None,
+    Option(
+        "--where", metavar="COLUMN=VALUE", help="Count only these posts; with !=, all but these. Repeatable."
+    ),
 ]
 Compare = Annotated[
     tuple[str, str] | None,
@@ -25,15 +27,18 @@ Compare = Annotated[
 ]
 TopicColumn = Annotated[str | None, Option("--topic-column", help="Topics that may explain a difference.")]
 Draw = Annotated[int | None, Option("--draw", metavar="N", help="Write N random posts to label instead.")]
-Seed = Annotated[int, Option("--seed", help="Another seed draws other posts.")]
+Seed = Annotated[int | None, Option("--seed", help="Another seed draws other posts.")]
 Audit = Annotated[
-    Path | None, Option("--audit", help="A labelled random sample, which corrects the model's error.")
+    list[Path] | None,
+    Option("--audit", help="A labelled random sample, which corrects the model's error. Repeatable."),
 ]
-EstimatorName = Annotated[str, Option("--estimator", help="The plugin that uses the audit.")]
+EstimatorName = Annotated[
+    str | None, Option("--estimator", help="The plugin that uses the audit.", show_default="ppi")
+]
 Report = Annotated[Path | None, Option("--report", metavar="PAGE.html", help="Also draw the shares.")]
 
 
-@o.reads_posts("id", "time", "label", "target")
+@o.reads_posts("id", "time", "author", "label", "target")
 def shares(
     reading: ReadOptions,
     files: o.Files,
@@ -43,15 +48,15 @@ def shares(
     target: o.Target = None,
     targeter: o.TargeterName = None,
     by: By = None,
-    timezone: Timezone = None,
+    timezone: o.Timezone = None,
     where: Where = None,
     compare: Compare = None,
     topic_column: TopicColumn = None,
     draw: Draw = None,
-    seed: Seed = 0,
+    seed: Seed = None,
     audit: Audit = None,
     labels: o.LabelMap = None,
-    estimator: EstimatorName = "ppi",
+    estimator: EstimatorName = None,
     report: Report = None,
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
@@ -62,47 +67,56 @@ def shares(
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.shares import draw_audit_files, estimate_shares_files
 
-    wanted, name = _conditions(where or []), o.one_target(target, reading.target_column)
-    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
+    name, is_model_named = (
+        o.one_target(target, reading.target_column),
+        any([model, words, overrides, targeter]),
+    )
+    predictor = Predictor(lang, model, words or (), overrides or (), targeter) if is_model_named else None
     if draw is not None:
-        if audit or report:
-            raise UsageError("--draw only writes posts to label. Use --audit and --report once they are.")
+        if audit or report or compare or topic_column or labels or estimator:
+            raise UsageError(
+                "--draw only writes posts to label. Once they are, use --audit, and with it any of "
+                "--report, --compare, --topic-column, --labels and --estimator."
+            )
         drawn = draw_audit_files(
-            files, output, draw, seed=seed, options=reading, where=wanted, target=name, predictor=predictor
+            files,
+            output,
+            draw,
+            seed=seed or 0,
+            options=reading,
+            where=where,
+            by=by,
+            timezone=timezone,
+            target=name,
+            predictor=predictor or Predictor(lang),
         )
         log.info("Drew %s posts. Fill in the label column from the top, then use --audit.", f"{drawn:,}")
-        if name or reading.target_column:
-            log.info("Label what each post says about its target, not its mood as a whole.")
         return
+    if seed is not None:
+        raise UsageError("--seed needs --draw.")
+    if not audit and (estimator or labels or reading.label_column):
+        raise UsageError("--estimator, --labels and --label-column are for the labels of an --audit.")
     result = estimate_shares_files(
         files,
         output,
         predictor,
+        lang=lang,
         target=name,
         options=reading,
         by=by,
         timezone=timezone,
-        where=wanted,
+        where=where,
         compare=compare,
         topic_column=topic_column,
         audit=audit,
         labels=o.label_mapping(labels),
-        estimator=estimator,
+        estimator=estimator or "ppi",
         report=report,
         jobs=jobs,
         scheduler=scheduler,
         other_inputs=o.named_files(*(model or ()), *(words or ())),
     )
     _summarise(result)
-
-
-def _conditions(written: list[str]) -> dict[str, str]:
-    conditions = {
-        name.strip(): value for name, equals, value in (w.partition("=") for w in written) if equals
-    }
-    if len(conditions) != len(written):
-        raise UsageError("--where takes a column and its value, such as brand=Zuvira, once for each column.")
-    return conditions
 
 
 def _summarise(result: "Shares") -> None:

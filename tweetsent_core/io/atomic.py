@@ -1,14 +1,19 @@
-"""Results appear whole or not at all, and never in place of an input."""
+"""Results appear whole or not at all, and never in place of an input or of a person's labels."""
 
 import errno
+import filecmp
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from tweetsent_core.errors import OutputError
+from tweetsent_core.progress import log
 
+KEPT = "kept"
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".gz")
 _FIXES = {
     errno.ENOSPC: "Free some space or write to another disk.",
     errno.EDQUOT: "Free some space or write to another disk.",
@@ -27,13 +32,16 @@ def atomic_file(path: str | Path, inputs: Sequence[str | Path] = ()) -> Iterator
             return
         _check_replaceable(path, inputs)
         target = path.resolve()
-        draft = _draft_in(target.parent, target.suffix)
+        may_hold_labels = _check_not_labelled(path)
+        draft = _draft_in(target.parent, "".join(target.suffixes[-2:]))
         draft.touch(exist_ok=False)
         try:
             if target.exists():
                 shutil.copymode(target, draft)
             yield draft
             _flush(draft)
+            if may_hold_labels and _loses_labels(target, draft):
+                keep_copy(path)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -67,6 +75,17 @@ def staged_folder(
                 staging.rename(folder)
         finally:
             shutil.rmtree(work, ignore_errors=True)
+
+
+def keep_copy(file: Path) -> None:
+    places = (file.parent / KEPT / f"{file.stem}-{number}{file.suffix}" for number in count(1))
+    place = next(place for place in places if not place.exists() or filecmp.cmp(place, file, shallow=False))
+    place.parent.mkdir(exist_ok=True)
+    if not place.exists():
+        with atomic_file(place) as draft:
+            shutil.copyfile(file, draft)
+        shutil.copymode(file, place)
+    log.warning("%s may hold your own work, so it is kept whole as %s.", file, place)
 
 
 def is_new_folder(folder: Path) -> bool:
@@ -121,6 +140,28 @@ def _check_replaceable(path: Path, inputs: Sequence[str | Path]) -> None:
         raise OutputError(f"{path} is a folder. Name a file for the output.")
     if path.exists() and not os.access(path, os.W_OK):
         raise OutputError(f"{path} is read-only. Make it writable or choose another output name.")
+
+
+def _check_not_labelled(path: Path) -> bool:
+    """True for an earlier result with its input's label column, in which a person may have typed since."""
+    if path.suffix.lower() not in TABLE_SUFFIXES or not path.is_file():
+        return False
+    from tweetsent_core.io.labelled_files import LabelledFile  # Arrow is slow to import
+
+    file = LabelledFile(path)
+    if not file.are_passed_on and file.labels():
+        raise OutputError(
+            f"{path} has labels in its column '{file.columns[-1]}', which would be lost. "
+            "Choose another output name, or delete the file."
+        )
+    return bool(file.columns)
+
+
+def _loses_labels(file: Path, draft: Path) -> bool:
+    from tweetsent_core.io.labelled_files import LabelledFile
+
+    is_same = filecmp.cmp(file, draft, shallow=False)
+    return not is_same and bool(LabelledFile(file).labels() - LabelledFile(draft).labels())
 
 
 def _is_same_file(path: Path, source: str | Path) -> bool:

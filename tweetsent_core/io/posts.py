@@ -64,15 +64,22 @@ class PostBatch:
         """Each post's ISO time in `zone` or UTC, or "". Each file has its own order of day and month."""
         if (typed := self.column("time")) is None:
             return None
-        times: list[str] = []
+        typed, times = self.with_clocks(typed), list[str]()
         for roles, runs in groupby(self.runs, key=lambda run: run[1]):
-            start, rows = len(times), sum(rows for rows, _ in runs)
-            values = typed[start : start + rows]
-            if roles.clock_column:
-                clocks = filled_text(self.table[roles.clock_column].slice(start, rows)).to_pylist()
-                values = [with_clock(*cells, self.spellings) for cells in zip(values, clocks, strict=True)]
+            values = typed[len(times) : len(times) + sum(rows for rows, _ in runs)]
             times += parse_times(values, self.spellings, roles.file, zone).astype(str).tolist()
         return ["" if time == "NaT" else time for time in times]
+
+    def with_clocks(self, days: list[str]) -> list[str]:
+        """The time column, joined with the time of day where a file has that in a column of its own."""
+        times: list[str] = []
+        for rows, roles in self.runs:
+            values = days[len(times) : len(times) + rows]
+            if roles.clock_column:
+                clocks = filled_text(self.table[roles.clock_column].slice(len(times), rows)).to_pylist()
+                values = [with_clock(*cells, self.spellings) for cells in zip(values, clocks, strict=True)]
+            times += values
+        return times
 
 
 @dataclass

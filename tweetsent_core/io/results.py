@@ -6,18 +6,17 @@ takes its name.
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from itertools import count
 from pathlib import Path
 
 from tweetsent_core.errors import OutputError
-from tweetsent_core.io.atomic import atomic_file, files_in, is_new_folder, output_errors, staged_folder
-from tweetsent_core.progress import log
+from tweetsent_core.io.atomic import files_in, is_new_folder, keep_copy, output_errors, staged_folder
 
-RECORD, LOCK, KEPT = ".tweetsent-results.json", ".tweetsent-lock", "kept"
+RECORD, LOCK = ".tweetsent-results.json", ".tweetsent-lock"
+# Followed by a file's name, it holds the SHA-256 of what the product wrote there since the last run.
+REWRITTEN = ".tweetsent-rewritten-"
 FORMAT_VERSION = 1
 # The first release kept no record, so its folders are known by what they hold.
 _UNRECORDED = {
@@ -61,7 +60,16 @@ class Record:
 
     def is_changed(self, folder: Path, name: str) -> bool:
         """Whether the file is there, and is not as the product wrote it."""
-        return (folder / name).is_file() and sha256_of(folder / name) != self.files.get(name)
+        return (folder / name).is_file() and sha256_of(folder / name) not in self.hashes(folder, name)
+
+    def hashes(self, folder: Path, name: str) -> list[str]:
+        note = folder / f"{REWRITTEN}{name}.sha256"
+        since = (
+            note.read_text(encoding="ascii", errors="replace").split()
+            if self.files and note.is_file()
+            else []
+        )
+        return [*filter(None, [self.files.get(name)]), *since]
 
 
 @contextmanager
@@ -81,9 +89,20 @@ def results_folder(
             # The largest first, which leaves the least time in which a sheet could be saved unseen.
             for name in sorted(written, key=lambda name: -(staging / name).stat().st_size):
                 if record.is_changed(folder, name):
-                    _keep(folder, name)
+                    keep_copy(folder / name)
             record.files |= written
             (staging / RECORD).write_text(json.dumps(asdict(record), indent=1) + "\n", encoding="utf-8")
+
+
+@contextmanager
+def rewritten(folder: Path, name: str, record: Record) -> Iterator[Path]:
+    """Yield a path whose file then replaces one result. The record is left alone: a run may be writing it."""
+    note = folder / f"{REWRITTEN}{name}.sha256"
+    with staged_folder(folder) as staging:
+        yield staging / name
+        if record.is_changed(folder, name):
+            keep_copy(folder / name)
+        (staging / note.name).write_text(sha256_of(staging / name) + "\n", encoding="ascii")
 
 
 def destination(staging: Path) -> Path:
@@ -112,18 +131,6 @@ def _locked(folder: Path) -> Iterator[None]:
                 (folder / LOCK).unlink()
                 if is_new:
                     folder.rmdir()  # only if the run left nothing
-
-
-def _keep(folder: Path, name: str) -> None:
-    file, digest = folder / name, sha256_of(folder / name)
-    places = (folder / KEPT / f"{file.stem}-{number}{file.suffix}" for number in count(1))
-    place = next(place for place in places if not place.exists() or sha256_of(place) == digest)
-    place.parent.mkdir(exist_ok=True)
-    if not place.exists():
-        with atomic_file(place) as draft:
-            shutil.copyfile(file, draft)
-        shutil.copymode(file, place)
-    log.warning("%s may hold your own work, so it is kept whole as %s.", file, place)
 
 
 def _holds(folder: Path, names: Iterable[str]) -> bool:

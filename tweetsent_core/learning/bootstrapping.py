@@ -8,20 +8,19 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from tweetsent_core.annotation.corrections import marks_of
+from tweetsent_core.annotation.folder import COMMAND, CORPUS, RECIPE, Asked, AuditPost, ReturnedLabels
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
-from tweetsent_core.learning.audit import AuditPost, draw_audit
-from tweetsent_core.learning.corrections import marks_of
 from tweetsent_core.learning.intake import PoolPart
 from tweetsent_core.learning.labelling import Labelling, label_pool
 from tweetsent_core.learning.pool_source import NO_FILES, PoolSource
 from tweetsent_core.learning.report import Summary, render_report, summarise
-from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, Asked, ReturnedLabels
-from tweetsent_core.learning.worth_labelling import worth_labelling
+from tweetsent_core.learning.worth_labelling import audit_posts, worth_labelling
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe
@@ -45,7 +44,8 @@ class Bootstrapped:
     @classmethod
     def of(cls, labelling: Labelling, answered: Collection[str] = ()) -> "Bootstrapped":
         """The posts with the `answered` keys are not asked about again."""
-        to_label, audit = worth_labelling(labelling, answered), draw_audit(labelling)
+        audit = audit_posts(labelling)
+        to_label = worth_labelling(labelling, [post.text for post in audit], answered)
         return cls(labelling.model, labelling.recipe, summarise(labelling), to_label, audit=audit)
 
     def save(self, folder: str | Path) -> None:
@@ -53,7 +53,7 @@ class Bootstrapped:
         if self.corpus is None:
             raise UsageError("bootstrap_files has already written its results. Copy their folder instead.")
         with results_folder(folder, command=COMMAND) as staging:
-            returned = ReturnedLabels(Path(folder), self.recipe)
+            returned = ReturnedLabels(Path(folder), self.recipe.lang, self.recipe.label_set)
             returned.take_in()
             self.write(staging, [(self.corpus, self.corpus["text"].to_pylist())], returned)
 

@@ -1,6 +1,6 @@
 """Takes a pool in: tokenises it into shards, and finds which of its posts count."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from tweetsent_core.annotation.label_column import is_post
+from tweetsent_core.annotation.teaching import without_audit
 from tweetsent_core.arrays import Bools, Floats, Ints, draw
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning import shards
-from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.learning.shards import ShardFiles
 from tweetsent_core.model.seeding import Posts
 from tweetsent_core.progress import log, stage
@@ -29,6 +30,8 @@ class PoolPart(NamedTuple):
     texts: list[str]
     authors: list[str]
     labels: Ints
+    audited: Sequence[str] = ()
+    """Posts with an audit's label. No label of theirs or of a copy, in any part, is learned from."""
 
 
 @dataclass
@@ -91,6 +94,7 @@ def _tokenise(
     recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers
 ) -> tuple[list[ShardFiles], Ints, Bools, Ints]:
     reading, hashes, empty, labels = shards.fingerprint(recipe.analyzer), [], [], []
+    labelled, audited = list[str](), list[str]()
 
     def written() -> Iterator[ShardFiles]:
         start = 0
@@ -99,6 +103,8 @@ def _tokenise(
             hashes.append(np.fromiter(map(hash, stripped), np.int64))
             empty.append(~np.fromiter(map(is_post, stripped), bool))
             labels.append(part.labels)
+            labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())
+            audited.extend(part.audited)
             yield ShardFiles.write(folder, number, start, part.table, part.texts, part.authors, reading)
             start += len(part.texts)
 
@@ -112,7 +118,8 @@ def _tokenise(
         raise InputError("The pool has no posts. Check that the file has rows under its header.")
     if reused:
         log.info("Resumed: %d of %d shards were already tokenised.", reused, len(files))
-    return files, np.concatenate(hashes), np.concatenate(empty), np.concatenate(labels)
+    teaching = without_audit(np.concatenate(labels), labelled, audited)
+    return files, np.concatenate(hashes), np.concatenate(empty), teaching
 
 
 def _first_of_each(hashes: Ints, is_labelled: Bools) -> Bools:

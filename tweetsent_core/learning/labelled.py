@@ -1,35 +1,17 @@
-"""Reads the label column of files of posts."""
+"""Reads the labels that a model may learn from."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
+from tweetsent_core.annotation.label_column import is_post, labels_of, spellings_of
+from tweetsent_core.annotation.teaching import audited_texts, without_audit
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
-from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
 from tweetsent_core.packs.posts import read_all
-from tweetsent_core.packs.spellings import label_spellings
-from tweetsent_core.progress import log
-from tweetsent_core.registry import registry
-
-# Such as #NAME? and #DIV/0!, also with an opening mark and a translated word.
-SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!|N/A)")
-
-
-def is_post(text: str) -> bool:
-    """Not blank, and not what a spreadsheet left where it took a post for a formula."""
-    return bool(text := text.strip()) and not SPREADSHEET_ERROR.fullmatch(text)
-
-
-def spellings_of(label_set: LabelSet) -> Mapping[str, str]:
-    """Packs say how their languages write the sentiment labels."""
-    return label_spellings() if label_set.is_sentiment else {}
 
 
 def parse_labels(
@@ -39,57 +21,21 @@ def parse_labels(
     return LabelReader(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
 
 
-class PeoplesLabels:
-    """Reads the label column a batch at a time, without the labels that tweetsent itself guessed."""
-
-    def __init__(
-        self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None, label_set: LabelSet
-    ) -> None:
-        self._names, self._guesses = ", ".join(map(str, paths)), 0
-        first = ("row", 2) if len(paths) == 1 else ("post", 1)
-        self._reader = LabelReader(label_set, spellings_of(label_set), mapping, first, self._names)
-
-    def read(self, posts: PostBatch) -> Ints:
-        column, names = posts.column("label"), posts.table.column_names
-        if column is None:
-            raise InputError(
-                f"{self._names} has no label column. Its columns are: {', '.join(names)}. "
-                "Name the right one with --label-column."
-            )
-        if posts.columns["label"] == "prediction" and "prediction_lang" in names:
-            raise InputError(
-                f"{self._names}: 'prediction' holds tweetsent's own answers, not a person's labels. "
-                "If a person has checked them, rename the column."
-            )
-        labels = self._reader.read(column)
-        if {"confidence", "origin"} <= set(names):
-            guessers = {"expansion", *registry().names("seeder")} - {"labels"}
-            sizes, roles = zip(*posts.runs, strict=True)
-            is_ours = np.repeat([each.columns.get("label") == "label" for each in roles], sizes)
-            origins = filled_text(posts.table["origin"]).to_pylist()
-            guessed = is_ours & np.array([origin in guessers for origin in origins], bool)
-            labels[guessed] = UNLABELLED
-            self._guesses += int(guessed.sum())
-        return labels
-
-    def finish(self) -> None:
-        self._reader.finish()
-        if self._guesses:
-            log.warning(
-                f"{self._guesses} labels in {self._names} are tweetsent's own guesses, and are not used. "
-                "Where a person has checked one, write 'labels' as its origin."
-            )
-
-
-def labels_of(
+def teaching_labels(
     posts: PostBatch,
     paths: Sequence[str | Path],
     mapping: Mapping[str, str] | None = None,
     label_set: LabelSet = LABELS,
 ) -> Ints:
-    column = PeoplesLabels(paths, mapping, label_set)
-    labels = column.read(posts)
-    column.finish()
+    """The label column, less the labels of audit posts."""
+    given = labels_of(posts, paths, mapping, label_set)
+    texts = [posts.texts[row] for row in (given != UNLABELLED).nonzero()[0].tolist()]
+    labels = without_audit(given, texts, audited_texts(posts, given))
+    if texts and (labels == UNLABELLED).all():
+        raise InputError(
+            f"Every label in {', '.join(map(str, paths))} is an audit's. A model that learned from them "
+            "would seem better than it is. Label other posts to teach it."
+        )
     return labels
 
 
@@ -98,8 +44,8 @@ def read_labelled(
     options: ReadOptions = DEFAULT_OPTIONS,
     mapping: Mapping[str, str] | None = None,
 ) -> tuple[list[str], Ints]:
-    """The posts that have both a text and a label, and their class numbers."""
+    """The posts that have both a text and a label to learn from, and their class numbers."""
     posts = read_all(paths, options)
-    labels = labels_of(posts, paths, mapping)
+    labels = teaching_labels(posts, paths, mapping)
     kept = [row for row, text in enumerate(posts.texts) if is_post(text) and labels[row] != UNLABELLED]
     return [posts.texts[row] for row in kept], labels[kept]

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from tweetsent_core.annotation.teaching import trace_taught
 from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
@@ -92,6 +93,7 @@ def label_pool(
             shares[files.rows] = within(part, recipe.is_learned)
     shares[pool.empty | pool.unwanted] = 0
     model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
+    trace_taught(model, (sample.batch.texts[post] for post in pool.is_labelled[rows].nonzero()[0].tolist()))
     reviewed = np.union1d(
         draw(len(rows), MOST_REVIEWED, recipe.random_seed), pool.is_labelled[rows].nonzero()[0]
     )

@@ -7,6 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
+from tweetsent_core.annotation.label_column import PeoplesLabels
+from tweetsent_core.annotation.teaching import audited_texts
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
@@ -14,8 +17,6 @@ from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.intake import PoolPart
-from tweetsent_core.learning.labelled import PeoplesLabels
-from tweetsent_core.learning.store import NOT_RELEVANT, Entry, key_of
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
 
@@ -41,22 +42,25 @@ def pool_parts(
         log.info("Using the %d labels that you gave in this folder.", len(wanted))
     if left_out := sum(entry.mark == NOT_RELEVANT for entry in returned.values()):
         log.info("Leaving out the %d posts that you marked as not relevant.", left_out)
+    audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
     for posts in batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
         if uses_labels and posts.column("label") is not None:
             with _unless_not_sentiment():
                 labels = column.read(posts)
             own += int((labels != UNLABELLED).sum())
+            audited += audited_texts(posts, labels)
         for row, key in enumerate(map(key_of, posts.texts) if wanted else ()):
             if key in stored_as:
                 labels[row] = wanted[stored_as[key]]
                 unseen.pop(stored_as[key], None)
-        texts = only_relevant(posts.texts, returned)
-        yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels)
+        texts = _only_relevant(posts.texts, returned)
+        yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels, audited)
+        audited = []
     with _unless_not_sentiment():
         column.finish()
     if own:
-        log.info("Using the %d labels in the column '%s'.", own, posts.columns["label"])
+        log.info("Read %d labels in the column '%s'.", own, posts.columns["label"])
     if unseen := {key: text for key, text in unseen.items() if text}:
         log.warning("%d posts that you labelled are not in the pool. They are added to it.", len(unseen))
         texts, classes = list(unseen.values()), np.array([wanted[key] for key in unseen], np.int8)
@@ -69,7 +73,7 @@ def pool_parts(
         yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
 
 
-def only_relevant(texts: list[str], returned: Mapping[str, Entry]) -> list[str]:
+def _only_relevant(texts: list[str], returned: Mapping[str, Entry]) -> list[str]:
     """With an empty text in place of each post that is marked as not relevant."""
     marked = {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}
     return ["" if key_of(text) in marked else text for text in texts] if marked else texts

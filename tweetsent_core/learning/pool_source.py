@@ -39,6 +39,11 @@ class PoolSource:
         rejects = Path(data["rejects_file"]) if "rejects_file" in data else None
         return cls(data["files"], ReadOptions(**data["options"], rejects=rejects), data["labels"])
 
+    @staticmethod
+    def mapping_in(folder: Path) -> Mapping[str, str]:
+        """What `--labels` said, which holds for the folder's sheets too."""
+        return dict(read_mapping(folder / POOL).get("labels", {})) if (folder / POOL).exists() else {}
+
     def write(self, staging: Path, folder: Path) -> None:
         """Files are named as the folder's recipe names them."""
         options = {name: value for name, value in asdict(self.options).items() if value is not None}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tweetsent_core.annotation.label_column import is_post
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.fitting import fit_model
-from tweetsent_core.learning.labelled import is_post
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe, starting_model

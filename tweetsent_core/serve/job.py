@@ -34,7 +34,8 @@ class Job:
     def _run(self) -> None:
         try:
             with showing(self._stage):
-                self.state = {"status": "done", "result": self._work()}
+                self._work()
+            self.state = {"status": "done"}
         except KeyboardInterrupt:
             self.state = {"status": "idle"}
         except Exception as error:

@@ -90,8 +90,15 @@ def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
         return retraining.state
 
     @routes.get("/retrain")
-    async def progress() -> dict[str, Any]:
-        return retraining.state
+    def progress() -> dict[str, Any]:
+        from tweetsent_core.workflows.retrain import last_retrained
+
+        state = retraining.state
+        if state["status"] in ("running", "failed"):
+            return state
+        # From the folder, so it outlasts a restart, and goes when another run replaces the model.
+        result = last_retrained(desk.folder)
+        return state | {"result": result} if result else {"status": "idle"}
 
     return routes
 

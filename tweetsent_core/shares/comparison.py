@@ -1,14 +1,14 @@
 """How each label's share differs between two groups, in figures and in a sentence."""
 
 from dataclasses import dataclass, field
+from statistics import NormalDist
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Floats
 from tweetsent_core.labels import LabelSet
-from tweetsent_core.shares.estimator import Estimate, wilson
-from tweetsent_core.shares.groups import THROUGH
-from tweetsent_core.shares.periods import WEEK
+from tweetsent_core.shares.estimator import Estimate, Z, wilson
+from tweetsent_core.shares.groups import THROUGH, WEEK
 from tweetsent_core.shares.reasons import Reason
 
 MOSTLY, PARTLY = 0.5, 0.25
@@ -16,7 +16,7 @@ MOSTLY, PARTLY = 0.5, 0.25
 
 @dataclass
 class Change:
-    """A label's share in the two groups, and the 95% interval of the second less the first."""
+    """A label's share in the two groups, and the interval of the second less the first."""
 
     label: str
     first: float
@@ -73,13 +73,20 @@ class Comparison:
         return f"{subject}{about} {moved} (±{max(margin, 0.1):.{digits}f}){ending}."
 
 
-def changes(label_set: LabelSet, pair: Estimate, posts: Ints, is_audited: bool) -> list[Change]:
-    """Newcombe's interval: the two groups' distances to their own ends add as squares."""
-    below, above = (pair.share - pair.low) ** 2, (pair.high - pair.share) ** 2
+def changes(label_set: LabelSet, pair: Estimate, sizes: Floats, is_audited: bool) -> list[Change]:
+    """Newcombe's interval: the two groups' distances to their own ends add as squares.
+
+    `sizes` is how many independent posts each share is worth. By Bonferroni's rule, all the labels' intervals
+    hold together 95% of the time. Two labels are one comparison, since one gains what the other loses.
+    """
+    labels = int(pair.share.any(axis=0).sum())
+    z = NormalDist().inv_cdf(1 - 0.025 / (labels if labels > 2 else 1))
+    luck = wilson(pair.share, sizes, z)
+    below, above = (luck.share - luck.low) ** 2, (luck.high - luck.share) ** 2
     if is_audited:
-        # Those intervals are about these very posts. A real change must also exceed the luck of who posted.
-        luck = wilson(pair.share, posts[:, None])
-        below, above = below + (luck.share - luck.low) ** 2, above + (luck.high - luck.share) ** 2
+        # Those intervals are about these very posts, and leave out the luck of who posted.
+        below += (z / Z * (pair.share - pair.low)) ** 2
+        above += (z / Z * (pair.high - pair.share)) ** 2
     difference = pair.share[1] - pair.share[0]
     low, high = difference - np.sqrt(below[1] + above[0]), difference + np.sqrt(above[1] + below[0])
     figures = np.column_stack([*pair.share, low.clip(-1), high.clip(max=1)]).tolist()

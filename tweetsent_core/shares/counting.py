@@ -1,127 +1,146 @@
-"""Takes posts through a predictor once, keeping totals, the audited posts, and a sample to compare."""
+"""Counts each group's answers, and corrects them by an audit."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-import pyarrow as pa
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.annotation.randomness import check_random
+from tweetsent_core.annotation.teaching import was_taught
+from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import ArrowTexts
-from tweetsent_core.io.arrays import string_array, to_arrow
-from tweetsent_core.io.posts import PostBatch
+from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.labels import UNLABELLED, one_hot
+from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions, no_answer_notice
-from tweetsent_core.model.targets import Targets, not_naming_notice
-from tweetsent_core.predictor import Predictor
-from tweetsent_core.progress import stage
-from tweetsent_core.shares.audit import Audit
-from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilson
-from tweetsent_core.shares.groups import Grouping, cells, chosen_rows, columns_named
-from tweetsent_core.shares.matching import Matcher
-from tweetsent_core.shares.randomness import check_random
+from tweetsent_core.model.targets import not_naming_notice
+from tweetsent_core.shares.auditing import Audit
+from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, sums_by, wilson
+from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, columns_named
+from tweetsent_core.shares.population import Population
 from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample
-from tweetsent_core.shares.reservoir import Reservoir
-from tweetsent_core.shares.tally import Tally
-from tweetsent_core.workers import Workers
 
 MOST_SAMPLED = 10_000
 
 
 class Count:
+    """`rows`, `groups`, `answers` and `clusters` have a value for each post that has an answer."""
+
     def __init__(
         self,
-        predictor: Predictor,
+        population: Population,
+        chosen: Ints,
+        where: Sequence[Condition],
         grouping: Grouping,
-        audit: Audit | None,
-        where: Mapping[str, str],
-        topic_column: str | None,
-        target: str | None = None,
+        answer: Callable[[Ints], Predictions],
     ) -> None:
-        if audit is not None and not len(audit.classes):
-            raise InputError(
-                f"{audit.name} has no labels yet. Give each post one of: {', '.join(predictor.label_set)}."
-            )
-        self.predictor, self.grouping, self.where = predictor, grouping, where
-        self.tally, self.unanswered = Tally(predictor.label_set), Counter[str]()
-        self._matcher = None if audit is None else Matcher(audit)
-        self._topic_column = topic_column
-        self.target, self.not_naming = target, 0
-        self._samples: dict[int, Reservoir] = {}
+        self.population, self.where, self.grouping = population, where, grouping
+        once = population.once_each(chosen, grouping.of_row)
+        rows, groups, size = chosen[once], grouping.of_row[once], len(grouping.names)
+        found = answer(rows)
+        kept = (found.classes != UNLABELLED).nonzero()[0]
+        self.cautions = _left_out(population, rows, found)
+        if not len(kept):
+            wanted = f"with {' and '.join(map(str, where))} " if where else ""
+            raise InputError(" ".join([f"There are no posts {wanted}to count.", *self.cautions]))
+        if repeats := len(chosen) - len(once):
+            self.cautions.append(f"Rows that repeat an earlier post, and count once: {repeats:,}.")
+        self.rows, self.groups, self.label_set = rows[kept], groups[kept], found.label_set
+        languages = [found.languages[post] for post in kept.tolist()]
+        self.answers = Predictions(found.probabilities[kept], languages, found.label_set)
+        self.posts = np.bincount(self.groups, minlength=size)
+        self.unanswered = np.bincount(groups, minlength=size) - self.posts
+        self.clusters = population.clusters(self.rows)
+        said = one_hot(self.answers.classes, self.label_set)
+        self.shares, self.sizes = effective_sizes(self.groups, self.clusters, said, size)
 
-    def read(self, batches: Iterable[PostBatch], workers: Workers) -> None:
-        waiting: deque[tuple[PostBatch, Ints, Ints]] = deque()
-
-        def texts() -> Iterator[tuple[ArrowTexts, Targets | None]]:
-            for posts in batches:
-                rows = chosen_rows(posts, self.where)
-                waiting.append((posts, rows, self.grouping.numbers(posts, rows)))
-                column = posts.column("target")
-                targets = self.target if column is None else [column[row] for row in rows.tolist()]
-                yield ArrowTexts(posts.text_array.take(to_arrow(rows))), targets
-
-        with stage("Predicting") as advance:
-            for found in self.predictor.predict_parts(texts(), workers):
-                self._add(*waiting.popleft(), found)
-                advance(len(found))
-        if not self.tally.posts.any():
-            wanted = " and ".join(f"{name}={value}" for name, value in self.where.items())
-            reason = no_answer_notice(self.unanswered) if self.unanswered else ""
-            reason = (
-                not_naming_notice(self.not_naming, self.target) if self.target and self.not_naming else reason
-            )
-            raise InputError(
-                f"There are no posts {f'with {wanted} ' if wanted else ''}to count. {reason}".strip()
-            )
-
-    def estimate(self, estimator: Estimator) -> tuple[Estimate, Ints]:
+    def estimate(
+        self, estimator: Estimator, audit: Audit | None, models: Iterable[Model]
+    ) -> tuple[Estimate, Ints]:
         """The shares, which are NaN for a group with no answer, and each group's audited posts."""
-        posts, label_set = self.tally.posts, self.predictor.label_set
-        filled, audited = posts.nonzero()[0], np.zeros(len(posts), int)
-        if self._matcher is None:
-            found = wilson(self.tally.predicted[filled] / posts[filled, None], posts[filled, None])
+        if audit is None:
+            found, audited = wilson(self.shares, self.sizes), np.zeros(len(self.posts), int)
         else:
-            name = self._matcher.audit.name
-            # A post that --where left out, or that got no answer, is in no share.
-            usable = [pair for pair in self._matcher.finish() if not np.isnan(pair[0].probabilities[0])]
-            if not usable:
-                raise InputError(f"{name} has no label for any of the posts that are counted.")
-            rows = ((post.group, post.place, post.probabilities, label) for post, label in usable)
-            groups, places, probabilities, classes = map(np.array, zip(*rows, strict=True))
-            check_random(name, self.tally, label_set, groups, places, probabilities)
-            sums, labels = self.tally.trait_sums[filled, :-1], one_hot(classes, label_set).astype(float)
-            found = estimator.estimate(
-                Evidence(posts[filled], sums, filled.searchsorted(groups), probabilities, labels)
-            )
-            audited = np.bincount(groups, minlength=len(posts))
-        values = np.full((len(found), len(posts), len(label_set)), np.nan)
-        values[:, filled] = found
-        return Estimate(*values), audited
+            found, audited = self._corrected(estimator, audit, models)
+        return Estimate(*np.where(self.posts[:, None] > 0, np.array(found), np.nan)), audited
 
-    def sample(self, first: int, second: int) -> Sample:
-        sides = [self._samples[group].rows for group in (first, second)]
-        columns = pa.concat_tables(sides).to_pydict()
-        is_second = np.arange(len(columns["text"])) >= len(sides[0])
-        topics = columns.get("topic")
-        return Sample(columns["text"], columns["language"], np.array(columns["class"]), is_second, topics)
+    def sample(self, first: int, second: int, topic_column: str | None) -> Sample:
+        posts, random = self.population.posts, np.random.default_rng(0)
+        sides = (random.permutation((self.groups == side).nonzero()[0]) for side in (first, second))
+        drawn = np.concatenate([side[:MOST_SAMPLED] for side in sides])
+        name = topic_column or next((name for name in TOPIC_COLUMNS if columns_named(posts, name)), None)
+        return Sample(
+            self.population.texts.take(to_arrow(self.rows[drawn])).to_pylist(),
+            [self.answers.languages[post] for post in drawn.tolist()],
+            self.answers.classes[drawn],
+            self.groups[drawn] == second,
+            self.clusters[drawn],
+            cells(posts, name, "--topic-column").take(to_arrow(self.rows[drawn])).to_pylist()
+            if name
+            else None,
+        )
 
-    def _add(self, posts: PostBatch, rows: Ints, groups: Ints, predictions: Predictions) -> None:
-        places = self.tally.add(groups, predictions)
-        self.unanswered += predictions.unanswered
-        self.not_naming += predictions.not_naming
-        if self._matcher is not None:
-            numbers = np.zeros((2, len(posts)), int)
-            probabilities = np.full((len(posts), len(predictions.label_set)), np.nan)
-            numbers[:, rows], probabilities[rows] = (groups, places), predictions.probabilities
-            self._matcher.look_in(posts, numbers[0], numbers[1], probabilities)
-        topic_column = self._topic_column or next((n for n in TOPIC_COLUMNS if columns_named(posts, n)), None)
-        topics = {"topic": cells(posts, topic_column, "--topic-column")} if topic_column else {}
-        if sides := self.grouping.may_be_compared():
-            classes = predictions.classes
-            table = pa.table({"text": posts.text_array, **topics}).take(to_arrow(rows))
-            table = table.append_column("language", string_array(predictions.languages))
-            table = table.append_column("class", to_arrow(classes))
-            for side in sides:
-                own = ((groups == side) & (classes != UNLABELLED)).nonzero()[0]
-                self._samples.setdefault(side, Reservoir(MOST_SAMPLED)).add(table.take(to_arrow(own)))
+    def _corrected(
+        self, estimator: Estimator, audit: Audit, models: Iterable[Model]
+    ) -> tuple[Estimate, Ints]:
+        """Each stratum is estimated as a group is, and then weighs as much as it has posts."""
+        population, probabilities, size = self.population, self.answers.probabilities, len(self.posts)
+        posts = population.post_of_row[self.rows]
+        strata, is_audited = audit.strata(posts, self.groups), audit.labels[posts] != UNLABELLED
+        if not is_audited.any():
+            raise InputError(f"{audit.name} has no label for any of the posts that are counted.")
+        if not audit.is_known_random:
+            texts = population.texts.take(to_arrow(self.rows))
+            columns = {
+                name: Values.of(cells(population.posts, name, "--audit")) for name in population.categories()
+            }
+            counted = {name: (values, of_row[self.rows]) for name, (values, of_row) in columns.items()}
+            is_taught = was_taught(models, texts.to_pylist())
+            check_random(audit.name, strata, is_audited, texts, self.answers, is_taught, counted)
+        sizes, labels = (
+            np.bincount(strata),
+            one_hot(audit.labels[posts][is_audited], self.label_set).astype(float),
+        )
+        sums = sums_by(strata, probabilities, len(sizes))
+        share, low, high = estimator.estimate(
+            Evidence(sizes, sums, strata[is_audited], probabilities[is_audited], labels)
+        )
+        group = self.groups[np.unique(strata, return_index=True)[1]]
+        weight = (sizes / self.posts[group])[:, None]
+        whole = sums_by(group, weight * share, size)
+        below, above = (np.sqrt(sums_by(group, (weight * (end - share)) ** 2, size)) for end in (low, high))
+        found = Estimate(whole, (whole - below).clip(0), (whole + above).clip(max=1))
+        return found, np.bincount(self.groups[is_audited], minlength=size)
+
+
+def effective_sizes(groups: Ints, clusters: Ints, labels: Floats, size: int) -> tuple[Floats, Floats]:
+    """Each group's shares, and for each, how many independent posts it is worth: copies rise and fall as one.
+
+    That is Kish's effective size, or less where the large clusters have an unusual label.
+    """
+    width = clusters.max() + 1
+    pairs, cluster = np.unique(groups.astype(np.int64) * width + clusters, return_inverse=True)
+    group, counts = pairs // width, sums_by(cluster, labels, len(pairs))
+    copies = counts.sum(axis=1, keepdims=True)
+    posts = sums_by(group, copies, size).clip(1)
+    shares = sums_by(group, counts, size) / posts
+    scatter = sums_by(group, (counts - copies * shares[group]) ** 2, size) / (shares * (1 - shares)).clip(
+        1e-12
+    )
+    return shares, posts**2 / np.maximum(sums_by(group, copies**2, size), scatter).clip(1)
+
+
+def _left_out(population: Population, rows: Ints, found: Predictions) -> list[str]:
+    notices = []
+    if found.not_naming and population.is_target_given:
+        notices.append(not_naming_notice(found.not_naming, population.target))
+    if left := [population.posts.texts[row] for row in rows[found.classes == UNLABELLED].tolist()]:
+        empty = sum(not text.strip() for text in left)
+        is_stored = population.hides_target and found.names_target is None
+        not_naming = len(left) - empty - found.unanswered.total() if is_stored else 0
+        notices.append(
+            f"The shares leave out {len(left):,} of {len(rows):,} posts."
+            + (f" Empty posts: {empty:,}." if empty else "")
+            + (f" Posts that don't name the target: {not_naming:,}." if not_naming else "")
+            + (f" {no_answer_notice(found.unanswered)}" if found.unanswered else "")
+        )
+    return notices

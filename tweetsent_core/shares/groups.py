@@ -1,22 +1,31 @@
 """Which posts are counted, and in which group."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.arrays import filled_text, string_array, string_scalar
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import name_key
 from tweetsent_core.io.spellings import ROLES
-from tweetsent_core.shares.periods import PERIODS, LocalTimes, period_named, period_starts
+from tweetsent_core.text.identity import files_of
 
-ALL, NO_GROUP, FILE, THROUGH = "all", "(none)", "file", ".."
+DAY, WEEK, MONTH = PERIODS = "day", "week", "month"
+ALL, NO_GROUP, FILE, THROUGH, CROSSED = "all", "(none)", "file", "..", " / "
 MOST_GROUPS = 10_000
+# Column names are matched without their punctuation, so another operator would pass for part of the name.
+CONDITION = re.compile(r"(?![!~-])([^=]*[^=\s!<>~^*$|&:+-])\s*(!?)=(?![=~<>])(.*)", re.DOTALL)
+Where = Mapping[str, str] | Iterable[str]
+"""Columns with their values, or conditions such as `brand!=Zuvira`."""
 
 
 def group_key(name: str) -> str:
@@ -42,91 +51,150 @@ def cells(posts: PostBatch, name: str, option: str, others: Sequence[str] = ()) 
     return first.combine_chunks()
 
 
-def chosen_rows(posts: PostBatch, where: Mapping[str, str]) -> Ints:
+class Values(NamedTuple):
+    """A column's distinct values, and each row's. Those that differ only in case or spacing are one."""
+
+    names: list[str]
+    of_row: Ints
+
+    @classmethod
+    def of(cls, column: pa.Array) -> "Values":
+        encoded = column.dictionary_encode()
+        return cls(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(int)).merged()
+
+    def merged(self) -> "Values":
+        spelt: dict[str, tuple[int, str]] = {}
+        numbers = [spelt.setdefault(group_key(name), (len(spelt), name.strip()))[0] for name in self.names]
+        return Values([name for _, name in spelt.values()], np.array(numbers, int)[self.of_row])
+
+    def in_order(self) -> "Values":
+        """By name, with numbers by size and the empty one last."""
+        keys = [(not name, name.isdigit() and len(name), group_key(name)) for name in self.names]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        return Values([self.names[number] for number in order], np.argsort(order)[self.of_row])
+
+    def equal_to(self, wanted: str) -> Bools:
+        return np.array([group_key(name) == group_key(wanted) for name in self.names], bool)[self.of_row]
+
+
+class Condition(NamedTuple):
+    column: str
+    is_negated: bool
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.column}{'!' * self.is_negated}={self.value}"
+
+
+def read_conditions(where: Where | None) -> list[Condition]:
+    if isinstance(where, Mapping):
+        where = [f"{name}={value}" for name, value in where.items()]
+    found = []
+    for written in [where] if isinstance(where, str) else where or ():
+        if not (parts := CONDITION.fullmatch(written.strip())):
+            raise UsageError(f"--where can't read '{written}'. It takes COLUMN=VALUE or COLUMN!=VALUE.")
+        found.append(Condition(parts[1], bool(parts[2]), parts[3].strip()))
+    wanted = [name_key(each.column) for each in found if not each.is_negated]
+    if len(set(wanted)) < len(wanted):
+        raise UsageError("--where asks for two values of one column, and no post has both. Use --by, or !=.")
+    return found
+
+
+def chosen_rows(posts: PostBatch, where: Iterable[Condition]) -> Ints:
     is_chosen = np.ones(len(posts), bool)
-    for name, wanted in where.items():
-        values, value_of = _distinct(cells(posts, name, "--where"))
-        is_chosen &= np.array([group_key(value) == group_key(wanted) for value in values], bool)[value_of]
+    for each in where:
+        values = Values.of(cells(posts, each.column, "--where"))
+        is_equal = values.equal_to(each.value)
+        if each.is_negated and each.value and not is_equal.any():
+            hint = choices(each.value, [name[:60] for name in values.names[:50] if name])
+            raise UsageError(f"--where {each} leaves nothing out: no post has that value. {hint}")
+        is_chosen &= is_equal != each.is_negated
     return is_chosen.nonzero()[0]
 
 
+def period_in(posts: PostBatch, by: str) -> str | None:
+    """A column called `week` is an ordinary one, unless the posts have times."""
+    is_column = bool(columns_named(posts, by)) and "time" not in posts.columns
+    return by.lower() if by.lower() in PERIODS and not is_column else None
+
+
+def is_by_file(posts: PostBatch, by: str) -> bool:
+    return by.lower() == FILE and not columns_named(posts, by)
+
+
+def values_by(posts: PostBatch, by: str, timezone: str | None) -> Values:
+    """What one `--by` makes of each row. Files stay in the order given."""
+    if is_by_file(posts, by):
+        return Values.of(string_array(files_of(posts)))
+    if (period := period_in(posts, by)) is None:
+        return Values.of(cells(posts, by, "--by", [*PERIODS, FILE])).in_order()
+    if (times := posts.times(timezone)) is None:
+        raise InputError(f"--by {period} needs each post's time. Name its column with --time-column.")
+    starts, start_of = np.unique(
+        _period_starts(np.array(times, "datetime64[s]"), period), return_inverse=True
+    )
+    return Values(["" if np.isnat(start) else str(start) for start in starts], start_of)
+
+
 class Grouping:
-    """Numbers the groups as they appear. Names that differ only in case or spacing are one group."""
+    """The groups of some rows, in the order in which they are shown. Several `by` are crossed."""
 
-    def __init__(self, by: str | None, compare: Sequence[str] | None, times: LocalTimes) -> None:
-        if compare is not None and (by is None or isinstance(compare, str) or len(compare) != 2):
+    def __init__(
+        self,
+        posts: PostBatch,
+        rows: Ints,
+        by: Sequence[str],
+        compare: Sequence[str] | None,
+        timezone: str | None,
+    ) -> None:
+        if compare is not None and (not by or isinstance(compare, str) or len(compare) != 2):
             raise UsageError("--compare takes two of the groups that --by makes.")
-        self.by, self._compare, self._times = by, [str(side) for side in compare or ()], times
-        self.is_told_to_compare = compare is not None
-        self.period: str | None = None
-        self.names: list[str] = []
-        self._numbers: dict[str, int] = {}
-
-    def numbers(self, posts: PostBatch, rows: Ints) -> Ints:
-        values, value_of = self._values(posts)
-        numbers = np.zeros(len(values), int)
-        for value in np.unique(value_of[rows]).tolist():
-            numbers[value] = self._number(values[value].strip() or NO_GROUP)
-        return numbers[value_of[rows]]
-
-    def may_be_compared(self) -> list[int]:
-        if self._compare:
-            return [self._numbers[key] for key in map(group_key, self._compare) if key in self._numbers]
-        named = [number for number, name in enumerate(self.names[:4]) if name != NO_GROUP]
-        return named if self.by is not None and len(named) <= 2 else []
+        if len(set(map(name_key, by))) < len(by):
+            raise UsageError("--by names one column twice.")
+        self._compare, self.is_told_to_compare = [str(side) for side in compare or ()], compare is not None
+        self.period = period_in(posts, by[0]) if len(by) == 1 else None
+        columns = [values_by(posts, name, timezone) for name in by]
+        if self.period and compare:
+            self._compare = _spans(self._compare, self.period)
+            columns = [Values(list(map(self._span_with, columns[0].names)), columns[0].of_row).merged()]
+        self.of_row, firsts = np.zeros(len(rows), int), np.zeros(1, int)
+        for names, of_row in columns:
+            crossed = self.of_row * len(names) + of_row[rows]
+            _, firsts, self.of_row = np.unique(crossed, return_index=True, return_inverse=True)
+        if len(firsts) > MOST_GROUPS:
+            raise InputError(
+                f"--by {' --by '.join(by)} makes more than {MOST_GROUPS:,} groups. "
+                "Choose a column with fewer values, or day, week or month."
+            )
+        self.parts = {
+            name: [names[value] for value in of_row[rows[firsts]].tolist()]
+            for name, (names, of_row) in zip(by, columns, strict=True)
+        }
+        each = zip(*self.parts.values(), strict=True)
+        self.names = [CROSSED.join(part or NO_GROUP for part in parts) for parts in each] if by else [ALL]
 
     def compared(self) -> list[int]:
         """The two groups asked for or, if there are just two, those. Otherwise none."""
+        if not self._compare:
+            named = [number for number, name in enumerate(self.names) if name != NO_GROUP]
+            return named if len(named) == 2 else []
+        numbers = {group_key(name): number for number, name in enumerate(self.names)}
         for side in self._compare:
-            if group_key(side) not in self._numbers:
+            if group_key(side) not in numbers:
                 hint = choices(side, sorted(self.names)[:50])
                 raise UsageError(f"There is no group '{side}', which --compare names. {hint}")
-        sides = self.may_be_compared()
-        if self._compare and sides[0] == sides[1]:
-            raise UsageError(f"--compare names '{self.names[sides[0]]}' twice. Name two groups.")
-        return sides if self._compare else [n for n in self.in_order() if n in sides and len(sides) == 2]
-
-    def in_order(self) -> list[int]:
-        """By name, with numbers by size. Files stay as given."""
-        if self.by == FILE:
-            return list(range(len(self.names)))
-        keys = [(name == NO_GROUP, name.isdigit() and len(name), group_key(name)) for name in self.names]
-        return sorted(range(len(keys)), key=keys.__getitem__)
-
-    def _values(self, posts: PostBatch) -> tuple[list[str], Ints]:
-        if self.by is None:
-            return [ALL], np.zeros(len(posts), int)
-        by, is_column = self.by.lower(), bool(columns_named(posts, self.by))
-        if by == FILE and not is_column:
-            return [posts.runs[0][1].file], np.zeros(len(posts), int)
-        if by not in PERIODS or (is_column and "time" not in posts.columns):
-            return _distinct(cells(posts, self.by, "--by", [*PERIODS, FILE]))
-        if "time" not in posts.columns and posts.column("time") is None:
-            raise InputError(f"--by {by} needs each post's time. Name its column with --time-column.")
-        if self.period is None:
-            self.period, self._compare = by, _spans(self._compare, by)
-        starts, start_of = np.unique(period_starts(self._times.of(posts), by), return_inverse=True)
-        return ["" if np.isnat(start) else self._span_with(str(start)) for start in starts], start_of
+        first, second = (numbers[group_key(side)] for side in self._compare)
+        if first == second:
+            raise UsageError(f"--compare names '{self.names[first]}' twice. Name two groups.")
+        return [first, second]
 
     def _span_with(self, name: str) -> str:
-        spans = (span for span in self._compare if _ends(span)[0] <= name <= _ends(span)[1])
-        return next(spans, name)
-
-    def _number(self, name: str) -> int:
-        number = self._numbers.setdefault(group_key(name), len(self.names))
-        if number == MOST_GROUPS:
-            raise InputError(
-                f"--by {self.by} makes more than {MOST_GROUPS:,} groups. "
-                "Choose a column with fewer values, or day, week or month."
-            )
-        if number == len(self.names):
-            self.names.append(name)
-        return number
+        return next((span for span in self._compare if _ends(span)[0] <= name <= _ends(span)[1]), name)
 
 
 def _spans(sides: Sequence[str], period: str) -> list[str]:
     """Each side is one period, or FIRST..LAST for several that then make one group."""
-    ends = [sorted({period_named(end, period) for end in _ends(side)}) for side in sides]
+    ends = [sorted({_period_named(end, period) for end in _ends(side)}) for side in sides]
     if any(earlier[-1] >= later[0] for earlier, later in pairwise(sorted(ends))):
         raise UsageError(f"--compare {' '.join(sides)}: these have a {period} in common.")
     return [THROUGH.join(each) for each in ends]
@@ -137,6 +205,18 @@ def _ends(span: str) -> tuple[str, str]:
     return first, last or first
 
 
-def _distinct(values: pa.Array) -> tuple[list[str], Ints]:
-    encoded = values.dictionary_encode()
-    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(int)
+def _period_starts(times: NDArray[np.datetime64], period: str) -> NDArray[np.datetime64]:
+    """They print as the periods' names. Weeks are ISO 8601's."""
+    days = times.astype("datetime64[D]")
+    if period == WEEK:
+        return np.busday_offset(days, 0, roll="backward", weekmask="Mon")
+    return days.astype("datetime64[M]") if period == MONTH else days
+
+
+def _period_named(written: str, period: str) -> str:
+    """Any day of a period names it."""
+    if re.fullmatch(r"\d{4}-\d\d" + ("(-\\d\\d)?" if period == MONTH else "-\\d\\d"), written):
+        with suppress(ValueError):
+            return str(_period_starts(np.array([written], "datetime64[D]"), period)[0])
+    example = "2024-06" if period == MONTH else "2024-06-03"
+    raise UsageError(f"--compare can't read '{written}' as a {period}. Write it as in {example}.")

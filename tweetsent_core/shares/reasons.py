@@ -22,6 +22,8 @@ class Sample(NamedTuple):
     languages: list[str]
     classes: Ints
     is_second: Bools
+    clusters: Ints
+    """Copies share a number."""
     topics: list[str] | None
 
 
@@ -71,7 +73,12 @@ def reasons(sample: Sample, terms: Terms, label: int, difference: float, must_le
     by_model = has_label[sides[1]].mean() - has_label[sides[0]].mean()
     whole = max(difference, by_model) if difference > 0 else min(difference, by_model)
     both = (first * sizes[0] + second * sizes[1]) / sum(sizes)
-    error = np.sqrt(both * (1 - both) * (1 / sizes[0] + 1 / sizes[1]))
+    # A term that comes from the copies of one post is one voice.
+    (_, term), copies = np.unique(
+        np.stack([sample.clusters[posts], held])[:, has_label[posts]], axis=1, return_counts=True
+    )
+    design_effect = np.bincount(term, copies**2, len(terms.names)) / uses(has_label).clip(1)
+    error = np.sqrt(design_effect * both * (1 - both) * (1 / sizes[0] + 1 / sizes[1]))
     part = (second - first) / whole
     is_reason = (part > 0) & (np.abs(second - first) > LEAST_SURPRISE * error)
     if must_lean:

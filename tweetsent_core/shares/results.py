@@ -1,5 +1,6 @@
 """The shares that were found, as objects and as a table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,15 +8,16 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LabelSet
-from tweetsent_core.model.results import DECIMALS, Columns, no_answer_notice
-from tweetsent_core.model.targets import not_naming_notice
+from tweetsent_core.model.model import Model
+from tweetsent_core.model.results import DECIMALS, Columns
 from tweetsent_core.report.page import render
+from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.charts import differences, drawings
 from tweetsent_core.shares.comparison import Comparison, changes
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimate, Estimator
-from tweetsent_core.text.mentions import Target
 
 FEW_AUDITED = 20
 NO_AUDIT = (
@@ -40,6 +42,8 @@ class Shares:
     """What a reader of these figures must be told."""
     period: str | None
     about: str
+    crossed: dict[str, list[str]] = field(repr=False)
+    """With several `by`: for each, its value in every group."""
 
     def columns(self) -> Columns:
         """What `tweetsent shares` writes, ready for pandas, polars and `json.dumps`."""
@@ -63,6 +67,8 @@ class Shares:
             columns.update(
                 zip(("change", "change_low", "change_high"), figures.round(DECIMALS).T, strict=True)
             )
+        for name, values in self.crossed.items():
+            columns[unused_name(name, set(columns))] = np.array(values, object).repeat(width)
         return Columns(columns)
 
     def html(self) -> str:
@@ -71,48 +77,39 @@ class Shares:
         return render("shares", "shares.html.jinja", shares=self, charts=charts, draw=differences)
 
 
-def summarise(count: Count, estimator: Estimator) -> Shares:
-    grouping, tally, label_set = count.grouping, count.tally, count.predictor.label_set
-    estimate, audited = count.estimate(estimator)
-    target = [Target.of(count.target).name] if count.target else []
-    about, comparison, sides = ", ".join([*target, *count.where.values()]), None, grouping.compared()
-    if sides and tally.posts[sides].all():
+def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: Iterable[Model]) -> Shares:
+    """`models` gave the answers, and must not have learned from the audit."""
+    grouping, posts, (estimate, audited) = (
+        count.grouping,
+        count.posts,
+        count.estimate(estimator, audit, models),
+    )
+    target = count.population.targets[:1] if count.population.target else []
+    named = [f"{'all but ' * each.is_negated}{each.value}" for each in count.where if each.value]
+    about, comparison, sides = ", ".join([*target, *named]), None, grouping.compared()
+    if sides and posts[sides].all():
         pair = Estimate(*(values[sides] for values in estimate))
-        found = changes(label_set, pair, tally.posts[sides], bool(audited.any()))
+        found = changes(count.label_set, pair, count.sizes[sides], audit is not None)
         first, second = (grouping.names[side] for side in sides)
         comparison = Comparison(first, second, found, grouping.period, about)
     elif sides and grouping.is_told_to_compare:
         raise InputError("One of the groups to compare has no post with an answer.")
-    order = grouping.in_order()
-    return Shares(
-        [grouping.names[group] for group in order],
-        label_set,
-        Estimate(*(values[order] for values in estimate)),
-        tally.posts[order],
-        tally.unanswered[order],
-        audited[order],
-        comparison,
-        _cautions(count, audited),
-        grouping.period,
-        about,
-    )
-
-
-def _cautions(count: Count, audited: Ints) -> list[str]:
-    posts, left_out = count.tally.posts, int(count.tally.unanswered.sum())
-    cautions = [] if audited.any() else [NO_AUDIT]
-    if audited.any() and (few := int((audited < np.minimum(FEW_AUDITED, posts)).sum())):
+    cautions = [*(audit.cautions if audit else [NO_AUDIT]), *count.cautions]
+    if audit and (few := int((audited < np.minimum(FEW_AUDITED, posts)).sum())):
         cautions.append(
             f"Groups with fewer than {FEW_AUDITED} audited posts, and so with wide intervals: "
             f"{few:,} of {len(posts):,}. Label more posts, or use larger groups."
         )
-    if count.not_naming:
-        cautions.append(not_naming_notice(count.not_naming, count.target))
-    if left_out:
-        empty = left_out - count.unanswered.total() - (count.not_naming if count.target else 0)
-        cautions.append(
-            f"The shares leave out {left_out:,} of {left_out + posts.sum():,} posts."
-            + (f" Empty posts: {empty:,}." if empty else "")
-            + (f" {no_answer_notice(count.unanswered)}" if count.unanswered else "")
-        )
-    return cautions
+    return Shares(
+        grouping.names,
+        count.label_set,
+        estimate,
+        posts,
+        count.unanswered,
+        audited,
+        comparison,
+        cautions,
+        grouping.period,
+        about,
+        grouping.parts if len(grouping.parts) > 1 else {},
+    )

@@ -45,7 +45,7 @@ def copies_of(texts: Sequence[str], originals: Sequence[str]) -> Bools:
         return np.zeros(len(texts), bool)
     family, _ = text_families(string_array([*texts, *originals]))
     same = set(map(str.strip, originals))  # a post with no words is in no family
-    is_same = np.array([text.strip() in same for text in texts])
+    is_same: Bools = np.array([text.strip() in same for text in texts])
     return np.isin(family[: len(texts)], family[len(texts) :]) | is_same
 
 
@@ -59,7 +59,7 @@ def text_families(texts: pa.Array) -> tuple[Ints, Ints]:
             distinct = chunks.flatten().dictionary_encode()
             words = pc.replace_substring_regex(distinct.dictionary, NOT_WORDING, "").to_pylist()
             hashes, numbers = np.unique(np.fromiter(map(hash, words), np.int64), return_inverse=True)
-            word = numbers[np.from_dlpack(distinct.indices)]
+            word = numbers[np.from_dlpack(distinct.indices).astype(int)]
             is_word = hashes[word] != hash("")
             post = np.from_dlpack(pc.list_parent_indices(chunks))[is_word]
             lengths[start : start + len(chunks)] = np.bincount(post, minlength=len(chunks))

@@ -12,7 +12,8 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.results import KEPT, destination
+from tweetsent_core.io.atomic import KEPT
+from tweetsent_core.io.results import destination
 from tweetsent_core.progress import log
 
 STATE = "state.json"

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
+from tweetsent_core.annotation.folder import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
+from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import output_errors
@@ -24,8 +26,6 @@ from tweetsent_core.learning.labelled import parse_labels
 from tweetsent_core.learning.labelling import label_pool
 from tweetsent_core.learning.pool_files import of_the_same_pool, pool_parts
 from tweetsent_core.learning.pool_source import PoolSource
-from tweetsent_core.learning.returned import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
-from tweetsent_core.learning.store import key_of
 from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language
@@ -80,7 +80,7 @@ def bootstrap_files(
     chosen = load_recipe(recipe, lang, overrides, word_files)
     names = [CORPUS, MODEL, RECIPE, REPORT, TO_LABEL]
     with results_folder(output, options.protected(inputs), names, command=COMMAND) as staging:
-        returned = ReturnedLabels(output, chosen, mapping, options.text_column)
+        returned = ReturnedLabels(output, chosen.lang, chosen.label_set, mapping, options.text_column)
         labelled = returned.take_in()
         if labelled and len(inputs) == len(paths):
             keys = {*labelled, *map(key_of, returned.asked)}

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from tweetsent_core.annotation.label_column import labels_of
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.learning.labelled import labels_of, parse_labels
+from tweetsent_core.learning.labelled import parse_labels
 from tweetsent_core.model.evaluation import Evaluation, measure
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice

@@ -3,17 +3,21 @@
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.annotation.folder import COMMAND, RECIPE, Asked, ReturnedLabels
+from tweetsent_core.annotation.journal import AUDIT, MARK, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
+from tweetsent_core.errors import InputError, TweetsentError, UsageError, choices
 from tweetsent_core.io.results import Record
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.returned import COMMAND, RECIPE, Asked
-from tweetsent_core.learning.store import AUDIT, MARK, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
+from tweetsent_core.learning.pool_source import PoolSource
 from tweetsent_core.model.file import read_about
+from tweetsent_core.progress import log
 
 Mix = Literal["both", "teach", "audit"]
 # In the journal, each is followed by the name of the asker, so an Undo finds its own answer after a restart.
@@ -96,7 +100,7 @@ class LabelDesk:
             raise UsageError(f"Give either a label, or the mark '{SKIPPED}' or '{NOT_RELEVANT}'.")
         if label and label not in (classes := self.task()[1]):
             raise UsageError(f"There is no class '{label}'. {choices(label, classes)}")
-        with self._lock:
+        with self._lock, self._in_the_sheet():
             earlier = self._store.current().get(key, Entry(key, "", ""))
             if not (earlier.label and mark == SKIPPED):
                 # A label that a model may have learned from can't become a held-out one.
@@ -107,7 +111,7 @@ class LabelDesk:
 
     def undo(self, key: str, asker: str = "") -> Undone:
         """Takes back what this asker said of the post, and nothing else. To repeat it changes nothing."""
-        with self._lock:
+        with self._lock, self._in_the_sheet():
             history = [entry for entry in self._store.history() if entry.key == key]
             standing = [Entry(key, "", "")]
             for entry in history:
@@ -126,6 +130,29 @@ class LabelDesk:
             as_answered = own and Question(key, own[-1].text, own[-1].mark == AUDIT)
             question = self._questions().get(key) or as_answered or self._question(key)
             return Undone(self._show(asker, question), bool(own), left.answer)
+
+    @contextmanager
+    def _in_the_sheet(self) -> Iterator[None]:
+        """The edits in labelled.csv count before what the block stores, and the file then shows it all.
+
+        The journal has the answer whatever becomes of the sheet, so a fault there stops nothing.
+        """
+        notice, sheet = (
+            "%s\nThe page's labels are safe, and will show in the sheet once that is put right.",
+            None,
+        )
+        try:
+            returned = ReturnedLabels(self.folder, *self.task(), PoolSource.mapping_in(self.folder))
+            returned.take_in_edits()
+            sheet = returned
+        except TweetsentError as error:
+            log.warning(notice, error)
+        yield
+        try:
+            if sheet:
+                sheet.show()
+        except TweetsentError as error:
+            log.warning(notice, error)
 
     def _record(self, entry: Entry, earlier: Entry) -> None:
         """The store leaves out an entry that changes nothing, but Undo must know who else said the same."""

@@ -1,26 +1,37 @@
 """Repeats a folder's bootstrap run with the labels given since, and measures what changed."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from tweetsent_core.annotation.folder import RECIPE, Asked, AuditPost
+from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError
-from tweetsent_core.learning.audit import AuditPost
+from tweetsent_core.io.atomic import atomic_file
+from tweetsent_core.io.results import sha256_of
+from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.pool_files import only_relevant
 from tweetsent_core.learning.pool_source import PoolSource
-from tweetsent_core.learning.returned import RECIPE
-from tweetsent_core.learning.store import AUDIT, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import load_model
 from tweetsent_core.packs.posts import read_posts
-from tweetsent_core.shares.estimator import Z, wilson
+from tweetsent_core.predictor import Predictor
+from tweetsent_core.registry import registry
+from tweetsent_core.shares.auditing import Audit
+from tweetsent_core.shares.counting import Count
+from tweetsent_core.shares.estimator import Estimator, Z, wilson
+from tweetsent_core.shares.groups import Grouping
+from tweetsent_core.shares.population import Population
+from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.bootstrap import bootstrap_files
-from tweetsent_core.workflows.shares import estimate_shares
+
+RETRAINED, FORMAT_VERSION = ".tweetsent-retrained.json", 1
 
 
 @dataclass
@@ -44,7 +55,7 @@ class Retrained:
 
 def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int | None = None) -> Retrained:
     folder = Path(folder)
-    pool, before = PoolSource.read(folder), load_model(folder / MODEL)
+    pool, before, asked = PoolSource.read(folder), load_model(folder / MODEL), Asked.read(folder)
     run = bootstrap_files(
         pool.files,
         folder,
@@ -55,15 +66,34 @@ def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int
         word_files=word_files,
         jobs=jobs,
     )
-    answered, result = LabelStore(folder).answered(), Retrained()
-    taught = {post.text for post in run.audit if post.is_taught}
-    if held_out := [entry for entry in answered.values() if entry.mark == AUDIT and entry.text not in taught]:
+    store, result = LabelStore(folder), Retrained()
+    answered = store.answered()
+    # A mark can be edited, but a label that was once given for teaching never becomes an audit's.
+    for_teaching = {entry.key for entry in store.history() if entry.label and entry.mark != AUDIT}
+    audited = {key: e for key, e in answered.items() if e.mark == AUDIT and key not in for_teaching}
+    taught = {post.text for post in (*asked.audit, *run.audit) if post.is_taught}
+    if held_out := [entry for entry in audited.values() if entry.text not in taught]:
         result.held_out, result.accuracy = len(held_out), _accuracy(before, run.model, held_out)
     try:
-        _add_shares(result, pool, run.model, run.audit, answered)
+        _add_shares(result, pool, run.model, run.audit, audited, answered)
     except InputError as error:
-        result.cautions.append(f"The model is saved, but there are no shares. {error}")
+        result.cautions.append(f"There are no shares. {error}")
+    stored = {"format": FORMAT_VERSION, "model": sha256_of(folder / MODEL), "result": asdict(result)}
+    with atomic_file(folder / RETRAINED) as draft:
+        draft.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
     return result
+
+
+def last_retrained(folder: Path) -> dict[str, Any] | None:
+    """What `retrain` last found, if that is still about the folder's model."""
+    if not (folder / RETRAINED).is_file():
+        return None
+    try:
+        stored = json.loads((folder / RETRAINED).read_bytes())
+        is_current = (stored["format"], stored["model"]) == (FORMAT_VERSION, sha256_of(folder / MODEL))
+        return dict(stored["result"]) if is_current else None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{folder / RETRAINED} is damaged. Retrain to replace it.") from None
 
 
 def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[str, Figure]:
@@ -85,26 +115,33 @@ def _add_shares(
     result: Retrained,
     pool: PoolSource,
     model: Model,
-    audit: Sequence[AuditPost],
+    drawn: Sequence[AuditPost],
+    audited: Mapping[str, Entry],
     answered: Mapping[str, Entry],
 ) -> None:
-    # Past the first open post, only those that were also picked for teaching have labels: no random sample.
-    done = {p.row: answered[key_of(p.text)] for p in takewhile(lambda p: key_of(p.text) in answered, audit)}
-    if not any(entry.label for entry in done.values()):
-        return
-    batches = read_posts(pool.files, pool.options)
-    texts = [text for posts in batches for text in only_relevant(posts.texts, answered)]
-    labels = [done[row].label if row in done else None for row in range(len(texts))]
+    keys = [key_of(post.text) for post in drawn]
+    if not (places := [place for place, key in enumerate(keys) if key in audited]):
+        raise InputError("No audit post has a label yet. Under Label, choose to be shown audit posts.")
+    population = Population.read(read_posts(pool.files, pool.options), (), None, None)
+    irrelevant = {key for key, entry in answered.items() if entry.mark == NOT_RELEVANT}
+    rows = np.flatnonzero([key_of(text) not in irrelevant for text in population.posts.texts])
+    labels = np.full(len(population.posts), UNLABELLED)
+    # Labelled posts that are no longer in the pool's files come after their last row.
+    for place in (place for place in places if drawn[place].row < len(labels)):
+        labels[drawn[place].row] = model.label_set.index(audited[keys[place]].label)
+    skipped = sum(key not in audited and key not in irrelevant for key in keys[: places[-1]])
+    answer = partial(population.predicted, predictor=Predictor(model.lang, model), workers=Workers(jobs=1))
+    count = Count(population, rows, [], Grouping(population.posts, rows, [], None, None), answer)
     # The model's answers for the whole pool include those for irrelevant posts that nobody has seen.
-    has_irrelevant = any(entry.mark == NOT_RELEVANT for entry in answered.values())
-    estimator = "audit_only" if has_irrelevant else "ppi"
-    shares = estimate_shares(texts, model.lang, model, audit=labels, estimator=estimator)
-    figures = np.transpose([values[0] for values in shares.estimate]).tolist()
-    result.shares = {label: Figure(*row) for label, row in zip(shares.label_set, figures, strict=True)}
-    result.audited = int(shares.audited[0])
-    if has_irrelevant:
+    estimator = registry().create(Estimator, "audit_only" if irrelevant else "ppi")
+    estimate, counts = count.estimate(estimator, Audit("The audit", labels, is_known_random=not skipped), ())
+    figures = np.transpose([values[0] for values in estimate]).tolist()
+    result.shares = {label: Figure(*row) for label, row in zip(model.label_set, figures, strict=True)}
+    result.audited = int(counts[0])
+    if irrelevant:
         result.cautions.append("The shares are of the relevant posts, and rest on the audit's labels alone.")
-    if skipped := sum(entry.mark == SKIPPED for entry in done.values()):
+    if skipped:
         result.cautions.append(
-            f"Skipped audit posts: {skipped}. If they are unlike the rest, so are the shares."
+            f"Audit posts that are skipped, still open, or labelled for teaching: {skipped}. "
+            "If they are unlike the rest, so are the shares."
         )

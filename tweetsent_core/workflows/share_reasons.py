@@ -4,7 +4,7 @@ import numpy as np
 
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model_choice import RULES
-from tweetsent_core.predictor import Predictor
+from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.comparison import Comparison
 from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample, Terms, reasons
@@ -12,24 +12,24 @@ from tweetsent_core.topics.keywords import NONE, is_handle, read_wording
 from tweetsent_core.workflows.monitor import monitor
 
 
-def add_reasons(comparison: Comparison, sample: Sample, predictor: Predictor) -> None:
+def add_reasons(comparison: Comparison, sample: Sample) -> None:
     """Only for the changes that are clear: chance has no reasons."""
-    if not any(change.is_clear for change in comparison.changes):
-        return
-    words = _words(sample, predictor, f"{comparison.first} {comparison.second} {comparison.about}")
-    topics = Terms.one_each(sample.topics or _topics(sample, predictor))
+    installed = registry().names("language")
+    languages = [code if code in installed else ANY_LANGUAGE for code in sample.languages]
+    words = _words(sample, languages, f"{comparison.first} {comparison.second} {comparison.about}")
+    topics = Terms.one_each(sample.topics or _topics(sample, set(languages)))
     for label, change in enumerate(comparison.changes):
         if change.is_clear:
             change.topics = reasons(sample, topics, label, change.difference, must_lean=False)
             change.words = reasons(sample, words, label, change.difference, must_lean=True)
 
 
-def _words(sample: Sample, predictor: Predictor, names: str) -> Terms:
+def _words(sample: Sample, languages: list[str], names: str) -> Terms:
     """Keywords in their commonest spelling, without handles and the words in `names`."""
     rows: dict[str, list[int]] = {}
-    for row, code in enumerate(sample.languages):
+    for row, code in enumerate(languages):
         rows.setdefault(code, []).append(row)
-    wording = read_wording(sample.texts, rows, {code: predictor.model_for(code).analyzer for code in rows})
+    wording = read_wording(sample.texts, rows, {code: load_recipe(RULES, code).analyzer for code in rows})
     own = {*names.lower().split()}
     unwanted = [n for n, word in enumerate(wording.words) if is_handle(word) or word.lstrip("#") in own]
     posts, words, keywords = wording.tokens_of(np.arange(len(sample.texts)))
@@ -41,9 +41,8 @@ def _words(sample: Sample, predictor: Predictor, names: str) -> Terms:
     return Terms(spellings, posts[kept].astype(np.intp), keywords)
 
 
-def _topics(sample: Sample, predictor: Predictor) -> list[str]:
+def _topics(sample: Sample, languages: set[str]) -> list[str]:
     """The monitor's own sentiment is not used here, so the rules do, whatever the model's labels."""
-    known = (AUTO, *registry().names("language"))
-    lang = predictor.lang if predictor.lang in known else ANY_LANGUAGE
+    lang = languages.pop() if len(languages) == 1 else AUTO
     columns = monitor(sample.texts, lang, model=RULES).post_columns()
     return list(next(columns[name] for name in TOPIC_COLUMNS if name in columns))

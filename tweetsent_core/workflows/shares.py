@@ -3,26 +3,31 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
+from tweetsent_core.annotation.audit import AuditSheet
+from tweetsent_core.annotation.journal import AUDIT_ROW
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
+from tweetsent_core.learning.labelled import parse_labels
 from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.shares.audit import ROW, draw_sheet, read_sheet
+from tweetsent_core.shares.auditing import Audit, audit_from, draw_sheet
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimator
-from tweetsent_core.shares.groups import Grouping
-from tweetsent_core.shares.in_memory import GROUP, Column, audit_of, batch_of
-from tweetsent_core.shares.periods import PERIODS, LocalTimes
+from tweetsent_core.shares.groups import PERIODS, Grouping, Where, cells, chosen_rows, read_conditions
+from tweetsent_core.shares.population import Column, Population, one_each
+from tweetsent_core.shares.reasons import TOPIC_COLUMNS
 from tweetsent_core.shares.results import Shares, summarise
 from tweetsent_core.workers import Workers
 
@@ -49,13 +54,20 @@ def estimate_shares(
     """
     if isinstance(by, str) and (by not in PERIODS or times is None):
         raise UsageError(f"by takes each post's group, or one of {', '.join(PERIODS)} together with times.")
-    predictor = model if isinstance(model, Predictor) else Predictor(lang, model)
-    posts = batch_of(texts, None if isinstance(by, str) else by, times, topics)
-    grouping = Grouping(by if by is None or isinstance(by, str) else GROUP, compare, LocalTimes(timezone))
-    sheet = None if audit is None else audit_of(posts, audit, labels, predictor.label_set)
-    count, strategy = Count(predictor, grouping, sheet, {}, None, target), _estimator(estimator)
-    count.read([posts], Workers(jobs=1))
-    return _finish(count, strategy)
+    predictor, strategy = (
+        model if isinstance(model, Predictor) else Predictor(lang, model),
+        _estimator(estimator),
+    )
+    groups, name = (None, by) if by is None or isinstance(by, str) else (by, "group")
+    population = Population.of_lists(texts, timezone, target, group=groups, time=times, topic=topics)
+    rows, labelled = np.arange(len(population.posts)), None
+    if audit is not None:
+        labelled = Audit(
+            "The audit", parse_labels(one_each(audit, len(rows), "audit"), labels, predictor.label_set)
+        )
+    grouping = Grouping(population.posts, rows, _listed(name), compare, timezone)
+    answer = partial(population.predicted, predictor=predictor, workers=Workers(jobs=1))
+    return finish(Count(population, rows, [], grouping, answer), strategy, labelled, predictor)
 
 
 def estimate_shares_files(
@@ -63,14 +75,15 @@ def estimate_shares_files(
     output: str | Path | None,
     predictor: Predictor | None = None,
     *,
+    lang: str = AUTO,
     options: ReadOptions = DEFAULT_OPTIONS,
     target: str | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     timezone: str | None = None,
-    where: Mapping[str, str] | None = None,
+    where: Where | None = None,
     compare: Sequence[str] | None = None,
     topic_column: str | None = None,
-    audit: str | Path | None = None,
+    audit: str | Path | Sequence[str | Path] | None = None,
     labels: Mapping[str, str] | None = None,
     estimator: str | Estimator = "ppi",
     report: str | Path | None = None,
@@ -78,20 +91,39 @@ def estimate_shares_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> Shares:
-    """Writes the table to `output` and a page to `report`. `other_inputs` are never replaced."""
-    predictor, strategy = predictor or Predictor(), _estimator(estimator)
-    sheet = None if audit is None else read_sheet(audit, options, labels, predictor.label_set)
-    options = replace(options, label_column=None)  # it is the audit's
-    grouping = Grouping(by, compare, LocalTimes(timezone, paths, options))
-    count = Count(predictor, grouping, sheet, where or {}, topic_column, target)
-    protected = options.protected([*paths, *other_inputs, *filter(None, [audit])])
+    """Writes the table to `output` and a page to `report`. `other_inputs` are never replaced.
+
+    With no `predictor` and no target, the answers that `predict` or `monitor` left in the files are counted.
+    Where there are none, the shipped models for `lang` give them.
+    """
+    conditions, strategy, audits = read_conditions(where), _estimator(estimator), _listed(audit)
+    protected = options.protected([*paths, *other_inputs, *audits])
+    is_model_named, predictor = predictor is not None, predictor or Predictor(lang)
     with ExitStack() as files:
         page = report and files.enter_context(atomic_file(report, [*protected, *filter(None, [output])]))
         writer = files.enter_context(table_writer(output, protected))
+        sheets = [AuditSheet(path, options) for path in audits]
+        wanted = [*_listed(by), *(each.column for each in conditions), topic_column or "", *TOPIC_COLUMNS]
+        wanted += [name for sheet in sheets for name in sheet.columns_drawn_by()]
+        batches = read_posts(paths, replace(options, label_column=None))  # it is the audit's
+        population = Population.read(batches, wanted, timezone, target)
+        if topic_column:
+            cells(population.posts, topic_column, "--topic-column")
+        is_stored = population.has_answers and not (is_model_named or population.is_target_given)
+        if is_stored:
+            log.info("Counting the answers in the column 'prediction'. To predict anew, name a --model.")
+        elif population.has_answers:
+            log.info("Predicting anew: the answers in the column 'prediction' are not used.")
+        label_set = population.stored_labels if is_stored else predictor.label_set
+        labelled = audit_from(sheets, population, labels, label_set) if sheets else None
+        rows = chosen_rows(population.posts, conditions)
+        grouping = Grouping(population.posts, rows, _listed(by), compare, timezone)
         with Workers(jobs, scheduler) as workers:
-            predictor.expect(paths, workers)
-            count.read(read_posts(paths, options), workers)
-        result = _finish(count, strategy)
+            predicted = partial(population.predicted, predictor=predictor, workers=workers)
+            count = Count(
+                population, rows, conditions, grouping, population.stored if is_stored else predicted
+            )
+        result = finish(count, strategy, labelled, None if is_stored else predictor, topic_column)
         writer.write(with_columns(pa.table({}), result.columns()))
         if page:
             Path(page).write_text(result.html(), encoding="utf-8")
@@ -100,7 +132,8 @@ def estimate_shares_files(
 
 def draw_audit(texts: Iterable[object], size: int, seed: int = 0, *, target: str | None = None) -> list[int]:
     """The places of `size` posts to label, from 0 and in random order."""
-    return [int(row) - 1 for row in draw_sheet([batch_of(texts)], size, seed, {}, target)[ROW].to_pylist()]
+    sheet = draw_sheet(Population.of_lists(texts, target=target), size, seed, [], [], Predictor())
+    return [int(row) - 1 for row in sheet[AUDIT_ROW].to_pylist()]
 
 
 def draw_audit_files(
@@ -110,29 +143,49 @@ def draw_audit_files(
     *,
     seed: int = 0,
     options: ReadOptions = DEFAULT_OPTIONS,
-    where: Mapping[str, str] | None = None,
+    where: Where | None = None,
+    by: str | Sequence[str] | None = None,
+    timezone: str | None = None,
     target: str | None = None,
     predictor: Predictor | None = None,
 ) -> int:
-    """Writes a sheet to label, and returns how many posts it has."""
+    """Writes a sheet to label, and returns how many posts it has. The groups of `by` get as many each."""
     if output is not None and Path(output).is_file() and Path(output).stat().st_size:
         raise OutputError(f"{output} exists, and may hold labels. Delete it or choose another output name.")
+    conditions = read_conditions(where)
+    wanted = [*_listed(by), *(each.column for each in conditions)]
     with table_writer(output, options.protected(paths)) as writer:
-        sheet = draw_sheet(read_posts(paths, options), size, seed, where or {}, target, predictor)
+        population = Population.read(read_posts(paths, options), wanted, timezone, target)
+        sheet = draw_sheet(population, size, seed, conditions, _listed(by), predictor or Predictor())
         writer.write(sheet)
+    if any(population.targets):
+        log.info("Label what each post says about its target, not its mood as a whole.")
     return len(sheet)
+
+
+def finish(
+    count: Count,
+    estimator: Estimator,
+    audit: Audit | None,
+    predictor: Predictor | None,
+    topic_column: str | None = None,
+) -> Shares:
+    """`predictor` is the one that gave the answers, if they were not read from a file."""
+    languages = set(count.answers.languages)
+    result = summarise(count, estimator, audit, map(predictor.model_for, languages) if predictor else ())
+    if result.comparison and any(change.is_clear for change in result.comparison.changes):
+        from tweetsent_core.workflows.share_reasons import add_reasons  # the monitor is slow to import
+
+        first, second = count.grouping.compared()
+        add_reasons(result.comparison, count.sample(first, second, topic_column))
+    for caution in result.cautions:
+        log.warning("%s", caution)
+    return result
 
 
 def _estimator(given: str | Estimator) -> Estimator:
     return registry().create(Estimator, given) if isinstance(given, str) else given
 
 
-def _finish(count: Count, estimator: Estimator) -> Shares:
-    result = summarise(count, estimator)
-    if result.comparison:
-        from tweetsent_core.workflows.share_reasons import add_reasons  # the monitor is slow to import
-
-        add_reasons(result.comparison, count.sample(*count.grouping.compared()), count.predictor)
-    for caution in result.cautions:
-        log.warning(caution)
-    return result
+def _listed(given: str | Path | Sequence[str | Path] | None) -> list[str]:
+    return [str(each) for each in ([given] if isinstance(given, str | Path) else given or ())]

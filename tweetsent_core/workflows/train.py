@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tweetsent_core.annotation.teaching import trace_taught
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.labelled import labels_of, parse_labels
+from tweetsent_core.learning.labelled import parse_labels, teaching_labels
 from tweetsent_core.learning.targeted import train_toward
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import TrainedModel
@@ -74,7 +76,7 @@ def train_files(
         )
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
         chosen = _recipe(recipe, lang, overrides, word_files)
-        labels = labels_of(posts, paths, mapping, chosen.label_set)
+        labels = teaching_labels(posts, paths, mapping, chosen.label_set)
         model = _trained(chosen, posts.texts, labels, unlabelled, posts.column("target"), targeter)
         model.save(draft)
     return model
@@ -88,13 +90,16 @@ def _trained(
     targets: list[str] | None,
     targeter: str | None,
 ) -> TrainedModel:
-    if targets is None:
-        if targeter:
-            raise UsageError("--targeter needs --target-column.")
-        return train_recipe(recipe, texts, labels, pool)
-    if pool:
+    if targets is None and targeter:
+        raise UsageError("--targeter needs --target-column.")
+    if targets is not None and pool:
         raise UsageError("A pool's posts have no targets. Leave --pool or --target-column out.")
-    return train_toward(recipe, texts, labels, targets, targeter)
+    if targets is None:
+        model = train_recipe(recipe, texts, labels, pool)
+    else:
+        model = train_toward(recipe, texts, labels, targets, targeter)
+    trace_taught(model, (texts[row] for row in (labels != UNLABELLED).nonzero()[0].tolist()))
+    return model
 
 
 def _recipe(

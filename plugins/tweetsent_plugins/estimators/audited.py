@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilson
+from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, is_rare, wilson
 from tweetsent_core.strategy import Positive
 
-RARE = 5
 USUAL_SPREAD = 0.2 * 0.8
 
 
@@ -44,9 +43,9 @@ class PredictionPowered(Estimator):
         variance_ratio = (scatter / spread + caution) / (freedom + caution)
         _, low, high = wilson(unbiased, _worth(audited, rest) / variance_ratio)
         # Where a label is all but absent, or all there is, the model's noise must not rule that out.
-        seen, alone = evidence.by_group(evidence.labels), _audit_alone(evidence)
-        low = np.where(seen < RARE, np.minimum(low, alone.low), low)
-        high = np.where(audited - seen < RARE, np.maximum(high, alone.high), high)
+        rare, alone = is_rare(evidence.by_group(evidence.labels), audited), _audit_alone(evidence)
+        low = np.where(rare, np.minimum(low, alone.low), low)
+        high = np.where(rare, np.maximum(high, alone.high), high)
 
         share = (expected + error_sums / (audited + self.caution)).clip(1e-12)
         return _with_audited(evidence, Estimate(share / share.sum(axis=1, keepdims=True), low, high))

@@ -12,7 +12,8 @@ function render({ status, stage, done, total, result, error }) {
   $("progress").hidden = !isRunning;
   if (total) Object.assign($("progress"), { max: total, value: done });
   else $("progress").removeAttribute("value");
-  const said = { running: `${stage}…`, done: "Done. The new model is saved.", failed: "Not retrained." }[status] ?? "";
+  const idle = result && "The figures below are from the last time.";
+  const said = { idle, running: `${stage}…`, done: "Done. The new model is saved.", failed: "Not retrained." }[status] ?? "";
   // A screen reader would repeat an unchanged text.
   if ($("stage").textContent !== said) $("stage").textContent = said;
   $("outcome").replaceChildren(...(result ? outcome(result) : []));

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from tweetsent_core.learning.store import JOURNAL, Entry, LabelStore, key_of
+from tweetsent_core.annotation.journal import JOURNAL, Entry, LabelStore, key_of
 
 
 def entry(text, label=None, **notes):

@@ -16,9 +16,10 @@ from tweetsent_core import (
     predict_files,
     train_files,
 )
+from tweetsent_core.annotation.folder import ReturnedLabels
+from tweetsent_core.annotation.journal import Entry, LabelStore, key_of
+from tweetsent_core.labels import LABELS
 from tweetsent_core.learning import bootstrapping
-from tweetsent_core.learning.returned import ReturnedLabels
-from tweetsent_core.learning.store import Entry, LabelStore, key_of
 
 STORED = Path(__file__).parents[1] / "stored/format-1"
 FORMULA = "=) café again, so good 😂"
@@ -37,10 +38,7 @@ def run(pools, out, **options):
 
 
 def taken(out):
-    return {
-        entry.text: entry.label
-        for entry in ReturnedLabels(out, load_recipe("rules", "en")).take_in().values()
-    }
+    return {entry.text: entry.label for entry in ReturnedLabels(out, "en", LABELS).take_in().values()}
 
 
 @pytest.fixture(scope="module")

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tweetsent_core.annotation import sheets
+from tweetsent_core.annotation.corrections import Marks, corrected_in
+from tweetsent_core.annotation.journal import KEY, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.atomic import output_errors
-from tweetsent_core.io.results import KEPT, Record
+from tweetsent_core.io.atomic import KEPT, output_errors
+from tweetsent_core.io.results import Record, rewritten
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.learning import sheets
-from tweetsent_core.learning.audit import AuditPost
-from tweetsent_core.learning.corrections import Marks, corrected_in
-from tweetsent_core.learning.store import Entry, LabelStore, key_of
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.progress import log
-from tweetsent_core.recipe import Recipe
 
 COMMAND = "bootstrap"
 CORPUS, TO_LABEL, RECIPE = "corpus.csv", "to_label.csv", "recipe.yaml"
@@ -32,6 +31,14 @@ def labelled_name(folder: Path) -> str:
         file, ours = folder / LABELLED, Record.read(folder, COMMAND).files
         is_theirs = LABELLED not in ours and file.exists() and not _has_keys(file)
     return LABELLED_BESIDE_THEIRS if is_theirs or LABELLED_BESIDE_THEIRS in ours else LABELLED
+
+
+class AuditPost(NamedTuple):
+    row: int
+    """Its place in the pool, from 0 and through all the files."""
+    text: str
+    is_taught: bool
+    """The model learned from a person's label for it or for a copy, so it can't test that model."""
 
 
 class Asked(NamedTuple):
@@ -49,29 +56,30 @@ class Asked(NamedTuple):
 
 
 class ReturnedLabels:
-    """For use while the results folder is locked."""
+    """For use while the results folder is locked. Only `show` needs no lock."""
 
     def __init__(
         self,
         folder: Path,
-        recipe: Recipe,
+        lang: str,
+        label_set: LabelSet,
         mapping: Mapping[str, str] | None = None,
         text_column: str | None = None,
     ) -> None:
         self.folder, self.store = folder, LabelStore(folder)
         self._mapping, self._text_column = mapping, text_column
-        self._lang, self._label_set = recipe.lang, recipe.label_set
+        self._lang, self._label_set = lang, label_set
         self._record = Record.read(folder, COMMAND)
         self.asked, _, self._corpus_columns = Asked.read(folder)
         self._taken: set[str] = set()
         self.labelled = labelled_name(folder)
-        if self.labelled != LABELLED and self.labelled not in self._record.files:
-            log.warning(
-                "%s is your own file, and is left alone. It counts only as an input.", folder / LABELLED
-            )
 
     def take_in(self) -> dict[str, Entry]:
         """Every post that has a label or a mark, by key."""
+        if self.labelled != LABELLED and self.labelled not in self._record.files:
+            log.warning(
+                "%s is your own file, and is left alone. It counts only as an input.", self.folder / LABELLED
+            )
         for name in (self.labelled, CORPUS, TO_LABEL):
             self._take_in(name)
         labelled = self.store.answered()
@@ -106,6 +114,15 @@ class ReturnedLabels:
         (staging / ASKED).write_text(json.dumps(asked._asdict()), encoding="utf-8")
         np.save(staging / GUESSES, np.concatenate(list(marks)))
 
+    def take_in_edits(self) -> None:
+        """Those that a person made in the sheet of labels."""
+        self._take_in(self.labelled)
+
+    def show(self) -> None:
+        """Writes the sheet of labels anew, between runs. Call `take_in_edits` first."""
+        with rewritten(self.folder, self.labelled, self._record) as file:
+            write_table(file, sheets.answers(self.store.history()))
+
     def _take_in(self, name: str) -> None:
         if self._record.is_changed(self.folder, name):
             # Read twice in a run, a row must not undo a label that was added in between.
@@ -124,7 +141,7 @@ class ReturnedLabels:
         sheet, history = sheets.read_sheet(file), self.store.history()
         notes: set[str] = set()
         if file.name != TO_LABEL:
-            is_recorded = file.name in self._record.files
+            is_recorded = bool(self._record.hashes(self.folder, file.name))
             notes = {name for entry in history for name in entry.notes} if is_recorded else set(sheet)
         yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, self._label_set, notes)
 
@@ -136,4 +153,4 @@ def _is_intact(folder: Path, name: str) -> bool:
 def _has_keys(file: Path) -> bool:
     """Only tweetsent's own sheet has this column, in whichever encoding it was saved."""
     with file.open("rb") as content:
-        return sheets.KEY.encode() in content.read(4096).replace(b"\0", b"")
+        return KEY.encode() in content.read(4096).replace(b"\0", b"")

@@ -15,6 +15,8 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.atomic import output_errors
 
 JOURNAL, LOCK = ".tweetsent-labels.jsonl", ".tweetsent-labels-lock"
+# Columns of the sheets: a post's key, its entry in the journal, and its row in what an audit was drawn from.
+KEY, ENTRY, AUDIT_ROW = "post_key", "label_entry", "audit_row"
 # A mark is a note under this name, so the sheet of labels shows it and can change it.
 MARK = "post_mark"
 AUDIT, SKIPPED, NOT_RELEVANT = "audit", "skipped", "not relevant"
@@ -39,7 +41,7 @@ class Entry:
     @property
     def mark(self) -> str:
         """AUDIT for a label that is held out of training; SKIPPED or NOT_RELEVANT in place of a label."""
-        mark = self.notes.get(MARK, "").strip().lower()
+        mark = self.notes.get(MARK, "").strip().lower() or (AUDIT if AUDIT_ROW in self.notes else "")
         return mark if mark in ((AUDIT,) if self.label else (SKIPPED, NOT_RELEVANT)) else ""
 
     @property

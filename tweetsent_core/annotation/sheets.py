@@ -1,24 +1,22 @@
 """The sheets in which people type labels: written from the store, and read back after a spreadsheet."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 
 import pyarrow as pa
 
+from tweetsent_core.annotation.journal import ENTRY, KEY, Entry, key_of
+from tweetsent_core.annotation.label_column import spellings_of
+from tweetsent_core.annotation.matching import PostFinder, is_key
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, text_table
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
 from tweetsent_core.labels import UNLABELLED, LabelReader, LabelSet
-from tweetsent_core.learning.labelled import is_post, spellings_of
-from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.packs.spellings import installed_spellings
 
-TEXT, LABEL, KEY, ENTRY = "text", "label", "post_key", "label_entry"
-LEAST_LIKENESS = 0.6
+TEXT, LABEL = "text", "label"
 Columns = dict[str, list[str]]
 
 
@@ -67,7 +65,7 @@ def typed_in(
     written = {str(number): entry for number, entry in enumerate(history, 1)}
     known = {entry.key: entry.text for entry in history} | {key_of(text): text for text in asked}
     keys = [key.strip().lower() for key in sheet.get(KEY, blank)]
-    posts = _Finder(file, dict.fromkeys(filter(_is_key, keys), "") | known)
+    posts = PostFinder(file, dict.fromkeys(filter(is_key, keys), "") | known)
     for row, (text, number) in enumerate(zip(sheet[TEXT], sheet.get(ENTRY, blank), strict=True)):
         if not (labels[row] or any(notes[row].values()) or number in written):
             continue
@@ -107,58 +105,6 @@ def labels_and_notes(
                 )
             labels[row] = label_set[number]
     return labels, notes
-
-
-def as_posted(cell: str) -> tuple[str, str]:
-    """The cell, and the cell less the apostrophe that kept it from being a formula."""
-    return cell, cell.removeprefix("'")
-
-
-class _Finder:
-    """Tells which post a row is about, when a spreadsheet may have changed its key or its text."""
-
-    def __init__(self, file: Path, known: Mapping[str, str]) -> None:
-        self._file, self._known = file, known
-        self._by_letters: dict[str, list[str]] = {}
-        for key, text in known.items():
-            self._by_letters.setdefault(_letters(text), []).append(key)
-
-    def find(self, row: int, key: str, cell: str) -> tuple[str, str]:
-        texts = {key_of(text): text for text in as_posted(cell)} if is_post(cell) else {}
-        if key in texts:
-            return key, texts[key]
-        others = [other for other in texts if other in self._known]
-        if _is_key(key):
-            posted = self._known[key]
-            if texts and not (_is_copy(cell, posted, bool(others)) if posted else not others):
-                raise InputError(
-                    f"{self._file}: the {KEY} in row {row + 2} belongs to another text, as happens when only "
-                    f"some columns are sorted. Undo that or, if each label is beside its text, delete the "
-                    f"{KEY} column."
-                )
-            return key, posted or (cell if texts else "")
-        if not texts:
-            raise InputError(
-                f"{self._file}: row {row + 2} has lost its post and its {KEY}. Restore one, or clear it."
-            )
-        if others:
-            return others[0], texts[others[0]]
-        alike = self._by_letters.get(_letters(cell), []) if _letters(cell) else []
-        return (alike[0], self._known[alike[0]]) if len(alike) == 1 else (key_of(cell), cell)
-
-
-def _is_copy(cell: str, posted: str, is_another_post: bool) -> bool:
-    likeness = SequenceMatcher(None, _letters(cell)[:1000], _letters(posted)[:1000], autojunk=False).ratio()
-    return likeness >= LEAST_LIKENESS and not is_another_post
-
-
-def _letters(text: str) -> str:
-    """What survives any encoding."""
-    return re.sub("[^a-z0-9]", "", text.lower())
-
-
-def _is_key(cell: str) -> bool:
-    return bool(re.fullmatch("k[0-9a-f]{16}", cell))
 
 
 def _named(table: pa.Table, name: str) -> list[str]:

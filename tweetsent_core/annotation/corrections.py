@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tweetsent_core.annotation.journal import Entry, key_of
+from tweetsent_core.annotation.matching import as_posted
+from tweetsent_core.annotation.sheets import LABEL, columns_of, labels_and_notes
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.labels import LabelSet
-from tweetsent_core.learning.sheets import LABEL, as_posted, columns_of, labels_and_notes
-from tweetsent_core.learning.store import Entry, key_of
 from tweetsent_core.packs.posts import read_all
 from tweetsent_core.progress import log
 

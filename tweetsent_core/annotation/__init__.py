@@ -1,0 +1,1 @@
+"""The labels that people give: sheets, the journal, and audits."""
