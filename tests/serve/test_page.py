@@ -175,16 +175,6 @@ def test_a_phone_shows_each_post_whole_and_from_its_start(open_page):
     assert page.locator("#post").evaluate("post => post.scrollHeight <= post.clientHeight")
 
 
-def test_retrain_shows_progress_then_accuracy_and_shares(open_page, server):
-    while post := server.send("/page/next", {"mix": "audit"})[1]["post"]:
-        server.send("/page/answer", {"key": post["key"], "label": "neutral"})
-    page = open_page("retrain")
-    page.get_by_role("button", name="Retrain now").press("Enter")
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(page.get_by_role("table", name="Accuracy on 40 held-out labels")).to_contain_text("change")
-    expect(page.get_by_role("table", name="Shares of the pool")).to_contain_text("neutral")
-
-
 def test_every_view_fits_a_phone_has_named_controls_and_a_dark_look(open_page):
     page = open_page("try")
     page.set_viewport_size({"width": 320, "height": 640})

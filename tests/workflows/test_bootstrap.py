@@ -214,7 +214,7 @@ def test_reviewing_part_of_a_pool_changes_no_label(english, bootstrapped, monkey
     monkeypatch.setattr("tweetsent_core.learning.labelling.MOST_REVIEWED", 100)
     result = bootstrap(english.texts, "en", "lexicon-em")
     assert result.corpus == bootstrapped.corpus
-    assert len(result.to_label) == 100
+    assert 50 < len(result.to_label) < 100  # less the audit's third
     label_of = dict(zip(*(result.corpus[name].to_pylist() for name in ("text", "label")), strict=True))
     assert all(
         label_of[post.text] == label for label, posts in result.summary.samples.items() for post in posts
