@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.language import AUTO, Language
+from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
+from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.model.targets import (
@@ -19,12 +21,15 @@ from tweetsent_core.model.targets import (
     predict_toward,
 )
 from tweetsent_core.model_choice import ModelChoice, ModelSource
+from tweetsent_core.packs.folder import pack_folder, read_settings
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
+from tweetsent_core.text.chunks import SplitTexts
 from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
+from tweetsent_core.text.unread import fit_languages, in_other_scripts, words_to_read
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides
@@ -49,7 +54,7 @@ class Predictor:
 
     `model` is None for each pack's shipped model (its rules, if it has none), the name or file of a recipe
     that needs no training such as "rules", a model file, a model, or a list with one for each language.
-    With `lang="auto"`, a post that is plainly in a language which none of them reads gets no answer.
+    A post whose words none of them reads gets no answer.
     `targeter` is how a model is turned toward a target; by default, the way that suits the model.
     """
 
@@ -88,7 +93,8 @@ class Predictor:
         )
         for start in range(0, len(posts), POSTS_PER_BATCH):
             part = slice(start, start + POSTS_PER_BATCH)
-            found.put(range(len(posts))[part], self.predict(posts[part], column[part] if column else targets))
+            begun = self._begun((posts[part], column[part] if column else targets))
+            found.put(range(len(posts))[part], self._finished(*begun))
         return found
 
     def expect(self, paths: Sequence[str | Path], workers: "Workers") -> None:
@@ -104,8 +110,9 @@ class Predictor:
     def explain(self, text: object, target: str | None = None) -> Explanation:
         post = post_text(text)
         ((code, _, has_reader),) = self._groups([post])
-        if not has_reader:
-            return Explanation(post, code, "", {}, [], 0.0)
+        unread = self._unread(self.model_for(code), self._detector.split([post])) if has_reader else {0: code}
+        if unread:
+            return Explanation(post, unread[0], "", {}, [], 0.0)
         model = self.model_for(code)
         if target is None:
             return model.explain(post)
@@ -162,7 +169,40 @@ class Predictor:
         return found
 
     def _answer(self, task: _Task) -> Predictions:
-        model = self._models[task.code]
+        model, posts = self._models[task.code], self._detector.split(task.texts)
+        if not (unread := self._unread(model, posts)):
+            return self._read(model, task._replace(texts=posts))
+        rows = [row for row in range(len(posts)) if row not in unread]
+        found = Predictions.empty(len(posts), self.label_set, has_targets=task.targets is not None)
+        targets = task.targets and [task.targets[row] for row in rows]
+        found.put(rows, self._read(model, task._replace(texts=posts.taken(rows), targets=targets)))
+        for row, code in unread.items():
+            found.languages[row] = code
+        return found
+
+    def _unread(self, model: Model, posts: SplitTexts) -> dict[int, str]:
+        """The rows of the posts with letters that this model doesn't read, and the language to report."""
+        tables, is_blend = model.analyzer.language.tables, isinstance(model, BlendedModel)
+        checked = read_settings(pack_folder(ANY_LANGUAGE)).encoder_checked_in if is_blend else []
+        if is_blend:
+            reads_words = (tables.wordfreq or tables.code) in checked
+        else:
+            # Rules alone read only what a lexicon lists.
+            reads_words = type(model) is not Model or bool(model.analyzer.language.table("lexicon"))
+        rows: Sequence[int] = range(len(posts))
+        if reads_words:
+            # Detection has seen to scripts. A model without word lists, or with an encoder, may know any.
+            knows_any = not (tables.wordfreq or tables.lexicon) or (model.uses_all_cores and not is_blend)
+            if self.lang == AUTO or knows_any or not (rows := in_other_scripts(posts, tables.scripts)):
+                return {}
+        lists = None if reads_words else self._detector.lists
+        words = {row: found for row in rows if (found := words_to_read(posts[row], lists))}
+        if checked and words:
+            fits = fit_languages(list(words.values()), checked)
+            words = dict(compress(words.items(), ~fits))
+        return dict.fromkeys(words, ANY_LANGUAGE if reads_words else model.lang)
+
+    def _read(self, model: Model, task: _Task) -> Predictions:
         if task.targets is not None:
             return predict_toward(model, self.targeter_for(model), task.texts, task.targets, task.must_name)
         if not self._has_warned and learned_targeter(model):

@@ -139,3 +139,13 @@ def test_a_request_of_several_steps_is_answered_as_one(server, english):
     asked = {"texts": texts, "lang": "en"}
     assert server.send("/predict", asked | {"targets": targets, "model": "rules"}) == (200, expected)
     assert server.send("/normalize", asked) == (200, {"normalized": normalize(texts, "en")})
+
+
+def test_a_damaged_text_and_a_tweets_object_are_read_as_in_a_file(server):
+    clean = "so bad 😡"
+    tweet = {"id_str": "1", "text": "great…", "extended_tweet": {"full_text": "so bad <U+1F621>"}}
+    for path in ("/predict", "/explain", "/normalize"):
+        answers = [server.send(path, {"text": post}) for post in (clean, repr(clean.encode()), tweet)]
+        assert answers == [(200, answers[0][1])] * 3
+    assert server.send("/predict", {"texts": [tweet, None]})[1]["prediction"][1] == ""
+    assert server.send("/predict", {"text": {"id": 1}})[0] == 422

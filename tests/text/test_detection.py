@@ -42,6 +42,45 @@ def test_a_post_finds_its_language(detector, code, post):
     assert detector.codes[detector([post])[0]] == code
 
 
+NAMES = (
+    "Emily", "Siti", "Priya", "Carlos", "Wati", "Oluwaseun", "Nguyễn", "Mehmet", "Иван", "Dan", "Linda",
+    "Cuernavaca", "Deutschland", "Juan Carlos Pérez", "Maria de la Cruz", "Virgil van Dijk", "Buenos Aires",
+    "Jakarta", "surabaya", "GARCÍA", "@siti.yang.baik.social", "u/el_mejor_de_todos",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("code", "shape"),
+    [
+        ("en", "Go {}!"),
+        ("en", "{} rocks"),
+        ("en", "ok {}"),
+        ("es", "Vamos {}"),
+        ("es", "No, {}"),
+        ("id", "Ayo {}"),
+    ],
+)
+def test_a_name_does_not_choose_the_language(detector, code, shape):
+    found = detector([shape.format(name) for name in NAMES])
+    assert {name: detector.codes[place] for name, place in zip(NAMES, found, strict=True)} == dict.fromkeys(
+        NAMES, code
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "post"),
+    [
+        ("en", "No Good"),
+        ("en", "Total Waste"),
+        ("es", "Qué Linda"),
+        ("es", "No Me Gusta"),
+        ("id", "Aplikasi Bagus"),
+    ],
+)
+def test_title_case_and_capitals_are_still_words(detector, code, post):
+    assert [detector.codes[place] for place in detector([post, post.upper()])] == [code, code]
+
+
 @pytest.mark.parametrize("lang", PACKS)
 def test_the_samples_are_recognised(detector, sample_of, lang):
     texts = sample_of(lang).texts

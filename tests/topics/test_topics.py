@@ -111,7 +111,7 @@ def test_tuning_repairs_a_bad_threshold(posts):
     assert tuned.tried[tuned.threshold] == tuned.agreement
 
 
-@pytest.mark.parametrize("lang", ["auto", "en", "xx"])
+@pytest.mark.parametrize("lang", ["auto", "en"])
 @pytest.mark.parametrize(
     ("texts", "sizes"),
     [

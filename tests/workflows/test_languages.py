@@ -9,11 +9,18 @@ import pytest
 
 from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, monitor, predict_files
 from tweetsent_core.language import Language
+from tweetsent_core.packs.folder import RESOURCES, read_settings, rows
 from tweetsent_core.packs.tables import Tables
 
 ENGLISH, SPANISH = "what a lovely day", "qué pésimo servicio, lo odio con toda mi alma"
 PORTUGUESE, RUSSIAN = "Não gostei do atendimento, demorou muito", "Это наш дом 😍"
-UNPLACED = ["😍", "12:30", "Zuvira Kamprath Nwosuchi Olafsdottri Brzeczka", r"¯\_(ツ)_/¯", "@ann", "aaarghx"]
+UNPLACED = ["😍", "12:30", "Garcia, Chicago", r"¯\_(ツ)_/¯", "@ann", "Zuvira Nwosuchi 😍"]
+UNREAD = ["Huduma mbaya kabisa, sitarudi tena", "খুব খারাপ সেবা", "చాలా చెడ్డ సేవ", "แย่มาก", "Mbaya"]
+CHECKED = [PORTUGUESE, RUSSIAN, "Scheiße", "Service schlecht", "差", "iPhone 太差了", "Ужасно"]
+
+
+class Taught(Model):
+    """Stands for a trained model, which may have learned any words."""
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +30,7 @@ def rules():
 
 @pytest.fixture(scope="module")
 def model_of(analyzer_of):
-    return lambda lang: Model(analyzer_of(lang))
+    return lambda lang: Taught(analyzer_of(lang))
 
 
 def answered_in(predictor, posts):
@@ -44,6 +51,40 @@ def test_a_language_with_no_pack_gets_no_answer(rules):
 def test_posts_that_cannot_be_placed_are_answered(rules):
     assert rules.predict(UNPLACED).labels[:3] == ["positive", "neutral", "neutral"]
     assert None not in answered_in(rules, UNPLACED)
+
+
+@pytest.mark.parametrize("model", [None, "rules"])
+def test_letters_that_no_model_reads_get_no_answer(model):
+    predictor, posts = Predictor(model=model), [*UNREAD, *CHECKED]
+    assert predictor.predict(posts).unanswered == {"xx": len(posts)}
+    assert [predictor.explain(post).prediction for post in posts] == [""] * len(posts)
+
+
+@pytest.mark.parametrize("lang", ["auto", "xx"])
+def test_the_encoder_answers_only_in_the_languages_that_it_was_checked_in(lang):
+    predictor, unread = Predictor(lang, "accurate"), [*UNREAD, "सेवा धेरै नराम्रो छ", "Þjónustan var hræðileg"]
+    expected = [None] * len(unread) + ["xx"] * (len(CHECKED) + 1)
+    assert answered_in(predictor, [*unread, *CHECKED, "😍"]) == expected
+    assert [answered_in(predictor, [post])[0] for post in [*unread, *CHECKED, "😍"]] == expected
+
+
+def test_the_checked_languages_are_those_with_posts_to_check():
+    written = {cells[0] for _, cells in rows(RESOURCES / "labels" / "other-languages-written.tsv")}
+    assert set(read_settings(RESOURCES / "xx").encoder_checked_in) == written | {"en", "es", "id", "pt"}
+
+
+def test_a_pack_without_a_lexicon_answers_only_for_emoji(analyzer_of):
+    empty = dataclasses.replace(analyzer_of("xx").language.tables, code="de", wordfreq="de")
+    model = Model(dataclasses.replace(analyzer_of("xx"), language=Language(empty)))
+    for predictor in (Predictor("de", model), Predictor(model=model), Predictor("xx")):
+        result = predictor.predict(["Das Essen war leider kalt", "😡"])
+        assert (result.labels, result.unanswered.total()) == (["", "negative"], 1)
+
+
+@pytest.mark.parametrize("targets", [None, ["Zuvira"] * 3])
+def test_a_named_language_does_not_read_another_script(targets):
+    result = Predictor("en").predict(["খুব খারাপ সেবা", "awful Zuvira 差", r"great ¯\_(ツ)_/¯"], targets)
+    assert (result.labels, result.unanswered) == (["", "negative", "positive"], {"xx": 1})
 
 
 @pytest.mark.parametrize("lang", ["en", "xx"])
@@ -76,7 +117,7 @@ def test_each_language_may_have_its_model(models, expected, model_of):
 
 def test_a_model_is_told_its_posts_without_its_pack(analyzer_of):
     analyzer = dataclasses.replace(analyzer_of("xx"), language=Language(Tables("pt", wordfreq="pt")))
-    assert answered_in(Predictor(model=Model(analyzer)), [PORTUGUESE, ENGLISH]) == ["pt", None]
+    assert answered_in(Predictor(model=Taught(analyzer)), [PORTUGUESE, ENGLISH]) == ["pt", None]
 
 
 def test_two_models_for_one_language_are_refused(model_of):

@@ -157,7 +157,12 @@ def no_answer_notice(unanswered: Mapping[str, int]) -> str:
     )
     notice = [f"No answer for {counts}."]
     if packs := sorted(unanswered.keys() - {ANY_LANGUAGE}):
-        notice.append(f"For {', '.join(packs)}, add another --model: a model file, or '{SHIPPED}'.")
+        notice.append(
+            f"No model that reads {', '.join(packs)} was chosen: add another --model (a model file, or "
+            f"'{SHIPPED}'), or fill the pack's lexicon."
+        )
     if ANY_LANGUAGE in unanswered:
-        notice.append("Use --model accurate, which reads most languages, or install that language's pack.")
+        notice.append(
+            "--model accurate reads about 30 more languages; the rest need a pack or your own model."
+        )
     return " ".join([*notice, "If the language was mistaken, name it with --lang."])

@@ -57,6 +57,8 @@ class PackSettings:
     # For the pack with no word lists: wordfreq languages that must not be taken for an installed one.
     stands_for: list[str] = field(default_factory=list)
     stands_for_distant: list[str] = field(default_factory=list)
+    # For that pack too: the only wordfreq languages in which a pretrained classifier is trusted.
+    encoder_checked_in: list[str] = field(default_factory=list)
     # Bare types, because checking what is inside would import pydantic at every start.
     labels: dict = field(default_factory=dict)  # type: ignore[type-arg]
     recipe: dict = field(default_factory=dict)  # type: ignore[type-arg]
@@ -98,6 +100,11 @@ def rows(file: Path) -> Iterator[tuple[int, list[str]]]:
 def first_column_words(file: Path) -> list[str]:
     """Much quicker than reading the rows."""
     return " ".join(FIRST_CELL.findall(_text(file))).lower().split()
+
+
+def terms_with(file: Path, value: str) -> list[str]:
+    """The terms of one word whose other cells match this pattern."""
+    return re.findall(rf"(?m)^([^\s#]+)(?=\t|$)\t?{value}\s*?$", _text(file).lower())
 
 
 def _text(file: Path) -> str:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import to_json
 
 from tweetsent_core.io.limits import MAX_POST_CHARS
@@ -13,6 +13,7 @@ from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.model.targets import each_target
 from tweetsent_core.serve.guard import stop_if_abandoned
 from tweetsent_core.serve.models import Models
+from tweetsent_core.text.intake import post_text
 
 MOST_POSTS = 20_000
 # An encoder reads a few hundred posts a second, and others wait for it.
@@ -20,6 +21,11 @@ MOST_POSTS_FOR_ENCODER = 500
 MOST_EXPLAINED_CHARS = 10_000
 # Each is a few tenths of a second's work.
 CHARS_PER_STEP, POSTS_PER_ENCODER_STEP = 500_000, 64
+# A platform's record, such as a tweet's JSON, gives its whole text.
+Post = Annotated[
+    str,
+    BeforeValidator(lambda post: post_text(post) if isinstance(post, dict) else post, str | dict[str, Any]),
+]
 TargetName = Annotated[str, Field(max_length=1000)]
 
 
@@ -39,8 +45,8 @@ class ForModel(InLanguage):
 
 
 class Posts(InLanguage):
-    text: str | None = Field(None, description="One post.", examples=["not bad at all"])
-    texts: list[str | None] | None = Field(None, description="Many posts, in place of text.")
+    text: Post | None = Field(None, description="One post, or a tweet's object.", examples=["not bad at all"])
+    texts: list[Post | None] | None = Field(None, description="Many posts, in place of text.")
 
     @model_validator(mode="after")
     def _one_or_many(self) -> Self:
@@ -75,7 +81,7 @@ class ToPredict(Posts, ForModel):
 
 
 class ToExplain(ForModel):
-    text: str
+    text: Post
 
     def within(self) -> str:
         if len(self.text) > MOST_EXPLAINED_CHARS:

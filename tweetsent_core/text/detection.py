@@ -13,8 +13,8 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.text.chunks import Splitter
-from tweetsent_core.text.language_evidence import Evidence
+from tweetsent_core.text.chunks import Splitter, SplitTexts
+from tweetsent_core.text.language_evidence import TIPPING, Evidence
 from tweetsent_core.text.word_lists import POINTS, WordLists
 
 # The lead, in Zipf points, by which a post is plainly in another language.
@@ -53,12 +53,17 @@ class Detector:
         """For each post, the place of its language in `codes`."""
         posts = self.split(texts)
         glance = self._evidence.at_a_glance(posts)
-        own = glance[: len(self.codes) - 1]
-        found: Ints = own.argmax(axis=0)
+        packs = len(self.codes) - 1
+        found: Ints = glance[:packs].argmax(axis=0)
         # For most posts one pack is plainly ahead of the others, and ahead of the languages with none.
-        contenders = np.add.reduce(glance + self._leads > np.maximum.reduce(own), dtype=np.intp)
-        if len(doubtful := (contenders > 1).nonzero()[0]):
-            found[doubtful] = self._likeliest(self._evidence.in_full(posts.taken(doubtful).texts).T)
+        # It must be ahead without the words that may be names, too.
+        rows = np.arange(len(found))
+        plain, whole = glance[found, rows], glance[packs + found, rows]
+        glance += self._leads
+        contenders = np.add.reduce(glance[:packs] > plain, dtype=np.intp)
+        contenders += np.add.reduce(glance[packs:] > whole, dtype=np.intp)
+        if len(doubtful := (contenders > 2).nonzero()[0]):
+            found[doubtful] = self._likeliest(self._in_full(posts.taken(doubtful)))
         return found
 
     def groups(
@@ -76,7 +81,7 @@ class Detector:
             place for place in present if place == count - 1 or self.codes[place] not in readers
         ]:
             doubtful = np.isin(found, unsettled).nonzero()[0]
-            fits = self._fits(self._evidence.in_full(posts.taken(doubtful).texts).T, readers, catch_all)
+            fits = self._fits(self._in_full(posts.taken(doubtful)), readers, catch_all)
             places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
             found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
             present = set(found.tolist())
@@ -84,6 +89,13 @@ class Detector:
             Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
             for place in sorted(present)
         ]
+
+    @property
+    def lists(self) -> WordLists:
+        return self._evidence.lists
+
+    def _in_full(self, posts: SplitTexts) -> Ints:
+        return self._evidence.in_full(posts.texts).T
 
     def _likeliest(self, evidence: Ints) -> Ints:
         packs = len(self.codes) - 1
@@ -111,7 +123,8 @@ class Detector:
     @cached_property
     def _leads(self) -> Ints:
         """By how much each row of a glance's evidence must be behind to be out of the race."""
-        return np.array([PLAINLY_OTHER * POINTS] * (len(self.codes) - 1) + [1, 1], np.int64)[:, None]
+        leads = [TIPPING, PLAINLY_OTHER * POINTS, 1]
+        return np.repeat(leads, [len(self.codes) - 1] * 2 + [2]).astype(np.int64)[:, None]
 
 
 class LanguageTally:

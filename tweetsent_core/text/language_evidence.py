@@ -1,54 +1,150 @@
-"""Adds up what each post's words say for each language."""
+"""Adds up what each post's words say for each language. Names say nothing."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, compress, count, repeat
 from operator import not_
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.inputs import unescaped
-from tweetsent_core.packs.writing import HAN, KANA, VARIANT, Writing, plain_letter, scripts_of, unspaced_run
+from tweetsent_core.packs.writing import (
+    HAN,
+    KANA,
+    MARKS,
+    VARIANT,
+    Writing,
+    plain_letter,
+    scripts_of,
+    unspaced_run,
+)
 from tweetsent_core.text.chunks import POST_END, SplitTexts
 from tweetsent_core.text.numbered import PerItem
-from tweetsent_core.text.word_lists import POINTS, WordLists
+from tweetsent_core.text.word_lists import FUNCTION_WORD, POINTS, WordLists
 
 # A language's evidence is the sum of its words' Zipf frequencies, in hundredths, so these are on that scale.
 UNKNOWN_WORD = 150
-UNLISTED_LANGUAGE_WORD = 240
-OTHER_ALPHABET_WORD = 700
-RIVAL_UNLISTED = 300
+# In a language with no list: a word that a pack has, one that none has, and one in another alphabet.
+SHARED_WORD, FOREIGN_WORD, OTHER_ALPHABET_WORD = 240, 400, 700
+# Most languages have most words this short, and use them nearly as often.
+SHORT_WORD, SHORT_WORD_LEAD = 2, 150
+# A rival may have a rare word that isn't loaded. And it gains by a long word that no pack has.
+RIVAL_UNLISTED, RIVALS_OWN_WORD = 300, 150
 # A word that a pack doesn't list, in a script that it has.
 OWN_SCRIPT_WORD = 260
 # Text without spaces is weighed letter by letter: for its script, and for being in the pack's words.
 UNSPACED_LETTER, LISTED_LETTER = 200, 50
 # Where kana are used, they come at least this often.
 MOST_WITHOUT_KANA = 7
+# How far a word can be trusted to be no name. Only a post's most trusted words are weighed in full.
+NAME, LIKELY_NAME, LIKELY_WORD, PLAIN = range(4)
+# Beside plain words, the likely ones can only tip a balance as close as this.
+TIPPING = 100
+# What a post gains for the languages with no list, if its foreign words are two more than those that a
+# model reads. And what it loses for each of these.
+MOSTLY_FOREIGN, READ_WORD = 250, 300
+LONGEST_PARTICLE, FEWEST_SHOUTED, FEWEST_IN_A_TITLE = 3, 3, 5
 POSTS_AT_ONCE = 2_000
 
-NOT_WORDS = r"https?://\S*|www\.\S*|@\w+|(?<!\S)(?:RT|\[\w+\]|[:;=xX]-?[DPp]+)(?!\S)"
-# A capital after a small letter starts another word. What is no word is found as "", and so is the end.
-WORDS = re.compile(rf"{NOT_WORDS}|([^\W\d_][^\W\d_a-z]*+[^\W\d_A-Z]*+(?:'[^\W\d_]+)?)|\Z")
-REPEATED = re.compile(r"(.)(?=\1)")
+NOT_WORDS = r"https?://\S*|www\.\S*|@\w[\w.@-]*|(?<!\S)(?:/?[ur]/\w+|RT|\[\w+\]|[:;=xX]-?[DPp]+)(?!\w)"
+# What is no word is found as "", as is a sentence's end.
+WORDS = re.compile(rf"{NOT_WORDS}|([^\W\d_](?:[^\W\d_]++|[{MARKS}])*+(?:'[^\W\d_]+)?)|[.!?]+|\Z")
+# In a hashtag, a capital after a small letter starts another word.
+HASHTAG, TAG_WORDS = re.compile(r"#[A-Za-zÀ-ɏ\d_]+"), re.compile(r"[^\W\d_][^\W\d_a-z]*+[^\W\d_A-Z]*+")
+REPEATED, ECHOED = re.compile(r"(.)(?=\1)"), re.compile(r"(?m)^.??(..)\1+.?$")
 AROUND_WORDS = '#.,!?:;"…()'
-OTHER_SCRIPT = re.compile(r"[^\W\d\0-\u036f]")
+OTHER_SCRIPT = re.compile(r"[^\W\d\0-\u036f\u1e00-\u1eff]")
+EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
+# What stands around a lone letter that is a word, and not a part of a face such as the shrug.
+AROUND_A_LETTER = re.compile(rf"[\s\d.,!?…。、]|{EMOJI}")
+
+
+def plain_post(post: str) -> str:
+    return unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'")
+
+
+def words_of(post: str) -> list[str]:
+    """Of a plain post. "" stands for what is no word, and for the end. A hashtag's words start with #."""
+    words: list[str] = WORDS.findall(HASHTAG.sub(" ", post) if "#" in post else post)
+    if "#" in post:
+        words += [*(f"#{word}" for word in TAG_WORDS.findall(" ".join(HASHTAG.findall(post)))), ""]
+    if post.isascii() or not OTHER_SCRIPT.search(post):
+        return words
+    alone = AROUND_A_LETTER.sub(" ", post).split()
+    return ["" if len(w) == 1 and OTHER_SCRIPT.match(w) and w not in alone else w for w in words]
+
+
+class _Words:
+    """The words of some posts, end to end."""
+
+    def __init__(self, lists: WordLists, found: list[str], sizes: Ints) -> None:
+        self._lists, self._sizes, self.starts = lists, sizes, sizes.cumsum() - sizes
+        self.written = list(map(str.lstrip, found, repeat("#")))
+        self.lengths = _lengths(self.written)
+        self.is_first, self._is_tag = np.roll(self.lengths == 0, 1), self.lengths < _lengths(found)
+        words = list(map(str.lower, self.written))
+        self.columns = lists.columns(words)
+        for simpler in (lambda lines: lines.replace("'s\n", "\n"), unstretched):
+            unlisted = ((self.columns == lists.unlisted) & (self.lengths > 0)).nonzero()[0]
+            forms = simpler("".join(f"{words[place]}\n" for place in unlisted.tolist()))
+            self.columns[unlisted] = lists.columns(forms.split("\n")[:-1])
+
+    def sum(self, values: Ints | Bools) -> Ints:
+        """For each post."""
+        sums: Ints = np.add.reduceat(values, self.starts, axis=-1, dtype=np.int64)
+        return sums
+
+    def each(self, of_posts: NDArray[Any]) -> NDArray[Any]:
+        """For each word, its post's value."""
+        return of_posts.repeat(self._sizes)
+
+    def trust(self, is_listed: Bools) -> Ints:
+        lists, columns, in_text = self._lists, self.columns, (self.lengths > 0) & ~self._is_tag
+        is_word, is_telling = (self.lengths > 0) & ~lists.is_name[columns], lists.is_telling[columns]
+        is_read = lists.is_read[:, columns].any(axis=0)
+        is_unnamed = is_listed & ~lists.may_be_name[columns]
+        is_sure, words = is_unnamed & lists.is_ordinary[columns], self.each(self.sum(in_text))
+        has_capital = _each(str.isupper, [word[:1] for word in self.written]) & in_text & (self.lengths > 1)
+        # A sentence in capitals shows no names.
+        has_capital &= self.each(self.sum(_each(str.isupper, self.written) & in_text)) < FEWEST_SHOUTED
+        # Nor does one in Title Case, but "Go Long Beach" is too short to be sure of that.
+        is_title = 2 * self.each(self.sum(has_capital)) >= words
+        is_plain = is_sure & (self.is_first | is_title & (is_telling | (words >= FEWEST_IN_A_TITLE)))
+        is_likely = (
+            is_sure | is_unnamed & self.is_first | is_listed & (self._is_tag | is_read & self.is_first)
+        )
+        trust = np.where(is_plain | in_text & ~has_capital, PLAIN, np.where(is_likely, LIKELY_WORD, in_text))
+        # The small words inside a name, as in "Ana de la Cruz".
+        is_part = has_capital & (trust < PLAIN) | in_text & ~is_word
+        is_small = in_text & (self.lengths <= LONGEST_PARTICLE) & ~is_telling
+        after, before = np.roll(is_part, 1), np.roll(is_part, -1)
+        after, before = after | np.roll(after & is_small, 1), before | np.roll(before & is_small, -1)
+        trusted: Ints = np.where(is_small & after & before, LIKELY_NAME, trust) * is_word
+        return trusted
 
 
 class Evidence:
     """Its answers have a row for each pack, then for the rivals, and last for all the unlisted languages."""
 
     def __init__(self, lists: WordLists) -> None:
-        self._lists, self._packs = lists, len(lists.writings)
+        self.lists, self._packs = lists, len(lists.writings)
         self._has_variants = any(writing.has_variants for writing in lists.writings)
         own, rivals = np.split(lists.table, [self._packs])
-        gains = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)]))
-        self._of_listed = np.vstack([gains, np.full_like(gains[0], UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)])
+        self._of_listed = self._gains(np.vstack([own, rivals.max(axis=0, initial=0)])) * ~lists.is_name
+        self._is_no_name = (
+            lists.is_telling | (own.max(axis=0) >= FUNCTION_WORD * POINTS)
+        ) & ~lists.may_be_name
         self._per_chunk = PerItem(self._of_chunks)
 
     def at_a_glance(self, posts: SplitTexts) -> Ints:
-        """From only the chunks that are listed words as they stand. One rival has every rival's words."""
+        """From only the chunks that are listed words as they stand. One rival has every rival's words.
+
+        More rows come first, one for each pack, without the words that may be names.
+        """
         gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
         sums: Ints = np.add.reduceat(gains, posts.bounds()[:-1], axis=0, dtype=np.int64).T
         return sums
@@ -58,48 +154,71 @@ class Evidence:
         return np.hstack([self._of_posts(list(texts[start : start + POSTS_AT_ONCE])) for start in starts])
 
     def _of_chunks(self, chunks: Sequence[str]) -> Ints:
-        columns = self._lists.columns(map(str.strip, map(str.lower, chunks), repeat(AROUND_WORDS)))
+        words = list(map(str.strip, chunks, repeat(AROUND_WORDS)))
+        columns = self.lists.columns(map(str.lower, words))
         gains = self._of_listed.take(columns, axis=1)
+        is_small, own = _each(str.islower, words), gains[: self._packs]
+        is_word = (columns != self.lists.unlisted) | is_small & _each(str.isalpha, chunks)
+        plain = own * (
+            is_small & ~np.fromiter(map(str.startswith, chunks, repeat("#")), bool)
+            | self._is_no_name[columns]
+        )
+        gains = np.vstack([plain, gains, _for_unlisted(own, _lengths(words)) * is_word])
         if chunks[0] == POST_END:  # always the first of all chunks
             gains[:, 0] = 0
         for place in compress(count(), map(not_, map(str.isascii, chunks))):
-            if OTHER_SCRIPT.search(chunks[place]) and columns[place] == self._lists.unlisted:
+            if OTHER_SCRIPT.search(chunks[place]) and columns[place] == self.lists.unlisted:
                 # It may be a whole sentence, so the post must be weighed in full.
                 gains[-1, place] = np.iinfo(gains.dtype).max
         return gains.T
 
     def _of_posts(self, posts: list[str]) -> Ints:
-        posts = [unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'") for post in posts]
+        posts = list(map(plain_post, posts))
         unspaced: Ints | int = 0
         if self._has_variants:
             posts = [VARIANT.sub(plain_letter, post) for post in posts]
             unspaced = np.column_stack(list(map(self._of_unspaced, posts)))
             posts = [unspaced_run().sub(" ", post) for post in posts]
-        found = list(map(WORDS.findall, posts))
-        lengths = np.fromiter(map(len, found), np.intp, len(found))
-        gains = self._of_words(list(chain.from_iterable(found)))
-        sums: Ints = np.add.reduceat(gains, lengths.cumsum() - lengths, axis=1, dtype=np.int64)
-        return sums + unspaced
-
-    def _of_words(self, written: list[str]) -> Ints:
-        lists, words = self._lists, list(map(str.lower, written))
-        columns = lists.columns(words)
-        unlisted = (columns == lists.unlisted).nonzero()[0]
-        single = REPEATED.sub("", "\n".join(map(words.__getitem__, unlisted.tolist())))
-        columns[unlisted] = lists.columns(single.split("\n"))
-        zipfs = lists.table.take(columns, axis=1)
-        for row, writing in enumerate(lists.writings):
+        found = list(map(words_of, posts))
+        words = _Words(self.lists, list(chain.from_iterable(found)), _lengths(found))
+        zipfs = self.lists.table.take(words.columns, axis=1)
+        for row, writing in enumerate(self.lists.writings):
             if not writing.is_plain:
-                zipfs[row] = np.maximum(zipfs[row], self._as_written(written, row, writing))
-        # A capitalised word is more often a name than a sign of an unlisted language.
-        is_plain = np.fromiter(map(str.islower, written), bool) | np.fromiter(map(str.isupper, written), bool)
-        others = is_plain * np.int16(UNLISTED_LANGUAGE_WORD - UNKNOWN_WORD)
-        for place in compress(count(), (~zipfs[: self._packs].any(axis=0)).tobytes()):
-            word, first = words[place], written[place][:1]
-            # A lone letter of another alphabet is mostly part of a face, such as the shrug.
-            if len(word) > 1 and not (lists.alphabet.issuperset(word) or "A" <= first <= "Z"):
-                others[place] = OTHER_ALPHABET_WORD - UNKNOWN_WORD
-        return np.vstack([self._gains(zipfs), others])
+                zipfs[row] = np.maximum(zipfs[row], self._as_written(words.written, row, writing))
+        gains, is_listed = self._gains(zipfs), zipfs.max(axis=0) > 0
+        trust = words.trust(is_listed)
+        most = words.each(np.maximum.reduceat(trust * is_listed, words.starts))
+        counts = (trust >= most) & (trust > NAME)
+        is_only_theirs = counts & ~zipfs[: self._packs].any(axis=0) & (words.lengths > LONGEST_PARTICLE + 1)
+        gains[self._packs :] += RIVALS_OWN_WORD * (is_only_theirs & (zipfs[self._packs :] > 0))
+        sums, tips = (words.sum(gains * marked) for marked in (counts, ~counts & (trust == LIKELY_WORD)))
+        # Likely words can't choose between the packs, but they do show whether a post is in any.
+        unused = np.maximum(tips[: self._packs].max(axis=0, initial=0) - TIPPING, 0)
+        others = self._of_unlisted(words, gains[: self._packs], trust, counts) - unused
+        evidence: Ints = np.vstack([sums + np.maximum(tips - unused, 0), others]) + unspaced
+        return evidence
+
+    def _of_unlisted(self, words: "_Words", own: Ints, trust: Ints, counts: Bools) -> Ints:
+        is_own = own.any(axis=0)
+        is_foreign = ~is_own & (trust == PLAIN)
+        gains = _for_unlisted(own, words.lengths) * (counts & is_own | is_foreign)
+        has_foreign = words.each(words.sum(is_foreign) > 0)
+        for place in (~is_own & (counts | has_foreign) & (trust > NAME)).nonzero()[0].tolist():
+            word = words.written[place].lower()
+            if not self.lists.alphabet.issuperset(word) and (is_foreign[place] or OTHER_SCRIPT.search(word)):
+                # Where there are no spaces, a word has about two letters.
+                run = len(word) // 2 if max(word) >= "\u0e00" and unspaced_run().match(word) else 1
+                gains[place] = (OTHER_ALPHABET_WORD - UNKNOWN_WORD) * min(max(run, 1), 50)
+        # An unknown word with a capital is a name, unless it opens a post that has more unknown words.
+        opens = ~is_own & words.is_first & (trust > NAME) & ~is_foreign & has_foreign
+        foreign = words.sum((is_foreign | opens) & (words.lengths > SHORT_WORD))
+        likeliest = words.each(words.sum(own * counts).argmax(axis=0))
+        read = words.sum(
+            self.lists.is_read[likeliest, words.columns] & (words.lengths > LONGEST_PARTICLE) & counts
+        )
+        total = words.sum(gains + opens * (FOREIGN_WORD - UNKNOWN_WORD)) - READ_WORD * read
+        found: Ints = total + MOSTLY_FOREIGN * (foreign > 1 + read)
+        return found
 
     def _gains(self, zipfs: Ints) -> Ints:
         """Measured from an unknown word's frequency, so that a post with no known word has no evidence."""
@@ -114,7 +233,7 @@ class Evidence:
         forms = [list(map(writing.term, words))]
         if writing.elides:
             forms += [[term.partition("'")[side] for term in forms[0]] for side in (0, 2)]
-        zipfs = [self._lists.table[row].take(self._lists.columns(each)) for each in forms]
+        zipfs = [self.lists.table[row].take(self.lists.columns(each)) for each in forms]
         if writing.scripts:
             is_own = [len(word) > 1 and set() < scripts_of(word) <= writing.scripts for word in words]
             zipfs.append(np.multiply(is_own, OWN_SCRIPT_WORD))
@@ -122,15 +241,36 @@ class Evidence:
         return found
 
     def _of_unspaced(self, post: str) -> Ints:
-        total = np.zeros(len(self._lists.table) + 1, np.int64)
+        total = np.zeros(len(self.lists.table) + 1, np.int64)
         for letters in filter(None, ("".join(unspaced_run().findall(chunk)) for chunk in post.split())):
             scripts, scores = scripts_of(letters), np.zeros_like(total)
-            for row, writing in enumerate(self._lists.writings):
+            for row, writing in enumerate(self.lists.writings):
                 lacks_kana = KANA in writing.scripts and scripts == {HAN}
                 if scripts <= writing.scripts and not (lacks_kana and len(letters) > MOST_WITHOUT_KANA):
-                    listed = sum(map(self._lists.letters[row].__contains__, letters))
+                    listed = sum(map(self.lists.letters[row].__contains__, letters))
                     scores[row] = UNSPACED_LETTER * len(letters) + LISTED_LETTER * (listed - lacks_kana)
             if not scores.any() and len(letters) > 1:
                 scores[-1] = UNSPACED_LETTER * len(letters)
             total += scores
         return total
+
+
+def _for_unlisted(own: Ints, lengths: Ints) -> Ints:
+    """What each word says for the languages with no list, given what it says for each pack."""
+    best = own.max(axis=0, initial=0)
+    shared = np.maximum(SHARED_WORD - UNKNOWN_WORD, (best - SHORT_WORD_LEAD) * (lengths <= SHORT_WORD))
+    gains: Ints = np.where(best > 0, shared, FOREIGN_WORD - UNKNOWN_WORD).astype(np.int16)
+    return gains
+
+
+def unstretched(lines: str) -> str:
+    """With single letters, and laughter of two syllables."""
+    return ECHOED.sub(r"\1\1", REPEATED.sub("", lines))
+
+
+def _lengths(items: Sequence[Sequence[str]]) -> Ints:
+    return np.fromiter(map(len, items), np.intp, len(items))
+
+
+def _each(test: Callable[[str], bool], words: Sequence[str]) -> Bools:
+    return np.fromiter(map(test, words), bool, len(words))

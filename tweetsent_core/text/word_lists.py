@@ -2,26 +2,33 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, distinct
+from tweetsent_core.arrays import Bools, Floats, Ints, distinct
 from tweetsent_core.indexes import KeyIndex, word_keys
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_list
 from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.packs.folder import (
+    RESOURCES,
     first_column_words,
     pack_folder,
     read_frequencies,
     read_pack,
     read_settings,
     read_writing,
+    terms_with,
 )
-from tweetsent_core.packs.tables import Tables
+from tweetsent_core.packs.tables import CAPITALISED, Tables
 from tweetsent_core.packs.writing import Writing
 
 SLANG_WORD = 4.0
+# From these frequencies on, a word that is not a listed name is taken for none. No list has rivals' names.
+ORDINARY, FUNCTION_WORD = 4.0, 6.3
+SENTIMENT_TABLES = ("lexicon", "negators", "intensifiers", "diminishers")
+NAME_KINDS = ("name", CAPITALISED)
 # A rival that resembles a pack is told from it by rarer words, which take longer to load.
 RIVAL_LOWEST, DISTANT_RIVAL_LOWEST = 4.0, 4.5
 # Frequencies are kept in whole hundredths of a Zipf point, so that a sum never depends on the order.
@@ -54,9 +61,39 @@ class WordLists:
                 row[columns] = np.maximum(row[columns], np.rint(zipfs * POINTS))
         # Without its marks, a listed word may be empty.
         self.table[:, self.columns([""])] = 0
+        self._mark_names([pack_folder(code) for code in packs])
 
     def columns(self, words: Iterable[str]) -> Ints:
         return self._index(word_keys(words))
+
+    def _mark_names(self, folders: list[Path]) -> None:
+        """`is_telling` words carry sentiment, and `is_ordinary` ones are those or common.
+
+        `is_read` has each pack's telling words and slang. A word that only `may_be_name` needs a capital.
+        """
+
+        def marked(words: Iterable[str]) -> Bools:
+            marks = np.zeros(self.unlisted + 1, bool)
+            marks[self.columns(words)] = True
+            marks[-1] = False
+            return marks
+
+        def in_tables(names: Sequence[str], packs: Sequence[Path] = folders) -> Bools:
+            files = [folder / f"{name}.tsv" for folder in packs for name in names]
+            return marked(word for file in files for word in terms_with(file, r"[^\n]*"))
+
+        files = [RESOURCES / "common" / "names.tsv", *(folder / "people.tsv" for folder in folders)]
+        names, parts = (marked(w for file in files for w in terms_with(file, kind)) for kind in NAME_KINDS)
+        own, rivals = np.split(self.table, [len(self.writings)])
+        telling, self.is_read = np.zeros((2, *own.shape), bool)
+        for row, folder in enumerate(folders):
+            telling[row] = in_tables(SENTIMENT_TABLES, [folder])
+            self.is_read[row] = telling[row] | in_tables(["slang"], [folder])
+        self.is_telling = telling.any(axis=0)
+        self.is_name = names & ~self.is_read.any(axis=0) & ~in_tables(["stopwords"])
+        self.may_be_name = names | parts
+        is_common = (own >= ORDINARY * POINTS).any(axis=0) | (rivals >= FUNCTION_WORD * POINTS).any(axis=0)
+        self.is_ordinary = self.is_telling | is_common
 
     def _keyed_own(self, row: int, words: Sequence[str], zipfs: Floats) -> tuple[Ints, Floats]:
         """It also notes the words' letters."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import RULES
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
@@ -41,8 +42,13 @@ def _words(sample: Sample, languages: list[str], names: str) -> Terms:
     return Terms(spellings, posts[kept].astype(np.intp), keywords)
 
 
+class _AnyWords(Model):
+    """The rules give no answer for words that they can't read, and such a post would get no topic."""
+
+
 def _topics(sample: Sample, languages: set[str]) -> list[str]:
     """The monitor's own sentiment is not used here, so the rules do, whatever the model's labels."""
     lang = languages.pop() if len(languages) == 1 else AUTO
-    columns = monitor(sample.texts, lang, model=RULES).post_columns()
+    model = _AnyWords(load_recipe(RULES, lang).analyzer) if lang == ANY_LANGUAGE else RULES
+    columns = monitor(sample.texts, lang, model=model).post_columns()
     return list(next(columns[name] for name in TOPIC_COLUMNS if name in columns))
