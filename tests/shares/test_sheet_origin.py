@@ -128,6 +128,8 @@ def test_each_export_may_have_its_own_sheet_and_they_may_overlap(save, drawn, po
     files = [save(f"export-{n}.csv", rows) for n, rows in enumerate(exports)]
     found = estimate_shares_files(files[::-1], tmp_path / "out.csv", rules, audit=sheets)
     assert found.posts.tolist() == [1600] and holds_the_truth(found, posts)
+    of_both = save("audit.csv", drawn(posts))
+    assert estimate_shares_files(files, tmp_path / "out.csv", rules, audit=of_both).audited.tolist() == [200]
 
 
 def test_a_sheet_outlasts_a_spreadsheet_and_a_sort_of_the_posts(run, save, drawn, posts, tmp_path):

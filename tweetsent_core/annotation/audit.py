@@ -43,7 +43,7 @@ class Origin:
     of: int
     """The posts that could have been drawn."""
     rows: int
-    """The rows that `where` and `by` chose, whose texts give the checksum."""
+    """The different posts that `where` and `by` chose, whose texts give the checksum."""
     checksum: int
     where: tuple[str, ...] = ()
     by: tuple[str, ...] = ()

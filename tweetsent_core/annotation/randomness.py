@@ -15,13 +15,21 @@ from tweetsent_core.model.results import Predictions
 SURPRISE = 10
 
 
+def check_not_taught(name: str, strata: Ints, is_audited: Bools, is_taught: Bools) -> None:
+    """A random sample has its share of the posts that the model learned from, and no more."""
+    if _Sample(strata, is_audited).lean(is_taught) > 0:
+        raise InputError(
+            f"{name} is no audit of this model: the model was trained on its posts, so errs less on them. "
+            "Draw a new sample with --draw and another --seed."
+        )
+
+
 def check_random(
     name: str,
     strata: Ints,
     is_audited: Bools,
     texts: pa.Array,
     answers: Predictions,
-    is_taught: Bools,
     columns: Mapping[str, tuple[Sequence[str], Ints]],
 ) -> None:
     """Each array has a value for every post. `columns` gives each one's values, and each post's.
@@ -31,8 +39,6 @@ def check_random(
     sample = _Sample(strata, is_audited)
 
     def faults() -> Iterator[str]:
-        if sample.lean(is_taught) > 0:
-            yield "the model was trained on its posts, and so errs less on them"
         for column, (values, value_of) in columns.items():
             for number, value in enumerate(values):
                 if value.strip() and sample.lean(value_of == number) < 0:

@@ -21,6 +21,7 @@ from tweetsent_core.annotation.audit import (
 from tweetsent_core.annotation.label_column import is_post
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.arrays import string_array
 from tweetsent_core.labels import UNLABELLED, LabelSet
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.shares.groups import (
@@ -33,6 +34,7 @@ from tweetsent_core.shares.groups import (
     values_by,
 )
 from tweetsent_core.shares.population import Population
+from tweetsent_core.text.identity import files_of
 from tweetsent_core.text.mentions import Target, name_key, read_targets
 
 MOST_MISSING = 0.1
@@ -58,8 +60,8 @@ def draw_sheet(
         raise UsageError(HIDDEN_TARGET)
     posts, texts, rows = population.posts, population.posts.texts, chosen_rows(population.posts, where)
     grouping, hashes = Grouping(posts, rows, by, None, population.timezone), text_hashes(texts)
-    places = population.once_each(rows, grouping.of_row)
-    places = places[np.array([is_post(texts[row]) for row in rows[places].tolist()], bool)]
+    once = population.once_each(rows, grouping.of_row)
+    places = once[np.array([is_post(texts[row]) for row in rows[once].tolist()], bool)]
     if population.target is not None:
         named = predictor.named(
             [texts[row] for row in rows[places].tolist()], read_targets(population.target)
@@ -75,7 +77,7 @@ def draw_sheet(
     draws, sizes = [], np.bincount(grouping.of_row[places])
     # The smallest first, so that what a group can't take goes to the others.
     for done, group in enumerate(sorted(groups, key=sizes.__getitem__)):
-        is_eligible, own = np.zeros(len(posts), bool), rows[grouping.of_row == group]
+        is_eligible, own = np.zeros(len(posts), bool), rows[once[grouping.of_row[once] == group]]
         is_eligible[rows[places[grouping.of_row[places] == group]]] = True
         drawn = draw(is_eligible, size // (len(groups) - done), seed)
         # A file's rows are found by their checksum, whatever its name is by then.
@@ -183,7 +185,10 @@ def audit_from(
 def _frames(origins: dict[Origin | None, str], population: Population) -> dict[Origin | None, Bools]:
     """A sample that doesn't say what it was drawn from is taken to be of all the posts, and then checked."""
     posts, frames, columns = population.posts, {}, dict[tuple[str, str], Values]()
-    hashes = text_hashes(posts.texts if any(origins) else [])
+    hashes, files = (
+        text_hashes(posts.texts if any(origins) else []),
+        Values.of(string_array(files_of(posts))).of_row,
+    )
     for origin, name in origins.items():
         frames[origin] = np.full(len(posts), origin is None)
         if origin is None:
@@ -198,10 +203,13 @@ def _frames(origins: dict[Origin | None, str], population: Population) -> dict[O
                 rows = rows[columns[key].equal_to(value)[rows]]
         except UsageError as error:
             raise InputError(f"{name} was drawn from {_described(origin)}. {error}") from None
-        if (own := origin.among(rows, hashes)) is None:
+        # It may be from all the files together, or from one whose posts another repeats.
+        ways = (rows[population.once_each(rows, parts[rows])] for parts in (0 * files, files))
+        own = next((found for each in ways if (found := origin.among(each, hashes)) is not None), None)
+        if own is None:
             raise InputError(
                 f"{name} was drawn from other posts: from {_described(origin)}, which are not all here as "
-                f"they were. Give the files that it was drawn from. Or: {DRAW_ONE}"
+                f"they were. Give the files that it was drawn from, or draw another from these."
             )
         frames[origin][population.post_of_row[own]] = True
     return frames

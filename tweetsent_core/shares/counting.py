@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from tweetsent_core.annotation.randomness import check_random
+from tweetsent_core.annotation.randomness import check_not_taught, check_random
 from tweetsent_core.annotation.teaching import was_taught
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
@@ -88,14 +88,16 @@ class Count:
         strata, is_audited = audit.strata(posts, self.groups), audit.labels[posts] != UNLABELLED
         if not is_audited.any():
             raise InputError(f"{audit.name} has no label for any of the posts that are counted.")
+        check_not_taught(
+            audit.name, strata, is_audited, was_taught(models, population.posts.texts)[self.rows]
+        )
         if not audit.is_known_random:
             texts = population.texts.take(to_arrow(self.rows))
             columns = {
                 name: Values.of(cells(population.posts, name, "--audit")) for name in population.categories()
             }
             counted = {name: (values, of_row[self.rows]) for name, (values, of_row) in columns.items()}
-            is_taught = was_taught(models, texts.to_pylist())
-            check_random(audit.name, strata, is_audited, texts, self.answers, is_taught, counted)
+            check_random(audit.name, strata, is_audited, texts, self.answers, counted)
         sizes, labels = (
             np.bincount(strata),
             one_hot(audit.labels[posts][is_audited], self.label_set).astype(float),

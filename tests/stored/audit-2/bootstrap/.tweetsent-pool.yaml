@@ -1,0 +1,3 @@
+files: [../posts.csv]
+options: {}
+labels: {}
