@@ -1,7 +1,7 @@
 """The base of everything that a recipe can choose."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -37,6 +37,8 @@ class Strategy:
     uses_all_cores: ClassVar[bool] = False
     # A recipe whose classes are not the sentiment labels refuses such a strategy.
     sentiment_only: ClassVar[bool] = False
+    # For each parameter that was added later, the value with which an older model file keeps its answers.
+    former_defaults: ClassVar[Mapping[str, Any]] = {}
 
     def check_ready(self, classes: Sequence[str]) -> None:
         """Called before any learning starts. Raise UsageError if it can't work with these classes."""

@@ -17,7 +17,7 @@ from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES
 
 RULE_TABLES = ("affixes", "rewrites")
 TABLE_FILES = [f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, "spellings", "comparisons")]
-ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "words")
+ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "ratings", "words")
 
 
 def pack_faults(folder: Path) -> list[Fault]:

@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.authoring.probe import PROBES, Probe, cosines
 from tweetsent_core.packs.dictionary import without_accents
 from tweetsent_core.packs.folder import pack_folder, read_table
-from tweetsent_core.packs.tables import CAPITALISED, PACK_TABLES
+from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE, PACK_TABLES
 from tweetsent_core.registry import registry
 
 LEAST_LIKENESS = 0.5
@@ -26,7 +26,7 @@ def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
         _opening(term)
         for code in registry().names("language")
         for term, kind in read_table(pack_folder(code) / "people.tsv", PACK_TABLES["people"]).items()
-        if kind not in ("name", CAPITALISED) and " " not in term
+        if kind in GROUPS_OF_PEOPLE and " " not in term
     }
     return {*compress(words, likeness >= LEAST_LIKENESS), *(w for w in words if _opening(w) in openings)}
 

@@ -24,7 +24,7 @@ from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
 
 FORMAT = "tweetsent-model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class ModelParts(NamedTuple):

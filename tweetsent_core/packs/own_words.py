@@ -153,6 +153,9 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
         | new
         for name, new in (added | symbols).items()
     }
+    changes["non_answers"] = {
+        term: role for term, role in tables.non_answers.items() if term not in meaningful
+    }
     return dataclasses.replace(tables, **changes)  # type: ignore[arg-type]
 
 

@@ -8,10 +8,17 @@ from typing import Any
 MAX_SCORE = 4
 # A name that is also an ordinary word, such as Hope, counts only where it has a capital.
 CAPITALISED = "capitalised"
-KINDS_OF_PEOPLE = ("religion", "nationality", "race", "sex", "sexuality", "disability", "name", CAPITALISED)
+# A title or a greeting, which shows that a name follows.
+BEFORE_A_NAME = "before a name"
+GROUPS_OF_PEOPLE = ("religion", "nationality", "race", "sex", "sexuality", "disability")
+KINDS_OF_PEOPLE = (*GROUPS_OF_PEOPLE, "name", CAPITALISED, BEFORE_A_NAME)
 SIDES = ("before", "after", "both")
 NEGATES = "negates"
 COMPARISON_ROLES = ("rival", "dropped", "chosen")
+# The words that a rating is read as, from the lowest to the highest.
+RATING_GRADES = ("worst", "bad", "good", "best")
+RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", *RATING_GRADES)
+NON_ANSWER_ROLES = ("non-answer", "filler")
 
 
 @dataclass
@@ -36,6 +43,8 @@ class Tables:
     protected: dict[str, None] = field(default_factory=dict)
     news_accounts: dict[str, None] = field(default_factory=dict)
     people: dict[str, str] = field(default_factory=dict)
+    ratings: dict[str, str] = field(default_factory=dict)
+    non_answers: dict[str, str] = field(default_factory=dict)
     words: dict[str, float] = field(default_factory=dict)
     affixes: list[tuple[str, ...]] = field(default_factory=list)
     rewrites: list[tuple[str, str]] = field(default_factory=list)
@@ -122,6 +131,10 @@ PACK_TABLES = {
     "protected": _TERM,
     "news_accounts": _TERM,
     "people": Columns(("term", "kind"), 2, partial(_one_of, "kind", KINDS_OF_PEOPLE)),
+    "ratings": Columns(("word", "role"), 2, partial(_one_of, "role", RATING_ROLES)),
+    "non_answers": Columns(
+        ("term", "role (optional)"), 1, lambda role="non-answer": _one_of("role", NON_ANSWER_ROLES, role)
+    ),
     "words": Columns(("word", "count"), 2, lambda count: number(count, 1, 1e15, "count")),
 }
 COMPARISONS = Columns(("term", "role"), 2, partial(_one_of, "role", COMPARISON_ROLES))

@@ -1,8 +1,9 @@
-"""Where in a post its sentiment words stand, and what its negators act on."""
+"""Where in a post its sentiment words stand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,50 +14,71 @@ from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.negation import Stop, stops
 from tweetsent_core.text.vocabulary import PerWord
 
-PLACES = (
-    "in a question",
-    "before a contrast",
-    "after a contrast",
-    "in a denied opinion",
-    "before a closing no",
-)
-COUNTS = ("negators with no sentiment word", "closing no", "questions")
+QUESTION, BEFORE, AFTER = "in a question", "before a contrast", "after a contrast"
+DENIED, UNDONE = "in a denied opinion", "before a closing no"
+EARLY, LATE = "early in a long post", "late in a long post"
+IDLE, CLOSING, QUESTIONS = "negators with no sentiment word", "closing no", "questions"
 # "No.", "but I didn't" and "ternyata tidak" end within this many tokens of their negator.
 CLOSING_REACH = 2
+SHORTEST_LONG_POST = 25
 
 
 @dataclass
 class Context(Feature):
-    """The rule score of the words in questions, around a contrast, and that a negator far off may undo."""
+    """The rule score of the words in questions, around a contrast, and early or late in a long post."""
 
     scale: Weight = 1.0
-    # Verbs such as "think". Just after a negator, one passes the negation on to the rest of its sentence.
+    halves: bool = True
+    # Also the words that a negator far off may undo. On real posts this loses more than it gains.
+    far_negation: bool = False
+    # For `far_negation`: just after a negator, a verb such as "think" passes it on to the whole sentence.
     opinion_verbs: list[str] = field(default_factory=list)
 
+    former_defaults: ClassVar[Mapping[str, Any]] = {"halves": False, "far_negation": True}
+
     def names(self) -> Sequence[str]:
-        return [*(f"{side} words {place}" for place in PLACES for side in ("negative", "positive")), *COUNTS]
+        return [
+            *(f"{side} words {p}" for p in self._places for side in ("negative", "positive")),
+            *self._counts,
+        ]
 
     def transform(self, batch: Batch) -> Matrix:
         lexicon, scored, stop = batch.language.lexicon, batch.scored, stops(batch)
         at, posts = scored.positions, scored.posts
-        figures = np.zeros((len(batch), 2 * len(PLACES) + len(COUNTS)))
         contrasts = lexicon.is_contrast.take(batch.entries)
-        # The words in each of `PLACES`. Most posts have no question, contrast or negator to look at.
-        places: dict[int, Bools] = {}
+        # Most posts have no question, contrast or negator to look at.
+        places: dict[str, Bools] = {}
+        counts: dict[str, Ints] = {}
         if len(questions := (stop == Stop.QUESTION).nonzero()[0]):
             sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
-            places[0] = stop[sentence_ends[sentence_ends.searchsorted(at)]] == Stop.QUESTION
-            figures[:, -1] = np.bincount(batch.post_at(questions), minlength=len(batch))
+            places[QUESTION] = stop[sentence_ends[sentence_ends.searchsorted(at)]] == Stop.QUESTION
+            counts[QUESTIONS] = np.bincount(batch.post_at(questions), minlength=len(batch))
         if np.count_nonzero(contrasts):
             contrast = last_before(contrasts, batch.ends)[posts]
-            places[1], places[2] = contrast > at, (contrast < at) & (contrast >= batch.starts[posts])
-        if len(negators := lexicon.is_negator.take(batch.entries).nonzero()[0]):
-            figures[:, -3], figures[:, -2] = _idle_negators(batch, negators)
-            places[3], places[4] = self._in_denied_opinion(batch, negators, contrasts), figures[posts, -2] > 0
+            places[BEFORE], places[AFTER] = contrast > at, (contrast < at) & (contrast >= batch.starts[posts])
+        if self.halves and len(batch.ids) > SHORTEST_LONG_POST:
+            starts, ends = batch.starts[posts], batch.ends[posts]
+            is_long, is_late = ends - starts >= SHORTEST_LONG_POST, 2 * at >= starts + ends
+            places[EARLY], places[LATE] = is_long & ~is_late, is_long & is_late
+        if self.far_negation and len(negators := lexicon.is_negator.take(batch.entries).nonzero()[0]):
+            counts[IDLE], counts[CLOSING] = _idle_negators(batch, negators)
+            places[DENIED] = self._in_denied_opinion(batch, negators, contrasts)
+            places[UNDONE] = counts[CLOSING][posts] > 0
+        figures = np.zeros((len(batch), 2 * len(self._places) + len(self._counts)))
         for place, held in places.items():
-            values = scored.values[held]
-            np.add.at(figures.ravel(), posts[held] * figures.shape[1] + 2 * place + (values > 0), abs(values))
+            values, column = scored.values[held], 2 * self._places.index(place)
+            np.add.at(figures.ravel(), posts[held] * figures.shape[1] + column + (values > 0), abs(values))
+        for name, count in counts.items():
+            figures[:, self._counts.index(name) - len(self._counts)] = count
         return np.log1p(figures) * self.scale
+
+    @cached_property
+    def _places(self) -> tuple[str, ...]:
+        return QUESTION, BEFORE, AFTER, *(DENIED, UNDONE) * self.far_negation, *(EARLY, LATE) * self.halves
+
+    @cached_property
+    def _counts(self) -> tuple[str, ...]:
+        return *(IDLE, CLOSING) * self.far_negation, QUESTIONS
 
     def _in_denied_opinion(self, batch: Batch, negators: Ints, contrasts: Bools) -> Bools:
         scored, stop, is_verb = batch.scored, stops(batch), batch.per_token(self._is_opinion_verb)

@@ -16,5 +16,7 @@ PLUGINS = [
     ("normalizer", "compounds", "morphology:Compounds"),
     ("normalizer", "affixes", "morphology:AffixStripper"),
     ("normalizer", "phrases", "phrases:JoinPhrases"),
+    ("normalizer", "ratings", "ratings:Ratings"),
+    ("normalizer", "non_answers", "non_answers:NonAnswers"),
     ("normalizer", "people", "people:People"),
 ]

@@ -1,14 +1,16 @@
 """Hides who a post is about, so that no model can answer differently for different people."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import ranges
+from tweetsent_core.arrays import Bools, Ints, ranges
 from tweetsent_core.language import Language
 from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED
 from tweetsent_core.packs.phrases import Phrases
-from tweetsent_core.packs.tables import CAPITALISED
+from tweetsent_core.packs.tables import BEFORE_A_NAME, CAPITALISED
 from tweetsent_core.strategy import Weight
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
@@ -26,9 +28,14 @@ class People(PostNormalizer):
 
     # No list holds every name. A capitalised word below this Zipf frequency is taken for one too.
     unlisted_below: Weight = 4.0
+    # Keeps an ordinary word whose capital doesn't show it to be a name, as in "What A Joy".
+    doubts_capitals: bool = True
+
+    former_defaults: ClassVar[Mapping[str, Any]] = {"doubts_capitals": False}
 
     def prepare_posts(self, language: Language) -> RewritePosts:
-        people: dict[str, str] = language.table("people")
+        table: dict[str, str] = language.table("people")
+        people = {term: kind for term, kind in table.items() if kind != BEFORE_A_NAME}
         if not people:
             return lambda batch: batch
         phrases = Phrases({tuple(term.split()): 1 for term in people if " " in term})
@@ -50,12 +57,35 @@ class People(PostNormalizer):
 
         conditions = PerWord.each(when, np.uint8)
 
+        introduces = {term for term in table if term not in people}
+
+        def are_words(batch: Batch, at: Ints, found: Bools) -> Bools:
+            """Which of the capitalised words `at`, each a name or an ordinary word, are the second."""
+            lexicon, entries, posts = language.lexicon, batch.entries, batch.post_at(at)
+            is_lower = (batch.kinds == Kind.WORD) & (batch.flags == 0)
+            lower = batch.sum(is_lower)[posts]
+            titled = batch.sum((batch.flags == Flag.TITLE) & ~found)[posts]
+            # In a headline, every word has a capital but the short ones.
+            is_word: Bools = (titled > 2) & (titled >= 2 * lower)
+            words, grades = batch.vocabulary.words, lexicon.is_modifier | lexicon.is_negator
+            for n in lexicon.bears_sentiment[entries[at]].nonzero()[0].tolist():
+                before, after = at[n] - 1, at[n] + 1
+                is_graded = grades[entries[before]] or lexicon.is_modifier[entries[after]]
+                ends_a_heading = before == batch.starts[posts[n]] and batch.flags[before] == Flag.TITLE
+                is_introduced = words[batch.ids[before]].text in introduces or found[before] or found[after]
+                is_word[n] = (is_word[n] or is_graded or ends_a_heading or not lower[n]) and not is_introduced
+            return is_word
+
         def hide(batch: Batch) -> Batch:
             condition, entries = batch.per_token(conditions), batch.entries
             found = condition == ALWAYS
             titled = ((batch.flags == Flag.TITLE) & (condition > NEVER)).nonzero()[0]
             is_inside = batch.kinds[titled - 1] == Kind.WORD
             found[titled[is_inside | (condition[titled] == WITH_A_CAPITAL)]] = True
+            if self.doubts_capitals and len(
+                at := titled[is_inside & (condition[titled] == INSIDE_A_SENTENCE)]
+            ):
+                found[at[are_words(batch, at, found)]] = False
             if runs := phrases.find(batch.per_token(numbers)):
                 found[ranges(runs.starts, runs.ends - runs.starts)] = True
             if not len(at := found.nonzero()[0]):

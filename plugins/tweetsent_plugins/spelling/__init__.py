@@ -1,4 +1,5 @@
 PLUGINS = [
+    ("normalizer", "swaps", "swaps:Swaps"),
     ("normalizer", "spelling", "corrector:SpellingCorrector"),
     ("ranker", "kernel", "kernel:KernelRanker"),
     ("ranker", "edit_distance", "simple_rankers:EditDistanceRanker"),

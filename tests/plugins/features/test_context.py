@@ -7,6 +7,10 @@ from tweetsent_plugins.features.context import Context
     ("text", "expected"),
     [
         ("lovely crew", set()),
+        (
+            f"lovely {'word ' * 30} filthy",
+            {"positive words early in a long post", "negative words late in a long post"},
+        ),
         ("was it good?", {"positive words in a question", "questions"}),
         ("nice but filthy", {"positive words before a contrast", "negative words after a contrast"}),
         ("I did not see the driver today", {"negators with no sentiment word"}),
@@ -19,7 +23,7 @@ from tweetsent_plugins.features.context import Context
     ],
 )
 def test_each_figure_notices_its_construction(analyzer_of, text, expected):
-    feature = Context(opinion_verbs=["think"])
+    feature = Context(far_negation=True, opinion_verbs=["think"])
     # Its neighbours must not leak into a post's figures.
     row = feature.transform(analyzer_of("en")(["bad but I don't think", text, "good? no"]))[1]
     assert {name for name, value in zip(feature.names(), row, strict=True) if value} == expected

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from tweetsent_core import Predictor, load_recipe, normalize
 from tweetsent_core.packs.folder import pack_folder, read_pack
+from tweetsent_core.packs.tables import BEFORE_A_NAME
 
 HIDING = ["normalize.people=true"]
 POSTS = {
@@ -28,6 +29,25 @@ def test_names_and_groups_become_one_stand_in(typed, read):
     assert normalize([typed], "en", overrides=HIDING) == [read]
 
 
+@pytest.mark.parametrize(
+    ("lang", "typed", "word", "is_kept"),
+    [
+        ("id", "Tempatnya Indah", "indah", True),
+        ("id", "kamarnya sangat Indah kok", "indah", True),
+        ("id", "makasih Kak Indah", "indah", False),
+        ("id", "tadi ketemu Indah di pasar", "indah", False),
+        ("es", "Muy Linda", "linda", True),
+        ("es", "Hola Linda", "linda", False),
+        ("es", "Entrevista A Linda Ortega Este Lunes", "linda", False),
+        ("en", "This Blender Is A Total Joy To Use", "joy", True),
+        ("en", "The Hinges Were Loose From The Start", "hinges", True),
+        ("en", "Thanks Joy", "joy", False),
+    ],
+)
+def test_a_name_that_is_also_a_word_goes_by_its_surroundings(lang, typed, word, is_kept):
+    assert (word in normalize([typed], lang, overrides=HIDING)[0].split()) == is_kept
+
+
 def test_an_idiom_that_holds_a_listed_word_is_kept():
     analyzer = load_recipe("rules", "en", HIDING).analyzer
     people = analyzer.language.table("people")
@@ -42,7 +62,11 @@ def predictors(request):
 
 @pytest.fixture(scope="module")
 def terms():
-    return {lang: read_pack(pack_folder(lang)).people for lang in POSTS}
+    tables = {lang: read_pack(pack_folder(lang)).people for lang in POSTS}
+    return {
+        lang: [term for term, kind in table.items() if kind != BEFORE_A_NAME]
+        for lang, table in tables.items()
+    }
 
 
 @settings(max_examples=60)
