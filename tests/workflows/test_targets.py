@@ -124,3 +124,28 @@ def test_a_model_learns_own_classes_toward_a_target(tmp_path, recipe, targeter):
 def test_training_refuses_targets_that_no_post_names():
     with pytest.raises(ts.InputError, match="No post names its target"):
         ts.train(["good", "bad"], ["positive", "negative"], "en", targets=["1", "0"])
+
+
+@pytest.mark.parametrize(
+    ("lang", "post", "better", "worse"),
+    [
+        ("en", "Kelmo is {} than Ostrana", "nicer", "ruder"),
+        ("es", "Kelmo es más {} que Ostrana", "agradable", "horrible"),
+        ("id", "Kelmo lebih {} daripada Ostrana", "enak", "buruk"),
+    ],
+)
+def test_a_comparison_follows_its_adjective(lang, post, better, worse):
+    posts, predictor = [post.format(better), post.format(worse)], ts.Predictor(lang)
+    assert predictor.predict(posts, "Kelmo").labels == ["positive", "negative"]
+    loses, wins = predictor.predict(posts, "Ostrana").labels
+    assert loses == "negative" and wins != "negative"
+
+
+def test_a_complaint_that_names_one_company_is_about_it():
+    post = "Flew with Kelmo on Monday. Still no suitcase, and nobody answers the phone"
+    assert ts.Predictor("en").predict([post], "Kelmo").labels == ["negative"]
+
+
+def test_repeating_a_name_adds_no_feeling():
+    posts = ["the meeting with Kelmo is on Monday. " * times for times in (1, 20)] + ["Kelmo " * 20]
+    assert ts.Predictor("en").predict(posts, "Kelmo").labels == ["neutral"] * 3

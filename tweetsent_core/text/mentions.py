@@ -19,6 +19,7 @@ LINK_OR_TAG = re.compile(r"(https?://|www\.)\S+|(?<!\w)[@#]\w+")
 CAPITAL_INSIDE = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 # A shorter name turns up inside other words by chance.
 SHORTEST_RUN_TOGETHER = 5
+SYMBOL, EVERYDAY_ZIPF = re.compile("[&+/]"), 3.8
 LONGEST_AFFIX, LONGEST_NAME = 12, 1_000
 
 
@@ -95,18 +96,18 @@ class MentionFinder:
         folded, found = _folded(text), list[Mention]()
         for number, target in enumerate(targets):
             for name in (target.name, *target.aliases):
-                if (words := _words(name)) and words[0] in folded:
-                    found += (Mention(*span, number) for span in self._spans(text, folded, words))
+                if (spellings := _spellings(name)).first_word and spellings.first_word in folded:
+                    found += (Mention(*span, number) for span in self._spans(text, folded, spellings))
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not kept or mention.start >= kept[-1].end:
                 kept.append(mention)
         return kept
 
-    def _spans(self, text: str, folded: str, words: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    def _spans(self, text: str, folded: str, spellings: "_Spellings") -> Iterator[tuple[int, int]]:
         tags = LINK_OR_TAG.finditer(text)
         tag = next(tags, None)
-        for match in _pattern(words).finditer(folded):
+        for match in spellings.pattern.finditer(folded):
             first, last = start, end = match.span()
             while tag and tag.end() <= start:
                 tag = next(tags, None)
@@ -116,7 +117,9 @@ class MentionFinder:
                 last += 1
             is_whole = (first, last) == (start, end) or self._is_form(folded[first:last], match[0])
             if not tag or tag.start() > start:
-                if is_whole:
+                # Without its symbol, H&M is the everyday word "hm".
+                is_word = spellings.has_symbol and self._dictionary.zipf(match[0]) >= EVERYDAY_ZIPF
+                if is_whole and not (is_word and match[0].isalpha() and not text[start:end].isupper()):
                     yield first, last
             elif not tag[1] and (is_whole or self._is_part(text, start, end, folded[first:last])):
                 # A handle is one account, but a hashtag's other words may hold the opinion.
@@ -159,17 +162,25 @@ def _is_seam(text: str, at: int) -> bool:
     )
 
 
+class _Spellings(NamedTuple):
+    first_word: str
+    pattern: re.Pattern[str]
+    has_symbol: bool
+
+
 @lru_cache(maxsize=4096)
-def _words(name: str) -> tuple[str, ...]:
+def _spellings(name: str) -> _Spellings:
+    """The ways to write a name. Its words may be run together, or joined as they are in the name."""
     if len(name) > LONGEST_NAME:
         raise UsageError(f"A target has {len(name):,} characters, and the limit is {LONGEST_NAME:,}.")
-    name = _folded(CAPITAL_INSIDE.sub(" ", composed(name)))
-    return tuple(WORD.findall(name) or name.split())
-
-
-@lru_cache(maxsize=4096)
-def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(r"[\W_]{0,3}".join(map(re.escape, words)))
+    name = _folded(CAPITAL_INSIDE.sub(" ", composed(name))).strip()
+    words = WORD.findall(name) or [name]
+    pattern, gaps = re.escape(words[0]), [gap.strip() for gap in WORD.split(name)[1:-1]]
+    for gap, word in zip(gaps, words[1:], strict=True):
+        # A space can't stand for a symbol: "at t" is not AT&T.
+        plain = r"[_-]?" if SYMBOL.search(gap) else r"[\s_'’-]{0,3}|\."
+        pattern += rf"(?:\s?{re.escape(gap)}(?:amp;)?\s?|{plain}){re.escape(word)}"
+    return _Spellings(words[0], re.compile(pattern), any(map(SYMBOL.search, gaps)))
 
 
 def _folded(text: str) -> str:

@@ -24,6 +24,7 @@ CUES = [
     for role in COMPARISON_ROLES
     for place in ("the target", "another, after it", "another")
 ]
+RIVAL = "rival"
 PLACES = ("just before", "just after", "before", "after")
 PARTS = (
     POST := "the whole post",
@@ -131,10 +132,17 @@ class Surroundings:
             found[post] += f" {batch.texts[post][start:end]}"
         return [text.strip() for text in found]
 
-    def cues(self, comparisons: Mapping[str, Sequence[str]]) -> Bools:
-        """A column for each of `CUES`: whom the post's comparisons and switches point at."""
-        found = np.zeros((len(self.batch), len(COMPARISON_ROLES), 3), bool)
-        posts = [f" {post} " for post in self.batch.joined()]
+    def cues(self, comparisons: Mapping[str, Sequence[str]]) -> tuple[Bools, Bools]:
+        """Whom the comparisons and switches point at, in a column for each of `CUES`.
+
+        Also the tokens that are said of the other side, as "worse" is in "worse than «".
+        """
+        batch = self.batch
+        found, of_rival = (
+            np.zeros((len(batch), len(COMPARISON_ROLES), 3), bool),
+            np.zeros(len(batch.ids), bool),
+        )
+        posts = [f" {post} " for post in batch.joined()]
         for number, role in enumerate(COMPARISON_ROLES):
             if not (terms := sorted(comparisons.get(role, ()), key=len, reverse=True)):
                 continue
@@ -142,17 +150,35 @@ class Surroundings:
             either = "|".join(gap.join(map(re.escape, term.split(f" {GAP} "))) for term in terms)
             cue = re.compile(f" (?:{either})(?= ((?:(?!<)\\w+ ){{0,2}}{OPENS})?)")
             for row, post in enumerate(posts):
+                at, counted = batch.starts[row], 0
                 for match in cue.finditer(post):
                     follows = OPENS in re.split("[,.;:!?]", post[max(match.end() - 100, 0) : match.end()])[-1]
                     found[row, number, 0 if match[1] else 1 if follows else 2] = True
-        return found.reshape(len(posts), -1)
+                    if match[1] and role == RIVAL:
+                        at, counted = at + post.count(" ", counted, match.start()), match.start()
+                        of_rival[self._other_side(at, at + match[0].count(" ") + match[1].count(" "))] = True
+        return found.reshape(len(posts), -1), of_rival & ~self.is_target
 
-    def near_words(self, seen: Batch) -> Iterator[tuple[int, str]]:
+    def _other_side(self, cue: int, target: int) -> slice:
+        """What leads up to the target or, if the cue opens the sentence, follows the target's clause."""
+        ends = self._sentence_ends
+        place = ends.searchsorted(cue)
+        first = ends[place - 1] + 1 if place else 0
+        if cue > first:
+            return slice(first, target)
+        clause_end = self.clauses.searchsorted(self.clauses[target], "right")
+        return slice(clause_end if clause_end < ends[place] else target, ends[place])
+
+    @cached_property
+    def _sentence_ends(self) -> Ints:
+        return (self._stops >= Stop.STATEMENT).nonzero()[0]
+
+    def near_words(self, seen: Batch, among: Bools | bool = True) -> Iterator[tuple[int, str]]:
         """Each post's number with keys such as `before: love`. `seen` is the batch as a model may see it."""
         texts, zipf = seen.per_token(TEXTS), seen.language.dictionary.zipf
         is_mark = seen.kinds == Kind.PUNCTUATION
         for place, tokens in zip(PLACES, self.places, strict=True):
-            for at in (tokens & (is_mark | (seen.kinds == Kind.WORD))).nonzero()[0].tolist():
+            for at in (tokens & among & (is_mark | (seen.kinds == Kind.WORD))).nonzero()[0].tolist():
                 if is_mark[at] or zipf(texts[at]):
                     yield int(seen.post[at]), f"{place}: {texts[at]}"
 

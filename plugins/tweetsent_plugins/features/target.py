@@ -46,5 +46,5 @@ class TargetParts(Feature):
         sides = {part: around.listed_sides(tokens) for part, tokens in around.parts.items()}
         clause = np.column_stack([np.ones(len(batch)), sides[CLAUSE]])
         return np.hstack(
-            [*sides.values(), *(clause * cue[:, None] for cue in around.cues(self.comparisons_).T)]
+            [*sides.values(), *(clause * cue[:, None] for cue in around.cues(self.comparisons_)[0].T)]
         )

@@ -16,9 +16,14 @@ from tweetsent_core.model.results import Contributions
 from tweetsent_core.model.targets import NamingPost, Targeter
 from tweetsent_core.packs.comparisons import installed_comparisons
 from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_core.text.mentions import OPENS
 from tweetsent_plugins.features.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
+STAND_IN = "@name"
+# In a post that names nobody else, a complaint of this probability is taken to be about the target.
+LEAST_COMPLAINT = 0.45
+OF_RIVAL = "what is said of its rival"
 LONGEST_QUOTE, LEAST_SHARE = 50, 0.02
 
 
@@ -28,32 +33,40 @@ class Evidence:
     def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
         batch = model.analyzer([post.marked(hide_names=True) for post in posts])
         around = Surroundings(batch)
-        self.near_words = list(around.near_words(model.as_seen(batch)))
-        self.texts = {name: around.texts(tokens) for name, tokens in around.parts.items()}
-        shares = {name: model.probabilities(model.analyzer(texts)) for name, texts in self.texts.items()}
+        cues, of_rival = around.cues(installed_comparisons(model.lang))
+        parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
+        # A name that is repeated has more neighbours, and must not gain more feeling by them.
+        self.near_words = list(dict.fromkeys(around.near_words(model.as_seen(batch), ~of_rival)))
+        self.mentions = batch.sum(around.is_target)
+        self.texts = {name: around.texts(tokens) for name, tokens in parts.items()}
+        shares = {name: _read(model, texts) for name, texts in self.texts.items()}
         self.whole = shares[POST]
         sides = {
             name: np.nan_to_num(shares[name][:, ::2]) * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
-            for name, tokens in around.parts.items()
+            for name, tokens in parts.items()
         }
         logs = {name: np.log(np.nan_to_num(shares[name]).clip(LEAST_SHARE)) for name in (POST, CLAUSE)}
-        both = {
-            name: np.hstack([sides[name], around.listed_sides(tokens)])
-            for name, tokens in around.parts.items()
-        }
+        both = {name: np.hstack([sides[name], around.listed_sides(tokens)]) for name, tokens in parts.items()}
         post, clause, free = both[POST], both[CLAUSE], both[NAMELESS]
         is_alone = batch.sum(around.is_other_name)[:, None] == 0
         shares_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
         is_silent = 1 - sides[CLAUSE].sum(axis=1, keepdims=True)
-        cues, ones = around.cues(installed_comparisons(model.lang)), np.ones((len(batch), 1))
+        ones, zipf = np.ones((len(batch), 1)), model.analyzer.language.dictionary.zipf
+        written = (text[at[0].start : at[0].end] for text, at in posts)
+        is_name = np.array([[not name.islower() or not all(map(zipf, name.split()))] for name in written])
+        is_only_name = is_name & (batch.sum(around.is_rival)[:, None] == 0) & ~cues.any(axis=1, keepdims=True)
+        self.is_its_complaint: Bools = is_only_name[:, 0] & (self.whole[:, 0] > LEAST_COMPLAINT)
         self.figures: dict[str, Floats] = {
             "bias": ones,
             **both,
             **{name: np.hstack([both[name], logs[name]]) for name in logs},
+            # One figure for both sides, so that "worse" helps the target as much as "better" harms it.
+            OF_RIVAL: both[OF_RIVAL][:, 1::2] - both[OF_RIVAL][:, ::2],
             "sentiment words, by nearness": around.listed_sides(
-                1 / np.maximum(np.minimum(*around.distances), 1) ** 0.5
+                ~of_rival / np.maximum(np.minimum(*around.distances), 1) ** 0.5
             ),
             "nobody else is named": np.hstack([ones, post]) * is_alone,
+            "no other name has a verdict": np.hstack([ones, post, logs[POST]]) * is_only_name,
             "its clause names another": np.hstack([ones, clause]) * shares_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
             **{cue: np.hstack([ones, clause, post]) * cues[:, [n]] for n, cue in enumerate(CUES)},
@@ -89,7 +102,8 @@ class Weighed(Targeter):
         )
         if known := [(post, words[key]) for post, key in evidence.near_words if key in words]:
             rows, values = zip(*known, strict=True)
-            np.add.at(scores, np.array(rows), np.array(values))
+            np.add.at(scores, np.array(rows), np.array(values) / evidence.mentions[list(rows), None])
+        scores[evidence.is_its_complaint] = np.log(evidence.whole[evidence.is_its_complaint].clip(1e-30))
         # A class that the model lacks stays impossible, and a post that it can't read unanswered.
         return np.where(evidence.whole == 0, -np.inf, scores + 0 * evidence.whole)
 
@@ -103,7 +117,15 @@ class Weighed(Targeter):
             for name, figures in evidence.figures.items()
             if figures.any()
         ]
-        parts += [(key, np.array(words[key])) for _, key in evidence.near_words if key in words]
+        parts += [
+            (key, np.array(words[key]) / evidence.mentions[0])
+            for _, key in evidence.near_words
+            if key in words
+        ]
+        if evidence.is_its_complaint[0]:
+            parts = [
+                ("the whole post, a complaint that names nobody else", np.log(evidence.whole[0].clip(1e-30)))
+            ]
         total = np.sum([values for _, values in parts], axis=0)
         if isinstance(model, BlendedModel):
             alone, weight = _reader_scores(model, [post])[0], model.reader.target_base_weight()
@@ -124,6 +146,11 @@ def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
         )
         found[found] = around.batch.sum(around.is_rival) == 0
     return found
+
+
+def _read(model: Model, texts: list[str]) -> Floats:
+    """The model must not see the target's marks: it has learned what such marks mean in other posts."""
+    return model.probabilities(model.analyzer([text.replace(OPENS, STAND_IN) for text in texts]))
 
 
 def _reader_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
