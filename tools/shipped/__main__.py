@@ -1,6 +1,10 @@
 """python -m tools.shipped DATA WORK rebuilds every shipped model. Run again, it goes on from WORK."""
 
 import json
+import random
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -14,46 +18,75 @@ from tools.shipped.targets import build_targets
 from tweetsent_core.arrays import softmax
 from tweetsent_core.cli.terminal import notices_and_progress
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, pack_folder
+from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
 from tweetsent_core.predictor import predict
 from tweetsent_core.progress import stage
 from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import GRAPH, HEADS, SHIPPED_ENCODER, TOKENIZER
+from tweetsent_plugins.classifiers.multilingual_network import (
+    ENCODERS,
+    GRAPH,
+    HEADS,
+    SHIPPED_ENCODER,
+    SMALL_ENCODER,
+    TOKENIZER,
+    TOPIC_GRAPH,
+)
 from tweetsent_plugins.classifiers.sentences import sentences
 
-ENCODER = RESOURCES / "encoders" / SHIPPED_ENCODER
-TAUGHT_POSTS, TAUGHT_WEIGHT = 30_000, 1.0
-POSTS_FOR_PIECES = 40_000
+ENCODER = ENCODERS / SHIPPED_ENCODER
+TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 50_000, 1.0, 0.85
+POSTS_FOR_PIECES, POSTS_FOR_SCALES = 40_000, 1_200
 
 
 def build_encoder(sources: Sources, work: Path) -> None:
     from tokenizers import Tokenizer
 
-    from tools.shipped import encoder_export, encoder_lessons, encoder_training
+    from tools.shipped import encoder_examples, encoder_export, encoder_training, encoder_vocabulary
 
-    tokenizer = Tokenizer.from_pretrained(encoder_training.BASE)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    checkpoint = None
-    for round_ in range(encoder_lessons.ROUNDS):
-        earlier, checkpoint = checkpoint, work / f"round{round_}.pt"
-        lessons, is_last = (
-            encoder_lessons.lessons(sources, round_, tokenizer),
-            round_ == encoder_lessons.ROUNDS - 1,
-        )
-        with stage(f"Fine-tuning, round {round_ + 1}", len(lessons)) as advance:
-            encoder_training.train_round(lessons, checkpoint, earlier, is_last, advance)
-    assert checkpoint is not None
-    trained = encoder_training.TwoHeads.load(checkpoint)
-    posts = (
-        sentences(fast_recipe(lang).analyzer(teaching.drawn_posts(sources, lang, POSTS_FOR_PIECES, set())))
-        for lang in LANGUAGES
+    whole = Tokenizer.from_pretrained(encoder_training.BASE)
+    whole.no_padding()
+    whole.no_truncation()
+
+    kept = remembered(
+        work / "pieces.json",
+        lambda: encoder_vocabulary.kept_pieces(whole, drawn_sentences(sources, POSTS_FOR_PIECES)),
     )
-    kept = encoder_export.kept_pieces(tokenizer, posts)
+    tokenizer = encoder_vocabulary.cut_tokenizer(whole, kept)
+    rows = remembered(
+        work / "examples.json",
+        lambda: encoder_examples.encoded_examples(sources, Tokenizer.from_str(tokenizer)),
+    )
+    examples = [encoder_training.EncodedExample(*row) for row in rows]
+    network = encoder_training.TwoHeads(kept)
+    with stage("Fine-tuning", len(examples)) as advance:
+        encoder_training.fine_tune(network, examples, work / "encoder.pt", advance)
+    sample = [example.pieces for example in random.Random(0).sample(examples, POSTS_FOR_SCALES)]
     ENCODER.mkdir(parents=True, exist_ok=True)
-    (ENCODER / GRAPH).write_bytes(encoder_export.int8_graph(trained.body, kept))
-    (ENCODER / TOKENIZER).write_bytes(encoder_export.cut_tokenizer(tokenizer, kept))
-    (ENCODER / HEADS).write_text(json.dumps(encoder_export.heads(trained.heads)))
+    (ENCODER / GRAPH).write_bytes(encoder_export.sentiment_graph(network, sample))
+    (ENCODER / TOKENIZER).write_bytes(tokenizer.encode())
+    (ENCODER / HEADS).write_text(json.dumps(encoder_export.heads(network.heads)))
+
+
+def build_topics(sources: Sources) -> None:
+    from tools.shipped.encoder_export import topic_graph
+
+    sample = [text for own in drawn_sentences(sources, POSTS_FOR_SCALES // len(LANGUAGES)) for text in own]
+    folder = ENCODERS / SMALL_ENCODER
+    (folder / TOPIC_GRAPH).write_bytes(topic_graph(folder / GRAPH, sample))
+
+
+def drawn_sentences(sources: Sources, count: int) -> Iterator[list[str]]:
+    """For each language, so many posts as an encoder is given them."""
+    for lang in LANGUAGES:
+        yield sentences(fast_recipe(lang).analyzer(teaching.drawn_posts(sources, lang, count, set())))
+
+
+def remembered(file: Path, make: Callable[[], Any]) -> Any:
+    """A run that goes on from a checkpoint must see what the first one saw."""
+    if not file.exists():
+        file.with_suffix(".unfinished").write_text(json.dumps(make()))
+        file.with_suffix(".unfinished").replace(file)
+    return json.loads(file.read_text())
 
 
 def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -> None:
@@ -66,7 +99,12 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
     real, made_up = fast.labelled(sources, lang)
     model = fast.fit(lang, [real], made_up, panel)
     if taught_posts:
-        texts = teaching.drawn_posts(sources, lang, taught_posts, set(real.texts))
+        # Posts that the first model is sure of would teach it little.
+        texts = teaching.drawn_posts(sources, lang, 2 * taught_posts, set(real.texts))
+        texts = list(compress(texts, model.predict(texts).probabilities.max(axis=1) < TAUGHT_BELOW))[
+            :taught_posts
+        ]
+        texts += teaching.review_sentences(sources, lang, taught_posts // 5)
         scale, shifts = panel.calibration(
             on_panel, base_weight * np.log(model.predict(panel.texts).probabilities)
         )
@@ -74,7 +112,7 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
             teaching.encoded_posts(lang, texts, work / f"{lang}-pool") @ coef.T + intercept
         ) * scale + shifts
         shares = softmax(scores + base_weight * np.log(model.predict(texts).probabilities))
-        taught = fast.Lessons(texts, np.nan_to_num(shares) * TAUGHT_WEIGHT)
+        taught = fast.Examples(texts, np.nan_to_num(shares) * TAUGHT_WEIGHT)
         vectors = teaching.word_vectors(sources, lang, work / f"{lang}-words")
         model = fast.fit(lang, [real, taught], made_up, panel, vectors)
     model.save(pack_folder(lang) / SHIPPED_MODEL)
@@ -100,15 +138,17 @@ def calibration_without_a_pack(sources: Sources, work: Path, coef: Any, intercep
 def main(data: Path, work: Path, taught_posts: int = TAUGHT_POSTS) -> None:
     work.mkdir(parents=True, exist_ok=True)
     sources = Sources(data)
+    steps: dict[str, Callable[[], None]] = {
+        "encoder": partial(build_encoder, sources, work),
+        "topics": partial(build_topics, sources),
+        **{lang: partial(build_language, sources, work, lang, taught_posts) for lang in LANGUAGES},
+        "targets": partial(build_targets, sources),
+    }
     with notices_and_progress(quiet=False):
-        for step in ("encoder", *LANGUAGES, "targets"):
-            if not (done := work / f"{step}.done").exists():
-                if step == "encoder":
-                    build_encoder(sources, work)
-                elif step == "targets":
-                    build_targets(sources)
-                else:
-                    build_language(sources, work, step, taught_posts)
+        for name, build in steps.items():
+            if not (done := work / f"{name}.done").exists():
+                with stage(f"Building: {name}"):
+                    build()
                 done.touch()
 
 

@@ -10,9 +10,9 @@ from tweetsent_core.arrays import Floats, Ints, softmax
 from tweetsent_core.labels import LABELS
 
 DEV_SETS = {
-    "en": ("en/semeval-all-dev", "en/tse-dev", "en/dynasent2-dev"),
-    "es": ("es/umsab-dev", "es/tass-general-dev", "es/airlines-dev", "es/intertass-dev"),
-    "id": ("id/smsa-dev", "id/indonglish-dev", "id/vaccines-dev"),
+    "en": ("en/semeval-all-dev", "en/tse-dev", "en/dynasent2-dev", "en/customers-dev"),
+    "es": ("es/umsab-dev", "es/tass-general-dev", "es/airlines-dev", "es/intertass-dev", "es/customers-dev"),
+    "id": ("id/smsa-dev", "id/indonglish-dev", "id/vaccines-dev", "id/customers-dev"),
 }
 MOST_OF_A_SET = 1_200
 

@@ -35,11 +35,6 @@ def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str
     negator, contrast = picks(list(tables.negators), 1), picks(list(tables.contrasts), 1)
     any_negator = picks(list(tables.negators), 0.5)
 
-    phrases = (term for term in lexicon.index if " " in term and term not in tables.negators)
-    with_negator = picks(
-        [term for term in phrases if not tables.negators.keys().isdisjoint(term.split())], 0.4
-    )
-
     def filler() -> str:
         words = plain[random.integers(len(plain))].split()
         return " ".join(words[random.integers(len(words)) :][: random.integers(5)])
@@ -48,28 +43,13 @@ def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str
         lambda: f"{filler()} {next(word)} {filler()}",
         lambda: f"{filler()} {next(negator)} {next(word)} {filler()}",
         lambda: f"{filler()} {next(any_negator)} {next(bad_word)} {filler()}",
-        lambda: f"{next(negator)} {next(word)} {filler()} {next(negator)} {next(word)}",
         lambda: f"{filler()} {next(word)} {next(contrast)} {filler()} {next(word)}",
         lambda: f"{filler()} {filler()} {next(symbol)}",
         lambda: f"{filler()} {filler()} {filler()}",
         lambda: f"{filler()} {filler()}",
-        lambda: f"{filler()} {next(with_negator)}",
         lambda: f"{filler()} {random.integers(10**6)}",
     ]
     posts = (shapes[number % len(shapes)]() + random.choice(["", "."]) for number in range(count))
     texts = [text for text in posts if text.strip()]
     sharpened = rules.predict(texts).probabilities ** 4
-
-    # The rules don't reach this far, so these take the label of the word negated on the spot.
-    verbs = recipe.features["context"].get_params()["opinion_verbs"]
-    far_shapes = [
-        lambda felt: f"{filler()} {felt} {filler()}? {next(negator)}.",
-        lambda felt: f"{filler()} {felt} {filler()}, {next(contrast)} {next(negator)}",
-        lambda felt: f"{next(negator)} {random.choice(verbs)} {filler()} {filler()} {felt}",
-    ]
-    felt = [next(word) for _ in range(count // 8)]
-    texts += [far_shapes[number % len(far_shapes)](term) for number, term in enumerate(felt)]
-    sharpened = np.vstack(
-        [sharpened, rules.predict([f"{next(negator)} {term}" for term in felt]).probabilities ** 4]
-    )
     return texts, sharpened / sharpened.sum(axis=1, keepdims=True)

@@ -5,9 +5,11 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from tools.shipped.calibration import DevPanel
 from tools.shipped.composed import composed
+from tools.shipped.mistyped import mistyped
 from tools.shipped.sources import Sources, fast_recipe
 from tweetsent_core.arrays import Floats
 from tweetsent_core.labels import LABELS, one_hot
@@ -22,26 +24,30 @@ WEIGHTS = {
     "es": {"labels/es-without-emoji": 1.0},
     "id": {"labels/id-without-emoji": 1.0, "id/smsa-train": 1.0, "id/prdect-train": 0.3},
 }
-OWN_WEIGHTS = {"": 1.0, "-unsure": 1.0, "-written": 2.0}
-COMPOSED_POSTS, COMPOSED_WEIGHT = 18_000, 0.4
+OWN_WEIGHTS = {"": 1.0, "-unsure": 1.0, "-close": 1.0, "-written": 2.0, "-customers": 3.0}
+REVIEW_WEIGHT, NON_ANSWER_WEIGHT = 2.0, 10.0
+COMPOSED_POSTS, COMPOSED_WEIGHT = 14_000, 0.4
+# So many of the posts give half of their weight to a copy with typing slips.
+MISTYPED_SHARE, LONGEST_MISTYPED = 0.5, 300
 VECTOR_SIZE, NEGATED_SIZE, VECTOR_SCALE = 24, 8, 2.0
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     texts: list[str]
     targets: Floats
     """Each post's class probabilities times its weight."""
 
 
 def weights(lang: str) -> dict[str, float]:
-    return {f"labels/{lang}{kind}": weight for kind, weight in OWN_WEIGHTS.items()} | WEIGHTS[lang]
+    own = {f"labels/{lang}{kind}": weight for kind, weight in OWN_WEIGHTS.items()}
+    return own | WEIGHTS[lang] | {f"reviews/{lang}": REVIEW_WEIGHT}
 
 
 def is_model_labelled(name: str) -> bool:
     return name.startswith("labels/") and not name.endswith("-written")
 
 
-def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Lessons, Lessons]:
+def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Examples, Examples]:
     """The real posts, with a `share` of the model-labelled ones; and the composed posts."""
     examples, targets = [], []
     for name, weight in weights(lang).items():
@@ -51,8 +57,15 @@ def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Lessons, 
         examples += found
         targets.append(weight * one_hot(np.array([LABELS.index(e.label) for e in found], int), LABELS))
     texts, shares = composed(fast_recipe(lang), examples, COMPOSED_POSTS)
-    real = Lessons([example.text for example in examples], np.vstack(targets))
-    return real, Lessons(texts, shares * COMPOSED_WEIGHT)
+    # The stand-in for a non-answer is neutral by definition, and few real posts have it.
+    blanks = [
+        term
+        for term, role in fast_recipe(lang).analyzer.language.tables.non_answers.items()
+        if role != "filler"
+    ]
+    neutral = one_hot(np.full(len(blanks), LABELS.index("neutral")), LABELS) * NON_ANSWER_WEIGHT
+    real = Examples([example.text for example in examples], np.vstack(targets))
+    return real, Examples(texts + blanks, np.vstack([shares * COMPOSED_WEIGHT, neutral]))
 
 
 def reduced(vectors: Floats) -> Floats:
@@ -66,21 +79,34 @@ def reduced(vectors: Floats) -> Floats:
 
 def fit(
     lang: str,
-    real: Sequence[Lessons],
-    made_up: Lessons,
+    real: Sequence[Examples],
+    made_up: Examples,
     panel: DevPanel,
     vectors: dict[str, Floats] | None = None,
 ) -> TrainedModel:
-    """Each word in `vectors` gets a weight, also one that no labelled post holds."""
+    """Each word in `vectors` gets a weight, also one that no labelled post holds.
+
+    A model with none is a first draft, which is also spared the typing slips.
+    """
     recipe = fast_recipe(lang)
-    texts = [text for lessons in (*real, made_up) for text in lessons.texts]
+    texts = [text for part in (*real, made_up) for text in part.texts]
     # Only real posts are balanced: extra weight on a rare class would bend what the composed ones teach.
-    targets = np.vstack([balanced(np.vstack([lessons.targets for lessons in real]), 1), made_up.targets])
+    targets = np.vstack([balanced(np.vstack([part.targets for part in real]), 1), made_up.targets])
     batch = recipe.analyzer(texts)
     features = {name: feature.unfitted().fit(batch) for name, feature in recipe.features.items()}
     if vectors:
         features["words"].fit(recipe.analyzer([*texts, *vectors, *vectors]))
     parts = [feature.transform(batch) for feature in features.values()]
+    if vectors:
+        is_short = np.array([len(text) <= LONGEST_MISTYPED for text in texts])
+        rows = (is_short & (np.random.default_rng(0).random(len(texts)) < MISTYPED_SHARE)).nonzero()[0]
+        copies = recipe.analyzer(mistyped([texts[row] for row in rows], recipe.analyzer.language))
+        parts = [
+            sparse.vstack([stack([part]), stack([feature.transform(copies)])], format="csr")
+            for part, feature in zip(parts, features.values(), strict=True)
+        ]
+        targets[rows] /= 2
+        targets = np.vstack([targets, targets[rows]])
     by_key = (
         _vectors_by_key(features["words"].learned(), vectors) if vectors else np.zeros((parts[0].shape[1], 0))
     )

@@ -1,5 +1,5 @@
 description: The steps of a shipped model. tools/shipped supplies the posts.
-normalize: {spelling: false, people: true}
+normalize: {spelling: false, swaps: true, ratings: true, non_answers: true, people: true}
 features:
   words: {dictionary_only: true}
   pairs: {min_count: 3, most: 100000, dictionary_only: true}

@@ -19,15 +19,9 @@ EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u2300-\u23f
 QUICK_ENGLISH = {f"normalize.{step}": False for step in ("vowels", "rewrites", "affixes")} | {
     "normalize.stretch.known": 0
 }
-OPINION_VERBS = {
-    "en": "think believe feel find say call consider imagine reckon suppose seem sure convinced",
-    "es": "creo creemos pienso parece parecía considero diría siento veo opino encuentro",
-    "id": "merasa rasa yakin pikir anggap menganggap bilang percaya melihat",
-}
-SETTINGS = {
-    lang: {"features.context.opinion_verbs": verbs.split(), **(QUICK_ENGLISH if lang == "en" else {})}
-    for lang, verbs in OPINION_VERBS.items()
-}
+# Three stars say nothing sure about the text.
+BY_STARS = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
+HANDLE, ANONYMOUS = re.compile(r"(?<!\w)@\w+"), ("@user", "@usuario")
 # Their labels may not be learned from, but their texts may.
 UNLABELLED_SETS = {"id": ("id/idsa-train.csv", "id/indolem-train.csv")}
 
@@ -42,7 +36,7 @@ class Example(NamedTuple):
 @cache
 def fast_recipe(lang: str) -> Recipe:
     """How a language's shipped model reads posts, and so how the encoder does."""
-    return load_recipe(Path(__file__).with_name("fast.yaml"), lang, SETTINGS.get(lang, {}))
+    return load_recipe(Path(__file__).with_name("fast.yaml"), lang, QUICK_ENGLISH if lang == "en" else {})
 
 
 def key_of(text: str) -> str:
@@ -59,11 +53,24 @@ class Sources:
     folder: Path
 
     def examples(self, name: str) -> list[Example]:
-        """A public set such as `en/dynasent1-train`, or one of ours such as `labels/es-written`."""
+        """A public set such as `en/dynasent1-train`, or one of ours such as `labels/es-written`.
+
+        `reviews/es` is labelled by its writers' stars. `addressed/es` has the customers' messages that name
+        one account, each with its own label as the label toward that account.
+        """
         place, stem = name.split("/")
         lang = place if place in LANGUAGES else stem[:2]
         if place == "labels":
             found = self._ours(lang, stem)
+        elif place == "reviews":
+            table = _table(self.folder / lang / "pool-reviews.csv.gz")
+            found = [Example(lang, r["text"], BY_STARS[r["stars"]]) for r in table if r["stars"] in BY_STARS]
+        elif place == "addressed":
+            found = [
+                example._replace(target=handles[0])
+                for example in self._ours(lang, f"{lang}-customers")
+                if len(handles := HANDLE.findall(example.text)) == 1 and handles[0] not in ANONYMOUS
+            ]
         else:
             table = _table(self.folder / f"{name}.csv")
             found = [Example(lang, row["text"], row["label"], row.get("target", "")) for row in table]

@@ -19,20 +19,21 @@ from tweetsent_core.model.classifiers import balanced
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import NamingPost, naming_posts
 from tweetsent_core.model_choice import shipped_model
-from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.text.mentions import Target
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import HEADS, SHIPPED_ENCODER
+from tweetsent_plugins.classifiers.multilingual_network import ENCODERS, HEADS, SHIPPED_ENCODER
 from tweetsent_plugins.targeters.weighed import WEIGHTS, Evidence, Weighed
 
 # What one post of each source weighs.
-LESSONS = {
+SOURCE_WEIGHTS = {
     "targets/en-semeval-train": 0.5,
-    "targets/en-mams-train": 0.3,
-    "targets/en-news-train": 0.4,
+    "targets/en-mams-train": 0.5,
+    "targets/en-news-train": 0.6,
     "labels/es-targets": 1.0,
     "labels/id-targets": 1.0,
+    **{f"labels/{lang}-brands-targets": 2.0 for lang in LANGUAGES},
+    **{f"addressed/{lang}": 0.5 for lang in LANGUAGES},
     **{f"labels/{lang}-written": 2.0 for lang in LANGUAGES},
 }
 DEV_SETS = ("en-mams-dev", "en-news-dev", "es-socialtv-dev", "es-headlines-dev", "id-reviews-dev")
@@ -51,23 +52,24 @@ def named(model: Model, examples: list[Example], most: int) -> tuple[list[Naming
     return list(posts.values()), balanced(one_hot(labels, LABELS), 1)
 
 
-def fitted(lessons: list[tuple[str, Evidence, Floats]], with_words: bool) -> dict[str, Any]:
+def fitted(sets: list[tuple[str, Evidence, Floats]], with_words: bool) -> dict[str, Any]:
     """All languages share the figures' weights."""
     uses, done = list[tuple[int, tuple[str, str]]](), 0
-    for lang, evidence, labels in lessons:
+    mentions = np.concatenate([evidence.mentions for _, evidence, _ in sets])
+    for lang, evidence, labels in sets:
         uses += [(done + post, (lang, key)) for post, key in evidence.near_words if with_words]
         done += len(labels)
     common = sorted(key for key, count in Counter(key for _, key in uses).items() if count >= FEWEST_USES)
     columns = {key: column for column, key in enumerate(common)}
     cells = np.array([(row, columns[key]) for row, key in uses if key in columns], int).reshape(-1, 2)
-    words = sparse.csr_matrix((np.full(len(cells), WORD_VALUE), tuple(cells.T)), (done, len(common)))
-    figures = np.vstack([np.hstack(list(evidence.figures.values())) for _, evidence, _ in lessons])
+    words = sparse.csr_matrix((WORD_VALUE / mentions[cells[:, 0]], tuple(cells.T)), (done, len(common)))
+    figures = np.vstack([np.hstack(list(evidence.figures.values())) for _, evidence, _ in sets])
     classifier = MaximumEntropy(C, rounds=300).fit_targets(
-        sparse.hstack([figures, words]), np.vstack([labels for *_, labels in lessons]), LABELS
+        sparse.hstack([figures, words]), np.vstack([labels for *_, labels in sets]), LABELS
     )
     coef = classifier.coef_.T.astype(float)
     coef[0] += classifier.intercept_
-    widths = {name: values.shape[1] for name, values in lessons[0][1].figures.items()}
+    widths = {name: values.shape[1] for name, values in sets[0][1].figures.items()}
     *of_figures, of_words = np.split(coef, np.cumsum(list(widths.values())))
     by_language: dict[str, dict[str, list[float]]] = {}
     for (lang, key), values in zip(common, (of_words * WORD_VALUE).round(2).tolist(), strict=True):
@@ -78,7 +80,7 @@ def fitted(lessons: list[tuple[str, Evidence, Floats]], with_words: bool) -> dic
 
 def fit_weighed(sources: Sources, models: dict[str, Model]) -> None:
     trained, rules = [], []
-    for name, weight in LESSONS.items():
+    for name, weight in SOURCE_WEIGHTS.items():
         examples = sources.examples(name)
         model = models[examples[0].lang]
         posts, labels = named(model, examples, MOST_OF_A_SOURCE)
@@ -90,7 +92,7 @@ def fit_weighed(sources: Sources, models: dict[str, Model]) -> None:
 
 def fit_blend(sources: Sources, models: dict[str, Model]) -> None:
     """Four numbers for all languages: the target head's sharpness and lean, and what `weighed` weighs."""
-    file = RESOURCES / "encoders" / SHIPPED_ENCODER / HEADS
+    file = ENCODERS / SHIPPED_ENCODER / HEADS
     heads = json.loads(file.read_text())
     head, found = heads["target"], []
     for name in DEV_SETS:

@@ -1,5 +1,6 @@
 """What the encoder gives a fast model: labels for pool posts, and a vector for each word."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from tweetsent_plugins.classifiers.multilingual_network import SHIPPED_ENCODER, 
 POSTS_PER_CHECKPOINT = 5_000
 # A long post costs the encoder much and tells a linear model little about any one word.
 LONGEST_TAUGHT = 180
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n+")
 MOST_WORDS, WORDS_FROM_POSTS = 30_000, 120_000
 
 
@@ -27,6 +29,15 @@ def drawn_posts(sources: Sources, lang: str, count: int, known: set[str]) -> lis
         # A pool's share goes by the root of its size.
         turns += zip(random.permutation(len(texts)) / len(texts) ** 0.5, texts, strict=True)
     return [text for _, text in sorted(turns)[:count]]
+
+
+def review_sentences(sources: Sources, lang: str, count: int) -> list[str]:
+    """A review's stars don't say which of its sentences complain, but the encoder can."""
+    reviews = sources.pools(lang)["pool-reviews.csv.gz"]
+    found = sorted(
+        {part for text in reviews for part in SENTENCE_BREAK.split(text) if 20 < len(part) <= LONGEST_TAUGHT}
+    )
+    return [found[row] for row in np.random.default_rng(0).permutation(len(found))[:count]]
 
 
 def encoded_posts(lang: str, texts: list[str], stem: Path) -> Floats:
