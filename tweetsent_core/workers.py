@@ -10,7 +10,8 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from importlib import import_module
 from itertools import chain, islice
@@ -38,13 +39,33 @@ WORKER_ENVIRONMENT = {
 # Sent by this run's own main process, never read from a user's file.
 _unpacked = lru_cache(MOST_KEPT)(pickle.loads)
 _unpacking = threading.Lock()
+_jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+
+
+def usable_cores() -> int:
+    """How many threads a step that uses all cores may start: the present run's `jobs`, if it has any."""
+    import loky
+
+    return _jobs.get() or int(loky.cpu_count())
+
+
+@contextmanager
+def limited_to(jobs: int | None) -> Iterator[None]:
+    earlier = _jobs.get()
+    _jobs.set(jobs or earlier)
+    try:
+        yield
+    finally:
+        _jobs.set(earlier)
 
 
 def _call(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
     """Runs in a worker, which keeps the shared object, and so its warm caches, between shards."""
     with _unpacking:
         shared = _unpacked(parcel)
-    return function(shared, item)
+    # The other workers have the other cores.
+    with limited_to(1):
+        return function(shared, item)
 
 
 def _call_on_cluster(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
@@ -135,6 +156,7 @@ class Workers:
     def __enter__(self) -> Self:
         if self._scheduler:
             self._connect(self._scheduler)
+        self._cleanup.enter_context(limited_to(self._jobs))
         return self
 
     def __exit__(self, *failure: Any) -> None:

@@ -21,3 +21,5 @@ known_words:
 groups: [gay, lesbian, homosexual, bisexual, transgender, muslim, islam, jewish, jews, christian, catholic, hindu,
   atheist, black, blacks, white, african, arab, asian, gypsy, immigrant, refugees, foreigner, woman, women, feminist,
   men, disabled, deaf, blind, autistic]
+# Drafting compares many short texts, and its thresholds were set on the small encoder's vectors.
+recipe: {blend.encoder: multilingual-1, normalize.ratings: false, normalize.non_answers: false}

@@ -10,7 +10,7 @@ classify: {name: maxent, c: 2}
 
 without_shipped_model:
   start_from: null
-  normalize: {spelling: false, people: true}
+  normalize: {spelling: false, ratings: true, non_answers: true, people: true}
   features:
     pairs: {}
     letters: {}

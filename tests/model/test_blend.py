@@ -4,9 +4,19 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tweetsent_core import Predictor, UsageError, bootstrap, load_model, load_recipe, train
-from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_core.workers import Workers
+from tweetsent_plugins.classifiers import multilingual_network
+from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.classifiers.multilingual_network import (
+    ENCODERS,
+    LONGEST_WINDOW,
+    SHIPPED_ENCODER,
+    network,
+)
 from tweetsent_plugins.classifiers.sentences import sentences
 
 
@@ -37,8 +47,10 @@ def test_an_answer_depends_on_nothing_but_its_post(accurate, english):
     np.testing.assert_array_equal(alone, together[:-4:-1])
 
 
-def test_explain_gives_each_words_part(accurate):
-    found = accurate.explain("the crew were wonderful today")
+def test_explain_gives_each_words_part():
+    found = Predictor("en", "accurate", overrides=["blend.sure_above=1"]).explain(
+        "the crew were wonderful today"
+    )
     encoder, fast = found.linear
     assert max(encoder.parts[:-1], key=lambda part: part[1][2])[0] == "wonderful"
     np.testing.assert_allclose(np.sum([part for _, part in encoder.parts], axis=0), encoder.scores, atol=1e-6)
@@ -50,6 +62,68 @@ def test_explain_gives_each_words_part(accurate):
     )
 
 
+FACTS = "The shop is on the corner of Mill Road. It opens at nine and closes at six on weekdays. " * 5
+VERDICT = "The staff were appallingly rude, the food was rotten and I will never go back. "
+
+
+def test_the_middle_of_a_long_post_counts_and_explain_shows_it(accurate):
+    found = accurate.explain(FACTS + VERDICT + FACTS)
+    assert accurate.predict([FACTS + FACTS]).labels == ["neutral"] and found.prediction == "negative"
+    assert "never go back" in max(found.linear[0].parts[:-1], key=lambda part: part[1][0])[0]
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from(["good", "unbelievable", "ya.", "why?", "東京", "😡"]), min_size=1, max_size=600)
+)
+def test_windows_hold_each_piece_once(words):
+    encoder, text = network(SHIPPED_ENCODER), " ".join(words)
+    windows, pieces = encoder.windows(text), encoder._tokenizer.encode(text).ids
+    assert [piece for window in windows for piece in window[1:-1]] == pieces[1:-1]
+    assert max(map(len, windows)) <= LONGEST_WINDOW
+
+
+def test_the_encoder_is_not_asked_about_a_short_post_that_the_fast_model_is_sure_of(accurate, monkeypatch):
+    asked, vectors = [], Multilingual.vectors
+    monkeypatch.setattr(
+        Multilingual, "vectors", lambda self, batch: asked.extend(batch.texts) or vectors(self, batch)
+    )
+    sure, doubtful, long = (
+        "what a wonderful, lovely day",
+        "that was something else",
+        "I love it, thank you! " * 10,
+    )
+    found = accurate.predict([sure, doubtful, long])
+    assert asked == [doubtful, long]
+    np.testing.assert_array_equal(found.probabilities[0], Predictor().predict([sure]).probabilities[0])
+    assert ["not asked" in each.title for each in accurate.explain(sure).linear] == [True]
+
+
+@pytest.mark.parametrize(("jobs", "pools"), [(1, []), (3, [3])])
+def test_the_encoder_keeps_to_the_jobs_that_a_run_was_given(english, monkeypatch, jobs, pools):
+    started, pool = [], multilingual_network.ThreadPoolExecutor
+    monkeypatch.setattr(
+        multilingual_network, "ThreadPoolExecutor", lambda size: started.append(size) or pool(size)
+    )
+    with Workers(jobs) as workers:
+        list(Predictor("en", "accurate").predict_parts([(english.texts[:30], None)], workers))
+    assert started == pools
+
+
+def test_the_topic_encoder_groups_by_subject_across_feelings_and_languages(analyzer_of):
+    posts = [
+        "my suitcase was lost",
+        "encontraron mi maleta, qué alegría",
+        "the soup was awful",
+        "supnya enak sekali",
+    ]
+    vectors = Multilingual(encoder="topics-1").vectors(analyzer_of("xx")(posts))
+    likeness = np.corrcoef(vectors) - 2 * np.eye(len(posts))
+    assert likeness.argmax(axis=1).tolist() == [1, 0, 3, 2]
+    with pytest.raises(UsageError, match="knows no sentiment"):
+        Predictor("en", "accurate", overrides=["blend.encoder=topics-1"]).predict(["that was something else"])
+
+
 @pytest.mark.parametrize("lang", ["en", "xx"])
 def test_the_users_own_words_decide(tmp_path, lang):
     (tmp_path / "words.csv").write_text("zorbly,3\nwonderful,-3\n", encoding="utf-8")
@@ -58,10 +132,10 @@ def test_the_users_own_words_decide(tmp_path, lang):
     assert found.labels == ["positive", "negative"]
 
 
-def test_it_needs_neither_pytorch_nor_more_than_60_mb():
+def test_it_needs_neither_pytorch_nor_a_file_of_100_mb():
     code = "import sys, tweetsent_core as t; t.predict(['a'], 'en', 'accurate'); exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-    assert sum(file.stat().st_size for file in (RESOURCES / "encoders").rglob("*")) < 60e6
+    assert sum(file.stat().st_size for file in (ENCODERS / SHIPPED_ENCODER).iterdir()) < 100e6
 
 
 def test_the_target_head_tells_two_targets_apart(analyzer_of):
@@ -78,7 +152,12 @@ def test_the_encoder_reads_normalised_words(analyzer_of):
 
 def test_it_learns_other_labels_on_top_of_the_encoder(tmp_path):
     texts = ["I am furious", "this makes me so angry", "I'm scared", "that is terrifying"]
-    overrides = ["classes=[anger, fear]", "classify.name=multilingual", "classify.c=10"]
+    overrides = [
+        "classes=[anger, fear]",
+        "classify.name=multilingual",
+        "classify.encoder=multilingual-1",
+        "classify.c=10",
+    ]
     train(texts, ["anger", "anger", "fear", "fear"], "en", overrides=overrides).save(tmp_path / "m")
     assert load_model(tmp_path / "m").predict(["I'm so afraid", "what rage"]).labels == ["fear", "anger"]
 

@@ -22,7 +22,7 @@ class Probe:
     """It reads with no pack, so what a pack already lists never sways it."""
 
     def __init__(self) -> None:
-        recipe = load_recipe("accurate", ANY_LANGUAGE)
+        recipe = load_recipe("accurate", ANY_LANGUAGE, PROBES["recipe"])
         if recipe.blend is None:
             raise PluginError("The recipe 'accurate' has no encoder to draft with.")
         self._analyzer, self._encoder = recipe.analyzer, recipe.blend

@@ -23,7 +23,7 @@ from tweetsent_core.model.seeding import Expander
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.workers import Workers
+from tweetsent_core.workers import Workers, limited_to
 
 # The report and the choice of posts to label need no more, beside those that the user labelled.
 MOST_REVIEWED = 50_000
@@ -92,7 +92,8 @@ def label_pool(
         for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
             shares[files.rows] = within(part, recipe.is_learned)
     shares[pool.empty | pool.unwanted] = 0
-    model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
+    with limited_to(jobs):
+        model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
     trace_taught(model, (sample.batch.texts[post] for post in pool.is_labelled[rows].nonzero()[0].tolist()))
     reviewed = np.union1d(
         draw(len(rows), MOST_REVIEWED, recipe.random_seed), pool.is_labelled[rows].nonzero()[0]

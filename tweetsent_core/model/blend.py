@@ -1,19 +1,22 @@
 """A model whose answers are blended with those of a pretrained classifier, as `accurate`'s are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.arrays import Bools, Floats, softmax
 from tweetsent_core.labels import LABELS
 from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.model.evidence import left_out_words
-from tweetsent_core.model.model import Model
+from tweetsent_core.model.evidence import left_out_parts
+from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions
 from tweetsent_core.packs.tables import Tables
-from tweetsent_core.strategy import Weight
+from tweetsent_core.strategy import Share, Weight
 from tweetsent_core.text.batch import Batch
+
+# A linear model can be sure and wrong about a post with more tokens than this, such as a review that turns.
+LONGEST_SKIPPED = 45
 
 
 @dataclass
@@ -25,6 +28,8 @@ class PretrainedClassifier(Classifier):
 
     # What the other model's log-probabilities weigh in a blend, where this one's weigh 1.
     base_weight: Weight = 0.5
+    # A short post is left to a trained model that gives one label more than this probability.
+    sure_above: Share = 1.0
 
     reads_batch: ClassVar[bool] = True
     uses_all_cores: ClassVar[bool] = True
@@ -53,7 +58,18 @@ class BlendedModel(Model):
         self.uses_all_cores = reader.uses_all_cores
 
     def probabilities(self, batch: Batch) -> Floats:
-        return softmax(self.read(batch)[1])
+        found = self.base.probabilities(batch)
+        if len(asked := self.is_doubtful(batch, found).nonzero()[0]):
+            found[asked] = softmax(self.read(batch if len(asked) == len(batch) else batch.select(asked))[1])
+        return found
+
+    def is_doubtful(self, batch: Batch, base_probabilities: Floats) -> Bools:
+        """The posts whose answer the reader might change. The rules' probabilities can't tell."""
+        is_sure = (base_probabilities.max(axis=1) > self.reader.sure_above) & isinstance(
+            self.base, TrainedModel
+        )
+        doubtful: Bools = ~is_sure | (batch.ends - batch.starts > LONGEST_SKIPPED)
+        return doubtful
 
     def read(self, batch: Batch) -> tuple[Floats, Floats]:
         """Each post's vector, and its blended score for each label."""
@@ -69,6 +85,11 @@ class BlendedModel(Model):
         def scores(batch: Batch) -> Floats:
             return self.reader.pretrained_scores(self.reader.vectors(self.as_seen(batch)), self.lang)
 
-        title = f"fast model (counts {self.reader.base_weight:g} times)"
-        linear = [Contributions(title, c.classes, c.parts, c.scores) for c in self.base.contributions(post)]
-        return [*left_out_words(post, scores, self.label_set), *linear]
+        is_asked = self.is_doubtful(post, self.base.probabilities(post))[0]
+        role = (
+            f"counts {self.reader.base_weight:g} times"
+            if is_asked
+            else "so sure that the encoder was not asked"
+        )
+        linear = [replace(each, title=f"fast model ({role})") for each in self.base.contributions(post)]
+        return [*left_out_parts(post, scores, self.label_set), *linear] if is_asked else linear

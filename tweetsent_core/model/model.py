@@ -12,7 +12,7 @@ from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
-from tweetsent_core.model.evidence import left_out_words, word_scores
+from tweetsent_core.model.evidence import left_out_parts, word_scores
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
 from tweetsent_core.model.linear import LinearScorer
@@ -147,7 +147,7 @@ class TrainedModel(Model):
     def contributions(self, post: Batch) -> list[Contributions]:
         if self.classifier.reads_batch:
             classes = self.classifier.classes_.tolist()
-            return left_out_words(
+            return left_out_parts(
                 post, lambda batch: np.log(self.classifier.probabilities(self.inputs(batch)) + 1e-30), classes
             )
         return [linear.contributions(self.as_seen(post)) for linear in self._linear_parts]

@@ -1,28 +1,36 @@
-"""The encoder that ships with tweetsent. It needs neither PyTorch nor a network."""
+"""The encoders that ship with tweetsent. They need neither PyTorch nor a network."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.errors import UsageError
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.blend import PretrainedClassifier
 from tweetsent_core.progress import stage
 from tweetsent_core.strategy import Positive, Share
 from tweetsent_core.text.batch import Batch
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
-from tweetsent_plugins.classifiers.multilingual_network import SHIPPED_ENCODER, network
+from tweetsent_plugins.classifiers.multilingual_network import (
+    SHIPPED_ENCODER,
+    SMALL_ENCODER,
+    EncoderName,
+    head_scores,
+    network,
+)
 from tweetsent_plugins.classifiers.sentences import sentences
 
-POSTS_PER_STEP = 512
+# Enough that many posts have the same length, and so share a run.
+POSTS_PER_STEP = 2_048
 
 
 @dataclass
 class Multilingual(PretrainedClassifier):
-    """The shipped encoder: with its own sentiment head in a `blend`, or with one learned from labels."""
+    """A shipped encoder: with its own sentiment head in a `blend`, or with one learned from labels."""
 
-    encoder: Literal["multilingual-1"] = SHIPPED_ENCODER
+    encoder: EncoderName = SHIPPED_ENCODER
     # The `target` head reads posts that `mentions.marked` has marked.
     head: Literal["post", "target"] = "post"
     # A new head is fitted as `maxent` is.
@@ -41,16 +49,16 @@ class Multilingual(PretrainedClassifier):
         return np.concatenate(parts)
 
     def pretrained_scores(self, vectors: Floats, lang: str) -> Floats:
-        head = network(self.encoder).heads[self.head]
+        head = self._head(self.head)
         scale, shifts = head["calibration"].get(lang) or head["calibration"][ANY_LANGUAGE]
-        scores: Floats = _scores(vectors, head["coef"], head["intercept"]) * scale + shifts
+        scores: Floats = head_scores(vectors, head["coef"], head["intercept"]) * scale + shifts
         return scores
 
     def target_scores(self, marked: Batch) -> Floats:
         return replace(self, head="target").pretrained_scores(self.vectors(marked), marked.language.code)
 
     def target_base_weight(self) -> float:
-        return float(network(self.encoder).heads["target"]["base_weight"])
+        return float(self._head("target")["base_weight"])
 
     def learn(self, features: Batch, targets: Floats) -> None:
         vectors = np.nan_to_num(self.vectors(features))
@@ -60,11 +68,17 @@ class Multilingual(PretrainedClassifier):
     def probabilities(self, features: Batch) -> Floats:
         vectors = self.vectors(features)
         if self.learned():
-            return softmax(_scores(vectors, self.coef_, self.intercept_))
+            return softmax(head_scores(vectors, self.coef_, self.intercept_))
         return softmax(self.pretrained_scores(vectors, features.language.code))
 
+    def _head(self, name: str) -> Any:
+        if not (heads := network(self.encoder).heads):
+            raise UsageError(
+                f"The encoder '{self.encoder}' knows no sentiment. It only serves to learn from labels."
+            )
+        return heads[name]
 
-def _scores(vectors: Floats, coef: Floats, intercept: Floats) -> Floats:
-    # Unlike BLAS, einsum adds in one order whatever the batch's size.
-    scores: Floats = np.einsum("pv,cv->pc", vectors.astype(float), coef) + intercept
-    return scores
+
+def small_encoder() -> Multilingual:
+    """The quicker encoder, which keeps more of a post's subject and emotion than the one in `accurate`."""
+    return Multilingual(encoder=SMALL_ENCODER)

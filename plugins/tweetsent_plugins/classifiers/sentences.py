@@ -5,6 +5,7 @@ import numpy as np
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.tokens import Flag, Kind
 from tweetsent_core.text.vocabulary import HIDDEN
+from tweetsent_plugins.normalizers.non_answers import NON_ANSWER
 from tweetsent_plugins.normalizers.people import PERSON
 
 MASK = "<mask>"
@@ -36,6 +37,8 @@ def sentences(batch: Batch) -> list[str]:
             continue
         if word in (PERSON, HIDDEN):
             text = SCORED_WORDS.get(grade, MASK)
+        elif word == NON_ANSWER:
+            text = "n/a"
         elif kind == Kind.MENTION:
             text = "@user"
         elif kind == Kind.PUNCTUATION:

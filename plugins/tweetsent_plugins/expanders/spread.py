@@ -10,7 +10,7 @@ from tweetsent_core.model.blend import PretrainedClassifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
 from tweetsent_core.strategy import Positive
-from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.classifiers.multilingual import small_encoder
 from tweetsent_plugins.features.meaning import Meaning
 
 
@@ -30,7 +30,7 @@ def _moments(shard: Shard) -> tuple[float, Floats, Floats, Floats, Floats]:
 class Spread(Expander):
     """Gives each post the class whose seeds it is most like, as the shipped encoder reads them."""
 
-    encoder: PretrainedClassifier = field(default_factory=Multilingual)
+    encoder: PretrainedClassifier = field(default_factory=small_encoder)
     # Directions in which all posts vary, such as their tone, count for less; the lower this is, the less.
     shrinkage: Positive = 5.0
     # How much one standard deviation of likeness adds to a class's log-probability.

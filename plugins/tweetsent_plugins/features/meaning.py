@@ -11,14 +11,14 @@ from tweetsent_core.model.blend import PretrainedClassifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.strategy import Positive
 from tweetsent_core.text.batch import Batch
-from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.classifiers.multilingual import small_encoder
 
 
 @dataclass
 class Meaning(Feature):
     """The shipped encoder's vector for the post. Slow, and its values can be negative."""
 
-    encoder: PretrainedClassifier = field(default_factory=Multilingual)
+    encoder: PretrainedClassifier = field(default_factory=small_encoder)
     # The vector's length, where that of `words` is about 1.
     scale: Positive = 2.0
 
