@@ -36,7 +36,8 @@ class Ranges(NamedTuple):
     mean: Floats
 
     def smoothing(self, centre: Floats | float) -> Floats:
-        return np.maximum(np.maximum(self.high - centre, centre - self.low), 1e-3) ** SMOOTHING
+        reach: Floats = np.maximum(np.maximum(self.high - centre, centre - self.low), 1e-3)
+        return reach**SMOOTHING
 
 
 def input_ranges(body: Any, read: Callable[[Any, Any], Any], posts: Sequence[list[int]]) -> dict[str, Ranges]:
