@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tweetsent_core.indexes import KeyIndex, word_keys
+from tweetsent_core.arrays import KeyIndex, word_keys
 
 
 @given(listed=st.sets(st.text("abñ", max_size=5)), asked=st.lists(st.text("abñ", max_size=5), min_size=1))

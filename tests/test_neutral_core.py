@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 
 import tweetsent_core
-from tweetsent_core.io.spellings import MONTHS
+from tweetsent_core.io.options import MONTHS
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.folder import RESOURCES, read_settings
-from tweetsent_core.packs.spellings import read_spellings
+from tweetsent_core.packs.folder import RESOURCES, read_settings, read_spellings
 
 PACKS = [file.parent for file in RESOURCES.glob("*/pack.yaml") if file.parent.name != ANY_LANGUAGE]
 # The source is itself written in English, and `id` is also a column's role.

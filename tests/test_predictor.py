@@ -82,7 +82,7 @@ def test_a_very_long_post_gets_an_answer(predictor, unit):
 def test_large_batches_are_read_as_small_ones_are(predictor, texts):
     expected = predictor.predict(texts).probabilities
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tweetsent_core.text.chunks.FEWEST_IN_BULK", 1)
+        patch.setattr("tweetsent_core.text.vocabulary.FEWEST_IN_BULK", 1)
         np.testing.assert_array_equal(predictor.predict(texts).probabilities, expected)
 
 

@@ -11,8 +11,8 @@ from collections import Counter, defaultdict
 
 from tweetsent_core.language import ANY_LANGUAGE, Language
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_core.packs.posts import read_all
 from tweetsent_core.packs.tables import CAPITALISED
+from tweetsent_core.reading import read_all
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import main_language
 

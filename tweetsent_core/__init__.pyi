@@ -10,7 +10,7 @@ from .errors import (
 from .hookspecs import Plugin as Plugin, hookimpl as hookimpl
 from .io.options import ReadOptions as ReadOptions
 from .learning.bootstrapping import Bootstrapped as Bootstrapped
-from .model.evaluation import Evaluation as Evaluation
+from .model.metrics import Evaluation as Evaluation
 from .model.model import Model as Model, TrainedModel as TrainedModel
 from .model.results import Explanation as Explanation, Predictions as Predictions
 from .model_choice import load_model as load_model
@@ -24,10 +24,10 @@ from .workflows.evaluate import evaluate as evaluate
 from .workflows.experiment import check_experiment as check_experiment, experiment as experiment
 from .workflows.monitor import monitor as monitor, monitor_files as monitor_files
 from .workflows.normalize import TextNormalizer as TextNormalizer, normalize as normalize
-from .workflows.normalize_files import normalize_files as normalize_files
-from .workflows.pack_check import PackReport as PackReport, check_pack as check_pack
-from .workflows.pack_new import new_pack as new_pack
-from .workflows.pack_suggest import suggest_entries as suggest_entries
+from .workflows.normalize import normalize_files as normalize_files
+from .workflows.pack import PackReport as PackReport, check_pack as check_pack
+from .workflows.pack import new_pack as new_pack
+from .workflows.pack import suggest_entries as suggest_entries
 from .workflows.plugins import PluginInfo as PluginInfo, plugins as plugins
 from .workflows.predict_files import predict_files as predict_files
 from .workflows.shares import draw_audit as draw_audit, draw_audit_files as draw_audit_files

@@ -25,11 +25,10 @@ from tweetsent_core.packs.folder import pack_folder, read_settings
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.text.chunks import SplitTexts
-from tweetsent_core.text.detection import Detector, Group
+from tweetsent_core.text.detection import Detector, Group, fit_languages, in_other_scripts, words_to_read
 from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
-from tweetsent_core.text.unread import fit_languages, in_other_scripts, words_to_read
+from tweetsent_core.text.vocabulary import SplitTexts
 
 if TYPE_CHECKING:
     from tweetsent_core.recipe import Overrides

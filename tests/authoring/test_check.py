@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tweetsent_core import InputError, UsageError
-from tweetsent_core.workflows.pack_check import check_pack
+from tweetsent_core.workflows.pack import check_pack
 
 SOUND = {
     "pack.yaml": "name: Test\n",

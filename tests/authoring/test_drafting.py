@@ -6,17 +6,15 @@ from itertools import product
 import pytest
 
 from tweetsent_core.authoring import drafting, stop_words
-from tweetsent_core.authoring.draft_roles import idle_negators
-from tweetsent_core.authoring.groups import group_words
-from tweetsent_core.authoring.probe import Probe
-from tweetsent_core.authoring.stop_words import shows_elision, spacy_stop_words
+from tweetsent_core.authoring.draft_words import idle_negators
+from tweetsent_core.authoring.probe import Probe, group_words
+from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
 from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_settings
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.workflows import pack_new
-from tweetsent_core.workflows.pack_check import check_pack
-from tweetsent_core.workflows.pack_new import new_pack
+from tweetsent_core.workflows.pack import check_pack, new_pack
 
 THINGS = ("il film", "questo albergo", "il pranzo", "l'ufficio", "il treno", "quel libro")
 OPINIONS = ("è perfetto", "è molto bello", "non è bello", "è terribile", "è orribile", "è in centro")

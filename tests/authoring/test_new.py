@@ -8,8 +8,7 @@ import pytest
 from tweetsent_core import OutputError, UsageError
 from tweetsent_core.authoring.check import TABLE_FILES
 from tweetsent_core.packs.folder import read_pack, read_settings
-from tweetsent_core.workflows.pack_check import check_pack
-from tweetsent_core.workflows.pack_new import new_pack
+from tweetsent_core.workflows.pack import check_pack, new_pack
 
 
 def test_a_project_passes_its_own_tests_through_its_entry_point(tmp_path):

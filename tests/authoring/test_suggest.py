@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from tweetsent_core import UsageError
-from tweetsent_core.workflows.pack_suggest import suggest_entries
+from tweetsent_core.workflows.pack import suggest_entries
 
 THINGS = ("film", "food", "hotel", "game", "show", "train")
 ADVERBS = ("so", "very", "really", "quite")

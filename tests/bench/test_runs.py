@@ -13,8 +13,8 @@ import yaml
 from tweetsent_core import InputError
 from tweetsent_core.bench import fits
 from tweetsent_core.bench.plan import Plan
+from tweetsent_core.bench.running import FITS_FOLDER
 from tweetsent_core.bench.spec import load_spec
-from tweetsent_core.bench.store import FITS_FOLDER
 from tweetsent_core.packs.folder import pack_folder
 from tweetsent_core.workflows import experiment as workflow
 from tweetsent_core.workflows.experiment import experiment

@@ -3,10 +3,9 @@ import pytest
 from scipy import stats
 from sklearn.metrics import precision_score, recall_score
 
-from tweetsent_core.bench.sampling import copy_key, nested_sample, stratified_folds
-from tweetsent_core.bench.statistics import Resampler, holm
-from tweetsent_core.model.evaluation import measure
-from tweetsent_core.model.metrics import TITLES, outcomes, score
+from tweetsent_core.bench.datasets import copy_key, nested_sample, stratified_folds
+from tweetsent_core.bench.scoring import Resampler, holm
+from tweetsent_core.model.metrics import TITLES, measure, outcomes, score
 from tweetsent_core.model.results import Predictions
 
 RESAMPLER = Resampler(20_000, 0.95, 0)

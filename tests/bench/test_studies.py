@@ -3,8 +3,8 @@ import pytest
 
 from tweetsent_core import bootstrap, evaluate, predict, train
 from tweetsent_core.bench.plan import Plan
+from tweetsent_core.bench.scoring import holm
 from tweetsent_core.bench.spec import load_spec
-from tweetsent_core.bench.statistics import holm
 from tweetsent_core.workflows.experiment import experiment
 
 

@@ -22,7 +22,7 @@ import numpy as np
 import psutil
 
 from tweetsent_core import Predictor
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 
 COMMAND = [sys.executable, "-c", "from tweetsent_core.cli.main import main; main()", "serve", "--port", "0"]
 CLIENTS, BATCH, ROUNDS, WARM_UP = 50, 5_000, 7, 200

@@ -1,8 +1,8 @@
 import pytest
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.counts import parse_counts
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.io.times import parse_counts
+from tweetsent_core.packs.folder import installed_spellings
 
 
 @pytest.mark.parametrize(

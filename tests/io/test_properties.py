@@ -11,12 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.counts import parse_counts
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.times import parse_times
+from tweetsent_core.io.times import parse_counts, parse_times
 from tweetsent_core.io.writers import write_table
-from tweetsent_core.packs.posts import read_all, read_posts
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.packs.folder import installed_spellings
+from tweetsent_core.reading import read_all, read_posts
 
 EXAMPLES = int(os.environ.get("TWEETSENT_FUZZ_EXAMPLES", 40))
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=EXAMPLES)

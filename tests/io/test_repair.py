@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 
 POST = "qué día 😍"
 

@@ -2,7 +2,7 @@ import pytest
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.times import parse_times
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.packs.folder import installed_spellings
 
 
 def parsed(*values):

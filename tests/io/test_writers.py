@@ -12,7 +12,7 @@ import pytest
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.io.writers import table_writer, with_columns, write_table
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 
 FORMULAS = [
     "=1+1", " =A1", '=HYPERLINK("http://example.org")', "@SUM(1,2)", "+SUM(A1)", "-2+3", "-A1", '+"a"&B2',

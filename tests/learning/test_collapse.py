@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tweetsent_core import bootstrap
-from tweetsent_core.learning.collapse import collapse_warning
+from tweetsent_core.learning.report import collapse_warning
 
 TOPICS = ("train station ticket platform rail coach", "recipe oven flour butter dough pan")
 

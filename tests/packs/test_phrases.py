@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tweetsent_core.packs.phrases import Phrases
+from tweetsent_core.packs.lexicon import Phrases
 
 
 def longest_first(phrases, words):

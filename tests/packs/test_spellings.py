@@ -1,13 +1,10 @@
 import pytest
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.counts import parse_counts
-from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.options import ReadOptions, Spellings
 from tweetsent_core.io.posts import post_batches
-from tweetsent_core.io.spellings import Spellings
-from tweetsent_core.io.times import parse_times
-from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_core.packs.spellings import installed_spellings, read_spellings
+from tweetsent_core.io.times import parse_counts, parse_times
+from tweetsent_core.packs.folder import RESOURCES, installed_spellings, read_spellings
 
 FINNISH = (
     "text\tviesti\ndate\tpäivä\nreposts\tjaot\nthousand\ttuhatta\nutc+3\tEEST\ndate_word\tklo\n"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tweetsent_core import InputError, UsageError, estimate_shares, estimate_shares_files
-from tweetsent_core.packs.posts import read_posts
+from tweetsent_core.reading import read_posts
 from tweetsent_core.shares import groups
 from tweetsent_core.workflows import shares
 

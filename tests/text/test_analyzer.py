@@ -1,9 +1,9 @@
 import numpy as np
 
 from tweetsent_core import Predictor
-from tweetsent_core.text import chunks
+from tweetsent_core.text import vocabulary
+from tweetsent_core.text.analyzer import Part, load_batch, save_batch
 from tweetsent_core.text.negation import negated
-from tweetsent_core.text.stored import Part, load_batch, save_batch
 
 
 def texts_of(batch, post):
@@ -29,7 +29,7 @@ def test_negation_stops_at_its_reach_or_at_punctuation(analyzer_of):
 
 def test_full_caches_are_dropped_without_changing_an_answer(english, monkeypatch):
     expected = Predictor("en").predict(english.texts).probabilities
-    monkeypatch.setattr(chunks, "MOST_CHUNKS", 50)
+    monkeypatch.setattr(vocabulary, "MOST_CHUNKS", 50)
     predictor = Predictor("en")
     found = np.vstack([predictor.predict(english.texts[i : i + 20]).probabilities for i in range(0, 420, 20)])
     np.testing.assert_array_equal(found, expected)

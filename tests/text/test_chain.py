@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tweetsent_core.workflows.normalize import TextNormalizer
-from tweetsent_core.workflows.normalize_files import normalize_files
+from tweetsent_core.workflows.normalize import TextNormalizer, normalize_files
 
 PARTS = [
     "Sooo",

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.text import chunks
-from tweetsent_core.text.chunks import POST_END, Splitter
+from tweetsent_core.text import vocabulary
+from tweetsent_core.text.vocabulary import POST_END, Splitter
 
 POSTS = st.lists(st.text("ab ñ\0\t\n\u00a0\u2003\x1c😀", max_size=12), min_size=1, max_size=8)
 
@@ -24,7 +24,7 @@ def expected(posts):
 @given(first=POSTS, second=POSTS)
 def test_the_numbers_name_each_posts_chunks(fewest_in_bulk, first, second):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "FEWEST_IN_BULK", fewest_in_bulk)
+        patch.setattr(vocabulary, "FEWEST_IN_BULK", fewest_in_bulk)
         split = Splitter()
         assert [written(split(first)), written(split(second))] == [expected(first), expected(second)]
 
@@ -37,7 +37,7 @@ def test_a_chunk_keeps_its_number_in_small_and_large_batches():
 
 
 def test_a_splitter_starts_again_when_it_has_met_too_many(monkeypatch):
-    monkeypatch.setattr(chunks, "MOST_CHUNKS", 3)
+    monkeypatch.setattr(vocabulary, "MOST_CHUNKS", 3)
     split = Splitter()
     earlier, later = split(["a b c d"]), split(["d"])
     assert later.chunks.items == [POST_END, "d"]

@@ -4,7 +4,7 @@ import pytest
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.packs.folder import RESOURCES, rows
-from tweetsent_core.text import chunks
+from tweetsent_core.text import vocabulary
 from tweetsent_core.text.detection import Detector, main_language
 
 PACKS = ["en", "es", "id"]
@@ -97,7 +97,7 @@ def test_a_distant_language_in_latin_letters_is_not_taken_for_a_pack(detector, l
 def test_posts_in_bulk_are_grouped_as_a_few_are(detector, sample_of, monkeypatch):
     texts = [text for lang in PACKS for text in sample_of(lang).texts[:20]] + [PORTUGUESE, "", "😀"] * 4
     few = list(detector.groups(texts, ["en", "es", "xx"]))
-    monkeypatch.setattr(chunks, "FEWEST_IN_BULK", 3)
+    monkeypatch.setattr(vocabulary, "FEWEST_IN_BULK", 3)
     assert list(detector.groups(texts, ["en", "es", "xx"])) == few
     assert [group.has_reader for group in few] == [True, True, True, False, False]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tweetsent_core.text.identity import first_rows, known
+from tweetsent_core.text.copies import first_rows, known
 
 
 @pytest.mark.parametrize(

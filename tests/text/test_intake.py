@@ -13,10 +13,10 @@ import tweetsent_core as ts
 from tweetsent_core.cli.main import application
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.repair import repaired, repaired_text
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 from tweetsent_core.sklearn import FeatureTransformer, NormalizeTransformer, RecipeClassifier
 from tweetsent_core.text.intake import post_texts
-from tweetsent_core.workflows.predict_stream import predict_stream
+from tweetsent_core.workflows.predict_files import predict_stream
 
 DAMAGES = (
     lambda text: text.encode().decode("latin-1"),

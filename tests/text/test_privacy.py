@@ -6,7 +6,7 @@ import pytest
 from tweetsent_core.model.features import Feature
 from tweetsent_core.params import build
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.text.privacy import redacted
+from tweetsent_core.text.batch import redacted
 from tweetsent_core.workflows.monitor import monitor
 
 PRIVATE = [

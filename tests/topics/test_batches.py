@@ -2,7 +2,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tweetsent_core import monitor
-from tweetsent_core.text.privacy import redacted
+from tweetsent_core.text.batch import redacted
 from tweetsent_core.topics import keywords, own_themes
 from tweetsent_plugins.clusterers import agglomerative
 

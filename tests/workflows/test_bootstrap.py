@@ -211,7 +211,7 @@ def test_a_label_column_that_is_not_sentiment_can_be_ignored(english, tmp_path):
 
 
 def test_reviewing_part_of_a_pool_changes_no_label(english, bootstrapped, monkeypatch):
-    monkeypatch.setattr("tweetsent_core.learning.labelling.MOST_REVIEWED", 100)
+    monkeypatch.setattr("tweetsent_core.learning.pipeline.MOST_REVIEWED", 100)
     result = bootstrap(english.texts, "en", "lexicon-em")
     assert result.corpus == bootstrapped.corpus
     assert 50 < len(result.to_label) < 100  # less the audit's third

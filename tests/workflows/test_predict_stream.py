@@ -3,7 +3,7 @@ import json
 import subprocess
 
 from tweetsent_core import Predictor
-from tweetsent_core.workflows import predict_stream as streaming
+from tweetsent_core.workflows import predict_files as streaming
 
 
 def test_each_line_is_answered_before_the_next_is_sent(tweetsent_command):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.packs.dependencies import wordfreq_zipfs
+from tweetsent_core.packs.dictionary import wordfreq_zipfs
 
 # The base model learned these beside our three, and wordfreq says which pieces they need.
 OTHER_LANGUAGES = (

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.annotation import sheets
-from tweetsent_core.annotation.corrections import Marks, corrected_in
 from tweetsent_core.annotation.journal import KEY, Entry, LabelStore, key_of
+from tweetsent_core.annotation.sheets import Marks, corrected_in
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.atomic import KEPT, output_errors
 from tweetsent_core.io.results import Record, rewritten

@@ -1,23 +1,259 @@
 """Finds the faults in a pack's files, each with its line. docs/pack-format.md lists them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from tweetsent_core.authoring.check_settings import settings_faults
-from tweetsent_core.authoring.check_terms import Listing, conflicts, unreachable_terms
-from tweetsent_core.authoring.draft import pack_analyzer
+from tweetsent_core.authoring.draft import pack_analyzer, pack_recipe
 from tweetsent_core.errors import InputError, TweetsentError, choices
-from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.labels import LABELS
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.model import read_model
-from tweetsent_core.packs.comparisons import read_comparisons
-from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, read_pack, read_table, rows
-from tweetsent_core.packs.spellings import read_spellings
-from tweetsent_core.packs.tables import COMMON_TABLES, PACK_TABLES
+from tweetsent_core.packs.borrowed import borrowed_scores
+from tweetsent_core.packs.dictionary import wordfreq_codes
+from tweetsent_core.packs.folder import (
+    RESOURCES,
+    SHIPPED_MODEL,
+    Fault,
+    PackSettings,
+    read_comparisons,
+    read_pack,
+    read_spellings,
+    read_table,
+    rows,
+)
+from tweetsent_core.packs.lexicon import Lexicon
+from tweetsent_core.packs.tables import COMMON_TABLES, NEGATES, PACK_TABLES, Tables, upgraded
+from tweetsent_core.packs.writing import TELLING_SHARE, Writing, unspaced_run
+from tweetsent_core.params import build_fields
+from tweetsent_core.registry import registry
+from tweetsent_core.text.analyzer import Analyzer
 
+CODE = re.compile(r"[a-z][a-z0-9]{1,15}(?:[-_][A-Za-z0-9]{1,15}){0,3}")
+CODE_RULE = f"a code is two or more lower-case letters or digits, with an optional -region, and not '{AUTO}'"
+ROLES = {
+    "negators": "a negator",
+    "false_negations": "a false negation",
+    "intensifiers": "an intensifier",
+    "diminishers": "a diminisher",
+    "contrasts": "a contrast",
+}
+RUN_TOGETHER = 4
+EXCLUSIVE = (("diminishers", "intensifiers"), ("false_negations", "negators"), ("stopwords", "negators"))
 RULE_TABLES = ("affixes", "rewrites")
 TABLE_FILES = [f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, "spellings", "comparisons")]
 ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "ratings", "words")
+
+
+def is_code(code: str) -> bool:
+    return bool(CODE.fullmatch(code)) and code != AUTO
+
+
+def settings_faults(folder: Path) -> list[Fault]:
+    file = folder / "pack.yaml"
+    try:
+        data = upgraded(read_mapping(file))
+    except TweetsentError as error:
+        message = str(error).removeprefix(str(file))
+        line = re.search(r"(?:^:|, line )(\d+)", message)
+        return [Fault(file, int(line[1]) if line else 1, re.sub(r"^(:\d+:)? ", "", message))]
+    text = file.read_text(encoding="utf-8", errors="replace").split("\n")
+    problems = list(_shape_problems(data)) or list(_value_problems(PackSettings(**data), folder))
+    faults = [Fault(file, _line_of(path, text), message) for path, message in problems]
+    if not is_code(folder.name):
+        faults.append(Fault(file, 1, f"the folder's name, '{folder.name}', is the pack's code: {CODE_RULE}"))
+    return faults
+
+
+def _shape_problems(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in data.items():
+        try:
+            build_fields(PackSettings, {key: value}, "")
+        except TweetsentError as error:
+            yield key, str(error)
+
+
+def _value_problems(settings: PackSettings, folder: Path) -> Iterator[tuple[str, str]]:
+    counted, installed = wordfreq_codes(), registry().names("language")
+    named = {"wordfreq": [settings.wordfreq] if settings.wordfreq else [], "stands_for": settings.stands_for}
+    named["stands_for_distant"] = settings.stands_for_distant
+    for key, codes in named.items():
+        for code in codes:
+            if code not in counted:
+                yield key, f"wordfreq has no language '{code}'. {choices(str(code), counted)}"
+    for guest in settings.mixes_in:
+        if guest == folder.name:
+            yield "mixes_in", "a pack can't mix itself in"
+        elif guest not in installed:
+            yield "mixes_in", f"no pack '{guest}' is installed. {choices(str(guest), installed)}"
+    for label, spellings in settings.labels.items():
+        if label not in LABELS:
+            yield f"labels.{label}", f"'{label}' is not a class. {choices(label, LABELS)}"
+        elif not (isinstance(spellings, list) and all(type(s) in (str, int) for s in spellings)):
+            yield f"labels.{label}", f"'{label}' must be a list of words, not {spellings!r}"
+    try:
+        pack_recipe(folder)
+    except TweetsentError as error:
+        yield f"recipe.{str(error).partition(':')[0]}", f"recipe: {error}"
+
+
+def _line_of(path: str, text: list[str]) -> int:
+    """The line of a dotted key, or of as much of it as can be found."""
+    found = 0
+    for depth, key in enumerate(path.split(".")):
+        written = re.compile((r"(?:^|[\s{,])" if depth else "^") + re.escape(key) + r"\s*:")
+        found = next((i for i in range(found, len(text)) if written.search(text[i])), found)
+    return found + 1
+
+
+class Listing:
+    """A pack's own tables, and the line of each term."""
+
+    def __init__(self, folder: Path, tables: Tables) -> None:
+        self.tables = tables
+        self._folder, self._term = folder, Writing(tables).term
+        self._lines = {
+            name: {self._term(cells[0]): line for line, cells in rows(folder / f"{name}.tsv")}
+            for name in PACK_TABLES
+        }
+
+    def fault(self, table: str, term: str, message: str) -> Fault:
+        return Fault(self._folder / f"{table}.tsv", self._lines[table][term], message)
+
+    def place(self, table: str, term: str) -> str:
+        return f"{table}.tsv:{self._lines[table][term]}"
+
+    def overridden(self, table: str) -> Iterator[Fault]:
+        """Rows that lose to a later one whose term is another spelling of theirs."""
+        file = self._folder / f"{table}.tsv"
+        last = {self._term(cells[0]): cells for _, cells in rows(file)}
+        for line, (written, *values) in rows(file):
+            other, *kept = last[term := self._term(written)]
+            if other.lower() != written.lower() and kept != values:
+                place = self.place(table, term)
+                yield Fault(file, line, f"'{written}' is read as the same word as '{other}' ({place})")
+
+
+def conflicts(listing: Listing) -> Iterator[Fault]:
+    tables = listing.tables
+    yield from _slang_faults(listing)
+    for table in ("lexicon", "slang", *ROLES):
+        yield from listing.overridden(table)
+    for table, other in EXCLUSIVE:
+        for term in getattr(tables, table).keys() & getattr(tables, other).keys():
+            yield listing.fault(
+                table, term, f"'{term}' is also {ROLES[other]} ({listing.place(other, term)})"
+            )
+    borrowed = borrowed_scores(tables)
+    for word in tables.stopwords:
+        if word in tables.lexicon:
+            source = listing.place("lexicon", word) if tables.lexicon[word][0] else ""
+        else:
+            source = "a borrowed lexicon" if borrowed.get(word) else ""
+        if source:
+            yield listing.fault("stopwords", word, f"'{word}' is also a sentiment word ({source})")
+    for word in tables.protected.keys() & tables.slang.keys():
+        place = listing.place("slang", word)
+        yield listing.fault(
+            "protected", word, f"'{word}' is also a slang form ({place}), which then never applies"
+        )
+
+
+def _slang_faults(listing: Listing) -> Iterator[Fault]:
+    slang = listing.tables.slang
+    for form, normal in slang.items():
+        # A form that maps to itself is being kept from the other normalizers.
+        onward = [word for word in normal.split() if word != form and slang.get(word, word) != word]
+        if cycle := onward and _cycle(form, slang):
+            yield listing.fault("slang", form, f"slang cycle: {' → '.join(cycle)}")
+        elif onward:
+            word = onward[0]
+            chain = (
+                f"'{form}' gives '{word}', which {listing.place('slang', word)} rewrites to '{slang[word]}'"
+            )
+            yield listing.fault("slang", form, f"slang chain: {chain}; give the final form here")
+
+
+def _cycle(form: str, slang: dict[str, str]) -> list[str]:
+    """The shortest way from a form back to itself through other forms, if there is one."""
+    paths, seen = [[form]], {form}
+    for path in paths:
+        for word in slang.get(path[-1], "").split():
+            if word == form and len(path) > 1:
+                return [*path, form]
+            if word not in seen:
+                seen.add(word)
+                paths.append([*path, word])
+    return []
+
+
+def unreachable_terms(
+    listing: Listing, analyzer: Analyzer, reported: Container[tuple[Path, int]]
+) -> Iterator[Fault]:
+    """Reads each term as a post, to see that it still has its meaning after the normalizers."""
+    lexicon, slang = analyzer.language.lexicon, listing.tables.slang
+    yield from _uncut_text(listing, analyzer)
+    for table in ("lexicon", *ROLES):
+        terms = list(getattr(listing.tables, table))
+        batch = analyzer(terms)
+        for post, term in enumerate(terms):
+            entries = batch.entries[batch.starts[post] : batch.ends[post]].tolist()
+            if lexicon.index[term] in entries or _means_the_same(lexicon, table, term, entries):
+                continue
+            read = " ".join(word.text for word in batch.words(post))
+            lacks = f"is not {ROLES[table]}" if table in ROLES else "has no such score"
+            cause = (
+                f"{listing.place('slang', term)} rewrites '{term}' to"
+                if term in slang
+                else f"'{term}' is read as"
+            )
+            advice = "list that form instead"
+            if table == "negators" and term.startswith("-"):
+                advice = f"a suffix that negates goes in affixes.tsv, as '{term}<TAB>-<TAB>{NEGATES}'"
+            fault = listing.fault(table, term, f"{cause} '{read}', which {lacks}; {advice}")
+            if fault[:2] not in reported:
+                yield fault
+
+
+def _uncut_text(listing: Listing, analyzer: Analyzer) -> Iterator[Fault]:
+    """A term of a script without spaces matches when it stands alone, as it never does in a post."""
+    terms = [
+        (table, term)
+        for table in ("lexicon", *ROLES)
+        for term in getattr(listing.tables, table)
+        if unspaced_run().fullmatch(term)
+    ][:RUN_TOGETHER]
+    if terms and len(analyzer(["".join(term for _, term in terms) * 5]).words(0)) == 1:
+        table, term = terms[0]
+        cause = (
+            "the pack's tokenizer leaves it uncut; set recipe.tokenize.name to tweet in pack.yaml"
+            if analyzer.language.writing.is_unspaced
+            else f"it is cut only for a pack with {TELLING_SHARE:.0%} or more of its terms in such a script"
+        )
+        yield listing.fault(table, term, f"'{term}' can't match in text without spaces: {cause}")
+
+
+def _means_the_same(lexicon: Lexicon, table: str, term: str, entries: list[int]) -> bool:
+    own = lexicon.index[term]
+    match table:
+        case "negators":
+            return bool(lexicon.is_negator[entries].any())
+        case "false_negations":
+            return not lexicon.is_negator[entries].any()
+        case "contrasts":
+            return bool(lexicon.is_contrast[entries].any())
+        case "intensifiers" | "diminishers":
+            return bool(lexicon.is_modifier[entries].any())
+    if not lexicon.bears_sentiment[own]:
+        return True
+    if not lexicon.bears_sentiment[entries].any():
+        return False
+    # Where a negator takes part, the scorer decides the sign.
+    opposed = lexicon.score[own] * lexicon.score[entries].sum() < 0
+    return not opposed or bool(lexicon.is_negator[entries].any())
 
 
 def pack_faults(folder: Path) -> list[Fault]:

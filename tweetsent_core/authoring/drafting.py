@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
-from tweetsent_core.authoring.coverage import coverage
 from tweetsent_core.authoring.draft import pack_analyzer, pack_model
-from tweetsent_core.authoring.draft_lexicon import felt_words
-from tweetsent_core.authoring.draft_roles import Entry, role_entries
-from tweetsent_core.authoring.groups import group_words
-from tweetsent_core.authoring.probe import Probe
+from tweetsent_core.authoring.draft_words import Entry, felt_words, role_entries
+from tweetsent_core.authoring.probe import Probe, group_words
 from tweetsent_core.authoring.suggestions import Suggestion, suggestion_table
-from tweetsent_core.authoring.usage import Usage
+from tweetsent_core.authoring.usage import Usage, coverage
 from tweetsent_core.io.writers import table_writer
-from tweetsent_core.learning.intake import FEWEST_POSTS
+from tweetsent_core.learning.pool import FEWEST_POSTS
 from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer

@@ -1,6 +1,7 @@
-"""Asks the shipped multilingual encoder how short texts feel."""
+"""Asks a shipped encoder how short texts feel, and which words name groups of people."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,13 +10,20 @@ from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import PluginError
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.packs.folder import RESOURCES, pack_folder, read_table
+from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE, PACK_TABLES
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import load_recipe
+from tweetsent_core.registry import registry
 
 PROBES = read_mapping(RESOURCES / "authoring" / "probes.yaml")
 TEXTS_PER_STEP = 256
 DIRECTIONS, DAMPED_FROM = 200, 30
+LEAST_LIKENESS = 0.5
+SHARED_LETTERS = 6
+# A few words alone don't show which directions are ordinary.
+BACKGROUND = [word for words in PROBES["known_words"].values() for word in words]
 
 
 class Probe:
@@ -71,3 +79,21 @@ def cosines(vectors: Floats, others: Floats) -> Floats:
     lengths = np.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1))
     found: Floats = left @ right.T / (lengths + 1e-9)
     return found
+
+
+def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
+    """Those that the encoder reads like such a word, or that begin like one of an installed pack."""
+    groups = PROBES["groups"]
+    vectors = np.nan_to_num(probe.vectors([*words, *BACKGROUND, *groups], "Looking for groups of people"))
+    likeness = cosines(vectors, vectors[-len(groups) :]).max(axis=1)
+    openings = {
+        _opening(term)
+        for code in registry().names("language")
+        for term, kind in read_table(pack_folder(code) / "people.tsv", PACK_TABLES["people"]).items()
+        if kind in GROUPS_OF_PEOPLE and " " not in term
+    }
+    return {*compress(words, likeness >= LEAST_LIKENESS), *(w for w in words if _opening(w) in openings)}
+
+
+def _opening(word: str) -> str:
+    return without_accents(word)[:SHARED_LETTERS]

@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
+from runpy import run_path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tweetsent_core.authoring.check_settings import CODE_RULE, is_code
+from tweetsent_core.authoring.check import CODE_RULE, is_code
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.dependencies import wordfreq_codes
+from tweetsent_core.packs.dictionary import package_folder, wordfreq_codes
 from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import load_recipe
@@ -20,6 +22,8 @@ from tweetsent_core.registry import registry
 
 FEWEST_USES = 2
 HEADINGS = RESOURCES / "authoring" / "headings.yaml"
+ELIDED = re.compile(r"(\w+)'(\w*)")
+FEWEST_ELIDED = 3
 
 
 def check_names(code: str, name: str | None) -> None:
@@ -93,3 +97,25 @@ def _rendered(template: str, values: Mapping[str, object]) -> str:
     # A JSON string is also a TOML string and a YAML one.
     environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
     return environment.get_template(f"{template}.jinja").render(values)
+
+
+def spacy_stop_words(language: str) -> list[str]:
+    """None, with a notice, if spaCy or its list is missing."""
+    if find_spec("spacy") is None:
+        log.warning(
+            "spaCy is not installed, so stopwords.tsv is empty and elision is not detected. "
+            "For both, run `pip install spacy` and start again."
+        )
+        return []
+    # Importing spaCy takes seconds, and the list's file needs nothing of it.
+    file = package_folder("spacy") / "lang" / language / "stop_words.py"
+    if not file.exists():
+        log.warning("spaCy has no stop words for '%s', so stopwords.tsv is empty.", language)
+        return []
+    return sorted({word.replace("’", "'") for word in run_path(str(file))["STOP_WORDS"]})
+
+
+def shows_elision(stop_words: Collection[str]) -> bool:
+    """Whether several end in an apostrophe, or have another stop word after one."""
+    parts = filter(None, map(ELIDED.fullmatch, stop_words))
+    return sum(not part[2] or (len(part[2]) > 1 and part[2] in stop_words) for part in parts) >= FEWEST_ELIDED

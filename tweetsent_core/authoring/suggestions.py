@@ -1,17 +1,233 @@
-"""Ranks the entries that a pool has and a pack lacks, for a person to review."""
+"""Finds and ranks the spellings and sentiment words that a pool has and a pack lacks."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 
-from tweetsent_core.authoring.suggest_forms import unknown_forms
-from tweetsent_core.authoring.suggest_polarity import polar_words
+from tweetsent_core.authoring.draft_words import Felt, felt_words
+from tweetsent_core.authoring.probe import Probe, group_words
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.io.arrays import string_array
+from tweetsent_core.packs.dictionary import without_accents
 from tweetsent_core.progress import log
+from tweetsent_core.text.negation import Stop, negated, stops
 
+LONGEST_WORD = 24
+VOWELS = frozenset("aeiou")
+REPEATS = re.compile(r"(.)\1+")
+# A normal form is at least this common, on the Zipf scale.
+LOWEST_NORMAL = 3.5
+# wordfreq lists slang as words. Those that posts use this much more than other text does are suspects.
+INFORMAL_EXCESS = 0.5
+# A misspelling is far rarer than its word, while two forms of one word are about as common.
+LEAST_RARER = 1.3
+# A word this common is taken to be valid.
+VALID_ZIPF = 2.4
+CONTEXT_WEIGHT = 14.0
+# Past this, likeness comes from one shared slogan as often as from meaning.
+MOST_LIKENESS = 0.3
+FREQUENCY_WEIGHT = 0.5
+# What a proposal must score: a word in no list needs less evidence than a listed one.
+ENOUGH_IF_UNKNOWN = 1.2
+ENOUGH_IF_LISTED = 1.5
+ENOUGH_IF_WORDLIKE = 2.0
+NAME_SHARE, FEWEST_CAPITALS = 0.75, 3
+DOUBT_COST = 1.8
+MOST_TESTED = 8_000
+SEED_SCORE = 1.0
+NEGATION_REACH = 3
+# A word counts as seen in this many more posts, split as the whole pool is, so that rare words say little.
+SMOOTHING = 6.0
+LEAN_WEIGHT = 0.5
+# Below this, most of what a well-filled pack lacks is topics.
+LEAST_RANK = 0.72
 KINDS = ("lexicon", "slang", "protected")
+
+
+class Form(NamedTuple):
+    term: int
+    normal: str
+    """Empty for a name."""
+    score: float
+
+
+def unknown_forms(usage: Usage, fewest: int) -> Iterator[Form]:
+    """Commonest first."""
+    language, proposer = usage.language, _Proposer(usage)
+    dictionary, tables, total = language.dictionary, language.tables, usage.uses.sum()
+    settled = {*" ".join(language.slang.values()).split(), *tables.stopwords, *tables.protected}
+    capitalised, inside = usage.capitals
+    is_surely_name = (capitalised >= NAME_SHARE * inside) & (capitalised >= min(FEWEST_CAPITALS, fewest))
+    for term in usage.commonest(fewest):
+        word = usage.terms[term]
+        if word in settled or usage.is_listed[term] or not 1 < len(word) <= LONGEST_WORD:
+            continue
+        if not word.replace("-", "").replace("'", "").isalpha():
+            continue
+        excess = math.log10(usage.uses[term] / total) + 9 - dictionary.zipf(word)
+        is_known = usage.is_known(word)
+        if is_known and (excess < INFORMAL_EXCESS and not VOWELS.isdisjoint(without_accents(word))):
+            continue
+        score, normal = (-math.inf, "") if usage.is_name[term] else proposer.best(term)
+        is_foreign = language.is_foreign(word) and len(word) > 3
+        enough = ENOUGH_IF_UNKNOWN
+        if is_known or is_foreign:
+            enough = ENOUGH_IF_LISTED if VOWELS.isdisjoint(without_accents(word)) else ENOUGH_IF_WORDLIKE
+        if score >= enough and not _is_meant(usage, word, normal):
+            yield Form(term, normal, score)
+        elif is_surely_name[term] and not (is_known or is_foreign):
+            yield Form(term, "", 0.0)
+
+
+def _is_meant(usage: Usage, word: str, normal: str) -> bool:
+    """Whether it is a dictionary's word, or only the start of one, where a long post was cut off."""
+    if word in usage.language.dictionary.checked and not VOWELS.isdisjoint(without_accents(word)):
+        return True
+    following = stops(usage.batch)[usage.places(word) + 1]
+    return normal.startswith(word) and 2 * int((following == Stop.ELLIPSIS).sum()) > len(following)
+
+
+class _Proposer:
+    """Spelling proposes; sharing neighbours in the pool decides."""
+
+    def __init__(self, usage: Usage) -> None:
+        self._usage, self._dictionary = usage, usage.language.dictionary
+        self._by_first: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._by_deletion: dict[str, set[str]] = defaultdict(set)
+        for word, zipf in self._dictionary.common.items():
+            in_pool = word in usage.number and usage.uses[usage.number[word]]
+            if zipf >= LOWEST_NORMAL and in_pool and word.isalpha() and word not in usage.language.slang:
+                plain = without_accents(word)
+                self._by_first[plain[:1]].append((word, plain))
+                for shorter in _with_one_deleted(plain):
+                    self._by_deletion[shorter].add(word)
+
+    def best(self, term: int) -> tuple[float, str]:
+        usage, zipf = self._usage, self._dictionary.zipf
+        word = usage.terms[term]
+        own, plain, costs = self._dictionary.any_zipf(word), without_accents(word), {}
+        for candidate, cost in self._costs(plain).items():
+            # People leave letters out of a word; they don't add new ones and make a common word of it.
+            other, rarer = without_accents(candidate), zipf(candidate) - own
+            if _lacks_only_vowels(word, other) and rarer > 0:
+                costs[candidate] = cost
+            elif rarer > LEAST_RARER and not (own >= LOWEST_NORMAL and set(other) < set(plain)):
+                # Whoever types an accent means it, and a listed word with vowels is seldom a slip.
+                looks_meant = own >= VALID_ZIPF and len(word) > 3 and not VOWELS.isdisjoint(plain)
+                doubts = [looks_meant, own > 0 and plain != word, _differs_in_ending(plain, other)]
+                costs[candidate] = cost + DOUBT_COST * sum(doubts)
+        alike = usage.likeness([term], [usage.number[candidate] for candidate in costs])[0]
+        context = [CONTEXT_WEIGHT * min(likeness, MOST_LIKENESS) for likeness in alike.tolist()]
+        scored = [
+            (fit + FREQUENCY_WEIGHT * (zipf(candidate) - 4) - cost, candidate)
+            for (candidate, cost), fit in zip(costs.items(), context, strict=True)
+        ]
+        return max([*scored, *self._run_together(word)], default=(-math.inf, ""))
+
+    def _costs(self, word: str) -> dict[str, float]:
+        costs = {}
+        for shorter in _with_one_deleted(word):
+            for candidate in self._by_deletion.get(shorter, ()):
+                costs[candidate] = _edit_cost(word, without_accents(candidate))
+        for candidate, plain in self._by_first.get(word[:1], ()):
+            if len(word) < len(plain) <= 3 * len(word) and (cost := _abbreviation_cost(word, plain)):
+                costs[candidate] = min(cost, costs.get(candidate, cost))
+        return costs
+
+    def _run_together(self, word: str) -> Iterator[tuple[float, str]]:
+        """Two words that the pool more often writes apart."""
+        usage = self._usage
+        if usage.is_known(word):
+            return
+        together = usage.uses[usage.number[word]]
+        for cut in range(2, len(word) - 1):
+            first, second = usage.number.get(word[:cut]), usage.number.get(word[cut:])
+            if first and second and min(usage.uses[first], usage.uses[second]) > together:
+                apart = (usage.term_of_token[(usage.term_of_token == first).nonzero()[0] + 1] == second).sum()
+                if apart > together:
+                    yield ENOUGH_IF_LISTED, f"{word[:cut]} {word[cut:]}"
+
+
+def _with_one_deleted(word: str) -> list[str]:
+    return [word[:i] + word[i + 1 :] for i in range(len(word) + 1)]
+
+
+def _lacks_only_vowels(word: str, normal: str) -> bool:
+    consonants = [[letter for letter in form if letter not in VOWELS] for form in (word, normal)]
+    return len(word) < len(normal) and consonants[0] == consonants[1] and not normal.startswith(word)
+
+
+def _differs_in_ending(word: str, normal: str) -> bool:
+    """Such pairs are mostly two inflections. A repeated last letter is not one."""
+    shared = next((i for i, a in enumerate(word) if normal[i : i + 1] != a), len(word))
+    return (
+        shared >= max(4, min(len(word), len(normal)) - 2) and word != normal and word != normal + normal[-1]
+    )
+
+
+def _edit_cost(word: str, normal: str) -> float:
+    """For words about one edit apart. A change says less the longer the word is."""
+    if word == normal:
+        return 0.0
+    changed = [i for i, (a, b) in enumerate(zip(word, normal, strict=False)) if a != b]
+    is_swap = sorted(word) == sorted(normal) and changed[-1] - changed[0] == 1
+    if is_swap or REPEATS.sub(r"\1", word) == REPEATS.sub(r"\1", normal):
+        return 3 / len(word)
+    is_one_edit = len(changed) == 1 or len(word) != len(normal)
+    return (1 if is_one_edit else 2) * (0.5 + 6 / len(word)) + 1.5 * (word[0] != normal[0])
+
+
+def _abbreviation_cost(word: str, normal: str) -> float:
+    """0 if the word can't be had by leaving letters out. Vowels go most easily."""
+    cost, kept = 0.2, 0
+    for letter in normal:
+        if kept < len(word) and letter == word[kept]:
+            kept += 1
+        else:
+            cost += 0.2 if letter in VOWELS else 0.7
+    return cost + 0.3 * sum(letter in VOWELS for letter in word[1:-1]) if kept == len(word) else 0.0
+
+
+class Leaning(NamedTuple):
+    felt: Felt
+    rank: float
+    negative: int
+    positive: int
+    """How many posts that the rules put on each side hold the word."""
+
+
+def polar_words(usage: Usage, fewest: int) -> list[Leaning]:
+    """Likeliest first."""
+    batch, tables = usage.batch, usage.language.tables
+    excluded = tables.stopwords.keys() | tables.protected.keys()
+    words = [
+        word
+        for term in usage.commonest(fewest)
+        if len(word := usage.terms[term]) > 1
+        and not (usage.is_listed[term] or usage.is_name[term] or word in excluded)
+    ][:MOST_TESTED]
+    totals = batch.scored.totals[batch.post]
+    counted = usage.is_fresh & ~negated(batch, NEGATION_REACH)
+    negative = usage.count(counted & (totals <= -SEED_SCORE))
+    positive = usage.count(counted & (totals >= SEED_SCORE))
+    share = (positive.sum() + 1) / (negative.sum() + positive.sum() + 2)
+    lean = (positive + SMOOTHING * share) / (positive + negative + SMOOTHING) - share
+    probe, found = Probe(), []
+    for felt in felt_words(probe, words, usage):
+        term = usage.number[felt.word]
+        agreement = float(lean[term]) * (1 if felt.feeling > 0 else -1)
+        rank = abs(felt.feeling) + LEAN_WEIGHT * agreement
+        if agreement >= 0 and rank >= LEAST_RANK:
+            found.append(Leaning(felt, rank, int(negative[term]), int(positive[term])))
+    groups = group_words(probe, [leaning.felt.word for leaning in found])
+    return sorted(
+        (leaning for leaning in found if leaning.felt.word not in groups), key=lambda leaning: -leaning.rank
+    )
 
 
 @dataclass

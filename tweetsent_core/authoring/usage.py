@@ -1,7 +1,8 @@
-"""How a pool of posts uses each of its words, as a pack reads them."""
+"""How a pool of posts uses each of its words, and how much of the pool a pack can read."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
@@ -11,9 +12,9 @@ from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.batch import redacted
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.negation import Stop, stops
-from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Flag, Kind
 
 MOST_POSTS = 200_000
@@ -22,6 +23,9 @@ VARYING = re.compile(r"https?://\S+|@\w+:?|\bRT\b|\d+")
 HANDLE = re.compile(r"(?:[@\uff20]|\bu/)\w+(?:[.-]\w+)*")
 LINK = re.compile(r"(?:https?://|www\.|(?<![\w.-])[\w.-]+\.[a-z]{2,}/)\S+", re.IGNORECASE)
 PASSAGE_REACH = 2
+UNKNOWN_SHOWN = 15
+# Percentages. Below them, a pack's rules call most opinions neutral.
+FEWEST_WITH_SENTIMENT, FEWEST_KNOWN = 35, 75
 
 
 def anonymous(text: str) -> str:
@@ -158,3 +162,54 @@ class Usage:
         posts = self.batch.post[(self.term_of_token == term) & self.is_plain_word][:20].tolist()
         text = min((self.batch.texts[post] for post in posts), key=lambda text: abs(len(text) - 60))
         return " ".join(text.split())
+
+
+@dataclass
+class Coverage:
+    """Shares are percentages."""
+
+    posts: int
+    """Distinct posts."""
+    words: int
+    known_words: float
+    """Words that, once normalised, are in the pack's tables or are common in its language."""
+    posts_with_sentiment_word: float
+    posts_with_any_evidence: float
+    """A sentiment word, an emoji or an emoticon."""
+    commonest_unknown: dict[str, int]
+    shortfalls: list[str] = field(default_factory=list)
+    """Why the pack covers too little of this pool to be of use. Empty if it covers enough."""
+
+
+def coverage(usage: Usage) -> Coverage:
+    batch, words = usage.batch, int(usage.uses.sum())
+    scored = usage.language.lexicon.score[batch.entries] != 0
+    unknown = {
+        usage.terms[term]: int(usage.uses[term])
+        for term in usage.commonest(1)
+        if not usage.is_known(usage.terms[term])
+    }
+    covered = Coverage(
+        posts=len(batch),
+        words=words,
+        known_words=100 * (words - sum(unknown.values())) / max(words, 1),
+        posts_with_sentiment_word=100 * float((batch.sum(scored & ~batch.is_symbol) > 0).mean()),
+        posts_with_any_evidence=100 * float((batch.sum(scored) > 0).mean()),
+        commonest_unknown=dict(list(unknown.items())[:UNKNOWN_SHOWN]),
+    )
+    if covered.posts_with_sentiment_word < FEWEST_WITH_SENTIMENT:
+        covered.shortfalls.append(
+            f"Its rules will call most posts neutral: under {FEWEST_WITH_SENTIMENT}% have a sentiment word. "
+            "Add to lexicon.tsv; `tweetsent pack suggest` lists candidates."
+        )
+    if covered.known_words < FEWEST_KNOWN:
+        covered.shortfalls.append(
+            f"It knows under {FEWEST_KNOWN}% of the words. If the posts are in its language, "
+            "set wordfreq in pack.yaml, or add to words.tsv and slang.tsv."
+        )
+    lexicon = usage.language.lexicon
+    if not (lexicon.is_negator.any() or lexicon.negates_late):
+        covered.shortfalls.append(
+            "It has no negator, so it reads a denial as its opposite. Add to negators.tsv."
+        )
+    return covered

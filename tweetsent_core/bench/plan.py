@@ -11,10 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.bench.datasets import Dataset, load_dataset
-from tweetsent_core.bench.fits import Fit
-from tweetsent_core.bench.learners import Learner, make_learner
-from tweetsent_core.bench.sampling import nested_sample, stratified_folds
+from tweetsent_core.bench.datasets import Dataset, load_dataset, nested_sample, stratified_folds
+from tweetsent_core.bench.fits import Fit, Learner, make_learner
 from tweetsent_core.bench.spec import Spec, StudySpec, at_key
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.model.metrics import Metric, missing_posts

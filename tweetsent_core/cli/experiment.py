@@ -34,8 +34,7 @@ def experiment(
     ] = None,
 ) -> None:
     """Compare recipes, search grids, ablate features and draw learning curves. Run it again to resume."""
-    from tweetsent_core.bench.report import PAGE
-    from tweetsent_core.bench.tables import sections
+    from tweetsent_core.bench.report import PAGE, sections
     from tweetsent_core.workflows import experiment as workflow
 
     if check:

@@ -32,7 +32,7 @@ def normalize(
     o.files_or_text(files, text)
     normalizer = TextNormalizer(lang, recipe, overrides or (), words or ())
     if text is None:
-        from tweetsent_core.workflows.normalize_files import normalize_files
+        from tweetsent_core.workflows.normalize import normalize_files
 
         protected = o.named_files(recipe, *(words or ()))
         normalize_files(

@@ -12,7 +12,7 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
 
 if TYPE_CHECKING:
-    from tweetsent_core.workflows.pack_check import PackReport
+    from tweetsent_core.workflows.pack import PackReport
 
 app = typer.Typer(no_args_is_help=True, help="Start, check and extend a language pack.")
 
@@ -45,7 +45,7 @@ def new(
     empty: Annotated[bool, Option("--empty", help="Leave the tables empty, and train no model.")] = False,
 ) -> None:
     """Draft an installable pack, with a model if you give posts. Nothing is ever overwritten."""
-    from tweetsent_core.workflows.pack_new import new_pack
+    from tweetsent_core.workflows.pack import new_pack
 
     posts = _texts(pool, reading) if pool else None
     made = new_pack(code, output, name=name, data_only=data_only, posts=posts, empty=empty)
@@ -65,7 +65,7 @@ def check(
     as_json: o.Json = False,
 ) -> None:
     """Name the file and line of each fault in a pack, and report how much of a pool it covers."""
-    from tweetsent_core.workflows.pack_check import check_pack
+    from tweetsent_core.workflows.pack import check_pack
 
     report = check_pack(pack, _texts(pool, reading) if pool else None)
     if as_json:
@@ -92,7 +92,7 @@ def suggest(
     from tweetsent_core.authoring.draft import find_pack
     from tweetsent_core.authoring.suggestions import suggestion_table
     from tweetsent_core.io.writers import table_writer
-    from tweetsent_core.workflows.pack_suggest import suggest_entries
+    from tweetsent_core.workflows.pack import suggest_entries
 
     with table_writer(output, [*reading.protected(files), *find_pack(lang).iterdir()]) as writer:
         suggestions = suggest_entries(_texts(files, reading), lang, top=top, min_count=min_count)
@@ -100,7 +100,7 @@ def suggest(
 
 
 def _texts(files: Sequence[str], reading: ReadOptions) -> Iterator[str]:
-    from tweetsent_core.packs.posts import read_posts
+    from tweetsent_core.reading import read_posts
 
     for batch in read_posts(files, reading):
         yield from batch.texts

@@ -40,7 +40,7 @@ def predict(
     name = o.one_target(target, reading.target_column)
     predictor = Predictor(lang, model, words or (), overrides or (), targeter)
     if stream:
-        from tweetsent_core.workflows.predict_stream import predict_stream
+        from tweetsent_core.workflows.predict_files import predict_stream
 
         if files != ["-"] or output or reading != ReadOptions(text_column=reading.text_column):
             raise UsageError(

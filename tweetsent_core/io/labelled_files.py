@@ -10,11 +10,10 @@ import pyarrow.compute as pc
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text
-from tweetsent_core.io.options import DEFAULT_OPTIONS
+from tweetsent_core.io.options import DEFAULT_OPTIONS, Spellings
 from tweetsent_core.io.reader import Block, Reader
 from tweetsent_core.io.roles import name_key
 from tweetsent_core.io.source import Source, input_errors
-from tweetsent_core.io.spellings import Spellings
 from tweetsent_core.registry import registry
 
 LABEL_NAMES = ("label", "sentiment")

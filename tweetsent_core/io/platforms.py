@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, unescaped
+from tweetsent_core.io.options import Spellings
 from tweetsent_core.io.roles import SCORED_TEXT, text_candidates, text_columns, unused_name
-from tweetsent_core.io.spellings import Spellings
 from tweetsent_core.io.yaml_file import read_mapping
 
 Post = dict[str, Any]

@@ -1,7 +1,7 @@
-"""Reads posts from any mix of files, through the reader plugins."""
+"""Reads posts from any mix of files, through the reader plugins, and sets bad rows aside."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
@@ -11,21 +11,51 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.arrays import as_text, cell_text, filled_text, string_array, string_scalar
-from tweetsent_core.io.counts import are_counts
-from tweetsent_core.io.limits import MAX_POST_CHARS
-from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.arrays import as_text, cell_text, filled_text, string_array, string_scalar, text_table
+from tweetsent_core.io.options import MAX_POST_CHARS, ROLES, ReadOptions, Spellings
 from tweetsent_core.io.reader import BadRow, Block, Reader
-from tweetsent_core.io.rejects import Reject, rejecting
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.io.roles import FileRoles, find_roles
 from tweetsent_core.io.source import Source, input_errors, open_source
-from tweetsent_core.io.spellings import ROLES, Spellings
-from tweetsent_core.io.times import parse_times, with_clock
+from tweetsent_core.io.times import are_counts, parse_times, with_clock
+from tweetsent_core.io.writers import table_writer
+from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 
+Reject = Callable[[str, BadRow], None]
+_COLUMNS = ["file", "line", "reason", "content"]
 LAST_RESORT_READER = "text"
 _SAMPLE_ROWS = 200
+
+
+@contextmanager
+def rejecting(path: Path | None, inputs: Sequence[str | Path]) -> Iterator[Reject]:
+    """Yield a function that takes a file's name and its bad row, and stops the run or saves the row."""
+    if path is None:
+        yield _stop
+        return
+    if str(path) == "-":
+        raise UsageError("--rejects needs a file name, such as rejects.csv.")
+    skipped = 0
+    with table_writer(path, inputs, default_extension=".csv") as writer:
+
+        def save(file: str, row: BadRow) -> None:
+            nonlocal skipped
+            skipped += 1
+            cells = [file, str(row.line), row.reason, row.content]
+            valid = [[cell.encode(errors="backslashreplace").decode()] for cell in cells]
+            writer.write(text_table(dict(zip(_COLUMNS, valid, strict=True))))
+
+        writer.write(text_table(dict.fromkeys(_COLUMNS, ())))
+        yield save
+    if skipped:
+        log.warning("Skipped %d malformed row(s) and saved them to %s.", skipped, path)
+
+
+def _stop(file: str, row: BadRow) -> None:
+    raise InputError(
+        f"{file}, line {row.line}: {row.reason}. Fix the row, or skip such rows with --rejects FILE."
+    )
 
 
 @dataclass

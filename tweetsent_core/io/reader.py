@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import cell_text, string_array
-from tweetsent_core.io.limits import MAX_COLUMNS
+from tweetsent_core.io.options import MAX_COLUMNS
 from tweetsent_core.io.source import UNDECODED, Source
 from tweetsent_core.strategy import Strategy
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.spellings import ROLES, Spellings, any_of
+from tweetsent_core.io.options import ROLES, ReadOptions, Spellings, any_of
 from tweetsent_core.io.terminal import printable
 
 # A reader adds this column when the words to score lie in no single field, as in a repost.

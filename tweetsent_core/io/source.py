@@ -18,8 +18,7 @@ from typing import IO, Any, cast
 from charset_normalizer import from_bytes
 
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.spellings import Spellings
+from tweetsent_core.io.options import ReadOptions, Spellings
 from tweetsent_core.io.terminal import standard_input
 from tweetsent_core.progress import log
 

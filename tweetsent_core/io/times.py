@@ -1,4 +1,4 @@
-"""Turns a column of times, however they are spelled, into the clock times of one zone."""
+"""Turns columns of times and of repost counts, however they are spelled, into values."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.spellings import MONTHS, ZONES, Spellings, any_of
+from tweetsent_core.io.options import MONTHS, SCALES, ZONES, Spellings, any_of
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
 
@@ -33,6 +33,9 @@ _SPREADSHEET_EPOCH_DAY = 25_569
 _POSSIBLE = range(365 * _DAY, 130 * 365 * _DAY)  # 1971 to 2099; outside lie placeholders such as 0001-01-01
 _UNREADABLE_SHARE = 0.05  # more than this is a spelling that we don't know, not a slip
 _FIX = "Write the times as in 2024-06-03 07:50, or name another column with --time-column."
+# A count is whole, so three digits after a point or a comma are thousands.
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[., ']\d{3})+(?=(?:[.,]00?)?$)")
+_SCALED = re.compile(r"(\d+(?:[.,]\d+)?(?:e\+?\d\d?)?) ?(\D*)")
 
 
 class _Readings(NamedTuple):
@@ -235,3 +238,37 @@ def _day(year: str, month: int, day: int) -> int | None:
 
 def _shown(value: str) -> str:
     return f"'{printable(value[:60])}'"
+
+
+def parse_counts(values: Sequence[str], spellings: Spellings) -> NDArray[np.int64]:
+    """1234, 1,234, 1.234, 12.0 and 1.2K are all counts. An empty value is 0."""
+    counts, scales = {}, _scales(spellings)
+    for value in dict.fromkeys(values):
+        counts[value] = _count(value, scales)
+        if counts[value] is None:
+            raise InputError(
+                f"Post {values.index(value) + 1} has '{printable(value[:60])}', which is not a count of "
+                "reposts. Correct it, or name another column with --reposts-column."
+            )
+    return np.array([counts[value] for value in values], np.int64)
+
+
+def are_counts(values: Sequence[str], spellings: Spellings) -> bool:
+    scales = _scales(spellings)
+    return any(values) and all(_count(value, scales) is not None for value in values)
+
+
+def _scales(spellings: Spellings) -> dict[str, float]:
+    return {"": 1} | {word: scale for name, scale in SCALES.items() for word in spellings.lowered(name)}
+
+
+def _count(value: str, scales: dict[str, float]) -> int | None:
+    value = unicodedata.normalize("NFKC", value).strip().lower()
+    if value in MISSING:
+        return 0
+    if grouped := _GROUPED.match(value):
+        value = re.sub(r"\D", "", grouped[0])
+    if not (scaled := _SCALED.fullmatch(value)) or scaled[2] not in scales:
+        return None
+    count = round(float(scaled[1].replace(",", ".")) * scales[scaled[2]], 6)
+    return int(count) if count.is_integer() and count < 2**53 else None

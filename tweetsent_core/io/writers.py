@@ -1,22 +1,206 @@
-"""Writes result tables, in the format that the file's extension names."""
+"""Writes result tables as CSV, TSV, JSON Lines, Parquet or a workbook, by the file's extension."""
 
 import gzip
+import json
+import math
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, Protocol, cast
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tweetsent_core.errors import UsageError
-from tweetsent_core.io.arrays import to_arrow
+from tweetsent_core.errors import OutputError, UsageError
+from tweetsent_core.io.arrays import (
+    cell_text,
+    filled_text,
+    python_rows,
+    string_array,
+    string_scalar,
+    to_arrow,
+)
 from tweetsent_core.io.atomic import atomic_file, output_errors
-from tweetsent_core.io.binary_writers import ParquetWriter, WorkbookWriter
+from tweetsent_core.io.options import SHEET_CELL_CHARS, SHEET_ROWS
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.io.text_writers import DelimitedWriter, JsonLinesWriter, TableWriter
+from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
+
+_CALL = r"[\pL\pN_]\(.*\)"  # @SUM(A1)
+_PROGRAM = r"\|.*![\w'\"]"  # +cmd|' /C calc'!A0
+_OTHER_FILE = r"[\]'].*!\$?[A-Za-z]{1,3}\$?\d"  # +'[book]sheet'!A1
+_CELL = r"(?:\w+!)?\$?[A-Za-z]{1,3}\$?\d+"
+_OPERAND = rf'[\s(+\-]*(?:[\d.,]+(?:[eE][+\-]?\d+)?%?|{_CELL}|"[^"]*")[\s)]*'
+_SUM = rf"{_OPERAND}(?:[+\-*/^&=<>:]+{_OPERAND})+$"  # -2+3
+_FORMULA = rf"(?s)^\s*(?:=\s*\S|[+\-@].*(?:{_CALL}|{_PROGRAM}|{_OTHER_FILE})|[+\-](?:{_SUM}|\s*{_CELL}\s*$))"
+_ROWS_AT_ONCE = 20_000
+_FINITE = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}  # JSON has none of these
+# A workbook spells what XML can't hold as _x001B_, so a post that says just that needs escaping too.
+# So does one of spaces alone, which would be dropped.
+_NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})|\A\s(?=\s*\Z)")
+
+
+def defused(cells: pa.Array) -> pa.Array:
+    """The strings, with an apostrophe before each that a spreadsheet would compute."""
+    is_formula = pc.match_substring_regex(cells, _FORMULA)
+    if not is_formula.true_count:
+        return cells
+    marked = pc.binary_replace_slice(cells.filter(is_formula), 0, 0, "'")
+    return pc.replace_with_mask(cells, is_formula, marked)
+
+
+class TableWriter(Protocol):
+    def write(self, table: pa.Table) -> None:
+        """Add rows. Every table has the columns of the first."""
+
+    def close(self, keep: bool) -> None:
+        """Called by `table_writer`; `keep` is false after a failure."""
+        return
+
+
+class DelimitedWriter(TableWriter):
+    """Quotes only the cells that need it, which Arrow's own writer can't."""
+
+    def __init__(self, file: IO[bytes], separator: str = ",") -> None:
+        self._file = file
+        self._separator = separator
+        self._is_terminal = file.isatty()
+        self._has_header = False
+
+    def write(self, table: pa.Table) -> None:
+        if not self._has_header:
+            self._write_rows([string_array([name]) for name in table.column_names])
+            self._has_header = True
+        for batch in table.to_batches(_ROWS_AT_ONCE):
+            if batch.num_rows:
+                self._write_rows(batch.columns)
+        self._file.flush()
+
+    def _write_rows(self, columns: list[pa.Array]) -> None:
+        cells = [self._cells(column) for column in columns]
+        if len(cells) == 1:  # a blank line would not count as a row
+            cells = [pc.replace_substring_regex(cells[0], "^$", '""')]
+        cells[-1] = pc.binary_join_element_wise(cells[-1], string_scalar(""), string_scalar("\n"))
+        self._file.write(_content(pc.binary_join_element_wise(*cells, string_scalar(self._separator))))
+
+    def _cells(self, column: pa.Array) -> pa.Array:
+        cells = filled_text(column)
+        if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+            return cells
+        if self._is_terminal:
+            cells = string_array([printable(cell) for cell in cells.to_pylist()])
+        content = bytes(_content(cells))
+        if any(sign in content for sign in b"=+-@"):
+            cells = defused(cells)
+        special = f'"\r\n{self._separator}'
+        if not any(character in content for character in special.encode()):
+            return cells
+        needs_quotes = pc.match_substring_regex(cells, f"[{special}]")
+        quote = string_scalar('"')
+        escaped = pc.replace_substring(cells.filter(needs_quotes), '"', '""')
+        quoted = pc.binary_join_element_wise(quote, escaped, quote, string_scalar(""))
+        return pc.replace_with_mask(cells, needs_quotes, quoted)
+
+
+class JsonLinesWriter(TableWriter):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=cell_text).encode
+
+    def write(self, table: pa.Table) -> None:
+        names = table.column_names
+        for row in python_rows(table):
+            self._file.write(self._line(dict(zip(names, row, strict=True))).encode())
+
+    def _line(self, row: dict[str, Any]) -> str:
+        try:
+            line = self._encode(row)
+        except ValueError:
+            line = self._encode(json.loads(json.dumps(row, default=cell_text), parse_constant=_FINITE.get))
+        # Legal in JSON, but many programs end a line at them.
+        return (
+            line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+        )
+
+
+def _content(strings: pa.Array) -> memoryview:
+    """All the strings' bytes, end to end."""
+    _, offsets, data = strings.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(strings) + 1, 4 * strings.offset)
+    return memoryview(data or b"")[bounds[0] : bounds[-1]]
+
+
+class ParquetWriter:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._writer: Any = None
+
+    def write(self, table: pa.Table) -> None:
+        if self._writer is None:
+            from pyarrow import parquet
+
+            self._writer = parquet.ParquetWriter(self._file, table.schema)
+        self._writer.write_table(table.cast(self._writer.schema))
+
+    def close(self, keep: bool) -> None:
+        if self._writer is not None:
+            self._writer.close()
+
+
+class WorkbookWriter:
+    def __init__(self, file: IO[bytes]) -> None:
+        from openpyxl import Workbook
+        from openpyxl.cell import WriteOnlyCell
+
+        self._file = file
+        self._book = Workbook(write_only=True)
+        self._sheet = self._book.create_sheet("posts")
+        self._new_cell = WriteOnlyCell
+        self._rows = 0
+
+    def write(self, table: pa.Table) -> None:
+        if not self._rows:
+            self._append(table.column_names)
+        if self._rows + table.num_rows > SHEET_ROWS:
+            raise OutputError(f"A worksheet holds only {SHEET_ROWS:,} rows. Write .csv or .parquet instead.")
+        for row in python_rows(table):
+            self._append(row)
+
+    def close(self, keep: bool) -> None:
+        if keep:
+            self._book.save(self._file)
+        else:
+            self._sheet.close()
+
+    def _append(self, values: Any) -> None:
+        self._rows += 1
+        self._sheet.append([value if _fits_a_cell(value) else self._text_cell(value) for value in values])
+
+    def _text_cell(self, value: Any) -> Any:
+        text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value) or "")
+        if len(text.encode("utf-16-le")) > 2 * SHEET_CELL_CHARS:
+            raise OutputError(
+                f"Row {self._rows} has a cell longer than the {SHEET_CELL_CHARS:,} characters that a "
+                "worksheet allows. Write .csv, .jsonl or .parquet instead."
+            )
+        cell = self._new_cell(self._sheet, text)
+        cell.data_type = "s"  # never a formula or an error code
+        return cell
+
+
+def _fits_a_cell(value: Any) -> bool:
+    """A spreadsheet keeps 15 digits of a number, and no time zone."""
+    if isinstance(value, int | float):
+        return math.isfinite(value) and abs(value) < 10**15
+    if isinstance(value, datetime):
+        return value.tzinfo is None and value.year >= 1900
+    return value is None
+
 
 _ByExtension = dict[str, Callable[[IO[bytes]], TableWriter]]
 _TEXT_WRITERS: _ByExtension = {

@@ -1,32 +1,66 @@
-"""What a bootstrap run gives, the files that it is saved as, and a run on posts in memory."""
+"""What a bootstrap run gives, the posts that it asks a person to label, and its files."""
 
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.annotation.corrections import marks_of
+from tweetsent_core.annotation import audit
 from tweetsent_core.annotation.folder import COMMAND, CORPUS, RECIPE, Asked, AuditPost, ReturnedLabels
-from tweetsent_core.arrays import Ints
+from tweetsent_core.annotation.journal import key_of
+from tweetsent_core.annotation.sheets import marks_of
+from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.arrays import text_table
+from tweetsent_core.io.arrays import text_table, to_arrow
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
-from tweetsent_core.learning.intake import PoolPart
-from tweetsent_core.learning.labelling import Labelling, label_pool
-from tweetsent_core.learning.pool_source import NO_FILES, PoolSource
+from tweetsent_core.learning.pipeline import Labelling, label_pool
+from tweetsent_core.learning.pool import NO_FILES, PoolPart, PoolSource
 from tweetsent_core.learning.report import Summary, render_report, summarise
-from tweetsent_core.learning.worth_labelling import audit_posts, worth_labelling
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe
+from tweetsent_core.text.copies import copies_of
 
+HOW_MANY, MOST_AUDITED = 200, 300
+MOST_CONSIDERED = 20_000
+# A small pool keeps the rest for teaching.
+LARGEST_AUDITED_SHARE = 1 / 3
 MODEL, REPORT = "model.tweetsent", "report.html"
 POSTS_PER_SHARD = 20_000
+
+
+def audit_posts(labelling: Labelling) -> list[AuditPost]:
+    pool, sample = labelling.pool, labelling.sample
+    size = min(MOST_AUDITED, int((~pool.empty).sum() * LARGEST_AUDITED_SHARE))
+    rows, found = audit.draw(~pool.empty, size, labelling.recipe.random_seed), dict[int, str]()
+    for shard in pool.shards:
+        own = rows[(rows >= shard.rows.start) & (rows < shard.rows.stop)]
+        cells = shard.read("posts")["text"].take(to_arrow(own - shard.start)).to_pylist()
+        found.update(zip(own.tolist(), cells, strict=True))
+    texts = [found[row] for row in rows.tolist()]
+    taught = [sample.texts[post] for post in pool.is_labelled[labelling.sample_rows].nonzero()[0].tolist()]
+    return list(map(AuditPost, rows.tolist(), texts, copies_of(texts, taught).tolist()))
+
+
+def worth_labelling(labelling: Labelling, audited: Sequence[str], answered: Collection[str]) -> list[str]:
+    """As the recipe chooses them, from the posts with no label, no `answered` key and no copy `audited`."""
+    recipe, sample = labelling.recipe, labelling.sample
+    is_open = labelling.pool.labels[labelling.sample_rows] == UNLABELLED
+    rows = (is_open & ~copies_of(sample.texts, audited)).nonzero()[0]
+    if answered:
+        rows = rows[[key_of(sample.texts[row]) not in answered for row in rows]]
+    if not len(rows):
+        return []
+    batch = sample.select(rows[draw(len(rows), MOST_CONSIDERED, recipe.random_seed)])
+    probabilities, count = labelling.model.probabilities(batch), min(HOW_MANY, len(batch))
+    return [
+        batch.texts[post] for post in recipe.choose.choose(batch, probabilities, count, recipe.random_seed)
+    ]
 
 
 @dataclass

@@ -5,26 +5,40 @@ from itertools import cycle
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, draw
+from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
-from tweetsent_core.learning.collapse import collapse_warning
-from tweetsent_core.learning.labelling import Labelling
+from tweetsent_core.learning.pipeline import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import as_yaml
-from tweetsent_core.report.charts import Point, lines, number_axis
-from tweetsent_core.report.page import render
+from tweetsent_core.report.page import Point, lines, number_axis, render
 from tweetsent_core.strategy import without_folders
+from tweetsent_core.text.batch import without_private
 from tweetsent_core.text.negation import negated
-from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind
 
+FEWEST_POSTS = 30
+CLEAR_TOTAL = 1
 # The page's colours, for classes of the user's own.
 TONES = ("accent", "gold", "purple", "positive", "negative", "neutral")
 SAMPLES_PER_CLASS = 6
 WORDS_PER_SIDE = 30
 FEWEST_USES = 3
 LONGEST_SHOWN = 400
+
+
+def collapse_warning(rule_totals: Floats, classes: Ints) -> str:
+    """For the posts that expansion labelled. It is empty unless most of one side went to the other."""
+    is_polar = np.isin(classes, (NEGATIVE, POSITIVE))
+    for side, other, sign in ((NEGATIVE, POSITIVE, -1), (POSITIVE, NEGATIVE, 1)):
+        crossed = classes[is_polar & (sign * rule_totals >= CLEAR_TOTAL)] == other
+        if len(crossed) >= FEWEST_POSTS and crossed.mean() > 0.5:
+            return (
+                f"Expansion has collapsed: it labelled {crossed.mean():.0%} of {len(crossed):,} posts with "
+                f"clearly {LABELS[side]} words as {LABELS[other]}. Its classes probably follow topics, not "
+                "sentiment, so don't rely on this model. Use --recipe lexicon-em, or fewer rounds."
+            )
+    return ""
 
 
 @dataclass

@@ -19,8 +19,7 @@ from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard
 from tweetsent_core.params import describe
-from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.stored import Part, load_batch, save_batch
+from tweetsent_core.text.analyzer import Analyzer, Part, load_batch, save_batch
 from tweetsent_core.workers import Workers
 
 # Fixed, so that sums are added in the same order however many workers there are.

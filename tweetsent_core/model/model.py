@@ -13,9 +13,8 @@ from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.evidence import left_out_parts, word_scores
-from tweetsent_core.model.features import Feature, stack
+from tweetsent_core.model.features import Feature, LinearScorer, stack
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
-from tweetsent_core.model.linear import LinearScorer
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables

@@ -4,15 +4,25 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.io.options import MEANINGS, Spellings
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.packs.dependencies import wordfreq_codes, wordfreq_zipfs
-from tweetsent_core.packs.tables import COMMON_TABLES, NEGATES, PACK_TABLES, Columns, Tables, upgraded
+from tweetsent_core.packs.dictionary import wordfreq_codes, wordfreq_zipfs
+from tweetsent_core.packs.tables import (
+    COMMON_TABLES,
+    COMPARISON_ROLES,
+    COMPARISONS,
+    NEGATES,
+    PACK_TABLES,
+    Columns,
+    Tables,
+    upgraded,
+)
 from tweetsent_core.packs.writing import Writing, shown_by
 from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
@@ -26,6 +36,8 @@ ELIDED_TERM = re.compile(r"(?m)^[^\W\d_]+['’] *(?:\t|$)")
 # What shows how a language is written: these tables, or if they are empty, its commonest words.
 TELLING_TABLES = ("lexicon", "negators", "intensifiers", "diminishers", "contrasts", "stopwords")
 TELLING_ZIPF, TELLING_WORDS = 6.0, 100
+GAP = "..."
+SPELLINGS_FILE = "spellings.tsv"
 
 
 class Fault(NamedTuple):
@@ -198,3 +210,42 @@ def _rewrite(source: str, target: str = "", *more: str) -> tuple[str, str]:
         raise ValueError(f"expected from, to; found {len(more) + 2} columns")
     re.compile(source).sub(target, "")
     return source, target
+
+
+def read_comparisons(folder: Path, report: Report = refuse) -> dict[str, list[str]]:
+    """The terms of each role."""
+    table = read_table(folder / "comparisons.tsv", COMPARISONS, report)
+    return {role: [term for term in table if table[term] == role] for role in COMPARISON_ROLES}
+
+
+@cache
+def installed_comparisons(code: str) -> dict[str, list[str]]:
+    """Model files don't hold them, so that a model of any age can be turned toward a target."""
+    return read_comparisons(pack_folder(code)) if code in registry().names("language") else {}
+
+
+@cache
+def installed_spellings() -> Spellings:
+    """Those of every pack at once, since a file's header need not be in its posts' language."""
+    folders = [RESOURCES / "common", *map(pack_folder, registry().names("language"))]
+    return Spellings(row for folder in folders for row in read_spellings(folder))
+
+
+@cache
+def label_spellings() -> dict[str, Any]:
+    """Each way of writing a class name that some installed pack knows."""
+    return {
+        str(spelling).lower(): label
+        for code in registry().names("language")
+        for label, spellings in read_settings(pack_folder(code)).labels.items()
+        for spelling in spellings
+    }
+
+
+def read_spellings(folder: Path, report: Report = refuse) -> Iterator[tuple[str, list[str]]]:
+    file = folder / SPELLINGS_FILE
+    for line, (meaning, *words) in rows(file):
+        if meaning in MEANINGS:
+            yield meaning, list(filter(None, words))
+        else:
+            report(Fault(file, line, f"unknown meaning '{meaning}'. {choices(meaning, MEANINGS)}"))

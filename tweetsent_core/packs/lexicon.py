@@ -1,19 +1,152 @@
-"""One numbered table of every term that has a score or a role, with phrases."""
+"""One numbered table of every term that has a score or a role, with its affixes and phrases."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tweetsent_core.packs.affixes import SHORTEST_REST, Affixes
-from tweetsent_core.packs.phrases import Phrases
+from tweetsent_core.arrays import Ints
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import Writing, unspaced_run
 
+SHORTEST_REST = 3
+MOST_RULES = 3
+MOST_EDGES = 100_000
+Rule = tuple[int, str, str, str, str]
+"""Its rank, the prefix and suffix that it takes off, and those that it puts on."""
+SLOTS = 1 << 18
+STRIDE = 2053
 # Entry 0 is for a word that no table lists; entry 1 for a phrase's words after the first.
 UNLISTED, IN_PHRASE = 0, 1
 LONGEST_STEMMED = 30
+
+
+class Affixes:
+    def __init__(self, rules: Sequence[Sequence[str]], shortest_rest: int = SHORTEST_REST) -> None:
+        self._shortest_rest = shortest_rest
+        # Rules are filed under their suffix's last two letters, or under their first if they have no suffix.
+        self._by_last: dict[str, list[Rule]] = defaultdict(list)
+        self._by_first: dict[str, list[Rule]] = defaultdict(list)
+        self._rules_for = lru_cache(MOST_EDGES)(self._rules_with_edges)
+        for rank, (source, target, *_) in enumerate(rules):
+            prefix, suffix = source.split("-")
+            new_prefix, new_suffix = target.split("-")
+            shelf = self._by_last[suffix[-2:]] if suffix else self._by_first[prefix[0]]
+            shelf.append((rank, prefix, suffix, new_prefix, new_suffix))
+        self._endings = tuple({rule[2] for shelf in self._by_last.values() for rule in shelf})
+        self._openings = tuple({rule[1] for shelf in self._by_first.values() for rule in shelf})
+
+    def may_apply(self, word: str) -> bool:
+        return word.endswith(self._endings) or word.startswith(self._openings)
+
+    def forms(self, stem: str) -> Iterator[str]:
+        """The words that one rule leads to this stem."""
+        for shelf in (*self._by_last.values(), *self._by_first.values()):
+            for _, prefix, suffix, new_prefix, new_suffix in shelf:
+                rest = stem[len(new_prefix) : len(stem) - len(new_suffix)]
+                if len(rest) >= self._shortest_rest and new_prefix + rest + new_suffix == stem:
+                    yield prefix + rest + suffix
+
+    def stems(self, word: str, most_rules: int = MOST_RULES) -> Iterator[str]:
+        """Breadth first, and in the order of the rules."""
+        seen, level = {word}, [word]
+        for _ in range(most_rules):
+            found = []
+            for form in level:
+                rules = self._rules_for(form[:1] if self._by_first else "", form[-3:])
+                for _, prefix, suffix, new_prefix, new_suffix in rules:
+                    end = len(form) - len(suffix)
+                    if (
+                        end - len(prefix) >= self._shortest_rest
+                        and form.endswith(suffix)
+                        and form.startswith(prefix)
+                    ):
+                        stem = new_prefix + form[len(prefix) : end] + new_suffix
+                        if stem not in seen:
+                            seen.add(stem)
+                            found.append(stem)
+                            yield stem
+            if not found:
+                return
+            level = found
+
+    def _rules_with_edges(self, first: str, tail: str) -> list[Rule]:
+        """The rules that may fit a word with this first letter and these last three."""
+        shelved = [rule for end in {tail[-1:], tail[-2:]} for rule in self._by_last.get(end, ())]
+        by_suffix = [rule for rule in shelved if tail.endswith(rule[2][-3:])]
+        return sorted([*by_suffix, *self._by_first.get(first, ())])
+
+
+class Found(NamedTuple):
+    starts: Ints
+    ends: Ints
+    entries: Ints
+
+
+class Phrases:
+    def __init__(self, entries: Mapping[tuple[str, ...], int]) -> None:
+        """Each phrase has two words or more."""
+        words = dict.fromkeys([word for phrase in entries for word in phrase])
+        self.numbers = {word: number for number, word in enumerate(words, 1)}
+        """A number from 1 up for each word that is in some phrase."""
+        self._width = width = len(words) + 1
+        # A first word's node is its number. An edge is `node * width + the next word's number`.
+        children: dict[int, int] = {}
+        ending: dict[int, int] = {}
+        for phrase, entry in entries.items():
+            node = self.numbers[phrase[0]]
+            for word in phrase[1:]:
+                node = children.setdefault(node * width + self.numbers[word], width + len(children))
+            ending[node] = entry
+        edges = sorted(children)
+        self._edges = np.array([*edges, np.iinfo(np.int64).max], np.int64)
+        self._children = np.array([children[edge] for edge in edges], np.int64)
+        self._entries = np.zeros(width + len(children), np.intp)
+        self._entries[list(ending)] = list(ending.values())
+        # A table, with collisions, of the pairs of words that open a phrase.
+        self._opens = np.zeros(SLOTS, bool)
+        self._opens[_slots(*np.divmod(self._edges[self._edges < width * width], width))] = True
+
+    def find(self, numbers: Ints) -> Found | None:
+        """The longest phrase at each place, without overlaps. `numbers` ends with 0, as every post does."""
+        starts = self._opens.take(_slots(numbers[:-1], numbers[1:])).nonzero()[0]
+        if not len(starts):
+            return None
+        # For each start, the node of the longest phrase so far, and its length.
+        last, lengths = np.zeros((2, len(starts)), np.intp)
+        going, nodes, length = np.arange(len(starts)), numbers[starts].astype(np.int64), 1
+        while len(going):
+            edges = nodes * self._width + numbers[starts[going] + length]
+            places = self._edges.searchsorted(edges)
+            exists = self._edges[places] == edges
+            going, nodes, length = going[exists], self._children[places[exists]], length + 1
+            complete = self._entries[nodes].nonzero()[0]
+            last[going[complete]], lengths[going[complete]] = nodes[complete], length
+        found = lengths.nonzero()[0]
+        if len(found) > 1:
+            found = found[_not_overlapping(starts[found], (starts + lengths)[found])]
+        return (
+            Found(starts[found], (starts + lengths)[found], self._entries[last[found]])
+            if len(found)
+            else None
+        )
+
+
+def _not_overlapping(starts: Ints, ends: Ints) -> Ints:
+    """Of runs that overlap, the first stays."""
+    is_kept = np.ones(len(starts), bool)
+    for before in (starts[1:] < np.maximum.accumulate(ends)[:-1]).nonzero()[0].tolist():
+        run = before + 1
+        while not is_kept[before]:
+            before -= 1
+        is_kept[run] = starts[run] >= ends[before]
+    return is_kept.nonzero()[0]
+
+
+def _slots(first: Ints, second: Ints) -> Ints:
+    return first * STRIDE + second & SLOTS - 1
 
 
 class Lexicon:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from math import inf
 
-from tweetsent_core.packs.dependencies import COMMON_ZIPF
+from tweetsent_core.packs.dictionary import COMMON_ZIPF
 from tweetsent_core.packs.lexicon import Lexicon
 from tweetsent_core.packs.writing import LONGEST_LISTED, unspaced_run
 

@@ -1,8 +1,14 @@
 """Recipes: YAML that picks and configures every step. docs/recipes.md lists the keys."""
 
 from tweetsent_core.recipe.files import as_yaml, starting_file, with_absolute_files
-from tweetsent_core.recipe.loading import BASE, RecipeSource, load_recipe, recipe_language
-from tweetsent_core.recipe.merging import Overrides, override_pairs
+from tweetsent_core.recipe.loading import (
+    BASE,
+    Overrides,
+    RecipeSource,
+    load_recipe,
+    override_pairs,
+    recipe_language,
+)
 from tweetsent_core.recipe.starting import starting_model, untrained_model
 from tweetsent_core.recipe.steps import Recipe
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import to_json
 
-from tweetsent_core.io.limits import MAX_POST_CHARS
+from tweetsent_core.io.options import MAX_POST_CHARS
 from tweetsent_core.model.results import Explanation, Predictions
 from tweetsent_core.model.targets import each_target
 from tweetsent_core.serve.guard import stop_if_abandoned

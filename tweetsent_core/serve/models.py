@@ -12,8 +12,7 @@ from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.packs.comparisons import installed_comparisons
-from tweetsent_core.packs.folder import RESOURCES, SHIPPED, pack_folder
+from tweetsent_core.packs.folder import RESOURCES, SHIPPED, installed_comparisons, pack_folder
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.recipe.loading import BASE
 from tweetsent_core.registry import registry

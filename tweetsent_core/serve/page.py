@@ -1,16 +1,28 @@
-"""The page's files, and the routes of its Label and Retrain views."""
+"""The page's routes: Try it, Label and Retrain."""
 
+import json
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from tweetsent_core.serve.api import Body
-from tweetsent_core.serve.job import Job
+from tweetsent_core.errors import TweetsentError
+from tweetsent_core.model.model import Model
+from tweetsent_core.model_choice import RULES
+from tweetsent_core.packs.folder import load_tables, pack_folder
+from tweetsent_core.packs.own_words import read_own_words, with_own_words
+from tweetsent_core.progress import Advance, showing
+from tweetsent_core.serve.api import Body, ToExplain
 from tweetsent_core.serve.models import FOLDER, Models, languages
-from tweetsent_core.workflows.label import LabelDesk, Mix, Question
+from tweetsent_core.workflows.edit_words import add_word, listed_words, remove_word
+from tweetsent_core.workflows.label_desk import LabelDesk, Mix, Question
 
 FILES = {
     "/": ("serve/templates/page.html", "text/html"),
@@ -22,6 +34,124 @@ FILES = {
         for name in ("page", "shared", "try", "words", "label", "retrain")
     },
 }
+
+
+class Job:
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._work, self._is_stopping = work, False
+        self._thread: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self.state: dict[str, Any] = {"status": "idle"}
+
+    def start(self) -> None:
+        """Does nothing while the work is under way."""
+        with self._lock:
+            if self.state["status"] != "running":
+                self.state = {"status": "running", "stage": "Starting", "done": 0, "total": None}
+                self._thread = threading.Thread(target=self._run)
+                self._thread.start()
+
+    def stop(self) -> None:
+        """At its next step the work unwinds as on Ctrl-C, which leaves no unfinished file."""
+        self._is_stopping = True
+        if self._thread:
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            with showing(self._stage):
+                self._work()
+            self.state = {"status": "done"}
+        except KeyboardInterrupt:
+            self.state = {"status": "idle"}
+        except Exception as error:
+            if not isinstance(error, TweetsentError):
+                logging.getLogger("uvicorn.error").exception("Retraining failed.")
+            self.state = {"status": "failed", "error": str(error) or type(error).__name__}
+
+    @contextmanager
+    def _stage(self, title: str, total: int | None) -> Iterator[Advance]:
+        done = 0
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            if self._is_stopping:
+                raise KeyboardInterrupt
+            done += steps
+            self.state = {"status": "running", "stage": title, "done": done, "total": total}
+
+        advance(0)
+        yield advance
+
+
+class Word(Body):
+    term: str = Field(max_length=200)
+    score: float = Field(allow_inf_nan=False)
+
+
+class Listed(Body):
+    table: str
+    term: str
+
+
+def try_routes(models: Models) -> APIRouter:
+    routes, editing = APIRouter(prefix="/page", include_in_schema=False), threading.Lock()
+    # A model is loaded anew after any edit, so what is known of one stays true.
+    outdated = WeakKeyDictionary[Model, list[str]]()
+
+    @routes.post("/try")
+    def try_post(post: ToExplain) -> dict[str, Any]:
+        """The answer, the post as that model reads it, and which edits to the pack the model lacks."""
+        with models.predictor(post.lang, post.model) as predictor:
+            why = predictor.explain(post.within())
+            if not why.prediction:
+                return asdict(why)
+            model = predictor.model_for(why.language)
+            if model not in outdated:
+                outdated[model] = _outdated_tables(model, models)
+            found = {"normalized": model.analyzer([why.text]).joined()[0], "outdated": outdated[model]}
+        if found["outdated"]:
+            with models.predictor(why.language, RULES) as rules:
+                found["by_rules"] = rules.predict([post.text]).labels[0]
+        return asdict(why) | found
+
+    # A POST, because a browser names the site that asks only for those.
+    @routes.post("/words/list")
+    def words() -> dict[str, Any]:
+        listed = [
+            {"table": w.table, "term": w.term, "cells": w.cells} for w in listed_words(models.own_words)
+        ]
+        return {"file": models.own_words.name, "words": listed}
+
+    @routes.post("/words")
+    def add(word: Word) -> dict[str, Any]:
+        with editing:
+            add_word(models.own_words, word.term, word.score)
+        return words()
+
+    @routes.post("/words/remove")
+    def remove(word: Listed) -> dict[str, Any]:
+        with editing:
+            remove_word(models.own_words, word.table, word.term)
+        return words()
+
+    return routes
+
+
+def _outdated_tables(model: Model, models: Models) -> list[str]:
+    """Those of which a trained model holds another copy than the pack and the user's words now give."""
+    if model.lang not in languages():
+        return []
+    now = load_tables(pack_folder(model.lang), model.lang)
+    if models.word_files:
+        now = with_own_words(now, read_own_words(models.word_files))
+    held = model.analyzer.language.tables
+    names = [name for name in vars(now) if name != "neighbours"]
+    return [name for name in names if _as_stored(getattr(held, name)) != _as_stored(getattr(now, name))]
+
+
+def _as_stored(table: object) -> str:
+    return json.dumps(table, sort_keys=True, default=vars)
 
 
 class Turn(Body):

@@ -16,11 +16,9 @@ from tweetsent_core.language import AUTO
 from tweetsent_core.progress import log
 from tweetsent_core.serve.api import api_routes
 from tweetsent_core.serve.guard import Guard, is_loopback
-from tweetsent_core.serve.job import Job
 from tweetsent_core.serve.models import Models
-from tweetsent_core.serve.page import FILES, label_routes, page_routes
-from tweetsent_core.serve.trying import try_routes
-from tweetsent_core.workflows.label import LabelDesk
+from tweetsent_core.serve.page import FILES, Job, label_routes, page_routes, try_routes
+from tweetsent_core.workflows.label_desk import LabelDesk
 
 OWN_WORDS = "own-words.csv"
 SHORTEST_TOKEN = 16

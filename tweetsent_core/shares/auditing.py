@@ -34,7 +34,7 @@ from tweetsent_core.shares.groups import (
     values_by,
 )
 from tweetsent_core.shares.population import Population
-from tweetsent_core.text.identity import files_of
+from tweetsent_core.text.copies import files_of
 from tweetsent_core.text.mentions import Target, name_key, read_targets
 
 MOST_MISSING = 0.1

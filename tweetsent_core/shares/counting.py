@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from tweetsent_core.annotation.randomness import check_not_taught, check_random
-from tweetsent_core.annotation.teaching import was_taught
+from tweetsent_core.annotation.audit import check_not_taught, check_random
+from tweetsent_core.annotation.label_column import was_taught
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import to_arrow
@@ -14,10 +14,10 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.shares.auditing import Audit
+from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
 from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, sums_by, wilson
 from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, columns_named
 from tweetsent_core.shares.population import Population
-from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample
 
 MOST_SAMPLED = 10_000
 

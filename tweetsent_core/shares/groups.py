@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.arrays import filled_text, string_array, string_scalar
+from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import name_key
-from tweetsent_core.io.spellings import ROLES
-from tweetsent_core.text.identity import files_of
+from tweetsent_core.text.copies import files_of
 
 DAY, WEEK, MONTH = PERIODS = "day", "week", "month"
 ALL, NO_GROUP, FILE, THROUGH, CROSSED = "all", "(none)", "file", "..", " / "

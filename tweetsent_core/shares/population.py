@@ -14,18 +14,25 @@ from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import ArrowTexts, as_texts
 from tweetsent_core.io.arrays import as_text, filled_text, string_array, text_table, to_arrow
+from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.posts import PostBatch, joined
 from tweetsent_core.io.roles import FileRoles, candidates
-from tweetsent_core.io.spellings import ROLES
 from tweetsent_core.io.times import comparable_times, time_zone
 from tweetsent_core.labels import UNLABELLED, LabelReader, LabelSet, one_hot
 from tweetsent_core.model.results import Predictions
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.shares.groups import columns_named
-from tweetsent_core.text.copies import marked_as_reposts, outer_reposts, text_families
-from tweetsent_core.text.identity import cells_in_role, files_of, first_rows, known
+from tweetsent_core.text.copies import (
+    cells_in_role,
+    files_of,
+    first_rows,
+    known,
+    marked_as_reposts,
+    outer_reposts,
+    text_families,
+)
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import Target, read_targets
 from tweetsent_core.workers import Workers

@@ -16,9 +16,7 @@ from tweetsent_core.params import build
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.testing import on_figures, on_posts
-from tweetsent_core.testing.declaration import check_declaration
-from tweetsent_core.testing.reading import check_reader
-from tweetsent_core.testing.requirements import require
+from tweetsent_core.testing.text_steps import check_declaration, check_reader, require
 from tweetsent_core.topics.steps import MonitorSteps
 
 

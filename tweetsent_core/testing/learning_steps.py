@@ -14,7 +14,7 @@ from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, Shard
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.requirements import as_shares, pickled, require
+from tweetsent_core.testing.text_steps import as_shares, pickled, require
 from tweetsent_core.text.batch import Batch
 
 Rows = list[int]

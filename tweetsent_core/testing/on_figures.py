@@ -14,7 +14,7 @@ from tweetsent_core.packs.borrowed import BorrowedLexicon
 from tweetsent_core.params import describe
 from tweetsent_core.shares.estimator import Estimator, Evidence
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.requirements import REPEATABLE, require, same
+from tweetsent_core.testing.text_steps import REPEATABLE, require, same
 from tweetsent_core.topics.steps import (
     Burst,
     Clusterer,

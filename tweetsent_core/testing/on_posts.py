@@ -11,7 +11,7 @@ from tweetsent_core.params import describe
 from tweetsent_core.strategy import Strategy, strategies_in
 from tweetsent_core.testing import learning_steps, text_steps
 from tweetsent_core.testing.learning_steps import Lesson, Rows
-from tweetsent_core.testing.requirements import REPEATABLE, pickled, require, same, saved_and_loaded
+from tweetsent_core.testing.text_steps import REPEATABLE, pickled, require, same, saved_and_loaded
 from tweetsent_core.text.tokens import Normalizer, Tokenizer
 
 OTHER_LABELS = LabelSet(("joy", "anger", "sadness", "fear"))

@@ -1,23 +1,117 @@
-"""What tokenizers, normalizers, rankers, scorers and targeters make of some posts, checked on the way."""
+"""The contract of every strategy, and of readers and the kinds that work on text."""
 
 import dataclasses
+import json
+import pickle
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import yaml
 
 from tweetsent_core.authoring.specimen import FILLERS, Specimen
+from tweetsent_core.errors import TweetsentError, UsageError
+from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.reader import Block, Reader
+from tweetsent_core.io.source import Source
+from tweetsent_core.model.file import decode, encode
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import Targeter, naming_posts
+from tweetsent_core.packs.folder import installed_spellings
+from tweetsent_core.params import build, describe
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.requirements import as_shares, as_table, require
 from tweetsent_core.text.chain import LONGEST_RESPELT
 from tweetsent_core.text.mentions import Target
 from tweetsent_core.text.ranking import Ranker
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import CharacterNormalizer, Kind, Normalizer, Token, Tokenizer
 
+REPEATABLE = "It must give the same answers every time: seed what is random."
 Rows = list[int]
+
+
+def require(holds: object, message: str) -> None:
+    if not holds:
+        raise AssertionError(message)
+
+
+def same(a: Any, b: Any) -> bool:
+    if isinstance(a, np.ndarray):
+        return a.shape == b.shape and np.allclose(a, b, rtol=1e-4, atol=1e-6)
+    return bool(a == b)
+
+
+def as_table(values: Any, rows: int, columns: int, method: str) -> Any:
+    table = np.asarray(values.toarray() if hasattr(values, "toarray") else values, float)
+    wanted = (rows, columns)
+    require(table.shape == wanted, f"{method} must return a row for each post: {wanted}, not {table.shape}.")
+    require(np.isfinite(table).all(), f"{method} must not return NaN or infinity, even for an empty post.")
+    return table
+
+
+def as_shares(values: Any, rows: int, columns: int, method: str, may_abstain: bool = False) -> Any:
+    table = as_table(values, rows, columns, method)
+    sums = table.sum(axis=1)
+    is_whole = np.isclose(sums, 1, atol=1e-4) | (may_abstain & (sums == 0))
+    require((table >= 0).all() and is_whole.all(), f"{method} must return probabilities that add up to 1.")
+    return table
+
+
+def pickled(value: Any) -> Any:
+    return pickle.loads(pickle.dumps(value))
+
+
+def saved_and_loaded(strategy: Strategy) -> Any:
+    files: dict[str, bytes] = {}
+    return decode(json.loads(json.dumps(encode(strategy, files))), files.__getitem__)
+
+
+def check_declaration(strategy: Strategy) -> None:
+    cls, params = type(strategy), strategy.get_params(deep=False)
+    # A dataclass with no docstring is given its signature as one.
+    purpose = (cls.__doc__ or "").strip()
+    require(purpose and not purpose.startswith(f"{cls.__name__}("), "It needs a docstring: its purpose.")
+    own = {name for name, hint in cls.__annotations__.items() if "ClassVar" not in str(hint)}
+    undeclared = {name for name in own - params.keys() if not name.endswith("_") and name[0] != "_"}
+    require(not undeclared, f"Mark it with @dataclass, or recipes can't set {', '.join(sorted(undeclared))}.")
+    marks = {field.name: object() for field in dataclasses.fields(cls)}
+    try:
+        stored = vars(cls(**marks))
+    except Exception as error:
+        raise AssertionError(f"The constructor must only store its parameters: {error!r}") from error
+    require(stored == marks, "The constructor must only store its parameters, unchanged.")
+    try:
+        rebuilt = build(cls, yaml.safe_load(yaml.safe_dump(describe(strategy))), strategy.kind)
+    except (TweetsentError, yaml.YAMLError) as error:
+        raise AssertionError(f"Its parameters can't be written to a recipe and read back: {error}") from error
+    require(rebuilt == strategy, "Its parameters change when written to a recipe and read back.")
+
+
+def check_reader(reader: Reader, file: str | Path | None) -> None:
+    if file is None:
+        raise UsageError("A reader is checked on a file in its format. Pass file=, with two rows or more.")
+    file = Path(file)
+    is_dotted = all(ending.startswith(".") and ending == ending.lower() for ending in reader.extensions)
+    require(is_dotted, "Its extensions must be a tuple of lower-case endings, such as ('.csv',).")
+    if not file.is_file():
+        raise UsageError(f"There is no file {file} to check the reader on.")
+    source = Source(str(file), file, ReadOptions(), installed_spellings())
+    schema = reader.schema(source)
+
+    def read(size: int) -> list[tuple[int, Any]]:
+        blocks = [block for block in reader.blocks(source, schema, size) if isinstance(block, Block)]
+        for lines, table in blocks:
+            require(table.schema.names == schema.names, "Every block must have the schema's columns.")
+            require(
+                len(lines) == table.num_rows <= size, "A block has at most `size` rows, each with a line."
+            )
+        return [pair for lines, table in blocks for pair in zip(lines, table.to_pylist(), strict=True)]
+
+    rows = read(1000)
+    require(rows, f"It read no row from {file}. It must be able to read a file more than once.")
+    require(read(1) == rows, "It must read the same rows every time, whatever the size of a block.")
+    require(min(line for line, _ in rows) >= 1, "Lines are counted from 1.")
 
 
 def pieces(tokenizer: Tokenizer, specimen: Specimen, rows: Rows) -> list[Any]:

@@ -1,8 +1,9 @@
 """Many posts as one flat array of tokens: the shape that scorers, seeders and features work on."""
 
 import copy
+import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -11,15 +12,50 @@ from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Floats, Ints, ranges
 from tweetsent_core.language import Language
-from tweetsent_core.packs.lexicon import IN_PHRASE
+from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Lexicon
 from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.entries import Entries
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary
 
 KINDS = PerWord.each(attrgetter("kind"), np.uint8)
 TEXTS = PerWord.each(attrgetter("text"), object)
 IS_SYMBOL = np.array([kind in (Kind.EMOJI, Kind.EMOTICON) for kind in range(len(Kind.NAMES))])
+# Card, phone and account numbers have at least this many digits. Dates and large sums go with them.
+FEWEST_DIGITS = 6
+# What people put between groups of digits, and the invisible marks that come with pasted ones.
+BETWEEN_DIGITS = r"[\s.,/()_*·•\-\u00ad\u200b-\u2015\u202a-\u202e\u2060\u2212\u20e3\ufe0f\uff0d\uff0e]"
+# The first group is an emoji written as an HTML entity.
+NUMBER = re.compile(rf"(&#\d{{6}};)|\d(?:{BETWEEN_DIGITS}{{0,3}}+\d){{{FEWEST_DIGITS - 1},}}+")
+ADDRESS = re.compile(r"(?<![\w.+%'’-])[\w.+%'’-]++[@\uff20][\w-]++(?:\.[\w-]++)++")
+# Tokenizers read an address as a link, so a link stands in for it.
+ANY_LINK = " http://url "
+
+
+def entry_of(lexicon: Lexicon, word: Word) -> int:
+    index, (text, base, kind) = lexicon.index, word
+    if (found := index.get(base) or index.get(text, UNLISTED)) or kind == Kind.WORD:
+        return found
+    if kind == Kind.EMOJI:
+        # A joined or decorated emoji means what its first picture means.
+        return index.get(text[0], UNLISTED)
+    if kind == Kind.EMOTICON:
+        return index.get(re.sub(r"(.)\1+$", r"\1", text), UNLISTED)
+    return index.get(text[1:].lower(), UNLISTED) if kind == Kind.HASHTAG else UNLISTED
+
+
+class Entries:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._phrases = phrases = lexicon.phrases
+        self._of_word = PerWord.each(partial(entry_of, lexicon), np.intp)
+        self._in_phrases = PerWord.listed(phrases.numbers, np.int32, "base")
+        self.is_negated_form = PerWord.each(lambda word: lexicon.is_negated_form(word.text, word.base), bool)
+
+    def __call__(self, vocabulary: Vocabulary, ids: Ints) -> Ints:
+        entries = vocabulary.values(self._of_word).take(ids)
+        if found := self._phrases.find(vocabulary.values(self._in_phrases).take(ids)):
+            entries[ranges(found.starts, found.ends - found.starts)] = IN_PHRASE
+            entries[found.starts] = found.entries
+        return entries
 
 
 class WordScores(Protocol):
@@ -211,3 +247,17 @@ class Batch:
             found.append((len(text), len(text)))
         spans: Ints = np.array(found, int).reshape(-1, 2)[self.origins, [0, 1]]
         return spans
+
+
+def redacted(text: str, number: str = "") -> str:
+    """`number` takes the place of each private number. No space is added, so links and handles stay whole."""
+    return NUMBER.sub(lambda found: found[1] or number, ADDRESS.sub(ANY_LINK, text))
+
+
+def without_private(batch: Batch) -> Batch:
+    """The posts to fit a vocabulary on. It works on their text, since tokens part a number's groups."""
+    if without_private not in batch.shared:
+        texts = [redacted(text) for text in batch.texts]
+        batch.shared[without_private] = None if texts == list(batch.texts) else batch.analyzer(texts)
+    changed: Batch | None = batch.shared[without_private]
+    return batch if changed is None else changed

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, NamedTuple
 
 from tweetsent_core.language import Language
 from tweetsent_core.packs.writing import VARIANT, plain_letter
-from tweetsent_core.text.chunks import ChunkCache
 from tweetsent_core.text.tokens import (
     CharacterNormalizer,
     Flag,
@@ -19,6 +18,7 @@ from tweetsent_core.text.tokens import (
     Tokenizer,
     new_token,
 )
+from tweetsent_core.text.vocabulary import ChunkCache
 
 LONGEST_RESPELT = 40
 # Without spaces, a chunk is a whole post, with a token for every letter or two.

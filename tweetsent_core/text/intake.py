@@ -14,7 +14,7 @@ def post_text(post: object, text_column: str | None = None) -> str:
     post = post.as_py() if hasattr(post, "as_py") else post
     if isinstance(post, Mapping):
         from tweetsent_core.io.platforms import TextFields, record_text
-        from tweetsent_core.packs.spellings import installed_spellings
+        from tweetsent_core.packs.folder import installed_spellings
 
         post = record_text(dict(post), TextFields(installed_spellings(), text_column))
     elif isinstance(post, Collection) and not isinstance(post, str | bytes):

@@ -22,8 +22,7 @@ from tweetsent_core.packs.writing import (
     scripts_of,
     unspaced_run,
 )
-from tweetsent_core.text.chunks import POST_END, SplitTexts
-from tweetsent_core.text.numbered import PerItem
+from tweetsent_core.text.vocabulary import POST_END, PerItem, SplitTexts
 from tweetsent_core.text.word_lists import FUNCTION_WORD, POINTS, WordLists
 
 # A language's evidence is the sum of its words' Zipf frequencies, in hundredths, so these are on that scale.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
-from tweetsent_core.packs.affixes import Affixes
 from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.packs.lexicon import Affixes
 
 OPENS, CLOSES = "«", "»"
 WORD = re.compile(r"[^\W_]+")

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, Ints, distinct
-from tweetsent_core.indexes import KeyIndex, word_keys
+from tweetsent_core.arrays import Bools, Floats, Ints, KeyIndex, distinct, word_keys
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.dependencies import COMMON_ZIPF, wordfreq_list
-from tweetsent_core.packs.dictionary import Dictionary
+from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, wordfreq_list
 from tweetsent_core.packs.folder import (
     RESOURCES,
     first_column_words,

@@ -1,26 +1,87 @@
-"""A feed: the posts to monitor, with what is known about each."""
+"""A feed: the posts to monitor, whom each is about, and which an earlier run has counted."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Ints
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import as_texts
-from tweetsent_core.io.counts import parse_counts
+from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.posts import PostBatch
-from tweetsent_core.io.times import parse_times
-from tweetsent_core.packs.spellings import installed_spellings
-from tweetsent_core.text.copies import marked_as_reposts, outer_reposts
-from tweetsent_core.text.identity import files_of, first_rows, known
+from tweetsent_core.io.roles import candidates
+from tweetsent_core.io.times import parse_counts, parse_times
+from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.packs.folder import installed_spellings
+from tweetsent_core.predictor import Predictor
+from tweetsent_core.progress import log
+from tweetsent_core.text.copies import (
+    cells_in_role,
+    files_of,
+    first_rows,
+    known,
+    marked_as_reposts,
+    outer_reposts,
+)
 from tweetsent_core.text.intake import post_texts
-from tweetsent_core.text.mentions import TargetNames, read_targets
-from tweetsent_core.topics.entities import Entities, entities_of
+from tweetsent_core.text.mentions import WORD, Target, TargetNames, name_key, read_targets, targets_by_key
 
 Column = Iterable[object] | None
+HASH_BYTES, LETTERS = 6, "S8"
+MOST_POSTS, MOST_RUNS = 200_000, 14
+Hashes = NDArray[np.bytes_]
+
+
+@dataclass
+class Entities:
+    names: list[str]
+    """The name "" gathers the posts that belong to none."""
+    aliases: list[tuple[str, ...]]
+    of_post: Ints
+    name_of_key: dict[str, str]
+    """By `name_key`, for every name and alias, with posts or without."""
+    given: list[Target]
+    """Those that the user named, which are looked for in the posts."""
+
+    def targets(self) -> list[Target]:
+        """Each post's entity."""
+        targets = list(map(Target, self.names, self.aliases))
+        return [targets[entity] for entity in self.of_post.tolist()]
+
+    def named(self, wanted: str, earlier: Iterable[str]) -> str:
+        """The entity's name as the results spell it. `earlier` runs may know one that has no posts now."""
+        names = {name_key(name): name for name in earlier} | self.name_of_key
+        if name := names.get(name_key(wanted)):
+            return name
+        if valid := set(names.values()) - {""}:
+            raise UsageError(f"--focus: there is no entity '{wanted}'. {choices(wanted, valid)}")
+        raise UsageError(
+            "--focus needs entities. Name their column with --entity-column, or each with --entity."
+        )
+
+    def own_words(self, entity: int) -> set[str]:
+        """The words of its names, and each name as one word, in `plain` form."""
+        names = [WORD.findall(plain(name)) for name in (self.names[entity], *self.aliases[entity])]
+        return {word for words in names for word in (*words, "".join(words))} - {""}
+
+
+def plain(text: str) -> str:
+    return without_accents(text.casefold())
+
+
+def entities_of(names: Sequence[str], given: list[Target]) -> Entities:
+    """`names` has each post's entity, in any of its spellings."""
+    name_of_key = {key: target.name for key, target in targets_by_key(given).items()}
+    spelt = {cell: name_of_key.setdefault(name_key(cell), cell) for cell in dict.fromkeys(names)}
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(spelt.values()))}
+    of_post = np.array([numbers[spelt[cell]] for cell in names], np.intp)
+    aliases = dict(given)
+    return Entities(list(numbers), [aliases.get(name, ()) for name in numbers], of_post, name_of_key, given)
 
 
 @dataclass
@@ -131,3 +192,91 @@ def rows_by_number(numbers: Ints, count: int) -> list[Ints]:
     order = np.argsort(numbers, kind="stable")
     bounds = numbers[order].searchsorted(np.arange(count + 1)).tolist()
     return [order[bounds[number] : bounds[number + 1]] for number in range(count)]
+
+
+def feed_of(posts: PostBatch, aliases: TargetNames, gold_column: str | None, timezone: str | None) -> Feed:
+    entities, authors, reposts = map(posts.column, ("entity", "author", "reposts"))
+    gold = None if gold_column is None else _gold(posts, gold_column)
+    ids = cells_in_role(posts, "id")
+    return make_feed(posts.texts, ids, entities, aliases, authors, None, reposts, gold, timezone, posts)
+
+
+def _gold(posts: PostBatch, wanted: str) -> list[str]:
+    names = posts.table.column_names
+    found = candidates("label", names, installed_spellings(), wanted)
+    if len(found) != 1:
+        raise UsageError(
+            f"There is no column '{wanted}', which --gold-column names. {choices(wanted, names)}"
+        )
+    return list(filled_text(posts.table[found[0]]).to_pylist())
+
+
+def attributed(feed: Feed, predictor: Predictor) -> Feed:
+    """A post's cell gives its first entity. With one given entity and no cells, all posts are its own."""
+    given, names = feed.entities.given, [target.name for target in feed.entities.targets()]
+    if len(given) == 1 and not any(names):
+        return replace(feed, entities=entities_of([given[0].name] * len(feed), given))
+    if not given:
+        return feed
+    facts = list(zip(feed.ids, feed.texts, feed.authors, feed.times.tolist(), strict=True))
+    # An export may already have a row for each entity of a post.
+    own_rows, posts = set(zip(facts, names, strict=True)), list(range(len(feed)))
+    for post, numbers in enumerate(predictor.named(feed.texts, given)):
+        for name in (given[number].name for number in numbers):
+            if not names[post]:
+                names[post] = name
+            elif (facts[post], name) not in own_rows:
+                names.append(name)
+                posts.append(post)
+    entities = entities_of(names, given)
+    for name in (target.name for target in given if target.name not in entities.names):
+        log.warning("No post is about the entity '%s'.", name)
+    return replace(
+        feed,
+        entities=entities,
+        texts=[feed.texts[post] for post in posts],
+        ids=[feed.ids[post] for post in posts],
+        authors=[feed.authors[post] for post in posts],
+        times=feed.times[posts],
+        reposts=feed.reposts[posts],
+        is_repost=feed.is_repost[posts],
+        gold=feed.gold and feed.gold + [""] * (len(posts) - len(feed)),
+        first_row=feed.first_row[posts],
+    )
+
+
+def post_hashes(feed: Feed) -> Hashes:
+    """A post with neither id nor time has none: the same words on another day may be another post."""
+    times = np.where(np.isnat(feed.stamps), 0, feed.stamps.astype(np.int64))[feed.first_row].tolist()
+    names = [feed.entities.names[entity] for entity in feed.entities.of_post.tolist()]
+    hashes = (
+        _hash(f"{post_id or (time, author)} {entity} {text}") if post_id or time else b""
+        for post_id, time, author, entity, text in zip(
+            feed.ids, times, feed.authors, names, feed.texts, strict=True
+        )
+    )
+    return np.fromiter(hashes, LETTERS)
+
+
+def not_seen(hashes: Hashes, seen: Sequence[str]) -> Bools:
+    old = set(_split("".join(seen)))
+    return np.array([each not in old for each in hashes.tolist()], bool)
+
+
+def with_seen(hashes: Hashes, times: NDArray[np.datetime64], seen: Sequence[str]) -> list[str]:
+    """If not all fit, the latest posts stay: they are the ones that the next export repeats."""
+    latest = hashes[np.argsort(times, kind="stable")[::-1]].tolist()
+    kept, runs = {b""}, []
+    for run in [latest, *map(_split, seen[: MOST_RUNS - 1])]:
+        fresh = [each for each in dict.fromkeys(run) if each not in kept][: MOST_POSTS + 1 - len(kept)]
+        kept.update(fresh)
+        runs.append(b"".join(fresh).decode())
+    return list(filter(None, runs))
+
+
+def _hash(text: str) -> bytes:
+    return b64encode(blake2b(text.encode(errors="replace"), digest_size=HASH_BYTES).digest())
+
+
+def _split(run: str) -> list[bytes]:
+    return list(np.frombuffer(run.encode(), LETTERS).tolist())

@@ -9,8 +9,7 @@ from scipy import sparse
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, unit_rows
 from tweetsent_core.errors import PluginError
 from tweetsent_core.progress import stage
-from tweetsent_core.topics.entities import plain
-from tweetsent_core.topics.feed import Feed, rows_by_number
+from tweetsent_core.topics.feed import Feed, plain, rows_by_number
 from tweetsent_core.topics.keywords import NONE, Wording, is_handle
 from tweetsent_core.topics.steps import Clusterer, KeywordCounts, MonitorSteps
 

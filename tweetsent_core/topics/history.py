@@ -10,11 +10,10 @@ from scipy import sparse
 
 from tweetsent_core.arrays import Ints, Matrix, unit_rows
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.feed import Feed
+from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import PROFILE_KEYWORDS
-from tweetsent_core.topics.seen import not_seen, post_hashes, with_seen
 from tweetsent_core.topics.state import KnownTheme, KnownTopic, State, Trend
 from tweetsent_core.topics.steps import Memory
 from tweetsent_core.topics.themes import Theme

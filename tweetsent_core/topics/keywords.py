@@ -1,4 +1,4 @@
-"""Reads posts, each in its own language, into words and keywords with their background frequencies."""
+"""Reads posts, each in its own language, into words and keywords, and folds their copies."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -12,8 +12,8 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.copies import REPOST_MARK
-from tweetsent_core.text.privacy import FEWEST_DIGITS, redacted
+from tweetsent_core.text.batch import FEWEST_DIGITS, redacted
+from tweetsent_core.text.copies import REPOST_MARK, families
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 
@@ -219,3 +219,17 @@ def _expected(language: Language, word: str, count: int, total: int) -> float:
     if not (language.tables.wordfreq or language.tables.words):
         return count * min(count / total / FUNCTION_WORD_RATE, LEAST_SURPRISE)
     return float(total * 10 ** (max(language.dictionary.any_zipf(word.lstrip("@#")), RAREST_ZIPF) - 9))
+
+
+def first_copies(wording: Wording, groups: Ints, is_repost: Bools) -> Ints:
+    """For each post, the one that stands for all its copies: the first that isn't a repost, if any.
+
+    Posts of different `groups` are never copies. Links, handles, case and punctuation don't count.
+    """
+    of_word = np.random.default_rng(1).integers(0, 2**64, len(wording.words), np.uint64)
+    is_counted = np.array([*(not is_handle(word) for word in wording.words), False])
+    batches = wording.in_batches(np.arange(len(groups)))
+    family = families(((p[is_counted[w]], w[is_counted[w]], of_word) for p, w, _ in batches), groups)
+    preferred = np.argsort(is_repost, kind="stable")
+    first: Ints = preferred[np.unique(family[preferred], return_index=True)[1]][family]
+    return first

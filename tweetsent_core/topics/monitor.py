@@ -15,19 +15,16 @@ from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Overrides, RecipeSource, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.topics.attribution import attributed
 from tweetsent_core.topics.bcubed import BCubed, bcubed
-from tweetsent_core.topics.duplicates import first_copies
-from tweetsent_core.topics.feed import Feed
+from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
 from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
 from tweetsent_core.topics.history import History
-from tweetsent_core.topics.keywords import NONE, read_wording
-from tweetsent_core.topics.own_themes import OwnThemes, read_own_themes
+from tweetsent_core.topics.keywords import NONE, first_copies, read_wording
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.results import Monitored
 from tweetsent_core.topics.state import State
-from tweetsent_core.topics.themes import find_themes, give_themes
+from tweetsent_core.topics.themes import OwnThemes, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)

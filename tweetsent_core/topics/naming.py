@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints, Matrix, draw, ranges
-from tweetsent_core.text.privacy import redacted
+from tweetsent_core.text.batch import redacted
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 

@@ -18,11 +18,10 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.bcubed import BCubed
-from tweetsent_core.topics.findings import Action, Findings
+from tweetsent_core.topics.findings import Action, Findings, summary_of
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
 from tweetsent_core.topics.state import STATE, State, write_state
-from tweetsent_core.topics.summary import summary_of
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
 

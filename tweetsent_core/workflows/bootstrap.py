@@ -22,11 +22,10 @@ from tweetsent_core.learning.bootstrapping import (
     Bootstrapped,
     bootstrap_texts,
 )
-from tweetsent_core.learning.labelled import parse_labels
-from tweetsent_core.learning.labelling import label_pool
-from tweetsent_core.learning.pool_files import of_the_same_pool, pool_parts
-from tweetsent_core.learning.pool_source import PoolSource
-from tweetsent_core.packs.posts import read_posts
+from tweetsent_core.learning.pipeline import label_pool
+from tweetsent_core.learning.pool import PoolSource, of_the_same_pool, pool_parts
+from tweetsent_core.learning.training import parse_labels
+from tweetsent_core.reading import read_posts
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language
 from tweetsent_core.text.intake import post_texts

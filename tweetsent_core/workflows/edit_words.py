@@ -8,7 +8,7 @@ from pathlib import Path
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.atomic import atomic_file
-from tweetsent_core.io.formulas import defused
+from tweetsent_core.io.writers import defused
 from tweetsent_core.packs.own_words import OwnWord, WordFile, header_places, own_word
 
 

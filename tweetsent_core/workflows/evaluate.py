@@ -5,13 +5,13 @@ from pathlib import Path
 
 from tweetsent_core.annotation.label_column import labels_of
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.learning.labelled import parse_labels
-from tweetsent_core.model.evaluation import Evaluation, measure
+from tweetsent_core.learning.training import parse_labels
+from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
-from tweetsent_core.packs.posts import read_all
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
+from tweetsent_core.reading import read_all
 
 
 def evaluate(

@@ -8,10 +8,9 @@ from tweetsent_core.bench.plan import Plan
 from tweetsent_core.bench.provenance import versions
 from tweetsent_core.bench.report import RESULT_FILES, write_results
 from tweetsent_core.bench.results import ExperimentResults
-from tweetsent_core.bench.running import run_plan
+from tweetsent_core.bench.running import Store, run_plan
 from tweetsent_core.bench.scoring import summarise
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
-from tweetsent_core.bench.store import Store
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.progress import log
 from tweetsent_core.workers import Workers

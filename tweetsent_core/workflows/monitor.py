@@ -7,15 +7,14 @@ from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
 from tweetsent_core.model_choice import ModelSource
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.text.mentions import TargetNames
-from tweetsent_core.topics.feed import Column, make_feed
-from tweetsent_core.topics.files import feed_of
+from tweetsent_core.topics.feed import Column, feed_of, make_feed
 from tweetsent_core.topics.monitor import Monitor
-from tweetsent_core.topics.own_themes import OwnThemes
 from tweetsent_core.topics.results import FILES, Monitored
 from tweetsent_core.topics.state import State, first_state, read_state
+from tweetsent_core.topics.themes import OwnThemes
 
 Previous = Monitored | str | Path | None
 """An earlier run, or the folder that it wrote."""

@@ -17,11 +17,11 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.pool_source import PoolSource
+from tweetsent_core.learning.pool import PoolSource
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import load_model
-from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.predictor import Predictor
+from tweetsent_core.reading import read_posts
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.counting import Count

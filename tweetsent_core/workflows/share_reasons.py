@@ -7,8 +7,7 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import RULES
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
-from tweetsent_core.shares.comparison import Comparison
-from tweetsent_core.shares.reasons import TOPIC_COLUMNS, Sample, Terms, reasons
+from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Comparison, Sample, Terms, reasons
 from tweetsent_core.topics.keywords import NONE, is_handle, read_wording
 from tweetsent_core.workflows.monitor import monitor
 

@@ -16,18 +16,18 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.labelled import parse_labels
+from tweetsent_core.learning.training import parse_labels
 from tweetsent_core.model_choice import ModelSource
-from tweetsent_core.packs.posts import read_posts
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
+from tweetsent_core.reading import read_posts
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit, audit_from, draw_sheet
+from tweetsent_core.shares.comparison import TOPIC_COLUMNS
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimator
 from tweetsent_core.shares.groups import PERIODS, Grouping, Where, cells, chosen_rows, read_conditions
 from tweetsent_core.shares.population import Column, Population, one_each
-from tweetsent_core.shares.reasons import TOPIC_COLUMNS
 from tweetsent_core.shares.results import Shares, summarise
 from tweetsent_core.workers import Workers
 

@@ -13,7 +13,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Matrix, softmax
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.model.classifiers import Classifier, balanced
-from tweetsent_core.model.state import encode
+from tweetsent_core.model.file import encode
 from tweetsent_core.progress import log
 from tweetsent_core.strategy import Count, Seed, Share
 

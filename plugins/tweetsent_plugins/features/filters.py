@@ -15,10 +15,9 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.strategy import Range, Weight
 from tweetsent_core.text.batch import Analysis, Batch
 from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.chunks import ChunkCache
 from tweetsent_core.text.negation import negated_late, stops
 from tweetsent_core.text.tokens import Kind
-from tweetsent_core.text.vocabulary import HIDDEN, RESERVED
+from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, ChunkCache
 
 Filter = Literal[
     "no_emoticons", "no_mentions", "no_rt", "no_links", "no_hash_signs", "no_hashtags",

@@ -9,9 +9,8 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints, Matrix
 from tweetsent_core.model.features import Feature, Weigher
 from tweetsent_core.strategy import Count, Range, Weight
-from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.batch import Batch, without_private
 from tweetsent_core.text.negation import negated
-from tweetsent_core.text.privacy import without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 

@@ -10,8 +10,7 @@ import numpy as np
 from tweetsent_core.arrays import Matrix
 from tweetsent_core.errors import UsageError
 from tweetsent_core.strategy import Count, Range, Share
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.privacy import without_private
+from tweetsent_core.text.batch import Batch, without_private
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature, Reach, negation_depths
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, runs, tfidf, word_ngrams
 

@@ -11,8 +11,7 @@ from tweetsent_core.arrays import Matrix
 from tweetsent_core.model.features import Feature
 from tweetsent_core.packs.lexicon import IN_PHRASE
 from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.privacy import without_private
+from tweetsent_core.text.batch import Batch, without_private
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, word_ngrams

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, last_before
-from tweetsent_core.packs.comparisons import GAP
+from tweetsent_core.packs.folder import GAP
 from tweetsent_core.packs.tables import COMPARISON_ROLES
 from tweetsent_core.text.batch import TEXTS, Batch
 from tweetsent_core.text.mentions import OPENS

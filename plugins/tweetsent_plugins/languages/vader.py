@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from tweetsent_core.packs.borrowed import BorrowedLexicon
-from tweetsent_core.packs.dependencies import package_folder
+from tweetsent_core.packs.dictionary import package_folder
 
 
 @dataclass

@@ -8,8 +8,7 @@ from itertools import combinations, islice
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
-from tweetsent_core.packs.dependencies import COMMON_ZIPF
-from tweetsent_core.packs.dictionary import without_accents
+from tweetsent_core.packs.dictionary import COMMON_ZIPF, without_accents
 from tweetsent_core.strategy import Count, Weight
 from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid, respelt

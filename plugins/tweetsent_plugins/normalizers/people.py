@@ -8,8 +8,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Ints, ranges
 from tweetsent_core.language import Language
-from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED
-from tweetsent_core.packs.phrases import Phrases
+from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Phrases
 from tweetsent_core.packs.tables import BEFORE_A_NAME, CAPITALISED
 from tweetsent_core.strategy import Weight
 from tweetsent_core.text.batch import Batch

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from tweetsent_core.language import Language
-from tweetsent_core.packs.dependencies import COMMON_ZIPF
-from tweetsent_core.text.entries import entry_of
+from tweetsent_core.packs.dictionary import COMMON_ZIPF
+from tweetsent_core.text.batch import entry_of
 from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, Word, new_token
 
 Droppable = Literal[

@@ -6,8 +6,7 @@ from itertools import product
 from typing import ClassVar
 
 from tweetsent_core.language import Language
-from tweetsent_core.packs.dependencies import COMMON_ZIPF
-from tweetsent_core.packs.dictionary import Dictionary
+from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary
 from tweetsent_core.strategy import Count, Weight
 from tweetsent_core.text.chain import LONGEST_RESPELT
 from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import pyarrow as pa
 
-from tweetsent_core.io.limits import MAX_CELL_CHARS
+from tweetsent_core.io.options import MAX_CELL_CHARS
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.source import HEAD_BYTES, Source
 from tweetsent_plugins.readers import grid

@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import string_array
+from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.reader import BadRow, Block, check_width
 from tweetsent_core.io.roles import candidates, name_key, text_candidates, unique_names
 from tweetsent_core.io.source import UNDECODED, Source
-from tweetsent_core.io.spellings import ROLES
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 _HEADER_SEARCH_ROWS = 30

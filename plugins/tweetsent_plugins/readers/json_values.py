@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.limits import MAX_JSON_DEPTH
+from tweetsent_core.io.options import MAX_JSON_DEPTH
 from tweetsent_core.io.reader import BadRow
 from tweetsent_core.io.roles import unique_names
 from tweetsent_core.io.source import UNDECODED, Source

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from tweetsent_core.errors import InputError, TweetsentError
 from tweetsent_core.io.arrays import cell_text
-from tweetsent_core.io.limits import MAX_WORKBOOK_BYTES
+from tweetsent_core.io.options import MAX_WORKBOOK_BYTES
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.source import XLS_MARK, ZIP_MARK, Source
 from tweetsent_core.io.terminal import printable

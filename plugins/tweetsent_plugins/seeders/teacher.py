@@ -9,7 +9,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints, softmax
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LABELS, one_hot
-from tweetsent_core.learning.labelled import parse_labels, read_labelled
+from tweetsent_core.learning.training import parse_labels, read_labelled
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.seeding import Posts, Seeder
 from tweetsent_core.strategy import Count, Share

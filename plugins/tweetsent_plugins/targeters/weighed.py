@@ -14,8 +14,7 @@ from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions
 from tweetsent_core.model.targets import NamingPost, Targeter
-from tweetsent_core.packs.comparisons import installed_comparisons
-from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_core.packs.folder import RESOURCES, installed_comparisons
 from tweetsent_core.text.mentions import OPENS
 from tweetsent_plugins.features.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 

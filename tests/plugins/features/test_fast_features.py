@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tweetsent_core.indexes import KeyIndex
+from tweetsent_core.arrays import KeyIndex
 from tweetsent_core.model.features import stack
 from tweetsent_plugins.features.letters import Letters
 from tweetsent_plugins.features.rule_figures import RuleFigures

@@ -1,7 +1,7 @@
 import pytest
 
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tweetsent_core import Predictor
-from tweetsent_core.packs.posts import read_all
+from tweetsent_core.reading import read_all
 
 FOLDER = Path(__file__).parent / "exports"
 INDONESIAN = {

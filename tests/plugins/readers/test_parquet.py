@@ -7,7 +7,7 @@ from pyarrow import parquet
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.times import parse_times
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.packs.folder import installed_spellings
 
 
 def test_types_are_kept_and_structs_get_dotted_names(read):

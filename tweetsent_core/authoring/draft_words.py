@@ -1,4 +1,4 @@
-"""Finds negators, contrasts and modifiers: words that the encoder reads as it reads known ones."""
+"""Finds sentiment words, negators, contrasts and modifiers by how the encoder reads them."""
 
 from collections.abc import Container, Sequence
 from itertools import compress
@@ -6,22 +6,85 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
+from tweetsent_core.arrays import Floats, draw
 from tweetsent_core.authoring.probe import PROBES, Probe, cosines
 from tweetsent_core.authoring.usage import Usage
 
+# On the scale of a feeling, from -1 to 1.
+WORTH_TESTING, CLEAR = 0.2, 0.3
+TYPICAL_WORDS = 200
+PASSAGES, PASSAGE_WEIGHT = 3, 0.4
+MOST_TESTED_IN_POSTS = 1_000
+TITLE = "Trying words in frames"
 NO_ROLE = "none"
 KNOWN = {word: table for table, words in PROBES["known_words"].items() for word in words}
 COMMONEST, NEAREST = 200, 200
-TITLE = "Looking for negators and modifiers"
+TITLE_OF_ROLES = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
 LEAST_FLIP = 1.2
 # A look-alike of another language's negator flips frames too, but makes little difference to real posts:
 # less than this, or than this share of what the strongest negator makes.
 LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST = 0.15, 0.45
-PASSAGES, FEWEST_PASSAGES = 40, 10
+ROLE_PASSAGES, FEWEST_PASSAGES = 40, 10
 FEWEST_TO_TELL_SIDE = 8
+
+
+class Felt(NamedTuple):
+    word: str
+    in_frames: list[float]
+    """How much better than a typical word it makes each frame."""
+    in_posts: list[float]
+    """What each passage loses when the word is left out."""
+
+    @property
+    def feeling(self) -> float:
+        total = sum(self.in_frames) + PASSAGE_WEIGHT * sum(self.in_posts)
+        return total / (len(self.in_frames) + PASSAGE_WEIGHT * len(self.in_posts))
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.feeling) >= CLEAR
+
+    @property
+    def is_plain(self) -> bool:
+        return all(abs(effect) < CLEAR for effect in self.in_frames)
+
+    @property
+    def score(self) -> float:
+        """On the lexicon's scale, in halves."""
+        return float(np.sign(self.feeling) * np.clip(round((abs(self.feeling) - 0.1) * 7) / 2, 0.5, 3))
+
+    @property
+    def evidence(self) -> str:
+        parts = {"in frames": self.in_frames, "in posts": self.in_posts}
+        return "; ".join(f"{name} {' '.join(f'{x:+.1f}' for x in xs)}" for name, xs in parts.items() if xs)
+
+
+def felt_words(
+    probe: Probe, words: Sequence[str], usage: Usage | None, weighty: Container[str] = ()
+) -> list[Felt]:
+    """The words that move the first frame, and the `weighty` ones, in order. Only some are `is_clear`."""
+    if not words:
+        return []
+    typical = [words[row] for row in draw(len(words), TYPICAL_WORDS, 0).tolist()]
+
+    def effects(frame: str, tried: Sequence[str]) -> Floats:
+        found = probe.feeling([frame.format(word) for word in [*tried, *typical]], TITLE)
+        moved: Floats = found[: len(tried)] - np.median(np.nan_to_num(found[len(tried) :]))
+        return moved
+
+    first, *others = PROBES["neutral_frames"]
+    screened = effects(first, words)
+    rows = ((np.abs(screened) >= WORTH_TESTING) | [word in weighty for word in words]).nonzero()[0]
+    tried = [words[row] for row in rows.tolist()]
+    framed = np.column_stack([screened[rows], *(effects(frame, tried) for frame in others)])
+    found = [Felt(word, row, []) for word, row in zip(tried, framed.tolist(), strict=True)]
+    if not usage:
+        return found
+    clear = sorted((felt.word for felt in found if felt.is_clear), key=usage.uses_of, reverse=True)
+    in_posts = probe.left_out(usage, clear[:MOST_TESTED_IN_POSTS], PASSAGES)
+    return [felt._replace(in_posts=in_posts.get(felt.word, [])) for felt in found]
 
 
 class Entry(NamedTuple):
@@ -44,7 +107,7 @@ def role_entries(
     probe: Probe, words: Sequence[str], felt: Container[str], usage: Usage | None
 ) -> tuple[list[Entry], set[str]]:
     """The entries, and the words that were read and show no sign of a role. The commonest come first."""
-    vectors = probe.vectors(words, TITLE) if words else np.zeros((0, 0))
+    vectors = probe.vectors(words, TITLE_OF_ROLES) if words else np.zeros((0, 0))
     is_read = np.isfinite(vectors.sum(axis=1)).tolist()
     if not (words := list(compress(words, is_read))):
         return [], set()
@@ -56,7 +119,7 @@ def role_entries(
         if r.table == table and r.likeness >= least
     ]
     flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
-    effects = probe.left_out(usage, flipping, PASSAGES) if usage else {}
+    effects = probe.left_out(usage, flipping, ROLE_PASSAGES) if usage else {}
     negators = set(flipping) - idle_negators(effects)
     entries = []
     for word, table, like, likeness, flip in alike:
@@ -95,13 +158,14 @@ def _side(word: str, felt: Container[str], usage: Usage) -> list[str]:
 def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats) -> list[Role]:
     """For the commonest `words`, which come first, and those most like a known word with a role."""
     known = list(KNOWN)
-    alone = cosines(vectors, probe.vectors(known, TITLE))
+    alone = cosines(vectors, probe.vectors(known, TITLE_OF_ROLES))
     has_role = np.array([table != NO_ROLE for table in KNOWN.values()])
     nearest = np.argsort(-alone[:, has_role].max(axis=1), kind="stable")[:NEAREST]
     rows = np.union1d(np.arange(min(COMMONEST, len(words))), nearest)
     tried, frames = [words[row] for row in rows], PROBES["role_frames"]
     texts = [frame.format(word) for frame in frames for word in [*tried, *known]]
-    framed = np.nan_to_num(probe.vectors(texts, TITLE)).reshape(len(frames), len(tried) + len(known), -1)
+    framed = np.nan_to_num(probe.vectors(texts, TITLE_OF_ROLES))
+    framed = framed.reshape(len(frames), len(tried) + len(known), -1)
     in_frames = [cosines(part[: len(tried)], part[len(tried) :]) for part in framed]
     likeness = np.mean([alone[rows], *in_frames], axis=0)
     flips = (probe.feeling_of(framed[1]) - probe.feeling_of(framed[0])).tolist()

@@ -15,7 +15,7 @@ from tweetsent_core.errors import InputError, TweetsentError, UsageError, choice
 from tweetsent_core.io.results import Record
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.pool_source import PoolSource
+from tweetsent_core.learning.pool import PoolSource
 from tweetsent_core.model.file import read_about
 from tweetsent_core.progress import log
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, joined, post_batches
-from tweetsent_core.packs.spellings import installed_spellings
+from tweetsent_core.packs.folder import installed_spellings
 
 
 def read_posts(

@@ -1,4 +1,4 @@
-"""Writes a new language pack: a package with tests, or only the folder of tables."""
+"""Writes a new language pack, checks one, and mines a pool for entries that one lacks."""
 
 import shlex
 from collections.abc import Iterable
@@ -7,16 +7,51 @@ from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
-from tweetsent_core.authoring.check import table_sizes
+from tweetsent_core.authoring.check import pack_faults, table_sizes
+from tweetsent_core.authoring.draft import find_pack, pack_analyzer
 from tweetsent_core.authoring.drafting import draft_pack
-from tweetsent_core.authoring.scaffold import check_names, language_of, pack_files
-from tweetsent_core.authoring.stop_words import shows_elision, spacy_stop_words
-from tweetsent_core.authoring.usage import distinct_posts
-from tweetsent_core.errors import OutputError, UsageError
+from tweetsent_core.authoring.scaffold import (
+    check_names,
+    language_of,
+    pack_files,
+    shows_elision,
+    spacy_stop_words,
+)
+from tweetsent_core.authoring.suggestions import Suggestion, suggestions
+from tweetsent_core.authoring.usage import Coverage, Usage, coverage, distinct_posts
+from tweetsent_core.errors import OutputError, TweetsentError, UsageError
 from tweetsent_core.io.atomic import staged_folder
+from tweetsent_core.packs.folder import Fault
+from tweetsent_core.progress import log
 from tweetsent_core.registry import PACKS_VARIABLE
 
 REVIEW = "review.csv"
+
+
+@dataclass
+class PackReport:
+    folder: Path
+    faults: list[Fault]
+    entries: dict[str, int]
+    """The rows in each table. Empty if the faults keep the pack from loading."""
+    coverage: Coverage | None = None
+
+
+def check_pack(pack: str | Path, posts: Iterable[object] | None = None) -> PackReport:
+    """`pack` is an installed pack's code, or a folder. With `posts`, the report has their coverage."""
+    folder = find_pack(pack)
+    report = PackReport(folder, pack_faults(folder), {})
+    try:
+        analyzer = pack_analyzer(folder)
+        report.entries = table_sizes(folder)
+    except TweetsentError:
+        if not report.faults:
+            raise
+        log.warning("The pack can't be loaded. Fix these faults and check again: there may be more.")
+        return report
+    if posts is not None:
+        report.coverage = coverage(Usage(analyzer, posts))
+    return report
 
 
 @dataclass
@@ -67,3 +102,12 @@ def new_pack(
         f"tweetsent pack check {code} --posts FILE",
     ]
     return NewPack(root, root / tables, steps, {} if empty else table_sizes(root / tables))
+
+
+def suggest_entries(
+    posts: Iterable[object], pack: str | Path, *, top: int = 50, min_count: int = 3
+) -> list[Suggestion]:
+    """Up to `top` of each kind, best first. `pack` is an installed pack's code, or a folder."""
+    if top < 1 or min_count < 1:
+        raise UsageError("--top and --min-count must be at least 1.")
+    return suggestions(Usage(pack_analyzer(find_pack(pack)), posts), top, min_count)

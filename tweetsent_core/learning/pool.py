@@ -1,0 +1,259 @@
+"""Takes a pool in: reads its files, tokenises it into shards, and finds which posts count."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
+from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
+from tweetsent_core.arrays import Bools, Floats, Ints, draw
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.arrays import string_array, to_arrow
+from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.posts import PostBatch
+from tweetsent_core.io.repair import repaired
+from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.learning import shards
+from tweetsent_core.learning.shards import ShardFiles
+from tweetsent_core.model.seeding import Posts
+from tweetsent_core.progress import log, stage
+from tweetsent_core.recipe import Recipe
+from tweetsent_core.recipe.files import as_yaml, with_absolute_files
+from tweetsent_core.text.analyzer import Part, load_batch
+from tweetsent_core.workers import Workers
+
+FEWEST_POSTS = 30
+POOL = ".tweetsent-pool.yaml"
+
+
+class PoolPart(NamedTuple):
+    table: pa.Table
+    texts: list[str]
+    authors: list[str]
+    labels: Ints
+    audited: Sequence[str] = ()
+    """Posts with an audit's label. No label of theirs or of a copy, in any part, is learned from."""
+
+
+@dataclass
+class Intake:
+    """Each array has a row for every post that was read."""
+
+    shards: list[ShardFiles]
+    labels: Ints
+    """The user's own."""
+    empty: Bools
+    unwanted: Bools
+    """Labelled with a class that the recipe leaves out."""
+    is_labelled: Bools
+    distinct: Bools
+
+    def weights(self, rows: slice, label_weight: float) -> Floats:
+        return np.where(self.is_labelled[rows], label_weight, 1.0) * self.distinct[rows]
+
+    def sample_rows(self, recipe: Recipe) -> Ints:
+        """Every labelled post, and as many of the others as the recipe allows."""
+        others = np.flatnonzero(self.distinct & ~self.is_labelled)
+        drawn = others[draw(len(others), recipe.most_posts, recipe.random_seed)]
+        return np.union1d(drawn, np.flatnonzero(self.is_labelled))
+
+    def load(self, recipe: Recipe, rows: Ints) -> Posts:
+        authors: list[str] = []
+
+        def parts() -> Iterator[Part]:
+            for shard in self.shards:
+                own = rows[slice(*rows.searchsorted([shard.rows.start, shard.rows.stop]))] - shard.start
+                authors.extend(shard.read("posts")["author"].take(to_arrow(own)).to_pylist())
+                yield Part(shard.tokens, shard.column("text"), own)
+
+        with stage("Sampling the pool"):
+            return Posts(
+                load_batch(recipe.analyzer, parts()), authors, self.labels[rows], None, recipe.label_set
+            )
+
+
+def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Intake:
+    files, hashes, empty, labels = _tokenise(recipe, parts, folder, workers)
+    if not recipe.uses_labels:
+        labels = np.full_like(labels, UNLABELLED)
+    unwanted = (labels != UNLABELLED) & ~recipe.is_learned[labels]
+    if unwanted.any():
+        log.warning(
+            "%d posts are labelled with a class that the recipe leaves out, and are not used.", unwanted.sum()
+        )
+    is_labelled = (labels != UNLABELLED) & ~empty & ~unwanted
+    distinct = _first_of_each(hashes, is_labelled) & ~empty & ~unwanted
+    if distinct.sum() < FEWEST_POSTS and not is_labelled.any():
+        raise InputError(
+            f"The pool has {distinct.sum()} different posts, and bootstrap needs at least {FEWEST_POSTS}; "
+            "thousands work better. To label a few posts, use predict."
+        )
+    return Intake(files, labels, empty, unwanted, is_labelled, distinct)
+
+
+def _tokenise(
+    recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers
+) -> tuple[list[ShardFiles], Ints, Bools, Ints]:
+    reading, hashes, empty, labels = shards.fingerprint(recipe.analyzer), [], [], []
+    labelled, audited = list[str](), list[str]()
+
+    def written() -> Iterator[ShardFiles]:
+        start = 0
+        for number, part in enumerate(part for part in parts if part.texts):
+            stripped = list(map(str.strip, part.texts))
+            hashes.append(np.fromiter(map(hash, stripped), np.int64))
+            empty.append(~np.fromiter(map(is_post, stripped), bool))
+            labels.append(part.labels)
+            labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())
+            audited.extend(part.audited)
+            yield ShardFiles.write(folder, number, start, part.table, part.texts, part.authors, reading)
+            start += len(part.texts)
+
+    files, reused = [], 0
+    with stage("Reading posts") as advance:
+        for shard, was_done in workers.map(shards.tokenise, recipe.analyzer, written()):
+            files.append(shard)
+            reused += was_done
+            advance(shard.size)
+    if not files:
+        raise InputError("The pool has no posts. Check that the file has rows under its header.")
+    if reused:
+        log.info("Resumed: %d of %d shards were already tokenised.", reused, len(files))
+    teaching = without_audit(np.concatenate(labels), labelled, audited)
+    return files, np.concatenate(hashes), np.concatenate(empty), teaching
+
+
+def _first_of_each(hashes: Ints, is_labelled: Bools) -> Bools:
+    """A repost counts once. Every labelled post counts, and stands for its unlabelled copies."""
+    first = np.zeros(len(hashes), bool)
+    first[np.unique(hashes, return_index=True)[1]] = True
+    return (first & ~np.isin(hashes, hashes[is_labelled])) | is_labelled
+
+
+def pool_parts(
+    batches: Iterable[PostBatch],
+    paths: Sequence[str | Path],
+    mapping: Mapping[str, str] | None,
+    returned: Mapping[str, Entry],
+    recipe: Recipe,
+) -> Iterator[PoolPart]:
+    """Labels that came back go to their posts in the pool. Those whose post is gone are added at the end.
+
+    An audit's labels are held out. A post that is not relevant counts as empty, so every row keeps its place.
+    """
+    names, uses_labels = recipe.label_set, recipe.uses_labels
+    wanted = {key: names.index(e.label) for key, e in returned.items() if uses_labels and not e.mark}
+    unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping, names)
+    # A label may have been given for a post's damaged text, which the pool now gives repaired.
+    mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []
+    stored_as = dict(zip(map(key_of, mended), unseen, strict=True)) | {key: key for key in wanted}
+    if wanted:
+        log.info("Using the %d labels that you gave in this folder.", len(wanted))
+    if left_out := sum(entry.mark == NOT_RELEVANT for entry in returned.values()):
+        log.info("Leaving out the %d posts that you marked as not relevant.", left_out)
+    audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
+    for posts in batches:
+        labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
+        if uses_labels and posts.column("label") is not None:
+            with _unless_not_sentiment():
+                labels = column.read(posts)
+            own += int((labels != UNLABELLED).sum())
+            audited += audited_texts(posts, labels)
+        for row, key in enumerate(map(key_of, posts.texts) if wanted else ()):
+            if key in stored_as:
+                labels[row] = wanted[stored_as[key]]
+                unseen.pop(stored_as[key], None)
+        texts = _only_relevant(posts.texts, returned)
+        yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels, audited)
+        audited = []
+    with _unless_not_sentiment():
+        column.finish()
+    if own:
+        log.info("Read %d labels in the column '%s'.", own, posts.columns["label"])
+    if unseen := {key: text for key, text in unseen.items() if text}:
+        log.warning("%d posts that you labelled are not in the pool. They are added to it.", len(unseen))
+        texts, classes = list(unseen.values()), np.array([wanted[key] for key in unseen], np.int8)
+        columns = [
+            string_array(texts).cast(field.type)
+            if field.name == posts.columns["text"]
+            else pa.nulls(len(texts), field.type)
+            for field in posts.table.schema
+        ]
+        yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
+
+
+def _only_relevant(texts: list[str], returned: Mapping[str, Entry]) -> list[str]:
+    """With an empty text in place of each post that is marked as not relevant."""
+    marked = {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}
+    return ["" if key_of(text) in marked else text for text in texts] if marked else texts
+
+
+def of_the_same_pool(batches: Iterable[PostBatch], keys: set[str], sheet: Path) -> Iterator[PostBatch]:
+    """Refuses a pool that has none of the posts with these keys, which the folder's labels were given for."""
+    is_same = False
+    for posts in batches:
+        is_same = is_same or not keys.isdisjoint(map(key_of, posts.texts))
+        yield posts
+    if not is_same:
+        raise UsageError(
+            f"{sheet.parent} holds your labels for another pool. Choose another folder or, "
+            f"to use them for this pool too, name {sheet} after the pool's files."
+        )
+
+
+@contextmanager
+def _unless_not_sentiment() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{error}\nIf that column is not sentiment, add --set trust.labels=false.") from None
+
+
+@dataclass(frozen=True)
+class PoolSource:
+    files: Sequence[str] = ()
+    """Empty if the posts came from a pipe or from memory."""
+    options: ReadOptions = DEFAULT_OPTIONS
+    mapping: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, paths: Sequence[str | Path], options: ReadOptions, mapping: Mapping[str, str] | None
+    ) -> "PoolSource":
+        is_lasting = all(str(path) != "-" and Path(path).is_file() for path in paths)
+        return cls(
+            [str(Path(path).resolve()) for path in paths] if is_lasting else [], options, mapping or {}
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> "PoolSource":
+        again = "Run tweetsent bootstrap on the pool's files, into this folder. Your labels will count."
+        data = with_absolute_files(read_mapping(folder / POOL), folder) if (folder / POOL).exists() else {}
+        if not data.get("files"):
+            raise InputError(f"{folder} doesn't say which files its posts came from. {again}")
+        if gone := [file for file in data["files"] if not Path(file).is_file()]:
+            raise InputError(f"The pool is no longer at {gone[0]}. {again}")
+        rejects = Path(data["rejects_file"]) if "rejects_file" in data else None
+        return cls(data["files"], ReadOptions(**data["options"], rejects=rejects), data["labels"])
+
+    @staticmethod
+    def mapping_in(folder: Path) -> Mapping[str, str]:
+        """What `--labels` said, which holds for the folder's sheets too."""
+        return dict(read_mapping(folder / POOL).get("labels", {})) if (folder / POOL).exists() else {}
+
+    def write(self, staging: Path, folder: Path) -> None:
+        """Files are named as the folder's recipe names them."""
+        options = {name: value for name, value in asdict(self.options).items() if value is not None}
+        data = {"files": list(self.files), "options": options, "labels": dict(self.mapping)}
+        if rejects := options.pop("rejects", None):
+            data["rejects_file"] = str(Path(rejects).resolve())
+        (staging / POOL).write_text(as_yaml(data, folder), encoding="utf-8")
+
+
+NO_FILES = PoolSource()
