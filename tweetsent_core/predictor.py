@@ -108,8 +108,8 @@ class Predictor:
 
     def explain(self, text: object, target: str | None = None) -> Explanation:
         post = post_text(text)
-        ((code, _, has_reader),) = self._groups([post])
-        unread = self._unread(self.model_for(code), self._detector.split([post])) if has_reader else {0: code}
+        ((code, _, has_model),) = self._groups([post])
+        unread = self._unread(self.model_for(code), self._detector.split([post])) if has_model else {0: code}
         if unread:
             return Explanation(post, unread[0], "", {}, [], 0.0)
         model = self.model_for(code)
@@ -120,9 +120,9 @@ class Predictor:
     def named(self, texts: Sequence[str], targets: Sequence[Target]) -> list[list[int]]:
         """For each post, the numbers of the targets that it names, in the order in which it does."""
         found: list[list[int]] = [[] for _ in texts]
-        for code, rows, has_reader in self._groups(texts):
+        for code, rows, has_model in self._groups(texts):
             find = MentionFinder(
-                self.model_for(code).analyzer.language if has_reader else Language(Tables(code))
+                self.model_for(code).analyzer.language if has_model else Language(Tables(code))
             )
             for row in rows:
                 found[row] = list(dict.fromkeys(each.target for each in find(composed(texts[row]), targets)))
@@ -146,12 +146,12 @@ class Predictor:
         if self.lang != AUTO:
             return self._answer(_Task(self.lang, range(len(texts)), texts, each, must_name)), []
         groups = self._groups(posts := self._detector.split(texts))
-        if len(groups) == 1 and groups[0].has_reader:
+        if len(groups) == 1 and groups[0].has_model:
             return self._answer(_Task(groups[0].code, groups[0].rows, posts, each, must_name)), []
         found, left = Predictions.empty(len(posts), self.label_set, has_targets=each is not None), []
         for group in groups:
-            code, rows, has_reader = group
-            if not has_reader:
+            code, rows, has_model = group
+            if not has_model:
                 for row in rows:
                     found.languages[row] = code
                 continue

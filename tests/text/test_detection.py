@@ -99,7 +99,7 @@ def test_posts_in_bulk_are_grouped_as_a_few_are(detector, sample_of, monkeypatch
     few = list(detector.groups(texts, ["en", "es", "xx"]))
     monkeypatch.setattr(vocabulary, "FEWEST_IN_BULK", 3)
     assert list(detector.groups(texts, ["en", "es", "xx"])) == few
-    assert [group.has_reader for group in few] == [True, True, True, False, False]
+    assert [group.has_model for group in few] == [True, True, True, False, False]
 
 
 def test_only_the_given_packs_take_part():

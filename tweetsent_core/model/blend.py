@@ -52,10 +52,10 @@ class PretrainedClassifier(Classifier):
 
 
 class BlendedModel(Model):
-    def __init__(self, base: Model, reader: PretrainedClassifier) -> None:
+    def __init__(self, base: Model, encoder: PretrainedClassifier) -> None:
         super().__init__(base.analyzer, base.overruled)
-        self.base, self.reader = base, reader
-        self.uses_all_cores = reader.uses_all_cores
+        self.base, self.encoder = base, encoder
+        self.uses_all_cores = encoder.uses_all_cores
 
     def probabilities(self, batch: Batch) -> Floats:
         found = self.base.probabilities(batch)
@@ -64,8 +64,8 @@ class BlendedModel(Model):
         return found
 
     def is_doubtful(self, batch: Batch, base_probabilities: Floats) -> Bools:
-        """The posts whose answer the reader might change. The rules' probabilities can't tell."""
-        is_sure = (base_probabilities.max(axis=1) > self.reader.sure_above) & isinstance(
+        """The posts whose answer the encoder might change. The rules' probabilities can't tell."""
+        is_sure = (base_probabilities.max(axis=1) > self.encoder.sure_above) & isinstance(
             self.base, TrainedModel
         )
         doubtful: Bools = ~is_sure | (batch.ends - batch.starts > LONGEST_SKIPPED)
@@ -73,21 +73,21 @@ class BlendedModel(Model):
 
     def read(self, batch: Batch) -> tuple[Floats, Floats]:
         """Each post's vector, and its blended score for each label."""
-        vectors = self.reader.vectors(self.as_seen(batch))
+        vectors = self.encoder.vectors(self.as_seen(batch))
         with np.errstate(divide="ignore"):
             base = np.log(self.base.probabilities(batch)).clip(min=-30)
-        return vectors, self.reader.pretrained_scores(vectors, self.lang) + self.reader.base_weight * base
+        return vectors, self.encoder.pretrained_scores(vectors, self.lang) + self.encoder.base_weight * base
 
     def with_words(self, own: Tables) -> "BlendedModel":
-        return BlendedModel(self.base.with_words(own), self.reader)
+        return BlendedModel(self.base.with_words(own), self.encoder)
 
     def contributions(self, post: Batch) -> list[Contributions]:
         def scores(batch: Batch) -> Floats:
-            return self.reader.pretrained_scores(self.reader.vectors(self.as_seen(batch)), self.lang)
+            return self.encoder.pretrained_scores(self.encoder.vectors(self.as_seen(batch)), self.lang)
 
         is_asked = self.is_doubtful(post, self.base.probabilities(post))[0]
         role = (
-            f"counts {self.reader.base_weight:g} times"
+            f"counts {self.encoder.base_weight:g} times"
             if is_asked
             else "so sure that the encoder was not asked"
         )

@@ -52,7 +52,7 @@ class Group(NamedTuple):
 
     code: str
     rows: Sequence[int]
-    has_reader: bool
+    has_model: bool
 
     def is_rare_among(self, posts: int) -> bool:
         return len(self.rows) < posts * RARE_SHARE

@@ -90,7 +90,8 @@ class Weighed(Targeter):
         if not isinstance(model, BlendedModel):
             return self.scores(model, posts)
         return (
-            _reader_scores(model, posts) + self.scores(model.base, posts) * model.reader.target_base_weight()
+            _encoder_scores(model, posts)
+            + self.scores(model.base, posts) * model.encoder.target_base_weight()
         )
 
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
@@ -127,7 +128,7 @@ class Weighed(Targeter):
             ]
         total = np.sum([values for _, values in parts], axis=0)
         if isinstance(model, BlendedModel):
-            alone, weight = _reader_scores(model, [post])[0], model.reader.target_base_weight()
+            alone, weight = _encoder_scores(model, [post])[0], model.encoder.target_base_weight()
             parts = [("the encoder", alone), *((name, values * weight) for name, values in parts)]
             total = alone + total * weight
         listed = [(name, values.tolist()) for name, values in parts]
@@ -152,8 +153,8 @@ def _read(model: Model, texts: list[str]) -> Floats:
     return model.probabilities(model.analyzer([text.replace(OPENS, STAND_IN) for text in texts]))
 
 
-def _reader_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
-    return model.reader.target_scores(model.as_seen(model.analyzer([post.marked() for post in posts])))
+def _encoder_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
+    return model.encoder.target_scores(model.as_seen(model.analyzer([post.marked() for post in posts])))
 
 
 def _titled(name: str, evidence: Evidence) -> str:
