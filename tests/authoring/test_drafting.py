@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from tweetsent_core.authoring import drafting, stop_words
+from tweetsent_core.authoring import drafting
 from tweetsent_core.authoring.draft_words import idle_negators
 from tweetsent_core.authoring.probe import Probe, group_words
 from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
@@ -112,7 +112,7 @@ def test_capitals_mark_names_unless_many_words_have_them(written, names):
 
 
 def test_a_missing_spacy_is_reported(monkeypatch, caplog):
-    monkeypatch.setattr(stop_words, "find_spec", lambda name: None)
+    monkeypatch.setattr(scaffold, "find_spec", lambda name: None)
     assert spacy_stop_words("it") == []
     assert "spaCy is not installed" in caplog.text
 

@@ -10,7 +10,6 @@ from sklearn.linear_model import RidgeClassifier
 
 from tweetsent_core import InputError, PluginError, load_model, train
 from tweetsent_core.model import file as model_file
-from tweetsent_core.model import state
 from tweetsent_core.packs import folder
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -105,8 +104,8 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(saved, monkeypatch):
 
 def test_a_plugin_may_keep_a_scikit_learn_estimator_but_no_other_object():
     files = {}
-    data = state.encode({"$": 1, "ridge": RidgeClassifier().fit([[0], [1]], [0, 1])}, files)
-    restored = state.decode(json.loads(json.dumps(data)), files.__getitem__)
+    data = model_file.encode({"$": 1, "ridge": RidgeClassifier().fit([[0], [1]], [0, 1])}, files)
+    restored = model_file.decode(json.loads(json.dumps(data)), files.__getitem__)
     assert (restored["$"], restored["ridge"].predict([[1]]).tolist()) == (1, [1])
     with pytest.raises(PluginError, match="can't hold"):
-        state.encode(io.StringIO, {})
+        model_file.encode(io.StringIO, {})

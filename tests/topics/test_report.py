@@ -5,7 +5,7 @@ import pytest
 
 from tweetsent_core.model.evidence import sentiment_marks, word_scores
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.topics import listing
+from tweetsent_core.topics import report as topics_report
 from tweetsent_core.workflows.monitor import monitor
 
 MARKUP = "😀 </script><!-- <img src=x onerror=window.ran=1> {{ 7*7 }} lost suitcase, awful " + "w" * 200
@@ -118,7 +118,7 @@ def test_a_focus_narrows_the_page_and_keeps_the_others_to_compare(browser, posts
 
 
 def test_a_large_feed_highlights_the_first_posts_of_every_topic(browser, posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(listing, "MOST_HIGHLIGHTED", 3)
+    monkeypatch.setattr(topics_report, "MOST_HIGHLIGHTED", 3)
     monitor([*posts, "R&amp;D is awful"], "en", model="rules").save(tmp_path)
     page = browser.new_page()
     page.goto((tmp_path / "report.html").as_uri())

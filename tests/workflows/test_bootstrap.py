@@ -14,7 +14,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
-from tweetsent_core.learning import labelling, seeds
+from tweetsent_core.learning import pipeline
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
 
@@ -141,7 +141,7 @@ def test_an_interrupted_run_resumes_and_processes_change_nothing(large_pool, tmp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(seeds, "_seed", interrupt)
+        patch.setattr(pipeline, "_seed", interrupt)
         run("resumed", 1)
     with caplog.at_level("INFO", "tweetsent"):
         run("resumed", 1)
@@ -154,13 +154,13 @@ def test_no_worker_holds_memory_during_training(large_pool, tmp_path, monkeypatc
     others, alive = set(multiprocessing.active_children()), {}
 
     def watch(name):
-        step = getattr(labelling, name)
+        step = getattr(pipeline, name)
 
         def watched(*arguments):
             alive[name] = len(set(multiprocessing.active_children()) - others)
             return step(*arguments)
 
-        monkeypatch.setattr(labelling, name, watched)
+        monkeypatch.setattr(pipeline, name, watched)
 
     watch("seed_pool")
     watch("fit_model")
