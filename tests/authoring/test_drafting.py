@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from tweetsent_core.authoring import drafting
+from tweetsent_core.authoring import drafting, scaffold
 from tweetsent_core.authoring.draft_words import idle_negators
 from tweetsent_core.authoring.probe import Probe, group_words
 from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
@@ -13,7 +13,7 @@ from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_settings
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.workflows import pack_new
+from tweetsent_core.workflows import pack
 from tweetsent_core.workflows.pack import check_pack, new_pack
 
 THINGS = ("il film", "questo albergo", "il pranzo", "l'ufficio", "il treno", "quel libro")
@@ -27,7 +27,7 @@ STOP_WORDS = ["il", "della", "non", "senza", "ottimo", "l'", "un'", "dell'"]
 def made(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(drafting, "MOST_LISTED_WORDS", 200)
-        patch.setattr(pack_new, "spacy_stop_words", lambda language: STOP_WORDS)
+        patch.setattr(pack, "spacy_stop_words", lambda language: STOP_WORDS)
         return new_pack("it", tmp_path_factory.mktemp("draft") / "it", data_only=True, posts=POSTS)
 
 

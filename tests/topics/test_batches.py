@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tweetsent_core import monitor
 from tweetsent_core.text.batch import redacted
-from tweetsent_core.topics import keywords
+from tweetsent_core.topics import keywords, themes
 from tweetsent_plugins.clusterers import agglomerative
 
 
