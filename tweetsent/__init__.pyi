@@ -1,0 +1,1 @@
+from tweetsent_core import *  # noqa: F403
