@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import iter_modules
 
-from tweetsent_core.hookspecs import Plugin, hookimpl
+from tweetsent.plugin import Plugin, hookimpl
 from tweetsent_plugins.languages import packs_and_recipes
 
 

@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.model.choosing import Chooser
-from tweetsent_core.strategy import Count, Share, Weight
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.tokens import Kind
+from tweetsent.plugin import Batch, Chooser, Count, Floats, Ints, Kind, Share, Weight
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
+from tweetsent.plugin import Floats, Ints, Matrix
 
 Weights = tuple[Floats, Floats]
 Fit = Callable[[Matrix, Floats], Weights]

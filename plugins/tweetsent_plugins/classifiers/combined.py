@@ -6,10 +6,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, Matrix, draw
-from tweetsent_core.errors import UsageError
-from tweetsent_core.model.classifiers import Classifier, LinearPart
-from tweetsent_core.strategy import Seed, Weight
+from tweetsent.plugin import Bools, Classifier, Floats, LinearPart, Matrix, Seed, UsageError, Weight, draw
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.naive_bayes import NaiveBayes
 from tweetsent_plugins.classifiers.svm import LinearSvm

@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.model.classifiers import Classifier, balanced
-from tweetsent_core.progress import stage
-from tweetsent_core.strategy import Count, Positive, Range, Seed, Share
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import (
+    Batch,
+    Classifier,
+    Count,
+    Floats,
+    Positive,
+    Range,
+    Seed,
+    Share,
+    balanced,
+    softmax,
+    stage,
+)
 from tweetsent_plugins.classifiers.encoder_cache import Weights, cached_vectors, cached_weights, digest
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.io.atomic import atomic_file
+from tweetsent.plugin import atomic_file
 
 Vectors = NDArray[np.float32]
 Weights = dict[str, NDArray[np.float16]]

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.errors import PluginError, UsageError, missing_extra
-from tweetsent_core.inputs import unescaped
-from tweetsent_core.progress import log
+from tweetsent.plugin import PluginError, UsageError, log, missing_extra, unescaped
 from tweetsent_plugins.classifiers.encoder_cache import Vectors, Weights, digest
 
 try:

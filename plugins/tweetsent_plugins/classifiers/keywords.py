@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
-from tweetsent_core.strategy import Positive
+from tweetsent.plugin import Floats, Matrix, Positive
 from tweetsent_plugins.classifiers.calibration import Weights
 from tweetsent_plugins.classifiers.maxent import INTERCEPT_PULL, MaximumEntropy
 from tweetsent_plugins.classifiers.word_evidence import word_ratios

@@ -5,9 +5,17 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix, softmax
-from tweetsent_core.model.classifiers import LinearClassifier, balanced
-from tweetsent_core.strategy import Count, Positive, Range, Share
+from tweetsent.plugin import (
+    Count,
+    Floats,
+    LinearClassifier,
+    Matrix,
+    Positive,
+    Range,
+    Share,
+    balanced,
+    softmax,
+)
 from tweetsent_plugins.classifiers.calibration import Weights, calibrated
 
 # A light pull on the intercept keeps it finite when a class has almost no weight.

@@ -5,13 +5,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.errors import UsageError
-from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.model.blend import PretrainedClassifier
-from tweetsent_core.progress import stage
-from tweetsent_core.strategy import Positive, Share
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import (
+    ANY_LANGUAGE,
+    Batch,
+    Floats,
+    Positive,
+    PretrainedClassifier,
+    Share,
+    UsageError,
+    softmax,
+    stage,
+)
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual_network import (
     SHIPPED_ENCODER,

@@ -11,9 +11,7 @@ from typing import Any, Final, Literal
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_core.workers import usable_cores
+from tweetsent.plugin import RESOURCES, Floats, softmax, usable_cores
 
 # Stored models name their encoder, so a retrained one must get a new name.
 EncoderName = Literal["multilingual-1", "multilingual-2", "topics-1"]

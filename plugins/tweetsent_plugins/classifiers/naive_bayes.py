@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
-from tweetsent_core.errors import UsageError
-from tweetsent_core.model.classifiers import LinearClassifier, balanced
-from tweetsent_core.strategy import Positive, Share
+from tweetsent.plugin import Floats, LinearClassifier, Matrix, Positive, Share, UsageError, balanced
 
 
 def log_word_probabilities(counts: Floats, smoothing: float) -> Floats:

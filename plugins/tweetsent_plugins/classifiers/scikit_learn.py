@@ -10,12 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix, softmax
-from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.model.classifiers import Classifier, balanced
-from tweetsent_core.model.file import encode
-from tweetsent_core.progress import log
-from tweetsent_core.strategy import Count, Seed, Share
+from tweetsent.plugin import (
+    Classifier,
+    Count,
+    Floats,
+    InputError,
+    Matrix,
+    Seed,
+    Share,
+    UsageError,
+    balanced,
+    choices,
+    encode,
+    log,
+    softmax,
+)
 
 SPARSE_COLUMNS, DENSE_COLUMNS = 10_000, 1_000
 POSTS_AT_ONCE = 1_000

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.tokens import Flag, Kind
-from tweetsent_core.text.vocabulary import HIDDEN
+from tweetsent.plugin import HIDDEN, Batch, Flag, Kind
 from tweetsent_plugins.normalizers.non_answers import NON_ANSWER
 from tweetsent_plugins.normalizers.people import PERSON
 

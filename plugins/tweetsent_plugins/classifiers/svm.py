@@ -5,9 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
-from tweetsent_core.model.classifiers import LinearClassifier, balanced
-from tweetsent_core.strategy import Positive, Range, Share
+from tweetsent.plugin import Floats, LinearClassifier, Matrix, Positive, Range, Share, balanced
 from tweetsent_plugins.classifiers.calibration import Weights, calibrated
 
 

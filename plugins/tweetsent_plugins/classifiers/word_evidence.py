@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
+from tweetsent.plugin import Floats, Matrix
 
 
 def word_ratios(counts: Floats, smoothing: float) -> Floats:

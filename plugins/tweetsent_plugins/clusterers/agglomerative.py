@@ -11,9 +11,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
-from tweetsent_core.strategy import Range
-from tweetsent_core.topics.steps import Clusterer
+from tweetsent.plugin import Clusterer, Floats, Ints, Matrix, Range
 
 # Each pass: how it sorts, and how far from the threshold towards 1 it stops. Sure merges come first.
 PASSES = (

@@ -3,8 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tweetsent_core.strategy import Count, Share, Weight
-from tweetsent_core.topics.steps import Priority, TopicFacts, Verdict
+from tweetsent.plugin import Count, Priority, Share, TopicFacts, Verdict, Weight
 
 STRONG = 0.8
 ONE_SIDED_90_PERCENT = 1.28

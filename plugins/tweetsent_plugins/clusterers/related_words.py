@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix, unit_rows
-from tweetsent_core.strategy import Count, Share
+from tweetsent.plugin import Count, Matrix, Share, unit_rows
 from tweetsent_plugins.clusterers.agglomerative import AverageLinkage, in_parts
 
 MOST_KEYWORDS = 2_000

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
-from tweetsent_core.strategy import Count, Range, Share
-from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
+from tweetsent.plugin import Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
 
 # Words this alike are one subject, however much of the feed it takes up.
 INSEPARABLE = 0.5

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.strategy import Share, Weight
-from tweetsent_core.topics.steps import KeywordCounts, Weighting
+from tweetsent.plugin import Floats, Ints, KeywordCounts, Share, Weight, Weighting
 
 # In a small pool, any word that is shared at all is in a large share of the posts.
 NEVER_TOO_FREQUENT = 20

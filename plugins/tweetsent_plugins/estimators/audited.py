@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, is_rare, wilson
-from tweetsent_core.strategy import Positive
+from tweetsent.plugin import Estimate, Estimator, Evidence, Floats, Positive, is_rare, wilson
 
 USUAL_SPREAD = 0.2 * 0.8
 

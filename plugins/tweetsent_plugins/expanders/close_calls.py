@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.seeding import Shard
-from tweetsent_core.strategy import Positive, Weight
+from tweetsent.plugin import Floats, Positive, Shard, Weight
 from tweetsent_plugins.classifiers.word_evidence import word_excess
 from tweetsent_plugins.expanders.steady import SteadyEm
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tweetsent_core.model.seeding import Expander
+from tweetsent.plugin import Expander
 
 
 @dataclass

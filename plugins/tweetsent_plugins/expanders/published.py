@@ -5,11 +5,18 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
-from tweetsent_core.progress import stage
-from tweetsent_core.strategy import Count, Share, Weight
+from tweetsent.plugin import (
+    Count,
+    Expander,
+    Feature,
+    Floats,
+    Shard,
+    ShardedPool,
+    Share,
+    Weight,
+    softmax,
+    stage,
+)
 from tweetsent_plugins.classifiers.naive_bayes import log_priors, log_word_probabilities
 from tweetsent_plugins.features.tokens import JoinedNegation
 

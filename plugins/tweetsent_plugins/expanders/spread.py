@@ -5,11 +5,16 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.model.blend import PretrainedClassifier
-from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
-from tweetsent_core.strategy import Positive
+from tweetsent.plugin import (
+    Expander,
+    Feature,
+    Floats,
+    Positive,
+    PretrainedClassifier,
+    Shard,
+    ShardedPool,
+    softmax,
+)
 from tweetsent_plugins.classifiers.multilingual import small_encoder
 from tweetsent_plugins.features.meaning import Meaning
 

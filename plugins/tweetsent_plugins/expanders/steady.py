@@ -5,12 +5,20 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
-from tweetsent_core.labels import NEUTRAL
-from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
-from tweetsent_core.progress import stage
-from tweetsent_core.strategy import Count, Positive, Share, Weight
+from tweetsent.plugin import (
+    NEUTRAL,
+    Count,
+    Expander,
+    Feature,
+    Floats,
+    Positive,
+    Shard,
+    ShardedPool,
+    Share,
+    Weight,
+    softmax,
+    stage,
+)
 from tweetsent_plugins.classifiers.word_evidence import evidence, word_ratios
 from tweetsent_plugins.features.tokens import Words
 

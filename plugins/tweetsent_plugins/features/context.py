@@ -7,12 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Ints, Matrix, last_before
-from tweetsent_core.model.features import Feature
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import Stop, stops
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import Batch, Bools, Feature, Ints, Matrix, PerWord, Stop, Weight, last_before, stops
 
 QUESTION, BEFORE, AFTER = "in a question", "before a contrast", "after a contrast"
 DENIED, UNDONE = "in a denied opinion", "before a closing no"

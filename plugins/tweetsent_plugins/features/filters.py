@@ -10,14 +10,22 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, last_before
-from tweetsent_core.model.features import Feature
-from tweetsent_core.strategy import Range, Weight
-from tweetsent_core.text.batch import Analysis, Batch
-from tweetsent_core.text.chain import Chain
-from tweetsent_core.text.negation import negated_late, stops
-from tweetsent_core.text.tokens import Kind
-from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, ChunkCache
+from tweetsent.plugin import (
+    HIDDEN,
+    RESERVED,
+    Analysis,
+    Batch,
+    Chain,
+    ChunkCache,
+    Feature,
+    Ints,
+    Kind,
+    Range,
+    Weight,
+    last_before,
+    negated_late,
+    stops,
+)
 
 Filter = Literal[
     "no_emoticons", "no_mentions", "no_rt", "no_links", "no_hash_signs", "no_hashtags",

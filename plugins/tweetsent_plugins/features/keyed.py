@@ -8,13 +8,23 @@ from typing import Literal, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, KeyIndex, Matrix
-from tweetsent_core.language import Language
-from tweetsent_core.model.features import Feature, Weigher
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.batch import Batch, without_private
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import HIDDEN, PerWord
+from tweetsent.plugin import (
+    HIDDEN,
+    Batch,
+    Count,
+    Feature,
+    Floats,
+    Ints,
+    KeyIndex,
+    Kind,
+    Language,
+    Matrix,
+    PerWord,
+    Weigher,
+    Weight,
+    Word,
+    without_private,
+)
 
 LONGEST_LISTED_NUMBER = 5
 

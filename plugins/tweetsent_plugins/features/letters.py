@@ -6,13 +6,22 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
-from tweetsent_core.model.features import Feature, Weigher
-from tweetsent_core.strategy import Count, Range, Weight
-from tweetsent_core.text.batch import Batch, without_private
-from tweetsent_core.text.negation import negated
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import (
+    Batch,
+    Count,
+    Feature,
+    Floats,
+    Ints,
+    Kind,
+    Matrix,
+    PerWord,
+    Range,
+    Weigher,
+    Weight,
+    Word,
+    negated,
+    without_private,
+)
 
 LONGEST_WORD = 30
 MULTIPLIER = np.uint32(2654435761)

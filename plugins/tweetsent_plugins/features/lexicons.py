@@ -8,11 +8,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
-from tweetsent_core.errors import UsageError
-from tweetsent_core.progress import log
-from tweetsent_core.strategy import Count, Positive
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Count, Floats, Ints, Matrix, Positive, UsageError, log
 from tweetsent_plugins.features.filters import Filter, FilteredFeature, Reach, negation_depths
 from tweetsent_plugins.features.lexicon_figures import (
     WRITTEN_FIGURES,

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Matrix
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 
 MARKS = {

@@ -6,11 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.blend import PretrainedClassifier
-from tweetsent_core.model.features import Feature
-from tweetsent_core.strategy import Positive
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Feature, Floats, Positive, PretrainedClassifier
 from tweetsent_plugins.classifiers.multilingual import small_encoder
 
 

@@ -7,10 +7,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.errors import UsageError
-from tweetsent_core.strategy import Count, Range, Share
-from tweetsent_core.text.batch import Batch, without_private
+from tweetsent.plugin import Batch, Count, Matrix, Range, Share, UsageError, without_private
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature, Reach, negation_depths
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, runs, tfidf, word_ngrams
 

@@ -9,11 +9,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.errors import PluginError, UsageError, missing_extra
-from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.progress import log
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import ANY_LANGUAGE, Batch, Matrix, PluginError, UsageError, log, missing_extra
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, tfidf
 

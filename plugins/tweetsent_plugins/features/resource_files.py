@@ -7,11 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tweetsent_core.errors import InputError
-from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.io.source import UNDECODED, Source, input_errors
-from tweetsent_core.progress import log
-from tweetsent_core.text.batch import Batch, without_private
+from tweetsent.plugin import (
+    UNDECODED,
+    Batch,
+    InputError,
+    ReadOptions,
+    Source,
+    input_errors,
+    log,
+    without_private,
+)
 
 MPQA_CLUE = re.compile(r"type=.*\bword1=(\S+).*\bpriorpolarity=(\S+).*")
 SIGNS = {"positive": 1.0, "negative": -1.0, "weakneg": -1.0, "strongneg": -1.0, "strongpos": 1.0}
@@ -26,7 +31,7 @@ def pool_or(training: Batch, pool_files: Sequence[str]) -> Batch:
     """The posts to learn words from: those in `pool_files` or, with no files, the training posts."""
     if not pool_files:
         return without_private(training)
-    from tweetsent_core.reading import read_all
+    from tweetsent.plugin import read_all
 
     key = ("pool", *pool_files)
     if key not in training.shared:

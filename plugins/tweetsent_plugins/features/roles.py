@@ -7,13 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.model.features import Feature
-from tweetsent_core.packs.lexicon import IN_PHRASE
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.batch import Batch, without_private
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import (
+    IN_PHRASE,
+    Batch,
+    Count,
+    Feature,
+    Kind,
+    Matrix,
+    PerWord,
+    Weight,
+    Word,
+    without_private,
+)
 from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, word_ngrams
 
 ROLES = np.array(["", "NEGATOR", "POSITIVE", "NEGATIVE", "INTENSIFIER", "DIMINISHER"], object)

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.model.features import Feature
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Feature, Matrix, Weight
 
 FIGURES = ("total", "sum", "strongest", "last", "emoji and emoticons")
 

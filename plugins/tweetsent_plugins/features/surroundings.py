@@ -6,14 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, Ints, last_before
-from tweetsent_core.packs.folder import GAP
-from tweetsent_core.packs.tables import COMPARISON_ROLES
-from tweetsent_core.text.batch import TEXTS, Batch
-from tweetsent_core.text.mentions import OPENS
-from tweetsent_core.text.negation import Stop, stops
-from tweetsent_core.text.tokens import Flag, Kind
-from tweetsent_core.text.vocabulary import MENTION, RESERVED, PerWord
+from tweetsent.plugin import (
+    COMPARISON_ROLES,
+    GAP,
+    MENTION,
+    OPENS,
+    RESERVED,
+    TEXTS,
+    Batch,
+    Bools,
+    Flag,
+    Floats,
+    Ints,
+    Kind,
+    PerWord,
+    Stop,
+    last_before,
+    stops,
+)
 
 IS_MARK = PerWord.each(lambda word: word.text == OPENS, bool)
 WORDS_BEFORE, WORDS_AFTER, WORDS_NEAR = 3, 4, 5

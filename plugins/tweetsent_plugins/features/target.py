@@ -6,10 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.model.features import Feature
-from tweetsent_core.packs.folder import installed_comparisons
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Feature, Floats, Ints, installed_comparisons
 from tweetsent_plugins.features.keyed import KeyedFeature
 from tweetsent_plugins.features.surroundings import CLAUSE, CUES, PARTS, PLACES, Surroundings
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
+from tweetsent.plugin import Floats, Matrix
 
 Run = TypeVar("Run", str, list[str])
 

@@ -5,10 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
-from tweetsent_core.strategy import Range
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import negated
+from tweetsent.plugin import Batch, Ints, Range, negated
 from tweetsent_plugins.features.keyed import KeyedFeature
 
 

@@ -7,9 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Matrix
-from tweetsent_core.progress import log
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Matrix, log
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 
 # VADER's time grows with the square of a post's length.

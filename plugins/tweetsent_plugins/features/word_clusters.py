@@ -8,10 +8,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
-from tweetsent_core.errors import UsageError
-from tweetsent_core.strategy import Count, Range
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Count, Floats, Matrix, Range, UsageError
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature
 from tweetsent_plugins.features.resource_files import pool_or, read_clusters
 from tweetsent_plugins.features.term_counts import TermCounter

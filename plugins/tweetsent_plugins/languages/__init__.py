@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from tweetsent_core.hookspecs import Plugin
+from tweetsent.plugin import Plugin
 
 PLUGINS = [("lexicon", "vader", "vader:VaderLexicon")]
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tweetsent_core.packs.borrowed import BorrowedLexicon
-from tweetsent_core.packs.dictionary import package_folder
+from tweetsent.plugin import BorrowedLexicon, package_folder
 
 
 @dataclass

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
-from tweetsent_core.text.tokens import CharacterNormalizer
+from tweetsent.plugin import CharacterNormalizer
 
 APOSTROPHES = "’‘ʼ´`′"
 INVISIBLE = re.compile(

@@ -6,9 +6,7 @@ from functools import cache, lru_cache, partial
 from math import inf
 from typing import ClassVar
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.writing import unspaced_run
-from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, new_token
+from tweetsent.plugin import Flag, Kind, Language, Normalizer, Rewrite, Token, new_token, unspaced_run
 
 LONGEST_SEGMENTED = 40
 OPENING = 4

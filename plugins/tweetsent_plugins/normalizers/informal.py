@@ -6,11 +6,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, islice
 
-from tweetsent_core.errors import UsageError
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import COMMON_ZIPF, without_accents
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
+from tweetsent.plugin import (
+    COMMON_ZIPF,
+    Count,
+    Flag,
+    Language,
+    Normalizer,
+    Rewrite,
+    Token,
+    UsageError,
+    Weight,
+    without_accents,
+)
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid, respelt
 
 MOST_PAIRS = 30

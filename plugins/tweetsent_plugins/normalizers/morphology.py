@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import ClassVar
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import Dictionary
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
+from tweetsent.plugin import Dictionary, Flag, Language, Normalizer, Rewrite, Token, Weight
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
 
 DOUBLED = re.compile(r"([^\W\d]{2,})(?:2([^\W\d]{0,4})|-\1([^\W\d]{0,4}))")

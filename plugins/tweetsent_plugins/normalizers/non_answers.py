@@ -4,12 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.lexicon import UNLISTED
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import UNLISTED, Batch, Kind, Language, PerWord, PostNormalizer, RewritePosts, Word
 
 NON_ANSWER = Word("<non-answer>", "", Kind.MENTION)
 MOST_TOKENS = 14

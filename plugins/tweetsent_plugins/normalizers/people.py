@@ -6,15 +6,25 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Ints, ranges
-from tweetsent_core.language import Language
-from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Phrases
-from tweetsent_core.packs.tables import BEFORE_A_NAME, CAPITALISED
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
-from tweetsent_core.text.tokens import Flag, Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import (
+    BEFORE_A_NAME,
+    CAPITALISED,
+    IN_PHRASE,
+    UNLISTED,
+    Batch,
+    Bools,
+    Flag,
+    Ints,
+    Kind,
+    Language,
+    PerWord,
+    Phrases,
+    PostNormalizer,
+    RewritePosts,
+    Weight,
+    Word,
+    ranges,
+)
 
 PERSON = Word("<person>", "", Kind.MENTION)
 # How a word must be written to count: any way, with a capital, or with one that no sentence's start explains.

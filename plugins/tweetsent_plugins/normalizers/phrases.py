@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.language import Language
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
-from tweetsent_core.text.tokens import Kind
+from tweetsent.plugin import Batch, Kind, Language, PostNormalizer, RewritePosts
 
 
 @dataclass

@@ -4,10 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import COMMON_ZIPF
-from tweetsent_core.text.batch import entry_of
-from tweetsent_core.text.tokens import Flag, Kind, Normalizer, Rewrite, Token, Word, new_token
+from tweetsent.plugin import (
+    COMMON_ZIPF,
+    Flag,
+    Kind,
+    Language,
+    Normalizer,
+    Rewrite,
+    Token,
+    Word,
+    entry_of,
+    new_token,
+)
 
 Droppable = Literal[
     "link", "mention", "hashtag", "number", "emoticon", "emoji", "punctuation", "rt", "stopword"

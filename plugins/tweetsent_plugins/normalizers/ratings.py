@@ -10,13 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED
-from tweetsent_core.packs.tables import RATING_GRADES
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import (
+    IN_PHRASE,
+    RATING_GRADES,
+    UNLISTED,
+    Batch,
+    Kind,
+    Language,
+    PerWord,
+    PostNormalizer,
+    RewritePosts,
+    Word,
+)
 
 FULL_STARS, HOLLOW_STARS = "★⭐", "☆✩"
 NUMBER = re.compile(r"\d{1,3}(?:[.,]\d\d?)?")

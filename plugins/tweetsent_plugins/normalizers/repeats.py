@@ -5,11 +5,18 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import ClassVar
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.chain import LONGEST_RESPELT
-from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
+from tweetsent.plugin import (
+    COMMON_ZIPF,
+    LONGEST_RESPELT,
+    Count,
+    Dictionary,
+    Flag,
+    Language,
+    Normalizer,
+    Rewrite,
+    Token,
+    Weight,
+)
 from tweetsent_plugins.normalizers.restraint import is_valid
 
 RUN = re.compile(r"([^\W\d])\1+")

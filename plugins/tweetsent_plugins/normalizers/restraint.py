@@ -1,7 +1,6 @@
 """Reasons to leave a word as it was typed, shared by the steps that guess."""
 
-from tweetsent_core.language import Language
-from tweetsent_core.text.tokens import Flag, Token
+from tweetsent.plugin import Flag, Language, Token
 
 LIKE_A_NAME = Flag.TITLE | Flag.CAPITALS | Flag.IN_HASHTAG
 

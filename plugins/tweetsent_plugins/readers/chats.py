@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from tweetsent_core.io.reader import BadRow, Reader, Record
-from tweetsent_core.io.source import Source
+from tweetsent.plugin import BadRow, Reader, Record, Source
 from tweetsent_plugins.readers.grid import text_schema
 
 _DATE = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?"

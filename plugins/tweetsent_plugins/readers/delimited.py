@@ -11,9 +11,7 @@ from typing import Any, ClassVar
 
 import pyarrow as pa
 
-from tweetsent_core.io.options import MAX_CELL_CHARS
-from tweetsent_core.io.reader import BadRow, Block, Reader
-from tweetsent_core.io.source import HEAD_BYTES, Source
+from tweetsent.plugin import HEAD_BYTES, MAX_CELL_CHARS, BadRow, Block, Reader, Source
 from tweetsent_plugins.readers import grid
 from tweetsent_plugins.readers.chats import MESSAGE_START
 from tweetsent_plugins.readers.grid import Row

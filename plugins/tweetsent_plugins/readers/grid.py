@@ -6,12 +6,20 @@ from itertools import dropwhile, islice
 
 import pyarrow as pa
 
-from tweetsent_core.errors import InputError
-from tweetsent_core.io.arrays import string_array
-from tweetsent_core.io.options import ROLES
-from tweetsent_core.io.reader import BadRow, Block, check_width
-from tweetsent_core.io.roles import candidates, name_key, text_candidates, unique_names
-from tweetsent_core.io.source import UNDECODED, Source
+from tweetsent.plugin import (
+    ROLES,
+    UNDECODED,
+    BadRow,
+    Block,
+    InputError,
+    Source,
+    candidates,
+    check_width,
+    name_key,
+    string_array,
+    text_candidates,
+    unique_names,
+)
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 _HEADER_SEARCH_ROWS = 30

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tweetsent_core.io.source import Source
+from tweetsent.plugin import Source
 from tweetsent_plugins.readers.grid import Row, filled, known_roles, padded
 
 _SENTENCE_WORDS = 3

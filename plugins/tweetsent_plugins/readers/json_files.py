@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, ClassVar
 
-from tweetsent_core.errors import InputError
-from tweetsent_core.io.platforms import TextFields, post_columns, posts_in
-from tweetsent_core.io.reader import BadRow, Reader, Record
-from tweetsent_core.io.source import Source
+from tweetsent.plugin import BadRow, InputError, Reader, Record, Source, TextFields, post_columns, posts_in
 from tweetsent_plugins.readers.json_values import ARCHIVE_PREFIX, Spelled, Value, document_values, line_values
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'

@@ -5,11 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from tweetsent_core.errors import InputError
-from tweetsent_core.io.options import MAX_JSON_DEPTH
-from tweetsent_core.io.reader import BadRow
-from tweetsent_core.io.roles import unique_names
-from tweetsent_core.io.source import UNDECODED, Source
+from tweetsent.plugin import MAX_JSON_DEPTH, UNDECODED, BadRow, InputError, Source, unique_names
 
 ARCHIVE_PREFIX = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+\s*=")
 TOO_DEEP = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from tweetsent_core.io.reader import BadRow, Block, Reader
-from tweetsent_core.io.source import Source
+from tweetsent.plugin import BadRow, Block, Reader, Source
 from tweetsent_plugins.readers.grid import grid_blocks, text_schema
 
 

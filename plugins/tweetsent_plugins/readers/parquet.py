@@ -6,10 +6,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from tweetsent_core.errors import InputError
-from tweetsent_core.io.reader import BadRow, Block, Reader, check_width
-from tweetsent_core.io.roles import unique_names
-from tweetsent_core.io.source import PARQUET_MARK, Source
+from tweetsent.plugin import (
+    PARQUET_MARK,
+    BadRow,
+    Block,
+    InputError,
+    Reader,
+    Source,
+    check_width,
+    unique_names,
+)
 
 
 class ParquetReader(Reader):

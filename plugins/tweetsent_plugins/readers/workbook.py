@@ -12,12 +12,19 @@ from typing import Any
 
 import pyarrow as pa
 
-from tweetsent_core.errors import InputError, TweetsentError
-from tweetsent_core.io.arrays import cell_text
-from tweetsent_core.io.options import MAX_WORKBOOK_BYTES
-from tweetsent_core.io.reader import BadRow, Block, Reader
-from tweetsent_core.io.source import XLS_MARK, ZIP_MARK, Source
-from tweetsent_core.io.terminal import printable
+from tweetsent.plugin import (
+    MAX_WORKBOOK_BYTES,
+    XLS_MARK,
+    ZIP_MARK,
+    BadRow,
+    Block,
+    InputError,
+    Reader,
+    Source,
+    TweetsentError,
+    cell_text,
+    printable,
+)
 from tweetsent_plugins.readers import grid
 from tweetsent_plugins.readers.grid import Row
 from tweetsent_plugins.readers.headerless import invented_header

@@ -6,13 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from tweetsent_core.arrays import last_before
-from tweetsent_core.packs.lexicon import IN_PHRASE
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import Stop, negated_late, stops
-from tweetsent_core.text.scoring import Scored, Scorer
-from tweetsent_core.text.tokens import Flag
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import (
+    IN_PHRASE,
+    Batch,
+    Flag,
+    PerWord,
+    Scored,
+    Scorer,
+    Stop,
+    last_before,
+    negated_late,
+    stops,
+)
 
 # The paper's lexicons have two strengths. A graded score this large or larger is "high".
 HIGH_FROM = 3

@@ -6,13 +6,21 @@ from typing import Annotated
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, last_before
-from tweetsent_core.packs.lexicon import IN_PHRASE
-from tweetsent_core.strategy import Range, Weight
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import Stop, negated, stops
-from tweetsent_core.text.scoring import Scored, Scorer
-from tweetsent_core.text.tokens import Flag
+from tweetsent.plugin import (
+    IN_PHRASE,
+    Batch,
+    Flag,
+    Floats,
+    Ints,
+    Range,
+    Scored,
+    Scorer,
+    Stop,
+    Weight,
+    last_before,
+    negated,
+    stops,
+)
 
 
 @dataclass

@@ -5,13 +5,24 @@ from typing import Self, cast
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, Ints, softmax
-from tweetsent_core.labels import LABELS, UNLABELLED, one_hot
-from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
-from tweetsent_core.model.model import Model
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Count, Positive, Share
-from tweetsent_core.text.analyzer import Analyzer
+from tweetsent.plugin import (
+    LABELS,
+    UNLABELLED,
+    Analyzer,
+    BlendedModel,
+    Bools,
+    Count,
+    Floats,
+    Ints,
+    Model,
+    Positive,
+    Posts,
+    PretrainedClassifier,
+    Seeder,
+    Share,
+    one_hot,
+    softmax,
+)
 from tweetsent_plugins.classifiers.maxent import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 

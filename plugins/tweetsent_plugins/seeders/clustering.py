@@ -5,13 +5,23 @@ from typing import Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix
-from tweetsent_core.errors import InputError
-from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, one_hot
-from tweetsent_core.model.features import Feature, stack
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Share, Weight
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import (
+    LABELS,
+    NEUTRAL,
+    UNLABELLED,
+    Batch,
+    Feature,
+    Floats,
+    InputError,
+    Ints,
+    Matrix,
+    Posts,
+    Seeder,
+    Share,
+    Weight,
+    one_hot,
+    stack,
+)
 from tweetsent_plugins.features.part_of_speech import PartOfSpeech
 from tweetsent_plugins.features.tokens import Words
 

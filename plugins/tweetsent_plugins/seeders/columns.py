@@ -5,9 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.labels import NEUTRAL, UNLABELLED, one_hot
-from tweetsent_core.model.seeding import Posts, Seeder
+from tweetsent.plugin import NEUTRAL, UNLABELLED, Floats, Posts, Seeder, one_hot
 
 
 def _handle(author: str) -> str:

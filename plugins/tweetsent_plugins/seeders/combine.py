@@ -6,9 +6,7 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.errors import UsageError
-from tweetsent_core.model.seeding import Posts, Seeder
+from tweetsent.plugin import Floats, Posts, Seeder, UsageError
 from tweetsent_plugins.seeders.word_lists import EmoticonSeeder, RuleSeeder
 
 

@@ -6,11 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.errors import UsageError
-from tweetsent_core.model.model import read_model
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Share
+from tweetsent.plugin import Floats, Posts, Seeder, Share, UsageError, read_model
 
 
 def confident(probabilities: Floats, threshold: float) -> Floats:

@@ -6,11 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats
-from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import negated
+from tweetsent.plugin import Batch, Bools, Floats, InputError, Posts, Seeder, UsageError, choices, negated
 
 NEGATION_REACH = 3
 

@@ -6,13 +6,22 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, softmax
-from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.labels import LABELS, one_hot
-from tweetsent_core.learning.training import parse_labels, read_labelled
-from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Count, Share
+from tweetsent.plugin import (
+    LABELS,
+    Classifier,
+    Count,
+    Floats,
+    InputError,
+    Ints,
+    Posts,
+    Seeder,
+    Share,
+    UsageError,
+    one_hot,
+    parse_labels,
+    read_labelled,
+    softmax,
+)
 from tweetsent_plugins.classifiers.encoder import EncoderClassifier, encode
 from tweetsent_plugins.seeders.models import confident
 

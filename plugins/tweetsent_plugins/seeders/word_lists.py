@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.negation import negated
-from tweetsent_core.text.tokens import Kind
+from tweetsent.plugin import Floats, Kind, Posts, Seeder, Weight, negated
 
 
 @dataclass

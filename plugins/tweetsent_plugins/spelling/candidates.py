@@ -8,8 +8,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import without_accents
+from tweetsent.plugin import Language, without_accents
 
 RAREST_MEANT = 2.0
 # Shorter words lie so close together that two edits reach anything.

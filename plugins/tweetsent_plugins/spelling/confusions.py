@@ -5,12 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.errors import UsageError
-from tweetsent_core.language import Language
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.post_normalizer import RewritePosts
-from tweetsent_core.text.tokens import Flag, Kind
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import Batch, Flag, Kind, Language, PerWord, RewritePosts, UsageError
 
 
 @dataclass

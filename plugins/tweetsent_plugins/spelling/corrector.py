@@ -3,11 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
-from tweetsent_core.errors import UsageError, choices
-from tweetsent_core.language import Language
-from tweetsent_core.strategy import Range
-from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
-from tweetsent_core.text.tokens import Kind, Rewrite
+from tweetsent.plugin import Kind, Language, PostNormalizer, Range, Rewrite, RewritePosts, UsageError, choices
 from tweetsent_plugins.spelling.confusions import resolver
 from tweetsent_plugins.spelling.thresholds import Thresholds
 from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS

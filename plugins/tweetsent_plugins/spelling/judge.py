@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.tokens import Kind
+from tweetsent.plugin import Batch, Floats, Kind
 from tweetsent_plugins.spelling.signals import Choice, Signals
 
 MOST_REMEMBERED = 200_000

@@ -8,8 +8,7 @@ from itertools import combinations, repeat
 from operator import mul
 from typing import Annotated
 
-from tweetsent_core.strategy import Range, Weight
-from tweetsent_core.text.ranking import Ranker
+from tweetsent.plugin import Range, Ranker, Weight
 
 
 @lru_cache(maxsize=256)

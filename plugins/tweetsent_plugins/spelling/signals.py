@@ -7,13 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import without_accents
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.ranking import Ranker
-from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent.plugin import Batch, Floats, Ints, Kind, Language, PerWord, Ranker, Word, without_accents
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
 from tweetsent_plugins.spelling.candidates import Candidates
 from tweetsent_plugins.spelling.edits import edits

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.ranking import Ranker
+from tweetsent.plugin import Ranker, Weight
 
 
 @dataclass

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from tweetsent_core.language import Language
-from tweetsent_core.strategy import Weight
-from tweetsent_core.text.tokens import Normalizer, Rewrite, Token
+from tweetsent.plugin import Language, Normalizer, Rewrite, Token, Weight
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
 
 SHORTEST_MENDED = 3

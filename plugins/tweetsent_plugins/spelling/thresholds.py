@@ -4,10 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 
-from tweetsent_core.language import Language
-from tweetsent_core.strategy import Count, Weight
-from tweetsent_core.text.ranking import Ranker
-from tweetsent_core.text.tokens import Flag, Normalizer, Rewrite, Token
+from tweetsent.plugin import Count, Flag, Language, Normalizer, Ranker, Rewrite, Token, Weight
 from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid
 from tweetsent_plugins.spelling.kernel import KernelRanker
 from tweetsent_plugins.spelling.slips import Slip, slip

@@ -6,8 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.dictionary import without_accents
+from tweetsent.plugin import Language, without_accents
 from tweetsent_plugins.spelling.candidates import RAREST_MEANT
 from tweetsent_plugins.spelling.edits import NEAR_KEYS, VOWELS
 

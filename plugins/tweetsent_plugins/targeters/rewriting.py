@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tweetsent_core.model.features import Feature
-from tweetsent_core.model.model import Model
-from tweetsent_core.model.targets import NamingPost, RewritingTargeter
+from tweetsent.plugin import Feature, Model, NamingPost, RewritingTargeter
 from tweetsent_plugins.features.surroundings import Surroundings
 from tweetsent_plugins.features.target import TargetParts, TargetWords
 

@@ -9,13 +9,20 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, softmax
-from tweetsent_core.model.blend import BlendedModel
-from tweetsent_core.model.model import Model, TrainedModel
-from tweetsent_core.model.results import Contributions
-from tweetsent_core.model.targets import NamingPost, Targeter
-from tweetsent_core.packs.folder import RESOURCES, installed_comparisons
-from tweetsent_core.text.mentions import OPENS
+from tweetsent.plugin import (
+    OPENS,
+    RESOURCES,
+    BlendedModel,
+    Bools,
+    Contributions,
+    Floats,
+    Model,
+    NamingPost,
+    Targeter,
+    TrainedModel,
+    installed_comparisons,
+    softmax,
+)
 from tweetsent_plugins.features.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.writing import UNSPACED_LETTERS, unspaced_run
-from tweetsent_core.text.tokens import Kind, Piece
+from tweetsent.plugin import UNSPACED_LETTERS, Kind, Language, Piece, unspaced_run
 
 Cut = Callable[[str], list[Piece]]
 APOSTROPHES = ("'", "’")

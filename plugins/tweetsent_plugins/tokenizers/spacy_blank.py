@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tweetsent_core.errors import UsageError, missing_extra
-from tweetsent_core.language import Language
-from tweetsent_core.text.tokens import Kind, Piece, Tokenizer
+from tweetsent.plugin import Kind, Language, Piece, Tokenizer, UsageError, missing_extra
 from tweetsent_plugins.tokenizers.recut import without_spaces
 from tweetsent_plugins.tokenizers.tweet import tweet_cut
 

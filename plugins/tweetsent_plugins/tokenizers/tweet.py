@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tweetsent_core.language import Language
-from tweetsent_core.packs.writing import MARKS
-from tweetsent_core.text.tokens import Kind, Piece, Tokenizer
+from tweetsent.plugin import MARKS, Kind, Language, Piece, Tokenizer
 from tweetsent_plugins.tokenizers.recut import Cut, with_elision, without_spaces
 
 PICTURE = "[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2900-\u297f\u2b00-\u2bff]"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tweetsent_core import Plugin, hookimpl
+from tweetsent.plugin import Plugin, hookimpl
 
 STRATEGIES = [
     ("reader", "paragraphs", "Paragraphs"),

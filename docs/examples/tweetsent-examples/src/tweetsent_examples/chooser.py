@@ -2,9 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.model.choosing import Chooser
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Chooser, Floats, Ints
 
 
 @dataclass

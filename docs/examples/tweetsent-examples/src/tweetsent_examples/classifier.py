@@ -2,9 +2,7 @@ from dataclasses import dataclass
 
 from sklearn.ensemble import RandomForestClassifier
 
-from tweetsent_core.arrays import Floats, Matrix
-from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.strategy import Count
+from tweetsent.plugin import Classifier, Count, Floats, Matrix
 
 
 @dataclass

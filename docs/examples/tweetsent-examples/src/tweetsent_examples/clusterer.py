@@ -2,8 +2,7 @@ from dataclasses import dataclass
 
 from scipy.sparse.csgraph import connected_components
 
-from tweetsent_core.arrays import Ints, Matrix
-from tweetsent_core.topics.steps import Clusterer
+from tweetsent.plugin import Clusterer, Ints, Matrix
 
 
 @dataclass

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, wilson
+from tweetsent.plugin import Estimate, Estimator, Evidence, wilson
 
 
 @dataclass

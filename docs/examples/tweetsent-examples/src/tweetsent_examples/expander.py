@@ -3,11 +3,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.features import Feature
-from tweetsent_core.model.seeding import Expander, Shard, ShardedPool
-from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Count
+from tweetsent.plugin import Count, Expander, Feature, Floats, Shard, ShardedPool, registry
 
 
 def _totals(shard: Shard, expander: "NearestMean") -> tuple[Floats, float]:

@@ -1,9 +1,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.features import Feature
-from tweetsent_core.text.batch import Batch
+from tweetsent.plugin import Batch, Feature, Floats
 
 
 @dataclass

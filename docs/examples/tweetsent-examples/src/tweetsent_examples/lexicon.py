@@ -3,7 +3,7 @@ from typing import ClassVar
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from tweetsent_core.packs.borrowed import BorrowedLexicon
+from tweetsent.plugin import BorrowedLexicon
 
 
 @dataclass

@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
-from tweetsent_core.language import Language
-from tweetsent_core.text.tokens import Normalizer, Rewrite, Token
+from tweetsent.plugin import Language, Normalizer, Rewrite, Token
 
 LETTERS = str.maketrans("0134", "oiea")
 

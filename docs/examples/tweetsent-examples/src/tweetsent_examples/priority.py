@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
-from tweetsent_core.strategy import Count
-from tweetsent_core.topics.steps import Priority, TopicFacts, Verdict
+from tweetsent.plugin import Count, Priority, TopicFacts, Verdict
 
 
 @dataclass

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from tweetsent_core.io.reader import Reader, Record
-from tweetsent_core.io.source import Source
+from tweetsent.plugin import Reader, Record, Source
 
 
 class Paragraphs(Reader):

@@ -2,9 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.negation import negated
-from tweetsent_core.text.scoring import Scored, Scorer
+from tweetsent.plugin import Batch, Scored, Scorer, negated
 
 
 @dataclass

@@ -3,8 +3,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.seeding import Posts, Seeder
+from tweetsent.plugin import Floats, Posts, Seeder
 
 
 @dataclass

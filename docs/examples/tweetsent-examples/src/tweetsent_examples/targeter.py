@@ -1,9 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tweetsent_core.model.model import Model
-from tweetsent_core.model.targets import NamingPost, RewritingTargeter
-from tweetsent_core.strategy import Count
+from tweetsent.plugin import Count, Model, NamingPost, RewritingTargeter
 
 
 @dataclass

@@ -2,9 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.strategy import Count
-from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
+from tweetsent.plugin import Count, Floats, ThemeFinder, ThemeKeywords
 
 
 @dataclass

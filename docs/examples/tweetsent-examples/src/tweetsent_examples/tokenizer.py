@@ -2,8 +2,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tweetsent_core.language import Language
-from tweetsent_core.text.tokens import Kind, Piece, Tokenizer
+from tweetsent.plugin import Kind, Language, Piece, Tokenizer
 
 
 @dataclass

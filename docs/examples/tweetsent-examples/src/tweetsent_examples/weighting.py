@@ -2,8 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.topics.steps import KeywordCounts, Weighting
+from tweetsent.plugin import Floats, KeywordCounts, Weighting
 
 
 @dataclass

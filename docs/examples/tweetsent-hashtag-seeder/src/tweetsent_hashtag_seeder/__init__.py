@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tweetsent_core import Plugin, hookimpl
+from tweetsent.plugin import Plugin, hookimpl
 
 
 @hookimpl

@@ -2,10 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
-from tweetsent_core.model.seeding import Posts, Seeder
-from tweetsent_core.strategy import Positive
-from tweetsent_core.text.tokens import Flag
+from tweetsent.plugin import Flag, Floats, Positive, Posts, Seeder
 
 
 @dataclass
