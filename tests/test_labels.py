@@ -1,9 +1,8 @@
 import pytest
 
 from tweetsent_core import InputError
-from tweetsent_core.annotation.label_column import spellings_of
+from tweetsent_core.annotation.label_column import parse_labels, spellings_of
 from tweetsent_core.labels import LABELS, LabelReader
-from tweetsent_core.learning.training import parse_labels
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ from tweetsent_core.io.terminal import printable as printable
 from tweetsent_core.labels import LABELS as LABELS, NEUTRAL as NEUTRAL, UNLABELLED as UNLABELLED
 from tweetsent_core.labels import one_hot as one_hot
 from tweetsent_core.language import ANY_LANGUAGE as ANY_LANGUAGE, Language as Language
-from tweetsent_core.learning.training import parse_labels as parse_labels, read_labelled as read_labelled
+from tweetsent_core.annotation.label_column import parse_labels as parse_labels
+from tweetsent_core.annotation.label_column import read_labelled as read_labelled
 from tweetsent_core.model.blend import BlendedModel as BlendedModel
 from tweetsent_core.model.blend import PretrainedClassifier as PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser as Chooser

@@ -6,7 +6,7 @@ import pytest
 
 import tweetsent_core as ts
 from tweetsent_core.annotation.journal import AUDIT, MARK, Entry, LabelStore, key_of
-from tweetsent_core.learning.training import read_labelled
+from tweetsent_core.annotation.label_column import read_labelled
 
 MARKS = pytest.mark.parametrize("mark", [{"post_mark": "Audit"}, {"AUDIT_ROW": "7"}])
 

@@ -10,11 +10,11 @@ from collections import defaultdict
 import numpy as np
 
 from tweetsent_core import load_recipe
+from tweetsent_core.annotation.label_column import read_labelled
 from tweetsent_core.arrays import draw
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import HOW_MANY
 from tweetsent_core.learning.pipeline import _train
-from tweetsent_core.learning.training import read_labelled
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.seeding import PoolInMemory, Posts, Shard
 from tweetsent_core.recipe import starting_model

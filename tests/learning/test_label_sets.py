@@ -12,8 +12,8 @@ from tweetsent_core import (
     monitor,
     train,
 )
+from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.labels import LABELS, LabelSet
-from tweetsent_core.learning.training import parse_labels
 from tweetsent_core.workflows.bootstrap import bootstrap_files
 
 WORDS = {"joy": "blim", "anger": "grod", "sadness": "snuf", "fear": "yeek", "pride": "taad"}

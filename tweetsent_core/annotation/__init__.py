@@ -1,1 +1,1 @@
-"""The labels that people give: sheets, the journal, and audits."""
+"""The labels that people give: sheets, the journal, audits, and the desk behind the labelling page."""

@@ -9,13 +9,16 @@ import numpy as np
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, MARK, key_of
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import filled_text
+from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.progress import log
+from tweetsent_core.reading import read_all
 from tweetsent_core.registry import registry
 from tweetsent_core.text.copies import copies_of
 
@@ -126,3 +129,40 @@ def was_taught(models: Iterable[Model], texts: Sequence[str]) -> Bools:
     trace = "".join(model.about.get(TAUGHT, "") for model in models if isinstance(model, TrainedModel))
     taught = {trace[start : start + DIGITS] for start in range(0, len(trace), DIGITS)}
     return np.array([bool(taught) and key_of(text)[-DIGITS:] in taught for text in texts], bool)
+
+
+def parse_labels(
+    values: Iterable[object], mapping: Mapping[str, str] | None = None, label_set: LabelSet = LABELS
+) -> Ints:
+    """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
+    return LabelReader(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
+
+
+def teaching_labels(
+    posts: PostBatch,
+    paths: Sequence[str | Path],
+    mapping: Mapping[str, str] | None = None,
+    label_set: LabelSet = LABELS,
+) -> Ints:
+    """The label column, less the labels of audit posts."""
+    given = labels_of(posts, paths, mapping, label_set)
+    texts = [posts.texts[row] for row in (given != UNLABELLED).nonzero()[0].tolist()]
+    labels = without_audit(given, texts, audited_texts(posts, given))
+    if texts and (labels == UNLABELLED).all():
+        raise InputError(
+            f"Every label in {', '.join(map(str, paths))} is an audit's. A model that learned from them "
+            "would seem better than it is. Label other posts to teach it."
+        )
+    return labels
+
+
+def read_labelled(
+    paths: Sequence[str | Path],
+    options: ReadOptions = DEFAULT_OPTIONS,
+    mapping: Mapping[str, str] | None = None,
+) -> tuple[list[str], Ints]:
+    """The posts that have both a text and a label to learn from, and their class numbers."""
+    posts = read_all(paths, options)
+    labels = teaching_labels(posts, paths, mapping)
+    kept = [row for row, text in enumerate(posts.texts) if is_post(text) and labels[row] != UNLABELLED]
+    return [posts.texts[row] for row in kept], labels[kept]

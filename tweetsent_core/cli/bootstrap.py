@@ -17,7 +17,7 @@ def bootstrap(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Turn unlabelled posts into a labelled corpus, a classifier and a report."""
-    from tweetsent_core.learning.bootstrapping import MODEL, REPORT
+    from tweetsent_core.annotation.folder import MODEL, REPORT
     from tweetsent_core.workflows.bootstrap import bootstrap_files
 
     result = bootstrap_files(

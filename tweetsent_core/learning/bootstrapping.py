@@ -9,7 +9,18 @@ import numpy as np
 import pyarrow as pa
 
 from tweetsent_core.annotation import audit
-from tweetsent_core.annotation.folder import COMMAND, CORPUS, RECIPE, Asked, AuditPost, ReturnedLabels
+from tweetsent_core.annotation.folder import (
+    COMMAND,
+    CORPUS,
+    MODEL,
+    NO_FILES,
+    RECIPE,
+    REPORT,
+    Asked,
+    AuditPost,
+    PoolSource,
+    ReturnedLabels,
+)
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import marks_of
 from tweetsent_core.arrays import Ints, draw
@@ -19,7 +30,7 @@ from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.pipeline import Labelling, label_pool
-from tweetsent_core.learning.pool import NO_FILES, PoolPart, PoolSource
+from tweetsent_core.learning.pool import PoolPart
 from tweetsent_core.learning.report import Summary, render_report, summarise
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
@@ -30,7 +41,6 @@ HOW_MANY, MOST_AUDITED = 200, 300
 MOST_CONSIDERED = 20_000
 # A small pool keeps the rest for teaching.
 LARGEST_AUDITED_SHARE = 1 / 3
-MODEL, REPORT = "model.tweetsent", "report.html"
 POSTS_PER_SHARD = 20_000
 
 

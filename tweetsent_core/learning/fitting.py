@@ -16,11 +16,11 @@ from tweetsent_core.text.batch import Batch
 
 
 def fit_model(
-    recipe: Recipe, batch: Batch, targets: Floats, start: TrainedModel | None = None
+    recipe: Recipe, batch: Batch, soft_labels: Floats, start: TrainedModel | None = None
 ) -> TrainedModel:
-    """`targets` has a column for each label: each post's class probabilities times its weight."""
+    """`soft_labels` has a column for each label: each post's class probabilities times its weight."""
     classifier, labels = recipe.check_trainable().unfitted(), recipe.label_set
-    posts = np.bincount(targets.argmax(axis=1), minlength=len(labels))
+    posts = np.bincount(soft_labels.argmax(axis=1), minlength=len(labels))
     about = {
         "tweetsent": version("tweetsent"),
         "recipe": without_folders(recipe.resolved()),
@@ -35,7 +35,7 @@ def fit_model(
     model = TrainedModel(recipe.analyzer, fitted, classifier, about, (), labels)
     with stage("Training the classifier"):
         if start is not None:
-            return _adapted(start, model, batch, targets)
+            return _adapted(start, model, batch, soft_labels)
         present = posts.nonzero()[0]
         if len(present) < 2:
             raise InputError(
@@ -44,12 +44,12 @@ def fit_model(
         inputs = model.inputs(batch)
         if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
-        classifier.fit_targets(inputs, targets[:, present], [labels[c] for c in present])
+        classifier.fit_targets(inputs, soft_labels[:, present], [labels[c] for c in present])
     return model
 
 
-def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, targets: Floats) -> TrainedModel:
-    """One linear model over both models' features, which begins as `start` and moves towards the targets."""
+def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, soft_labels: Floats) -> TrainedModel:
+    """One linear model over both models' features, which begins as `start` and moves towards the labels."""
     classifier, (begun,) = added.classifier, start.classifier.linear_parts()
     if not isinstance(classifier, LinearClassifier):
         raise UsageError("classify: a recipe with start_from needs a linear classifier, such as maxent.")
@@ -63,6 +63,6 @@ def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, targets: Fl
     classifier.set_weights(np.pad(begun.coef, ((0, 0), (0, new_columns))), begun.intercept)
     model = TrainedModel(added.analyzer, features, classifier, added.about, start.overruled, added.label_set)
     classifier.adapt(
-        model.inputs(batch), targets[:, [model.label_set.index(name) for name in classifier.classes_]]
+        model.inputs(batch), soft_labels[:, [model.label_set.index(name) for name in classifier.classes_]]
     )
     return model

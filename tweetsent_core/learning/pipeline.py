@@ -120,15 +120,15 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
     return np.stack([class_or_none(vote) for vote in votes], axis=1), class_or_none(seeds)
 
 
-def within(shares: Floats, classes: Bools) -> Floats:
+def within(probabilities: Floats, classes: Bools) -> Floats:
     """Probabilities over the recipe's classes. A post whose likeliest class is not one of them gets none."""
-    kept = shares * classes * classes[shares.argmax(axis=1)][:, None]
+    kept = probabilities * classes * classes[probabilities.argmax(axis=1)][:, None]
     result: Floats = kept / np.maximum(kept.sum(axis=1, keepdims=True), 1e-30)
     return result
 
 
-def class_or_none(shares: Floats) -> Ints:
-    return np.where(shares.any(axis=1), shares.argmax(axis=1), -1).astype(np.int8)
+def class_or_none(probabilities: Floats) -> Ints:
+    return np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1).astype(np.int8)
 
 
 def model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
@@ -163,7 +163,7 @@ class Labelling:
     expander: Expander
     pool: Intake
     seeded: Seeded
-    shares: Floats
+    probabilities: Floats
     """Class probabilities; zeros for a post that is not in the corpus."""
     sample: Batch
     """Every labelled post, and a random part of the others."""
@@ -171,11 +171,11 @@ class Labelling:
 
     @property
     def classes(self) -> Ints:
-        return np.concatenate([class_or_none(self.shares[files.rows]) for files in self.pool.shards])
+        return np.concatenate([class_or_none(self.probabilities[files.rows]) for files in self.pool.shards])
 
     def origins(self, rows: slice | Ints) -> list[str]:
         """The first seeder that gave each post its final label, or else "expansion"."""
-        classes = class_or_none(self.shares[rows])
+        classes = class_or_none(self.probabilities[rows])
         first = (self.seeded.ballots[rows] == classes[:, None]).argmax(axis=1)
         origins = np.where(self.seeded.classes[rows] == classes, first, -1)
         return list(np.array([*self.seeded.voters, "expansion"], object)[origins].tolist())
@@ -183,11 +183,11 @@ class Labelling:
     def corpus(self) -> Iterator[tuple[pa.Table, list[str]]]:
         """The kept posts with their input columns, and the texts that were scored, a shard at a time."""
         for files in self.pool.shards:
-            kept = has_any(self.shares[files.rows]).nonzero()[0]
-            shares = self.shares[kept + files.start]
+            kept = has_any(self.probabilities[files.rows]).nonzero()[0]
+            probabilities = self.probabilities[kept + files.start]
             added = {
-                "label": self.recipe.label_set.named(shares.argmax(axis=1)),
-                "confidence": shares.max(axis=1).astype(float).round(DECIMALS),
+                "label": self.recipe.label_set.named(probabilities.argmax(axis=1)),
+                "confidence": probabilities.max(axis=1).astype(float).round(DECIMALS),
                 "origin": self.origins(kept + files.start),
             }
             table = with_columns(files.read("table").take(to_arrow(kept)), added, warn=files.start == 0)
@@ -213,12 +213,12 @@ def label_pool(
         expander = recipe.expand.unfitted() if recipe.expand else Expander()
         seeded = seed_pool(recipe, pool, sample, expander, workers)
         expander.fit(PoolOnDisk(pool.shards, workers, recipe.label_set))
-        shares = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
+        probabilities = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
         for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
-            shares[files.rows] = within(part, recipe.is_learned)
-    shares[pool.empty | pool.unwanted] = 0
+            probabilities[files.rows] = within(part, recipe.is_learned)
+    probabilities[pool.empty | pool.unwanted] = 0
     with limited_to(jobs):
-        model = _train(recipe, sample.batch, shares[rows], pool.is_labelled[rows], start)
+        model = _train(recipe, sample.batch, probabilities[rows], pool.is_labelled[rows], start)
     trace_taught(model, (sample.batch.texts[post] for post in pool.is_labelled[rows].nonzero()[0].tolist()))
     reviewed = np.union1d(
         draw(len(rows), MOST_REVIEWED, recipe.random_seed), pool.is_labelled[rows].nonzero()[0]
@@ -227,25 +227,25 @@ def label_pool(
     del sample
     if recipe.label_rest:
         with Workers(jobs, scheduler) as workers:
-            _label_rest(model, pool, shares, workers)
-    return Labelling(recipe, model, expander, pool, seeded, shares, batch, rows[reviewed])
+            _label_rest(model, pool, probabilities, workers)
+    return Labelling(recipe, model, expander, pool, seeded, probabilities, batch, rows[reviewed])
 
 
-def _label_rest(model: TrainedModel, pool: Intake, shares: Floats, workers: Workers) -> None:
-    """Fills in the rows of `shares` that have no label yet."""
-    is_open = ~(has_any(shares) | pool.empty | pool.unwanted)
+def _label_rest(model: TrainedModel, pool: Intake, probabilities: Floats, workers: Workers) -> None:
+    """Fills in the rows of `probabilities` that have no label yet."""
+    is_open = ~(has_any(probabilities) | pool.empty | pool.unwanted)
     unfinished = [files for files in pool.shards if is_open[files.rows].any()]
     tasks = ((files, is_open[files.rows].nonzero()[0]) for files in unfinished)
     with stage("Labelling the rest", int(is_open.sum())) as advance:
         for files, found in zip(unfinished, workers.map(shards.predict, model, tasks), strict=True):
-            shares[files.rows][is_open[files.rows]] = found
+            probabilities[files.rows][is_open[files.rows]] = found
             advance(len(found))
 
 
 def _train(
-    recipe: Recipe, sample: Batch, shares: Floats, is_labelled: Bools, start: TrainedModel | None
+    recipe: Recipe, sample: Batch, probabilities: Floats, is_labelled: Bools, start: TrainedModel | None
 ) -> TrainedModel:
-    kept = has_any(shares).nonzero()[0]
+    kept = has_any(probabilities).nonzero()[0]
     if not len(kept):
         raise InputError(
             "No post was certain enough to keep. Lower the expander's threshold, or give more posts."
@@ -253,4 +253,4 @@ def _train(
     guessed = max((~is_labelled[kept]).sum(), 1)
     each = 1.0 if recipe.pool_weight is None else min(1.0, recipe.pool_weight / guessed)
     weights = np.where(is_labelled[kept], recipe.label_weight, each)
-    return fit_model(recipe, sample.select(kept), shares[kept] * weights[:, None], start)
+    return fit_model(recipe, sample.select(kept), probabilities[kept] * weights[:, None], start)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,22 +14,18 @@ from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts,
 from tweetsent_core.arrays import Bools, Floats, Ints, draw
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array, to_arrow
-from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning import shards
 from tweetsent_core.learning.shards import ShardFiles
 from tweetsent_core.model.seeding import Posts
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe
-from tweetsent_core.recipe.files import as_yaml, with_absolute_files
 from tweetsent_core.text.analyzer import Part, load_batch
 from tweetsent_core.workers import Workers
 
 FEWEST_POSTS = 30
-POOL = ".tweetsent-pool.yaml"
 
 
 class PoolPart(NamedTuple):
@@ -213,47 +209,3 @@ def _unless_not_sentiment() -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{error}\nIf that column is not sentiment, add --set trust.labels=false.") from None
-
-
-@dataclass(frozen=True)
-class PoolSource:
-    files: Sequence[str] = ()
-    """Empty if the posts came from a pipe or from memory."""
-    options: ReadOptions = DEFAULT_OPTIONS
-    mapping: Mapping[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls, paths: Sequence[str | Path], options: ReadOptions, mapping: Mapping[str, str] | None
-    ) -> "PoolSource":
-        is_lasting = all(str(path) != "-" and Path(path).is_file() for path in paths)
-        return cls(
-            [str(Path(path).resolve()) for path in paths] if is_lasting else [], options, mapping or {}
-        )
-
-    @classmethod
-    def read(cls, folder: Path) -> "PoolSource":
-        again = "Run tweetsent bootstrap on the pool's files, into this folder. Your labels will count."
-        data = with_absolute_files(read_mapping(folder / POOL), folder) if (folder / POOL).exists() else {}
-        if not data.get("files"):
-            raise InputError(f"{folder} doesn't say which files its posts came from. {again}")
-        if gone := [file for file in data["files"] if not Path(file).is_file()]:
-            raise InputError(f"The pool is no longer at {gone[0]}. {again}")
-        rejects = Path(data["rejects_file"]) if "rejects_file" in data else None
-        return cls(data["files"], ReadOptions(**data["options"], rejects=rejects), data["labels"])
-
-    @staticmethod
-    def mapping_in(folder: Path) -> Mapping[str, str]:
-        """What `--labels` said, which holds for the folder's sheets too."""
-        return dict(read_mapping(folder / POOL).get("labels", {})) if (folder / POOL).exists() else {}
-
-    def write(self, staging: Path, folder: Path) -> None:
-        """Files are named as the folder's recipe names them."""
-        options = {name: value for name, value in asdict(self.options).items() if value is not None}
-        data = {"files": list(self.files), "options": options, "labels": dict(self.mapping)}
-        if rejects := options.pop("rejects", None):
-            data["rejects_file"] = str(Path(rejects).resolve())
-        (staging / POOL).write_text(as_yaml(data, folder), encoding="utf-8")
-
-
-NO_FILES = PoolSource()

@@ -42,7 +42,7 @@ def collapse_warning(rule_totals: Floats, classes: Ints) -> str:
 
 
 @dataclass
-class SeederFigures:
+class SeederMetrics:
     name: str
     votes: dict[str, int]
     coverage: float
@@ -66,7 +66,7 @@ class Summary:
     posts: int
     empty: int
     repeats: int
-    seeders: list[SeederFigures]
+    seeders: list[SeederMetrics]
     seeds: dict[str, int]
     corpus: dict[str, int]
     objective: list[float]
@@ -84,10 +84,10 @@ def summarise(labelling: Labelling) -> Summary:
     voted = ballots >= 0
     overlap = voted & (voted.sum(axis=1, keepdims=True) > 1)
     conflict = voted & (voted & (ballots != ballots.max(axis=1, keepdims=True))).any(axis=1, keepdims=True)
-    shares = np.mean([voted, overlap, conflict], axis=1).T.tolist()
+    rates = np.mean([voted, overlap, conflict], axis=1).T.tolist()
     seeders = [
-        SeederFigures(name, label_set.counted(ballot), *own)
-        for name, ballot, own in zip(labelling.seeded.voters, ballots.T, shares, strict=True)
+        SeederMetrics(name, label_set.counted(ballot), *own)
+        for name, ballot, own in zip(labelling.seeded.voters, ballots.T, rates, strict=True)
     ]
     classes = labelling.classes
     return Summary(
@@ -154,6 +154,6 @@ def _samples(labelling: Labelling, classes: Ints) -> dict[str, list[SamplePost]]
         posts = posts[draw(len(posts), SAMPLES_PER_CLASS, labelling.recipe.random_seed)]
         rows = labelling.sample_rows[posts]
         texts = [labelling.sample.texts[post][:LONGEST_SHOWN] for post in posts]
-        confidences = labelling.shares[rows].max(axis=1).tolist()
+        confidences = labelling.probabilities[rows].max(axis=1).tolist()
         samples[name] = list(map(SamplePost, texts, confidences, labelling.origins(rows)))
     return samples

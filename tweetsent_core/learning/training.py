@@ -1,24 +1,16 @@
 """Trains a recipe on labelled posts, with or without targets and unlabelled posts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from tweetsent_core.annotation.label_column import (
-    audited_texts,
     is_post,
-    labels_of,
-    spellings_of,
-    without_audit,
 )
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import as_texts
-from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import PostBatch
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet, one_hot
+from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.model.model import Model, TrainedModel
@@ -31,48 +23,10 @@ from tweetsent_core.model.targets import (
     not_naming_notice,
 )
 from tweetsent_core.progress import log
-from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.registry import registry
 
 FOR_FEATURES, FOR_ENCODERS = "marks", "brackets"
-
-
-def parse_labels(
-    values: Iterable[object], mapping: Mapping[str, str] | None = None, label_set: LabelSet = LABELS
-) -> Ints:
-    """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
-    return LabelReader(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
-
-
-def teaching_labels(
-    posts: PostBatch,
-    paths: Sequence[str | Path],
-    mapping: Mapping[str, str] | None = None,
-    label_set: LabelSet = LABELS,
-) -> Ints:
-    """The label column, less the labels of audit posts."""
-    given = labels_of(posts, paths, mapping, label_set)
-    texts = [posts.texts[row] for row in (given != UNLABELLED).nonzero()[0].tolist()]
-    labels = without_audit(given, texts, audited_texts(posts, given))
-    if texts and (labels == UNLABELLED).all():
-        raise InputError(
-            f"Every label in {', '.join(map(str, paths))} is an audit's. A model that learned from them "
-            "would seem better than it is. Label other posts to teach it."
-        )
-    return labels
-
-
-def read_labelled(
-    paths: Sequence[str | Path],
-    options: ReadOptions = DEFAULT_OPTIONS,
-    mapping: Mapping[str, str] | None = None,
-) -> tuple[list[str], Ints]:
-    """The posts that have both a text and a label to learn from, and their class numbers."""
-    posts = read_all(paths, options)
-    labels = teaching_labels(posts, paths, mapping)
-    kept = [row for row, text in enumerate(posts.texts) if is_post(text) and labels[row] != UNLABELLED]
-    return [posts.texts[row] for row in kept], labels[kept]
 
 
 def train_recipe(

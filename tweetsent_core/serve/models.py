@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from tweetsent_core.annotation.folder import MODEL
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.bootstrapping import MODEL
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED, installed_comparisons, pack_folder
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.recipe.loading import BASE

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from tweetsent_core.annotation.desk import LabelDesk, Mix, Question
 from tweetsent_core.errors import TweetsentError
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import RULES
@@ -22,7 +23,6 @@ from tweetsent_core.progress import Advance, showing
 from tweetsent_core.serve.api import Body, ToExplain
 from tweetsent_core.serve.models import FOLDER, Models, languages
 from tweetsent_core.workflows.edit_words import add_word, listed_words, remove_word
-from tweetsent_core.workflows.label_desk import LabelDesk, Mix, Question
 
 FILES = {
     "/": ("serve/templates/page.html", "text/html"),

@@ -11,6 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from tweetsent_core.annotation.desk import LabelDesk
+from tweetsent_core.annotation.folder import OWN_WORDS
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.language import AUTO
 from tweetsent_core.progress import log
@@ -18,9 +20,7 @@ from tweetsent_core.serve.api import api_routes
 from tweetsent_core.serve.guard import Guard, is_loopback
 from tweetsent_core.serve.models import Models
 from tweetsent_core.serve.page import FILES, Job, label_routes, page_routes, try_routes
-from tweetsent_core.workflows.label_desk import LabelDesk
 
-OWN_WORDS = "own-words.csv"
 SHORTEST_TOKEN = 16
 
 

@@ -6,8 +6,19 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from tweetsent_core.annotation.folder import COMMAND, CORPUS, RECIPE, TO_LABEL, ReturnedLabels, labelled_name
+from tweetsent_core.annotation.folder import (
+    COMMAND,
+    CORPUS,
+    MODEL,
+    RECIPE,
+    REPORT,
+    TO_LABEL,
+    PoolSource,
+    ReturnedLabels,
+    labelled_name,
+)
 from tweetsent_core.annotation.journal import key_of
+from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import output_errors
@@ -15,16 +26,9 @@ from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.bootstrapping import (
-    MODEL,
-    POSTS_PER_SHARD,
-    REPORT,
-    Bootstrapped,
-    bootstrap_texts,
-)
+from tweetsent_core.learning.bootstrapping import POSTS_PER_SHARD, Bootstrapped, bootstrap_texts
 from tweetsent_core.learning.pipeline import label_pool
-from tweetsent_core.learning.pool import PoolSource, of_the_same_pool, pool_parts
-from tweetsent_core.learning.training import parse_labels
+from tweetsent_core.learning.pool import of_the_same_pool, pool_parts
 from tweetsent_core.reading import read_posts
 from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
 from tweetsent_core.text.detection import LanguageTally, main_language

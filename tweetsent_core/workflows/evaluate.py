@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import labels_of
+from tweetsent_core.annotation.label_column import labels_of, parse_labels
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.learning.training import parse_labels
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice

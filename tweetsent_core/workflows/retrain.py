@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.annotation.folder import RECIPE, Asked, AuditPost
+from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, AuditPost, PoolSource
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
-from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.pool import PoolSource
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import load_model
 from tweetsent_core.predictor import Predictor

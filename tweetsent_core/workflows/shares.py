@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from tweetsent_core.annotation.audit import AuditSheet
 from tweetsent_core.annotation.journal import AUDIT_ROW
+from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.training import parse_labels
 from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import trace_taught
+from tweetsent_core.annotation.label_column import parse_labels, teaching_labels, trace_taught
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
@@ -12,7 +12,7 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.language import AUTO
-from tweetsent_core.learning.training import parse_labels, teaching_labels, train_recipe, train_toward
+from tweetsent_core.learning.training import train_recipe, train_toward
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all

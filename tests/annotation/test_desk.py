@@ -8,11 +8,11 @@ from contextlib import nullcontext
 import pytest
 
 from tweetsent_core import UsageError, bootstrap_files
+from tweetsent_core.annotation.desk import LabelDesk
 from tweetsent_core.annotation.folder import Asked
 from tweetsent_core.annotation.journal import JOURNAL, Entry, LabelStore
 from tweetsent_core.progress import showing
 from tweetsent_core.serve.page import Job
-from tweetsent_core.workflows.label_desk import LabelDesk
 from tweetsent_core.workflows.retrain import retrain
 
 

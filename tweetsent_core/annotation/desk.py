@@ -9,13 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from tweetsent_core.annotation.folder import COMMAND, RECIPE, Asked, ReturnedLabels
+from tweetsent_core.annotation.folder import COMMAND, MODEL, RECIPE, Asked, PoolSource, ReturnedLabels
 from tweetsent_core.annotation.journal import AUDIT, MARK, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError, TweetsentError, UsageError, choices
 from tweetsent_core.io.results import Record
 from tweetsent_core.labels import LabelSet
-from tweetsent_core.learning.bootstrapping import MODEL
-from tweetsent_core.learning.pool import PoolSource
 from tweetsent_core.model.file import read_about
 from tweetsent_core.progress import log
 
