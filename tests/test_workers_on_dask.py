@@ -17,7 +17,7 @@ from tweetsent_core.progress import showing
 PLUGIN = """
 from dataclasses import dataclass
 from tweetsent_core import Plugin, hookimpl
-from tweetsent_plugins.scorers.rules import RuleScorer
+from tweetsent_plugins.scorers import RuleScorer
 
 @dataclass
 class Local(RuleScorer):

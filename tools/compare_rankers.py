@@ -14,10 +14,8 @@ from scipy.stats import binomtest
 
 from tweetsent_core import load_recipe
 from tweetsent_plugins.spelling.corrector import SpellingCorrector
-from tweetsent_plugins.spelling.judge import weighed
-from tweetsent_plugins.spelling.kernel import KernelRanker
-from tweetsent_plugins.spelling.signals import Signals
-from tweetsent_plugins.spelling.simple_rankers import EditDistanceRanker, FrequencyRanker
+from tweetsent_plugins.spelling.rankers import EditDistanceRanker, FrequencyRanker, KernelRanker
+from tweetsent_plugins.spelling.signals import Signals, weighed
 
 RANKERS = {
     "kernel": KernelRanker(),

@@ -22,14 +22,13 @@ import numpy as np
 import yaml
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
+from typist import Typist
 
 from tweetsent_core import load_recipe
 from tweetsent_core.arrays import Floats
 from tweetsent_plugins.spelling.candidates import MOST_CANDIDATES
-from tweetsent_plugins.spelling.corrector import SpellingCorrector
+from tweetsent_plugins.spelling.corrector import DEFAULT_WEIGHTS, SpellingCorrector
 from tweetsent_plugins.spelling.signals import Signals
-from tweetsent_plugins.spelling.typist import Typist
-from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS
 
 NAMES = list(DEFAULT_WEIGHTS)
 MOST_POSTS, SLIPS, FOLDS = 20_000, 5_000, 5

@@ -1,16 +1,136 @@
-"""The built-in plugins. Each family lists its own as "module:Class", so nothing heavy loads early."""
+"""The built-in plugins. A strategy is named as "module:Class", so that only those in use are imported."""
 
 from collections.abc import Iterator
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 from tweetsent.plugin import Plugin, hookimpl
-from tweetsent_plugins.languages import packs_and_recipes
+
+RESOURCES = Path(import_module("tweetsent_resources").__path__[0])
+STRATEGIES = {
+    "normalizer": {
+        "unicode": "normalizers.plain:UnicodeRepair",
+        "hashtags": "normalizers.hashtags:HashtagSplitter",
+        "lowercase": "normalizers.plain:Lowercase",
+        "drop": "normalizers.plain:Drop",
+        "emoticons": "normalizers.plain:EmoticonWords",
+        "laughter": "normalizers.repeats:Laughter",
+        "stretch": "normalizers.repeats:Stretch",
+        "squeeze": "normalizers.repeats:Squeeze",
+        "slang": "normalizers.informal:Slang",
+        "rewrites": "normalizers.informal:Rewrites",
+        "accents": "normalizers.informal:Accents",
+        "vowels": "normalizers.informal:DroppedVowels",
+        "reduplication": "normalizers.morphology:Reduplication",
+        "loanwords": "normalizers.morphology:Loanwords",
+        "compounds": "normalizers.morphology:Compounds",
+        "affixes": "normalizers.morphology:AffixStripper",
+        "phrases": "normalizers.plain:JoinPhrases",
+        "ratings": "normalizers.ratings:Ratings",
+        "non_answers": "normalizers.non_answers:NonAnswers",
+        "people": "normalizers.people:People",
+        "swaps": "normalizers.informal:Swaps",
+        "spelling": "spelling.corrector:SpellingCorrector",
+    },
+    "seeder": {
+        "lexicon": "seeders.word_lists:LexiconSeeder",
+        "rules": "seeders.word_lists:RuleSeeder",
+        "emoticons": "seeders.word_lists:EmoticonSeeder",
+        "words": "seeders.word_lists:SeedWords",
+        "clustering": "seeders.clustering:ClusteringSeeder",
+        "accounts": "seeders.word_lists:AccountSeeder",
+        "labels": "seeders.word_lists:LabelSeeder",
+        "model": "seeders.models:ModelSeeder",
+        "teacher": "seeders.models:TeacherSeeder",
+        "combine": "seeders.word_lists:CombinedSeeder",
+        "accurate": "seeders.accurate:AccurateSeeder",
+    },
+    "expander": {
+        "none": "expanders:NoExpansion",
+        "em": "expanders:PublishedEm",
+        "steady_em": "expanders:SteadyEm",
+        "close_calls": "expanders:CloseCalls",
+        "adapt": "expanders:Adapt",
+        "spread": "expanders:Spread",
+    },
+    "scorer": {"rules": "scorers:RuleScorer", "optah2012": "scorers:OptahScorer"},
+    "feature": {
+        "words": "features.tokens:Words",
+        "pairs": "features.tokens:Pairs",
+        "meaning": "classifiers.multilingual:Meaning",
+        "joined_negation": "features.tokens:JoinedNegation",
+        "letters": "features.tokens:Letters",
+        "rules": "features.rule_scores:RuleFigures",
+        "context": "features.rule_scores:Context",
+        "word_ngrams": "features.ngrams:WordNgrams",
+        "char_ngrams": "features.ngrams:CharNgrams",
+        "punctuation": "features.counts:Punctuation",
+        "emoticons": "features.counts:Emoticons",
+        "pos": "features.part_of_speech:PartOfSpeech",
+        "clusters": "features.word_clusters:WordClusters",
+        "vader": "features.counts:Vader",
+        "lexicons": "features.lexicons:Lexicons",
+        "role_ngrams": "features.ngrams:RoleNgrams",
+        "target_words": "targeters.rewriting:TargetWords",
+        "target_parts": "targeters.rewriting:TargetParts",
+    },
+    "classifier": {
+        "naive_bayes": "classifiers.linear:NaiveBayes",
+        "maxent": "classifiers.linear:MaximumEntropy",
+        "keyword_maxent": "classifiers.linear:KeywordMaxent",
+        "svm": "classifiers.linear:LinearSvm",
+        "sklearn": "classifiers.scikit_learn:ScikitLearn",
+        "two_step": "classifiers.combined:TwoStep",
+        "vote": "classifiers.combined:Vote",
+        "encoder": "classifiers.encoder:EncoderClassifier",
+        "multilingual": "classifiers.multilingual:Multilingual",
+    },
+    "reader": {
+        "csv": "readers.delimited:DelimitedReader",
+        "tsv": "readers.delimited:TabReader",
+        "tsv-unquoted": "readers.delimited:UnquotedTabReader",
+        "json": "readers.json_files:JsonReader",
+        "jsonl": "readers.json_files:JsonLinesReader",
+        "text": "readers.plain_text:LineReader",
+        "whatsapp": "readers.plain_text:WhatsAppReader",
+        "xlsx": "readers.workbook:WorkbookReader",
+        "parquet": "readers.parquet:ParquetReader",
+    },
+    "tokenizer": {"tweet": "tokenizers:TweetTokenizer", "spacy": "tokenizers:SpacyTokenizer"},
+    "lexicon": {"vader": "scorers:VaderLexicon"},
+    "ranker": {
+        "kernel": "spelling.rankers:KernelRanker",
+        "edit_distance": "spelling.rankers:EditDistanceRanker",
+        "frequency": "spelling.rankers:FrequencyRanker",
+    },
+    "chooser": {"random": "choosers:AtRandom", "margin": "choosers:Margin", "doubt": "choosers:ByDoubt"},
+    "targeter": {
+        "weighed": "targeters.weighed:Weighed",
+        "clause": "targeters.rewriting:Clause",
+        "marks": "targeters.rewriting:Marks",
+        "brackets": "targeters.rewriting:Brackets",
+    },
+    "weighting": {
+        "llr": "monitor.weightings:LogLikelihoodRatio",
+        "damped_llr": "monitor.weightings:DampedLogLikelihoodRatio",
+        "idf": "monitor.weightings:InverseFrequency",
+    },
+    "clusterer": {
+        "agglomerative": "monitor.clusterers:AverageLinkage",
+        "related_words": "monitor.clusterers:RelatedWords",
+    },
+    "themes": {"word_groups": "monitor.themes:WordGroups"},
+    "priority": {"any_negative": "monitor.priorities:AnyNegative", "urgency": "monitor.priorities:Urgency"},
+    "estimator": {"ppi": "estimators:PredictionPowered", "audit_only": "estimators:AuditOnly"},
+}
 
 
 @hookimpl
 def tweetsent_plugins() -> Iterator[Plugin]:
-    yield from packs_and_recipes()
-    for family in iter_modules(__path__, f"{__name__}."):
-        for kind, name, target in import_module(family.name).PLUGINS:
-            yield Plugin(kind, name, f"{family.name}.{target}")
+    for code in ("id", "en", "es", "xx"):
+        yield Plugin("language", code, RESOURCES / code)
+    for file in (RESOURCES / "recipes").glob("*.yaml"):
+        yield Plugin("recipe", file.stem, file)
+    for kind, targets in STRATEGIES.items():
+        for name, target in targets.items():
+            yield Plugin(kind, name, f"{__name__}.{target}")

@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 from tweetsent_core import Predictor, UsageError, bootstrap, load_model, load_recipe, train
 from tweetsent_core.workers import Workers
 from tweetsent_plugins.classifiers import multilingual_network
-from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.classifiers.multilingual import Multilingual, sentences
 from tweetsent_plugins.classifiers.multilingual_network import (
     ENCODERS,
     LONGEST_WINDOW,
     SHIPPED_ENCODER,
     network,
 )
-from tweetsent_plugins.classifiers.sentences import sentences
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from tweetsent_core.labels import LABELS
 from tweetsent_core.shares.comparison import changes
 from tweetsent_core.shares.counting import effective_sizes
 from tweetsent_core.shares.estimator import Estimate, Evidence, sums_by, wilson
-from tweetsent_plugins.estimators.audited import PredictionPowered
+from tweetsent_plugins.estimators import PredictionPowered
 
 POSTS, AUDITED, USUAL = 1000, 300, (0.3, 0.45, 0.25)
 # How a quarter of the posts choose what to repost: any post alike, or by Zipf's law, so that a few go viral.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from tweetsent_core import monitor
 from tweetsent_core.text.batch import redacted
 from tweetsent_core.topics import keywords, themes
-from tweetsent_plugins.clusterers import agglomerative
+from tweetsent_plugins.monitor import clusterers
 
 
 @given(st.text("0123456789٣ -./(\u200b@\uff20a_’&#;", max_size=30))
@@ -29,7 +29,7 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
     whole = run()
     monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
     monkeypatch.setattr(themes, "POSTS_PER_BATCH", 19)
-    monkeypatch.setattr(agglomerative, "ROWS_AT_ONCE", 13)
+    monkeypatch.setattr(clusterers, "ROWS_AT_ONCE", 13)
     monkeypatch.setattr("tweetsent_core.predictor.POSTS_PER_BATCH", 23)
     assert run() == whole
     assert all(whole[-1][-20:])

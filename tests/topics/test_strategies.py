@@ -9,10 +9,9 @@ from tweetsent_core.topics.bcubed import bcubed
 from tweetsent_core.topics.grouping import unit_rows
 from tweetsent_core.topics.steps import Burst, KeywordCounts, TopicFacts
 from tweetsent_core.topics.timeline import make_timeline
-from tweetsent_plugins.clusterers.agglomerative import AverageLinkage
-from tweetsent_plugins.clusterers.priorities import Urgency
-from tweetsent_plugins.clusterers.related_words import RelatedWords
-from tweetsent_plugins.clusterers.weightings import DampedLogLikelihoodRatio, LogLikelihoodRatio
+from tweetsent_plugins.monitor.clusterers import AverageLinkage, RelatedWords
+from tweetsent_plugins.monitor.priorities import Urgency
+from tweetsent_plugins.monitor.weightings import DampedLogLikelihoodRatio, LogLikelihoodRatio
 
 
 def presence(posts):

@@ -21,7 +21,7 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
 from tweetsent_core.predictor import predict
 from tweetsent_core.progress import stage
-from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.classifiers.multilingual import Multilingual, sentences
 from tweetsent_plugins.classifiers.multilingual_network import (
     ENCODERS,
     GRAPH,
@@ -31,7 +31,6 @@ from tweetsent_plugins.classifiers.multilingual_network import (
     TOKENIZER,
     TOPIC_GRAPH,
 )
-from tweetsent_plugins.classifiers.sentences import sentences
 
 ENCODER = ENCODERS / SHIPPED_ENCODER
 TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 50_000, 1.0, 0.85

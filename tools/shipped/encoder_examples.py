@@ -10,7 +10,7 @@ from tools.shipped.sources import Example, Sources, fast_recipe
 from tweetsent_core.labels import LABELS
 from tweetsent_core.model.targets import naming_posts
 from tweetsent_core.text.mentions import Target
-from tweetsent_plugins.classifiers.sentences import sentences
+from tweetsent_plugins.classifiers.multilingual import sentences
 
 # Longer posts cost more than they teach. Reviews are the exception: they show how an opinion turns.
 MOST_PIECES, MOST_PIECES_OF_A_REVIEW = 72, 128

@@ -4,8 +4,8 @@ import random
 import re
 from functools import cache
 
+from tools.typist import Typist
 from tweetsent_core.language import Language
-from tweetsent_plugins.spelling.typist import Typist
 
 WORD = re.compile(r"(?<![\w@#/])[^\W\d_]{3,}")
 SHARE_OF_WORDS, SLIPS_OF_A_WORD = 0.15, 4

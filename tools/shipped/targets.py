@@ -20,7 +20,7 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model.targets import NamingPost, naming_posts
 from tweetsent_core.model_choice import shipped_model
 from tweetsent_core.text.mentions import Target
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 from tweetsent_plugins.classifiers.multilingual_network import ENCODERS, HEADS, SHIPPED_ENCODER
 from tweetsent_plugins.targeters.weighed import WEIGHTS, Evidence, Weighed

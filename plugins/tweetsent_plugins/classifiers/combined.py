@@ -7,9 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from tweetsent.plugin import Bools, Classifier, Floats, LinearPart, Matrix, Seed, UsageError, Weight, draw
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
-from tweetsent_plugins.classifiers.naive_bayes import NaiveBayes
-from tweetsent_plugins.classifiers.svm import LinearSvm
+from tweetsent_plugins.classifiers.linear import LinearSvm, MaximumEntropy, NaiveBayes
 
 
 def _fitted(member: Classifier, features: Matrix, targets: Floats, classes: Sequence[str]) -> Classifier:

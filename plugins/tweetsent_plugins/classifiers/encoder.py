@@ -21,7 +21,7 @@ from tweetsent.plugin import (
     stage,
 )
 from tweetsent_plugins.classifiers.encoder_cache import Weights, cached_vectors, cached_weights, digest
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.linear import MaximumEntropy
 
 if TYPE_CHECKING:
     from tweetsent_plugins.classifiers.encoder_network import Network

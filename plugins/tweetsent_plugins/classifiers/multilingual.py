@@ -1,14 +1,19 @@
 """The encoders that ship with tweetsent. They need neither PyTorch nor a network."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from tweetsent.plugin import (
     ANY_LANGUAGE,
+    HIDDEN,
     Batch,
+    Feature,
+    Flag,
     Floats,
+    Kind,
     Positive,
     PretrainedClassifier,
     Share,
@@ -16,7 +21,7 @@ from tweetsent.plugin import (
     softmax,
     stage,
 )
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual_network import (
     SHIPPED_ENCODER,
     SMALL_ENCODER,
@@ -24,10 +29,24 @@ from tweetsent_plugins.classifiers.multilingual_network import (
     head_scores,
     network,
 )
-from tweetsent_plugins.classifiers.sentences import sentences
+from tweetsent_plugins.normalizers.non_answers import NON_ANSWER
+from tweetsent_plugins.normalizers.people import PERSON
 
 # Enough that many posts have the same length, and so share a run.
 POSTS_PER_STEP = 2_048
+MASK = "<mask>"
+# The encoder knows these in any language's company. One stands in for a word that the user scored.
+SCORED_WORDS = {
+    -4: "horrible",
+    -3: "terrible",
+    -2: "bad",
+    -1: "poor",
+    1: "nice",
+    2: "good",
+    3: "great",
+    4: "perfect",
+}
+CLINGING = ".,!?:;"
 
 
 @dataclass
@@ -86,3 +105,59 @@ class Multilingual(PretrainedClassifier):
 def small_encoder() -> Multilingual:
     """The quicker encoder, which keeps more of a post's subject and emotion than the one in `accurate`."""
     return Multilingual(encoder=SMALL_ENCODER)
+
+
+def sentences(batch: Batch) -> list[str]:
+    """Links are left out, and a run of one emoji, mark or stand-in is written once."""
+    words, found, parts, last = batch.vocabulary.words, [], list[str](), ""
+    scores = batch.language.lexicon.score[batch.entries]
+    grades = (np.sign(scores) * np.maximum(np.abs(scores).round(), 1)).tolist()
+    for number, flags, grade in zip(batch.ids.tolist(), batch.flags.tolist(), grades, strict=True):
+        word = words[number]
+        text, kind = word.text, word.kind
+        if kind == Kind.END:
+            found.append("".join(parts).strip().encode(errors="replace").decode())
+            parts, last = [], ""
+            continue
+        if word in (PERSON, HIDDEN):
+            text = SCORED_WORDS.get(grade, MASK)
+        elif word == NON_ANSWER:
+            text = "n/a"
+        elif kind == Kind.MENTION:
+            text = "@user"
+        elif kind == Kind.PUNCTUATION:
+            text = text[:3]
+        elif flags & Flag.TITLE:
+            text = text[:1].upper() + text[1:]
+        if kind != Kind.LINK and (text != last or kind == Kind.WORD):
+            parts.append(text if kind == Kind.PUNCTUATION and text[0] in CLINGING else f" {text}")
+            last = text
+    return found
+
+
+@dataclass
+class Meaning(Feature):
+    """The shipped encoder's vector for the post. Slow, and its values can be negative."""
+
+    encoder: PretrainedClassifier = field(default_factory=small_encoder)
+    # The vector's length, where that of `words` is about 1.
+    scale: Positive = 2.0
+
+    uses_all_cores: ClassVar[bool] = True
+
+    def fit(self, batch: Batch) -> Self:
+        self.width_ = self.encoder.vectors(batch.analyzer([""])).shape[1]
+        return self
+
+    def names(self) -> list[str]:
+        return [f"dimension {number}" for number in range(1, self.width_ + 1)]
+
+    def transform(self, batch: Batch) -> Floats:
+        """A post in a script that the encoder can't read gets zeros, and is left to the other features."""
+        vectors = np.nan_to_num(self.encoder.vectors(batch))
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        scaled: Floats = vectors * (self.scale / np.maximum(lengths, 1e-9))
+        return scaled
+
+    def evidence(self, post: Batch, weights: Floats) -> Iterator[tuple[str, Floats]]:
+        yield "the whole post", self.transform(post)[0] @ weights

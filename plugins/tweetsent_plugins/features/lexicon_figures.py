@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from tweetsent_plugins.features.filters import NEGATED, Kept
-from tweetsent_plugins.features.term_counts import word_ngrams
+from tweetsent_plugins.features.ngrams import word_ngrams
 
 NEGATED_FIRST = "_NEGFIRST"
 WRITTEN_FIGURES = ("positive, affirmed", "negative, affirmed", "positive, negated", "negative, negated")

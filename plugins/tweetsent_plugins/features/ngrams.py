@@ -1,17 +1,49 @@
-"""NTNUSentEval's word and character n-grams."""
+"""N-grams of strings, as NTNUSentEval and OPAL count them."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 import numpy as np
 
-from tweetsent.plugin import Batch, Count, Matrix, Range, Share, UsageError, without_private
+from tweetsent.plugin import (
+    IN_PHRASE,
+    Batch,
+    Count,
+    Feature,
+    Floats,
+    Kind,
+    Matrix,
+    PerWord,
+    Range,
+    Share,
+    UsageError,
+    Weight,
+    Word,
+    without_private,
+)
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature, Reach, negation_depths
-from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, runs, tfidf, word_ngrams
 
 Length = Annotated[int, Range(1, 10)]
+ROLES = np.array(["", "NEGATOR", "POSITIVE", "NEGATIVE", "INTENSIFIER", "DIMINISHER"], object)
+Run = TypeVar("Run", str, list[str])
+
+
+class TermCounter:
+    def __init__(self, terms: Sequence[str]) -> None:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        self._vectorizer = CountVectorizer(analyzer=iter, vocabulary=terms, dtype=np.float32)
+        self._width = len(terms)
+
+    def __call__(self, posts: Iterable[Iterable[str]]) -> Matrix:
+        from scipy import sparse
+
+        if not self._width:
+            return sparse.csr_matrix((sum(1 for _ in posts), 0), dtype=np.float32)
+        return sparse.csr_matrix(self._vectorizer.transform(posts))
 
 
 @dataclass
@@ -74,3 +106,75 @@ class CharNgrams(_Ngrams):
 
     def grams(self, words: list[str]) -> list[str]:
         return runs("␣".join(words), self.shortest, self.longest)
+
+
+def _with_single_marks(word: Word) -> str:
+    return "".join(dict.fromkeys(word.text)) if word.kind == Kind.PUNCTUATION else word.text
+
+
+TEXTS = PerWord.each(_with_single_marks, object)
+
+
+@dataclass
+class RoleNgrams(Feature):
+    """Presence of unigrams and bigrams, with listed words replaced by POSITIVE, NEGATOR and so on."""
+
+    min_count: Count = 1
+    scale: Weight = 1.0
+
+    def fit(self, batch: Batch) -> Self:
+        self.forget()
+        batch = without_private(batch)
+        self.terms_, _ = learn_terms(self._grams(batch), self.min_count)
+        return self
+
+    def names(self) -> Sequence[str]:
+        return self.terms_
+
+    def transform(self, batch: Batch) -> Matrix:
+        return self._counter(self._grams(batch)).sign() * self.scale
+
+    def _grams(self, batch: Batch) -> Iterator[list[str]]:
+        lexicon, entries = batch.language.lexicon, batch.entries
+        factor = np.where(lexicon.factor_ahead != 1, lexicon.factor_ahead, lexicon.factor_behind)
+        has_role = [lexicon.is_negator, lexicon.score > 0, lexicon.score < 0, factor > 1, factor < 1]
+        in_phrase = entries == IN_PHRASE
+        roles = np.select(has_role, list(range(1, len(ROLES))))[entries[batch.phrase_starts]]
+        words = np.where(roles > 0, ROLES[roles * ~in_phrase], batch.per_token(TEXTS)).tolist()
+        for start, end in zip(batch.starts.tolist(), batch.ends.tolist(), strict=True):
+            yield word_ngrams([word for word in words[start:end] if word], 1, 2)
+
+    @cached_property
+    def _counter(self) -> TermCounter:
+        return TermCounter(self.terms_)
+
+
+def runs(items: Run, shortest: int, longest: int) -> list[Run]:
+    """Every run of neighbouring characters or words of these lengths."""
+    sizes = range(shortest, min(longest, len(items)) + 1)
+    return [items[start : start + size] for size in sizes for start in range(len(items) - size + 1)]
+
+
+def word_ngrams(words: list[str], shortest: int, longest: int) -> list[str]:
+    return list(map(" ".join, runs(words, shortest, longest)))
+
+
+def learn_terms(
+    posts: Iterable[Iterable[str]], min_posts: int = 1, max_share: float = 1.0
+) -> tuple[list[str], Floats]:
+    """The terms that are in neither too few posts nor too many, sorted, and their smoothed IDF."""
+    holding, total = Counter[str](), 0
+    for post in posts:
+        holding.update(set(post))
+        total += 1
+    terms = sorted(term for term, count in holding.items() if min_posts <= count <= max_share * total)
+    counts = np.array([holding[term] for term in terms], np.float32)
+    return terms, 1 + np.log((1 + total) / (1 + counts))
+
+
+def tfidf(counts: Matrix, idf: Floats) -> Matrix:
+    """Each post scaled to length 1."""
+    from sklearn.preprocessing import normalize
+
+    counts.data *= idf[counts.indices]
+    return normalize(counts, copy=False) if counts.nnz else counts

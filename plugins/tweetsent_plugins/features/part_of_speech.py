@@ -11,7 +11,7 @@ import numpy as np
 
 from tweetsent.plugin import ANY_LANGUAGE, Batch, Matrix, PluginError, UsageError, log, missing_extra
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
-from tweetsent_plugins.features.term_counts import TermCounter, learn_terms, tfidf
+from tweetsent_plugins.features.ngrams import TermCounter, learn_terms, tfidf
 
 PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 NOT_NEEDED = ["parser", "senter", "ner", "lemmatizer"]

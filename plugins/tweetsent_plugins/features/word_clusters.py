@@ -10,8 +10,8 @@ import numpy as np
 
 from tweetsent.plugin import Batch, Count, Floats, Matrix, Range, UsageError
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature
+from tweetsent_plugins.features.ngrams import TermCounter
 from tweetsent_plugins.features.resource_files import pool_or, read_clusters
-from tweetsent_plugins.features.term_counts import TermCounter
 
 MOST_WORDS = 50_000
 NEIGHBOUR_WORDS = 2_000

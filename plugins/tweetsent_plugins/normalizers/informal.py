@@ -1,4 +1,4 @@
-"""Informal spellings: listed slang, spelling rules, missing accents and dropped vowels."""
+"""Informal spellings: listed slang, spelling rules, missing accents, dropped vowels and swapped letters."""
 
 import re
 from collections.abc import Iterator
@@ -18,12 +18,13 @@ from tweetsent.plugin import (
     Weight,
     without_accents,
 )
-from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid, respelt
 
 MOST_PAIRS = 30
 SHORTEST_HOST = 3
 VOWELS = str.maketrans("", "", "aeiou")
 CONSONANT = re.compile("[^aeiou]")
+SHORTEST_MENDED = 3
+LIKE_A_NAME = Flag.TITLE | Flag.CAPITALS | Flag.IN_HASHTAG
 
 
 @dataclass
@@ -196,3 +197,49 @@ def _lacks_vowels(short: str, full: str) -> bool:
         return False
     groups = zip(CONSONANT.split(short), CONSONANT.split(full), strict=True)
     return all(typed in ("", wanted) for typed, wanted in groups)
+
+
+@dataclass
+class Swaps(Normalizer):
+    """Mends an unknown word that is a common one with two neighbouring letters swapped."""
+
+    # The Zipf frequency that the mended word must have.
+    lowest: Weight = 3.5
+
+    def prepare(self, language: Language) -> Rewrite:
+        common, lexicon = language.dictionary.common, language.lexicon
+
+        def mend(token: Token) -> list[Token] | None:
+            text = token.text
+            if text in common or token.flags & LIKE_A_NAME or len(text) < SHORTEST_MENDED:
+                return None
+            known = common.keys() & [
+                f"{text[:n]}{text[n + 1]}{text[n]}{text[n + 2 :]}" for n in range(len(text) - 1)
+            ]
+            if not known or lexicon.lists(token.base or text):
+                return None
+            zipf, meant = max((common[word], word) for word in known)
+            return [token._replace(text=meant, base=lexicon.base(meant))] if zipf >= self.lowest else None
+
+        return mend
+
+
+def is_valid(language: Language, word: str) -> bool:
+    """Whether the word, or the stem that it inflects, is in a checked dictionary or another pack's.
+
+    It may load that dictionary, so steps ask last, when they are about to change a word.
+    """
+    checked = language.dictionary.checked
+    if word in checked or language.is_foreign(word):
+        return True
+    return any(stem in checked for stem in language.lexicon.affixes.stems(word, 1))
+
+
+def respelt(language: Language, token: Token, text: str) -> list[Token]:
+    """The token as `text`. It keeps its score if only the typed form leads to one."""
+    lexicon = language.lexicon
+    base = lexicon.base(token.text)
+    score = lexicon.score[lexicon.index.get(base, 0)]
+    if score and " " not in text and lexicon.base(text) not in lexicon.index:
+        return [Token(text, token.kind, token.flags | Flag.SETTLED, base)]
+    return token.becomes(text, Flag.SETTLED)

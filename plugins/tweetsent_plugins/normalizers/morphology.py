@@ -6,7 +6,7 @@ from itertools import product
 from typing import ClassVar
 
 from tweetsent.plugin import Dictionary, Flag, Language, Normalizer, Rewrite, Token, Weight
-from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
+from tweetsent_plugins.normalizers.informal import LIKE_A_NAME
 
 DOUBLED = re.compile(r"([^\W\d]{2,})(?:2([^\W\d]{0,4})|-\1([^\W\d]{0,4}))")
 SHORTEST_HEAD = 4

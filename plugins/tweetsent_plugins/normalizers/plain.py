@@ -1,25 +1,78 @@
-"""Steps that need no dictionary: letter case, dropping tokens, and words for emoticons."""
+"""Steps that need no dictionary: characters, letter case, dropping tokens, emoticons and phrases."""
 
+import html
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import ClassVar, Literal
+
+import numpy as np
 
 from tweetsent.plugin import (
     COMMON_ZIPF,
+    Batch,
+    CharacterNormalizer,
     Flag,
     Kind,
     Language,
     Normalizer,
+    PostNormalizer,
     Rewrite,
+    RewritePosts,
     Token,
     Word,
     entry_of,
     new_token,
 )
 
+APOSTROPHES = "’‘ʼ´`′"
+INVISIBLE = re.compile(
+    "[\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\xad\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
+# Letters in circles and squares, and small capitals, which NFKC leaves alone.
+ENCLOSED = re.compile(
+    r"(?:(?:CIRCLED|SQUARED) LATIN (?:CAPITAL|SMALL) LETTER|LATIN LETTER SMALL CAPITAL) (\w)$"
+)
 Droppable = Literal[
     "link", "mention", "hashtag", "number", "emoticon", "emoji", "punctuation", "rt", "stopword"
 ]
+
+
+@lru_cache(maxsize=20_000)
+def _repaired(text: str) -> str:
+    if text[0] == "&":
+        entity = html.unescape("&" + re.sub("^(?:amp;)+(?=.)", "", text[1:]))
+        return entity if entity[:1] == "&" else "".join(map(_repaired, entity))
+    if len(text) > 1:
+        return unicodedata.normalize("NFC", _repaired(text[0]) + text[1:])
+    if text in APOSTROPHES:
+        return "'"
+    if INVISIBLE.match(text):
+        return ""
+    category = unicodedata.category(text)
+    if text == "\u200b" or category in ("Cc", "Cs"):
+        return " "
+    if letter := ENCLOSED.search(unicodedata.name(text, "")):
+        return letter[1].lower()
+    is_styled = (category[0] in "LN" and not "\u3130" <= text <= "\u318f") or "！" <= text <= "～"
+    return unicodedata.normalize("NFKC", text) if is_styled or text in "…‼⁉⁈⁇" else text
+
+
+@dataclass
+class UnicodeRepair(CharacterNormalizer):
+    """Undoes HTML entities, styled and full-width letters, curly apostrophes, selectors and skin tones."""
+
+    pattern: ClassVar[re.Pattern[str]] = re.compile(
+        r"&(?:amp;){0,3}#?\w{1,10};|.[\u0300-\u036f]{1,4}|[^ -_a-~À-ÿ]"
+    )
+
+    def applies(self, chunk: str) -> object:
+        return not (chunk.isascii() and chunk.isprintable()) or "&" in chunk or "`" in chunk
+
+    def replace(self, found: re.Match[str]) -> str:
+        return _repaired(found.group())
 
 
 @dataclass
@@ -109,3 +162,23 @@ def _class_of(score: float) -> str:
     if score == 0:
         return "emoticon-neutral"
     return f"emoticon-{'very-' if abs(score) >= 3 else ''}{'positive' if score > 0 else 'negative'}"
+
+
+@dataclass
+class JoinPhrases(PostNormalizer):
+    """Joins a listed phrase, such as an idiom or a negator of two words, so that features see one word."""
+
+    def prepare_posts(self, language: Language) -> RewritePosts:
+        terms = language.lexicon.terms
+
+        def join(batch: Batch) -> Batch:
+            positions = np.arange(len(batch.ids))
+            starts = np.unique(batch.phrase_starts[batch.phrase_starts != positions])
+            entries, places = np.unique(batch.entries[starts], return_inverse=True)
+            number = batch.vocabulary.number
+            ids = [number(terms[entry].replace(" ", "_"), terms[entry], Kind.WORD) for entry in entries]
+            return batch.replacing(
+                starts, batch.phrase_ends(starts), np.array(ids, int)[places], entries[places]
+            )
+
+        return join

@@ -17,7 +17,7 @@ from tweetsent.plugin import (
     Token,
     Weight,
 )
-from tweetsent_plugins.normalizers.restraint import is_valid
+from tweetsent_plugins.normalizers.informal import is_valid
 
 RUN = re.compile(r"([^\W\d])\1+")
 LONG_RUN = re.compile(r"([^\W\d])\1\1+")

@@ -26,8 +26,7 @@ from tweetsent.plugin import (
     printable,
 )
 from tweetsent_plugins.readers import grid
-from tweetsent_plugins.readers.grid import Row
-from tweetsent_plugins.readers.headerless import invented_header
+from tweetsent_plugins.readers.grid import Row, invented_header
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 

@@ -23,7 +23,7 @@ from tweetsent.plugin import (
     one_hot,
     softmax,
 )
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 
 # The encoder reads no more of a post than about this many tokens, and any post costs it a few.

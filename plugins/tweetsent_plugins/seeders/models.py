@@ -1,12 +1,33 @@
-"""A tweetsent model as a seeder."""
+"""Seeders that ask a model: one of tweetsent's, or a Hugging Face network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from tweetsent.plugin import Floats, Posts, Seeder, Share, UsageError, read_model
+from tweetsent.plugin import (
+    LABELS,
+    Classifier,
+    Count,
+    Floats,
+    InputError,
+    Ints,
+    Posts,
+    Seeder,
+    Share,
+    UsageError,
+    one_hot,
+    parse_labels,
+    read_labelled,
+    read_model,
+    softmax,
+)
+from tweetsent_plugins.classifiers.encoder import EncoderClassifier, encode
+
+if TYPE_CHECKING:
+    from tweetsent_plugins.classifiers.encoder_network import Network
 
 
 def confident(probabilities: Floats, threshold: float) -> Floats:
@@ -40,3 +61,62 @@ class ModelSeeder(Seeder):
             return confident(self.model_.predict(posts.batch.texts).probabilities, self.threshold)
         assert posts.starting_model is not None
         return confident(posts.starting_model.probabilities(posts.batch), self.threshold)
+
+
+@dataclass
+class TeacherSeeder(Seeder):
+    """Soft labels from an encoder taught on labelled `files` in any language, or from a `ready` model."""
+
+    files: list[str] = field(default_factory=list)
+    encoder: Classifier = field(default_factory=EncoderClassifier)
+    # A Hugging Face sentiment model's name or folder, to use as it is.
+    ready: str | None = None
+    # What the files' labels, or the ready model's, mean where their names don't say.
+    labels: dict[str, str] = field(default_factory=dict)
+    max_tokens: Count = 96
+    threshold: Share = 0.0
+
+    uses_all_cores: ClassVar[bool] = True
+
+    def fit(self, sample: Posts, seed: int) -> Self:
+        if bool(self.files) == bool(self.ready):
+            raise UsageError(
+                "The teacher needs labelled posts in any language, as in --set 'seed.files=[labelled.csv]', "
+                "or a sentiment model, as in --set seed.ready=NAME; but not both."
+            )
+        if self.ready:
+            self.classes_ = self._ready_classes()
+            return self
+        if not self.encoder.reads_batch:
+            raise UsageError("seed.encoder: must be a classifier that reads whole posts, such as 'encoder'.")
+        texts, labels = read_labelled(self.files, mapping=self.labels)
+        self.classes_ = np.unique(labels)
+        if len(self.classes_) < 2:
+            raise InputError(f"The teacher needs posts of at least two classes in {', '.join(self.files)}.")
+        names = [LABELS[number] for number in self.classes_]
+        batch = sample.batch.analyzer(texts)
+        self.encoder_ = self.encoder.unfitted().fit_targets(batch, one_hot(labels)[:, self.classes_], names)
+        return self
+
+    def vote(self, posts: Posts) -> Floats:
+        batch = posts.batch
+        shares = (
+            softmax(encode(self._network, batch.texts)) if self.ready else self.encoder_.probabilities(batch)
+        )
+        return confident(shares @ one_hot(self.classes_), self.threshold)
+
+    def _ready_classes(self) -> Ints:
+        names = self._network.label_names
+        try:
+            return parse_labels(names, self.labels)
+        except InputError:
+            raise UsageError(
+                f"The labels of {self.ready} are {', '.join(names)}. Say what each means, for example: "
+                f"--set 'seed.labels={{{names[0]}: negative, {names[-1]}: positive}}'"
+            ) from None
+
+    @cached_property
+    def _network(self) -> "Network":
+        from tweetsent_plugins.classifiers.encoder_network import Network
+
+        return Network(str(self.ready), self.max_tokens, with_head=True)

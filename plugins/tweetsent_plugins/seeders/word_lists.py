@@ -1,10 +1,29 @@
-"""Seeders that read the pack's lexicon, emoji and emoticons."""
+"""Seeders that need no model: they read word lists or a post's other columns, or combine seeders."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from tweetsent.plugin import Floats, Kind, Posts, Seeder, Weight, negated
+from tweetsent.plugin import (
+    NEUTRAL,
+    UNLABELLED,
+    Batch,
+    Bools,
+    Floats,
+    InputError,
+    Kind,
+    Posts,
+    Seeder,
+    UsageError,
+    Weight,
+    choices,
+    negated,
+    one_hot,
+)
+
+NEGATION_REACH = 3
 
 
 @dataclass
@@ -47,3 +66,113 @@ class EmoticonSeeder(Seeder):
         strong = batch.sum((np.abs(scores) >= self.threshold) & (scores != 0)) > 0
         sad, happy = batch.sum(scores < 0) > 0, batch.sum(scores > 0) > 0
         return np.column_stack([strong & ~happy, np.zeros(len(batch)), strong & ~sad])
+
+
+@dataclass
+class SeedWords(Seeder):
+    """Labels a post that has your words or phrases for one class, not negated, and none for another."""
+
+    # For each class.
+    words: dict[str, list[str]] = field(default_factory=dict)
+
+    sentiment_only: ClassVar[bool] = False
+
+    def check_ready(self, classes: Sequence[str]) -> None:
+        for name in self.words.keys() - set(classes):
+            raise UsageError(
+                f"seed.words: '{name}' is not among the classes. {choices(name, classes)} "
+                f"To learn these, add --set 'classes=[{', '.join(self.words)}]'."
+            )
+        if missing := [name for name in classes if not any(map(str.strip, self.words.get(name, ())))]:
+            example = ", ".join(f"{name}: [word, word]" for name in missing)
+            raise UsageError(f"Give a few words for each class: --set 'seed.words={{{example}}}'")
+
+    def fit(self, sample: Posts, seed: int) -> Self:
+        for number, (name, seeds) in enumerate(zip(sample.label_set, self.vote(sample).T, strict=True)):
+            if name in self.words and not seeds.any() and number not in sample.labels:
+                raise InputError(
+                    f"No post has a seed word for {name} ({', '.join(self.words[name])}) and none for "
+                    "another class. Add commoner words, or give more posts."
+                )
+        return self
+
+    def vote(self, posts: Posts) -> Floats:
+        batch, is_plain = posts.batch, ~negated(posts.batch, NEGATION_REACH)
+        found = np.zeros((len(posts), len(posts.label_set)))
+        for number, name in enumerate(posts.label_set):
+            for phrase in self.words.get(name, ()):
+                found[batch.post[_starts(batch, phrase) & is_plain], number] = 1
+        seeds: Floats = found * (found.sum(axis=1, keepdims=True) == 1)
+        return seeds
+
+
+def _starts(batch: Batch, phrase: str) -> Bools:
+    """The phrase is normalised as posts are. A word also matches the forms that the pack derives from it."""
+    wanted = batch.analyzer([phrase]).words(0)
+    starts = np.full(len(batch.ids), bool(wanted))
+    for place, word in enumerate(wanted):
+        is_form = np.array([word.text in (each.text, each.base) for each in batch.vocabulary.words])
+        starts &= np.roll(is_form[batch.ids], -place)
+    return starts
+
+
+def _handle(author: str) -> str:
+    return author.strip().lstrip("@").lower()
+
+
+@dataclass
+class AccountSeeder(Seeder):
+    """Posts by the pack's news outlets, and by `accounts`, are neutral. It needs an author column."""
+
+    accounts: list[str] = field(default_factory=list)
+    use_pack: bool = True
+
+    def vote(self, posts: Posts) -> Floats:
+        listed = posts.batch.language.tables.news_accounts if self.use_pack else {}
+        neutral = {*listed, *map(_handle, self.accounts)} - {""}
+        return one_hot(np.array([NEUTRAL if _handle(a) in neutral else UNLABELLED for a in posts.authors]))
+
+
+@dataclass
+class LabelSeeder(Seeder):
+    """The user's own labels: a label column in the pool, or a file of labelled posts."""
+
+    reads_labels: ClassVar[bool] = True
+    sentiment_only: ClassVar[bool] = False
+
+    def vote(self, posts: Posts) -> Floats:
+        return one_hot(posts.labels, posts.label_set)
+
+
+@dataclass
+class CombinedSeeder(Seeder):
+    """Several seeders. Where they disagree: `abstain`, take the `first` that voted, or their `mean`."""
+
+    seeders: list[Seeder] = field(default_factory=lambda: [RuleSeeder(), EmoticonSeeder()])
+    conflict: Literal["abstain", "first", "mean"] = "abstain"
+
+    sentiment_only: ClassVar[bool] = False
+
+    def fit(self, sample: Posts, seed: int) -> Self:
+        if not self.seeders:
+            raise UsageError("seed.seeders: list at least one seeder to combine.")
+        for seeder in self.seeders:
+            seeder.fit(sample, seed)
+        return self
+
+    def vote(self, posts: Posts) -> Floats:
+        return self.merge([seeder.vote(posts) for seeder in self.seeders])
+
+    def members(self) -> Sequence[Seeder]:
+        return self.seeders
+
+    def merge(self, votes: Sequence[Floats]) -> Floats:
+        stacked = np.stack(votes)
+        voted = stacked.any(axis=2)
+        first: Floats = stacked[voted.argmax(axis=0), np.arange(stacked.shape[1])]
+        if self.conflict == "first":
+            return first
+        mean: Floats = stacked.sum(axis=0) / np.maximum(voted.sum(axis=0), 1)[:, None]
+        if self.conflict == "abstain":
+            mean[(voted & (stacked.argmax(axis=2) != first.argmax(axis=1))).any(axis=0)] = 0
+        return mean

@@ -1,13 +1,60 @@
-"""The `spelling` step. Deciding whether to change a word matters more than ranking."""
+"""The `spelling` step: its three methods, and the confusions that it resolves."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from tweetsent.plugin import Kind, Language, PostNormalizer, Range, Rewrite, RewritePosts, UsageError, choices
-from tweetsent_plugins.spelling.confusions import resolver
+import numpy as np
+
+from tweetsent.plugin import (
+    Batch,
+    Flag,
+    Kind,
+    Language,
+    PerWord,
+    PostNormalizer,
+    Range,
+    Rewrite,
+    RewritePosts,
+    UsageError,
+    choices,
+)
 from tweetsent_plugins.spelling.thresholds import Thresholds
-from tweetsent_plugins.spelling.weights import DEFAULT_WEIGHTS
 
+# What tools/learn_spelling.py learns from the built-in packs together.
+DEFAULT_WEIGHTS = {
+    # For leaving the word as it was typed.
+    "keep": -1.19,
+    "own_frequency": 1.13,
+    "listed": 3.15,
+    "shortness": 3.47,
+    "odd_letters": -1.53,
+    "inflected": 1.98,
+    "scored_form": 0.52,
+    "two_words": 1.73,
+    "strange_neighbours": 0.64,
+    # For a candidate.
+    "frequency": 1.3,
+    "frequency_gain": 1.64,
+    "checked": 0.85,
+    "likeness": 0.58,
+    "same_sound": 1.93,
+    "only_accents": 0.77,
+    "lost_accent": -1.26,
+    "second_edit": -2.18,
+    "first_letter": -1.71,
+    "last_letter": -1.86,
+    "swapped": 2.31,
+    "doubled": -1.96,
+    "undoubled": 0.27,
+    "missing": 1.6,
+    "missing_vowel": 1.28,
+    "extra": -1.42,
+    "extra_vowel": -0.91,
+    "extra_near_key": -0.64,
+    "near_key": -0.55,
+    "other_vowel": 0.36,
+    "other_letter": -2.1,
+}
 # A ranker's score is frequency plus likeness. Nothing speaks for the word as typed.
 RANKER_ALONE = {"frequency": 1.0, "likeness": 1.0, "keep": -1e9}
 
@@ -35,8 +82,7 @@ class SpellingCorrector(Thresholds, PostNormalizer):
     def prepare_posts(self, language: Language) -> RewritePosts:
         if self.method == "thresholds":
             return lambda batch: batch
-        from tweetsent_plugins.spelling.judge import Judge
-        from tweetsent_plugins.spelling.signals import Signals
+        from tweetsent_plugins.spelling.signals import Judge, Signals
 
         signals = Signals(language, self.ranker, self.sounds)
         if self.method == "ranker":
@@ -48,3 +94,49 @@ class SpellingCorrector(Thresholds, PostNormalizer):
         correct = Judge(signals, DEFAULT_WEIGHTS | self.weights, self.confidence)
         resolve = resolver(language, self.confusions)
         return lambda batch: resolve(correct(batch))
+
+
+@dataclass
+class Confusion:
+    """`typed` is `meant` when it follows a word of `after`, or comes before a word of `before`."""
+
+    typed: str
+    meant: str
+    after: list[str] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+
+
+def _confusion(rule: dict[str, Any]) -> Confusion:
+    shape = {"typed": str, "meant": str, "after": list, "before": list}
+    if not {"typed", "meant"} <= rule.keys() or any(type(v) is not shape.get(k) for k, v in rule.items()):
+        raise UsageError(
+            f"normalize.spelling.confusions: {rule} needs the words 'typed' and 'meant', "
+            "and may have the lists 'after' and 'before'."
+        )
+    return Confusion(**rule)
+
+
+def resolver(language: Language, rules: list[dict[str, Any]]) -> RewritePosts:
+    confusions = list(map(_confusion, rules))
+    named = {word for rule in confusions for word in (rule.typed, *rule.after, *rule.before)}
+    numbers = {word: number for number, word in enumerate(named, 1)}
+    numbered = PerWord.each(lambda word: numbers.get(word.text, 0), np.intp)
+    # For each rule and named word: whether it is the typed one, fits on its left, and fits on its right.
+    typed, left, right = np.zeros((3, len(confusions), len(numbers) + 1), bool)
+    for row, rule in enumerate(confusions):
+        for table, words in ((typed, [rule.typed]), (left, rule.after), (right, rule.before)):
+            table[row, [numbers[word] for word in words]] = True
+    is_typed, base = typed.any(axis=0), language.lexicon.base
+
+    def resolve(batch: Batch) -> Batch:
+        words = batch.per_token(numbered)
+        at = is_typed.take(words).nonzero()[0]
+        at = at[batch.flags[at] & Flag.IN_HASHTAG == 0]
+        fits = typed[:, words[at]] & (left[:, words[at - 1]] | right[:, words[at + 1]])
+        if not fits.any():
+            return batch
+        ids = np.array([batch.vocabulary.number(r.meant, base(r.meant), Kind.WORD) for r in confusions])
+        found = fits.any(axis=0)
+        return batch.replacing(at[found], at[found] + 1, ids[fits.argmax(axis=0)[found]])
+
+    return resolve

@@ -1,16 +1,16 @@
-"""Measures what speaks for a word as it was typed, and for each word that may have been meant."""
+"""The `learned` method: signals for keeping a word and for each candidate, weighed in a softmax."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tweetsent.plugin import Batch, Floats, Ints, Kind, Language, PerWord, Ranker, Word, without_accents
-from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME
-from tweetsent_plugins.spelling.candidates import Candidates
-from tweetsent_plugins.spelling.edits import edits
+from tweetsent_plugins.normalizers.informal import LIKE_A_NAME
+from tweetsent_plugins.spelling.candidates import Candidates, edits
 from tweetsent_plugins.spelling.thresholds import LONGEST_WORD
 
 SHORTEST_WORD = 4
@@ -21,6 +21,10 @@ NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
 DOUBLE = re.compile(r"(.)\1")
 Values = dict[str, float]
 """Each signal's value, by the name of its weight."""
+MOST_REMEMBERED = 200_000
+# The best candidate, and by how much the odds of keeping the word may rise before it loses.
+Verdict = tuple[str, float]
+KEEP: Verdict = "", -np.inf
 
 
 class Choice(NamedTuple):
@@ -134,3 +138,47 @@ class Signals:
         runs = letters[:-2] << 42 | letters[1:-1] << 21 | letters[2:]
         _, places, uses = np.unique(runs, return_index=True, return_counts=True)
         return {text[at : at + 3] for at in places[uses > 3].tolist()}
+
+
+def weighed(values: Mapping[str, float | Floats], weights: Mapping[str, float]) -> Any:
+    return sum(weights.get(name, 0) * value for name, value in values.items())
+
+
+class Judge:
+    """Keeping the word and each candidate get a score. Their softmax is each one's probability."""
+
+    def __init__(self, signals: Signals, weights: Mapping[str, float], confidence: float) -> None:
+        self._signals, self._weights, self._confidence = signals, weights, confidence
+        self._verdicts: dict[str, Verdict] = {}
+
+    def __call__(self, batch: Batch) -> Batch:
+        at = self._signals.doubtful(batch)
+        if not len(at):
+            return batch
+        ids, places = np.unique(batch.ids[at], return_inverse=True)
+        verdicts = self._judged([batch.vocabulary.words[number].text for number in ids.tolist()])
+        room = np.array([room for _, room in verdicts])[places]
+        changed = room > weighed(self._signals.of_neighbours(batch, at), self._weights)
+        base, number = batch.language.lexicon.base, batch.vocabulary.number
+        for place in np.unique(places[changed]).tolist():
+            meant = verdicts[place][0]
+            ids[place] = number(meant, base(meant), Kind.WORD)
+        return batch.replacing(at[changed], at[changed] + 1, ids[places[changed]])
+
+    def _judged(self, words: list[str]) -> list[Verdict]:
+        if len(self._verdicts) > MOST_REMEMBERED:
+            self._verdicts.clear()
+        new = [word for word in words if word not in self._verdicts]
+        choices = self._signals.of_words(new)
+        self._verdicts |= {word: self._verdict(choices[word]) if word in choices else KEEP for word in new}
+        return [self._verdicts[word] for word in words]
+
+    def _verdict(self, choice: Choice) -> Verdict:
+        scores = {
+            candidate: weighed(values, self._weights) for candidate, values in choice.candidates.items()
+        }
+        best = max(scores, key=scores.__getitem__)
+        spare = 1 / self._confidence - sum(math.exp(score - scores[best]) for score in scores.values())
+        if spare <= 0:
+            return KEEP
+        return best, scores[best] + math.log(spare) - weighed(choice.keep, self._weights)

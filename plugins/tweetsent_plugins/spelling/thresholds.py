@@ -1,15 +1,56 @@
-"""Spelling by a checker, a ranker and fixed thresholds."""
+"""The `thresholds` method of spelling: a checker proposes, a ranker orders, and fixed limits decide."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Literal
 
-from tweetsent.plugin import Count, Flag, Language, Normalizer, Ranker, Rewrite, Token, Weight
-from tweetsent_plugins.normalizers.restraint import LIKE_A_NAME, is_valid
-from tweetsent_plugins.spelling.kernel import KernelRanker
-from tweetsent_plugins.spelling.slips import Slip, slip
+from tweetsent.plugin import (
+    Count,
+    Flag,
+    Language,
+    Normalizer,
+    Ranker,
+    Rewrite,
+    Token,
+    Weight,
+)
+from tweetsent_plugins.normalizers.informal import LIKE_A_NAME, is_valid
+from tweetsent_plugins.spelling.rankers import KernelRanker
 
+Slip = Literal["swap", "double", "missing", "extra", "key", "sound", "vowel"]
+
+KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+SOUND_ALIKE = ("mn", "bv", "sc", "sz", "cz", "ck", "iy", "gj")
 LONGEST_WORD = 20
+
+
+def slip(typed: str, meant: str) -> Slip | None:
+    """The kind of the one edit between two words.
+
+    None at the first letter or the last, where an edit mostly gives a name or another form of the word.
+    """
+    at = next((i for i, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), None)
+    shorter, longer = sorted((typed, meant), key=len)
+    if at == 0 or typed == meant:
+        return None
+    if len(typed) != len(meant):
+        at = len(shorter) if at is None else at
+        if longer[at] == longer[at - 1]:
+            return "double"
+        if at == len(shorter):
+            return None
+        return "missing" if typed == shorter else "extra"
+    if at is None or at == len(typed) - 1:
+        return None
+    if typed[at + 1] != meant[at + 1]:
+        return "swap"
+    pair = typed[at] + meant[at]
+    if any(pair in row or pair[::-1] in row for row in KEY_ROWS):
+        return "key"
+    if pair in SOUND_ALIKE or pair[::-1] in SOUND_ALIKE:
+        return "sound"
+    return None if pair.strip("aeiou") else "vowel"
 
 
 @dataclass

@@ -1,6 +1,1 @@
-PLUGINS = [
-    ("targeter", "weighed", "weighed:Weighed"),
-    ("targeter", "clause", "rewriting:Clause"),
-    ("targeter", "marks", "rewriting:Marks"),
-    ("targeter", "brackets", "rewriting:Brackets"),
-]
+"""Targeters, which turn a model toward one name in a post."""

@@ -23,7 +23,7 @@ from tweetsent.plugin import (
     installed_comparisons,
     softmax,
 )
-from tweetsent_plugins.features.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
+from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
 STAND_IN = "@name"

@@ -6,9 +6,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from tweetsent_core import UsageError
 from tweetsent_plugins.classifiers.combined import TwoStep, Vote
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
-from tweetsent_plugins.classifiers.naive_bayes import NaiveBayes
-from tweetsent_plugins.classifiers.svm import LinearSvm
+from tweetsent_plugins.classifiers.linear import LinearSvm, MaximumEntropy, NaiveBayes
 
 NAMES = np.array(["negative", "neutral", "positive"])
 

@@ -63,7 +63,7 @@ def test_a_ready_model_in_a_folder_has_its_labels_mapped_by_name(names, analyzer
     import transformers
 
     from tweetsent_core.model.seeding import Posts
-    from tweetsent_plugins.seeders.teacher import TeacherSeeder
+    from tweetsent_plugins.seeders.models import TeacherSeeder
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_ENCODER)
     sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 4}

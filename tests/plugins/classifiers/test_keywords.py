@@ -1,7 +1,6 @@
 import numpy as np
 
-from tweetsent_plugins.classifiers.keywords import KeywordMaxent
-from tweetsent_plugins.classifiers.maxent import MaximumEntropy
+from tweetsent_plugins.classifiers.linear import KeywordMaxent, MaximumEntropy
 
 
 def test_a_word_of_one_class_outweighs_chance_words():

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tweetsent_core.shares.estimator import Evidence
-from tweetsent_plugins.estimators.audited import AuditOnly, PredictionPowered
+from tweetsent_plugins.estimators import AuditOnly, PredictionPowered
 
 BOTH = pytest.mark.parametrize("estimator", [PredictionPowered(), AuditOnly()])
 

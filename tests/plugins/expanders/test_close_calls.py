@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.classifiers.word_evidence import word_excess
-from tweetsent_plugins.expanders.close_calls import CloseCalls
+from tweetsent_plugins.classifiers.linear import word_excess
+from tweetsent_plugins.expanders import CloseCalls
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 WORDS = ["minister", "delay", "holiday", "listed"]

@@ -3,9 +3,7 @@ import pytest
 from scipy import sparse
 
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.expanders.none import NoExpansion
-from tweetsent_plugins.expanders.published import PublishedEm
-from tweetsent_plugins.expanders.steady import SteadyEm
+from tweetsent_plugins.expanders import NoExpansion, PublishedEm, SteadyEm
 
 NEGATIVE, NEUTRAL, POSITIVE, NONE = [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tweetsent_plugins.features.context import Context
+from tweetsent_plugins.features.rule_scores import Context
 
 
 @pytest.mark.parametrize(

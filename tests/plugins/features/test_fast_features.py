@@ -3,9 +3,8 @@ import pytest
 
 from tweetsent_core.arrays import KeyIndex
 from tweetsent_core.model.features import stack
-from tweetsent_plugins.features.letters import Letters
-from tweetsent_plugins.features.rule_figures import RuleFigures
-from tweetsent_plugins.features.tokens import JoinedNegation, Pairs, Words
+from tweetsent_plugins.features.rule_scores import RuleFigures
+from tweetsent_plugins.features.tokens import JoinedNegation, Letters, Pairs, Words
 
 
 def values(feature, batch):

@@ -4,9 +4,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from tweetsent_core import InputError, UsageError
-from tweetsent_plugins.features.marks import Emoticons, Punctuation
+from tweetsent_plugins.features.counts import Emoticons, Punctuation, Vader
 from tweetsent_plugins.features.ngrams import CharNgrams, WordNgrams
-from tweetsent_plugins.features.vader import Vader
 from tweetsent_plugins.features.word_clusters import WordClusters
 
 PLAIN = ["the red bus came late", "the blue bus left", "the tram came", "red red tram", "the end"]

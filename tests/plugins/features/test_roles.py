@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tweetsent_core import load_model, train
-from tweetsent_plugins.features.roles import RoleNgrams
+from tweetsent_plugins.features.ngrams import RoleNgrams
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from tweetsent_core import InputError, UsageError, bootstrap, load_model, load_r
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.learning.report import render_report
 from tweetsent_core.model.seeding import Posts
-from tweetsent_plugins.seeders.seed_words import SeedWords
+from tweetsent_plugins.seeders.word_lists import SeedWords
 
 WORDS = {"food": ["Pizza", "ice cream"], "weather": ["rain", "⛈"]}
 SETTINGS = {"classes": list(WORDS), "seed.words": WORDS}

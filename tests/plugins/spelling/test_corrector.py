@@ -1,12 +1,13 @@
 import random
+import runpy
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from tweetsent_core import load_model, train
 from tweetsent_core.errors import UsageError
 from tweetsent_core.workflows.normalize import TextNormalizer
-from tweetsent_plugins.spelling.typist import Typist
 
 normalizer = cache(lambda lang, *overrides: TextNormalizer(lang, overrides=overrides))
 
@@ -100,7 +101,8 @@ def test_a_pack_with_no_words_is_left_alone():
 def test_most_slips_are_repaired_whatever_else_is_in_the_batch(analyzer_of, method):
     language, chance = analyzer_of("en").language, random.Random(1)
     meant = chance.sample([w for w, z in language.dictionary.common.items() if z > 4 and len(w) > 6], 100)
-    typed = list(map(Typist(language, {}, chance).mistype, meant))
+    typist = runpy.run_path(str(Path(__file__).parents[3] / "tools" / "typist.py"))["Typist"]
+    typed = list(map(typist(language, {}, chance).mistype, meant))
     setting = f"normalize.spelling.method={method}"
     together = TextNormalizer("en", overrides=[setting]).normalize(typed)
     assert together == [normalizer("en", setting).normalize([word])[0] for word in typed]

@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tweetsent_plugins.spelling.kernel import KernelRanker, similarity, subsequence_kernel
-from tweetsent_plugins.spelling.simple_rankers import EditDistanceRanker, FrequencyRanker
+from tweetsent_plugins.spelling.rankers import (
+    EditDistanceRanker,
+    FrequencyRanker,
+    KernelRanker,
+    similarity,
+    subsequence_kernel,
+)
 
 WORDS = st.text("abcñ", max_size=7)
 

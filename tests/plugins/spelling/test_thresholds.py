@@ -5,7 +5,7 @@ from spellchecker import SpellChecker
 
 from tweetsent_core import load_recipe
 from tweetsent_core.workflows.normalize import TextNormalizer
-from tweetsent_plugins.spelling.slips import slip
+from tweetsent_plugins.spelling.thresholds import slip
 
 THRESHOLDS = ["normalize.spelling.method=thresholds"]
 

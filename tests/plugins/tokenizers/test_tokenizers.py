@@ -8,8 +8,7 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.text.tokens import Kind
-from tweetsent_plugins.tokenizers.spacy_blank import SpacyTokenizer
-from tweetsent_plugins.tokenizers.tweet import TweetTokenizer
+from tweetsent_plugins.tokenizers import SpacyTokenizer, TweetTokenizer
 
 
 @pytest.fixture(scope="module")

@@ -1,17 +1,19 @@
-"""tweetsent's own rules."""
+"""The rule scorers, and the borrowed lexicon from which they score English."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
 from tweetsent.plugin import (
     IN_PHRASE,
     Batch,
+    BorrowedLexicon,
     Flag,
     Floats,
     Ints,
+    PerWord,
     Range,
     Scored,
     Scorer,
@@ -19,8 +21,13 @@ from tweetsent.plugin import (
     Weight,
     last_before,
     negated,
+    negated_late,
+    package_folder,
     stops,
 )
+
+# The paper's lexicons have two strengths. A graded score this large or larger is "high".
+HIGH_FROM = 3
 
 
 @dataclass
@@ -119,3 +126,58 @@ class RuleScorer(Scorer):
         factors[[Stop.EXCLAMATION, Stop.EXCLAMATIONS]] = self.exclamation
         factors[Stop.QUESTION] = self.question
         return factors
+
+
+@dataclass
+class OptahScorer(Scorer):
+    """Words score ±1 or ±4; a negator inverts the sentiment words after it; stress multiplies."""
+
+    # Words whose score is given here, whatever the lexicon says.
+    slang: dict[str, Literal[-4, -1, 1, 4]] = field(default_factory=dict)
+
+    def score(self, batch: Batch) -> Scored:
+        lexicon, entries = batch.language.lexicon, batch.entries
+        slang = batch.per_token(self._slang_scores)
+        graded = np.where((slang != 0) & (entries != IN_PHRASE), slang, lexicon.score[entries])
+        negators = lexicon.is_negator[entries]
+        at = ((graded != 0) & ~negators).nonzero()[0]
+        scored = Scored(batch, at, np.sign(graded[at]) * np.where(np.abs(graded[at]) >= HIGH_FROM, 4, 1))
+        post_start = batch.starts[scored.posts]
+
+        follows_negator = last_before(lexicon.negates_ahead[entries], at) >= post_start
+        scored.multiply("negation", np.where(follows_negator | negated_late(batch, -1)[at], -1.0, 1.0))
+
+        factors = lexicon.factor_ahead[entries]
+        modifier = last_before(factors != 1, at)
+        previous_word = np.concatenate(([-1], at[:-1]))[: len(at)]
+        factor = np.where((modifier >= post_start) & (modifier > previous_word), factors[modifier], 1)
+        scored.multiply("intensifier", np.where(factor > 1, 1.5, 1.0))
+        scored.multiply("diminisher", np.where(factor < 1, 0.5, 1.0))
+        scored.multiply("stretched", np.where(batch.flags[at] & Flag.STRETCHED, 1.5, 1.0))
+
+        stop = stops(batch)
+        sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
+        ending = stop[sentence_ends[sentence_ends.searchsorted(at)]]
+        scored.multiply("repeated !", np.where(ending == Stop.EXCLAMATIONS, 1.5, 1.0))
+        scored.multiply("repeated .", np.where(ending == Stop.ELLIPSIS, 0.5, 1.0))
+        return scored
+
+    def neutral_band(self) -> tuple[float, float]:
+        # Totals are multiples of 1/16, so only a total of zero is neutral.
+        return -0.03, 0.03
+
+    @cached_property
+    def _slang_scores(self) -> PerWord:
+        return PerWord.each(lambda word: self.slang.get(word.base, 0), np.int8)
+
+
+@dataclass
+class VaderLexicon(BorrowedLexicon):
+    """The English words of the vaderSentiment package. Its emoticons are left to the common table."""
+
+    package: ClassVar[str] = "vaderSentiment"
+
+    def scores(self) -> dict[str, float]:
+        lines = (package_folder(self.package) / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+        entries = (line.split("\t", 2) for line in lines if line)
+        return {term: float(score) for term, score, _ in entries if len(term) > 2 and term[:2].isalpha()}

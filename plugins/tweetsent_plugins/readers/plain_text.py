@@ -1,12 +1,12 @@
-"""WhatsApp's exported chats."""
+"""Plain text: a post on each line, or a WhatsApp chat."""
 
 import re
 from collections.abc import Iterator
 
 import pyarrow as pa
 
-from tweetsent.plugin import BadRow, Reader, Record, Source
-from tweetsent_plugins.readers.grid import text_schema
+from tweetsent.plugin import BadRow, Block, Reader, Record, Source
+from tweetsent_plugins.readers.grid import grid_blocks, text_schema
 
 _DATE = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?"
 _CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[^\W\d]|[.\s]){0,16}?"
@@ -16,6 +16,18 @@ MESSAGE_START = re.compile(rf"[\u200e\u200f\ufeff]*(?:\[({_STAMP})\]|({_STAMP})\
 _AUTHOR = re.compile(r'([^:"“”\n]{1,100}):(?:\s|$)')
 # What the app wrote under a person's name. An iPhone starts it with a direction mark.
 _PLACEHOLDER = re.compile(r"\u200e|<[^<>\n]+>\Z")
+
+
+class LineReader(Reader):
+    """Plain text with one post a line."""
+
+    def schema(self, source: Source) -> pa.Schema:
+        return text_schema(source, ["text"] if source.head else [])
+
+    def blocks(self, source: Source, schema: pa.Schema, size: int) -> Iterator[Block | BadRow]:
+        with source.open_text() as file:
+            rows = ((number, [line.rstrip("\r\n")]) for number, line in enumerate(file, 1) if line.strip())
+            yield from grid_blocks(source, ["text"], rows, size)
 
 
 class WhatsAppReader(Reader):

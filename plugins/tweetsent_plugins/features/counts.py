@@ -1,5 +1,6 @@
-"""VADER's output as a feature."""
+"""NTNUSentEval's small dense features: punctuation, emoticons and VADER's scores."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,8 +11,44 @@ import numpy as np
 from tweetsent.plugin import Batch, Matrix, log
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
 
+COUNTED_MARKS = {
+    "!": re.compile(r"!"),
+    "?": re.compile(r"\?"),
+    "repeated !": re.compile(r"!{2,}"),
+    "repeated ?": re.compile(r"\?{2,}"),
+    "! with ?": re.compile(r"(?:!\?|\?!)[!?]*"),
+    "repeated .": re.compile(r"\.{2,}|…"),
+    "elongated word": re.compile(r"([^\W\d_])\1\1\w*", re.IGNORECASE),
+}
 # VADER's time grows with the square of a post's length.
 MOST_CHARACTERS = 2_000
+
+
+@dataclass
+class Punctuation(FilteredFeature):
+    """Counts of ! and ?, of repeated marks and of elongated words, as log(1 + count)."""
+
+    filters: list[Filter] = field(default_factory=lambda: ["no_emoticons", "no_mentions", "no_links"])
+
+    def names(self) -> Sequence[str]:
+        return list(COUNTED_MARKS)
+
+    def transform(self, batch: Batch) -> Matrix:
+        counts = [[len(mark.findall(text)) for mark in COUNTED_MARKS.values()] for text in self.texts(batch)]
+        return np.log1p(np.reshape(counts, (len(batch), len(COUNTED_MARKS)))) * self.scale
+
+
+@dataclass
+class Emoticons(FilteredFeature):
+    """Counts of happy and of sad emoticons and emoji, as log(1 + count)."""
+
+    def names(self) -> Sequence[str]:
+        return ["happy", "sad"]
+
+    def transform(self, batch: Batch) -> Matrix:
+        counted = batch.is_symbol & np.array(list(map(bool, self.token_texts(batch))), bool)
+        scores = batch.language.lexicon.score[batch.entries] * counted
+        return np.log1p(batch.sum(np.column_stack([scores > 0, scores < 0]))) * self.scale
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The gap-weighted subsequence kernel (Lodhi and others 2002), and the ranker built on it."""
+"""Rankers of spelling candidates: a string kernel, edit distance, or frequency alone."""
 
 import math
 from collections.abc import Mapping
@@ -54,3 +54,30 @@ class KernelRanker(Ranker):
             * (1 - similarity(f"^{word}$", f"^{candidate}$", self.length, self.decay))
             for candidate, zipf in candidates.items()
         }
+
+
+@dataclass
+class EditDistanceRanker(Ranker):
+    """Ranks by Levenshtein distance as a share of the word's length, plus word frequency."""
+
+    similarity_weight: Weight = 8.0
+
+    def scores(self, word: str, candidates: Mapping[str, float]) -> dict[str, float]:
+        from rapidfuzz.distance.Levenshtein import distance
+
+        return {
+            candidate: zipf
+            - self.similarity_weight * distance(word, candidate) / max(len(word), len(candidate))
+            for candidate, zipf in candidates.items()
+        }
+
+
+@dataclass
+class FrequencyRanker(Ranker):
+    """Ranks by word frequency alone, as a plain spell checker does."""
+
+    # What any change costs, in Zipf points: about what the other rankers charge for one edit.
+    cost: Weight = 1.2
+
+    def scores(self, word: str, candidates: Mapping[str, float]) -> dict[str, float]:
+        return {candidate: zipf - self.cost for candidate, zipf in candidates.items()}

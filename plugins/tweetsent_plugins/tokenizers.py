@@ -4,8 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tweetsent.plugin import MARKS, Kind, Language, Piece, Tokenizer
-from tweetsent_plugins.tokenizers.recut import Cut, with_elision, without_spaces
+from tweetsent.plugin import (
+    MARKS,
+    UNSPACED_LETTERS,
+    Kind,
+    Language,
+    Piece,
+    Tokenizer,
+    UsageError,
+    missing_extra,
+    unspaced_run,
+)
 
 PICTURE = "[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2900-\u297f\u2b00-\u2bff]"
 DECORATION = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+"
@@ -28,6 +37,9 @@ WORD = rf"{INITIALS}|{LETTERS}(?:['’-]{LETTERS})*+"
 PUNCTUATION = r"[!?]++|\.++|-++|_++|\S"
 # After the `1` of `1.5x`, a word there and a number by itself, no part can be taken off.
 UNDIVIDED = r"\d++[.,:/]\d\S*+"
+Cut = Callable[[str], list[Piece]]
+APOSTROPHES = ("'", "’")
+LONGEST_WORD = 100
 
 
 def _emoticon_pattern(emoticons: Iterable[str]) -> str:
@@ -99,3 +111,98 @@ class TweetTokenizer(Tokenizer):
             return super().prepare_parts(language)
         *patterns, word, punctuation = (pattern for _, pattern in _grammar(language))
         return re.compile("|".join([r"\n", *patterns, UNDIVIDED, word, punctuation])).findall
+
+
+def with_elision(cut: Cut, language: Language) -> Cut:
+    """`l'amore` is `l'` and `amore`. A listed word keeps an apostrophe at its end."""
+    writing, whole = language.writing, language.lexicon.whole_words
+
+    def recut(chunk: str) -> list[Piece]:
+        pieces: list[Piece] = []
+        for start, end, kind in cut(chunk):
+            if kind == Kind.WORD:
+                for part in writing.elided(chunk[start:end], whole):
+                    pieces.append((start, start + len(part), kind))
+                    start += len(part)
+            elif (
+                pieces
+                and chunk[start:end] in APOSTROPHES
+                and writing.term(chunk[pieces[-1][0] : end]) in whole
+            ):
+                pieces[-1] = pieces[-1][0], end, Kind.WORD
+            else:
+                pieces.append((start, end, kind))
+        return pieces
+
+    return lambda chunk: recut(chunk) if "'" in chunk or "’" in chunk else cut(chunk)
+
+
+def without_spaces(cut: Cut, language: Language, segment: Callable[[str], list[tuple[int, int]]]) -> Cut:
+    """Takes out each run of a script that has no spaces, so a link or a handle ends where one starts."""
+    letter = f"[{UNSPACED_LETTERS}]"
+    faces = [re.escape(face) for face in language.tables.emoticons if unspaced_run().search(face)]
+    parts = [
+        (Kind.LINK, rf"(?i:https?://)[!-~]*+(?:(?<=[/=]){letter}++[!-~]*+)*+"),
+        (Kind.EMOTICON, "|".join(faces) or "(?!)"),
+        (Kind.MENTION, rf"@{letter}[\w{UNSPACED_LETTERS}]*+"),
+        (Kind.HASHTAG, rf"#[\w{UNSPACED_LETTERS}]++"),
+        (Kind.WORD, f"{letter}++"),
+    ]
+    scan = re.compile("|".join(f"({pattern})" for _, pattern in parts)).finditer
+
+    def between(chunk: str, start: int, end: int) -> list[Piece]:
+        return [(start + a, start + b, kind) for a, b, kind in cut(chunk[start:end])] if start < end else []
+
+    def recut(chunk: str) -> list[Piece]:
+        pieces, done = list[Piece](), 0
+        for found in scan(chunk):
+            start, kind = found.start(), parts[(found.lastindex or 0) - 1][0]
+            spans = segment(found.group()) if kind == Kind.WORD else [(0, len(found.group()))]
+            pieces += between(chunk, done, start)
+            pieces += [(start + first, start + last, kind) for first, last in spans]
+            done = found.end()
+        return pieces + between(chunk, done, len(chunk))
+
+    return recut
+
+
+def _lengths_spacy_takes(run: str) -> list[tuple[int, int]]:
+    return [(start, min(start + LONGEST_WORD, len(run))) for start in range(0, len(run), LONGEST_WORD)]
+
+
+@dataclass
+class SpacyTokenizer(Tokenizer):
+    """Splits words as spaCy does for the language; links, mentions, hashtags and emoji stay whole."""
+
+    def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:
+        try:
+            import spacy
+        except ImportError as error:
+            raise missing_extra("The spacy tokenizer", "spacy") from error
+        code = language.code
+        try:
+            # spaCy imports a module by this name, so nothing but a plain code may reach it.
+            spacy.util.get_lang_class(code if code.isalpha() else "?")
+        except ImportError:
+            raise UsageError(f"spaCy has no language '{code}'. Use tokenize.name=tweet.") from None
+        try:
+            split = spacy.blank(code).tokenizer
+        except ImportError as error:
+            raise UsageError(
+                f"spaCy's tokenizer for '{code}' needs another package. tokenize.name=tweet needs none, "
+                f"and finds the pack's terms in text without spaces too. spaCy says: {error}"
+            ) from None
+        tweet = tweet_cut(language)
+        if language.writing.is_unspaced:
+            tweet = without_spaces(tweet, language, _lengths_spacy_takes)
+
+        def cut(chunk: str) -> Iterable[Piece]:
+            for start, end, kind in tweet(chunk):
+                if kind != Kind.WORD or end - start > LONGEST_WORD:
+                    yield start, end, kind
+                    continue
+                for token in split(chunk[start:end]):
+                    first = start + token.idx
+                    yield first, first + len(token), Kind.PUNCTUATION if token.is_punct else Kind.WORD
+
+        return cut

@@ -1,5 +1,0 @@
-PLUGINS = [
-    ("chooser", "random", "choosers:AtRandom"),
-    ("chooser", "margin", "choosers:Margin"),
-    ("chooser", "doubt", "choosers:ByDoubt"),
-]

@@ -1,4 +1,0 @@
-PLUGINS = [
-    ("estimator", "ppi", "audited:PredictionPowered"),
-    ("estimator", "audit_only", "audited:AuditOnly"),
-]

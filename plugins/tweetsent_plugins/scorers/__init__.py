@@ -1,4 +1,0 @@
-PLUGINS = [
-    ("scorer", "rules", "rules:RuleScorer"),
-    ("scorer", "optah2012", "optah:OptahScorer"),
-]

@@ -1,4 +1,0 @@
-PLUGINS = [
-    ("tokenizer", "tweet", "tweet:TweetTokenizer"),
-    ("tokenizer", "spacy", "spacy_blank:SpacyTokenizer"),
-]
