@@ -24,10 +24,12 @@ class Sample:
             self.rows = list(csv.DictReader(file))
         self.texts = [row["text"] for row in self.rows]
         self.labels = [row["intended"] for row in self.rows]
+        self.training_texts = [text for row, text in enumerate(self.texts) if row % 4]
 
-    def accuracy(self, model):
-        said = model.predict(self.texts).labels
-        return sum(a == b for a, b in zip(said, self.labels, strict=True)) / len(said)
+    def held_out_accuracy(self, model):
+        """On the quarter of the posts that `training_texts` leaves out."""
+        said = model.predict(self.texts[::4]).labels
+        return sum(a == b for a, b in zip(said, self.labels[::4], strict=True)) / len(said)
 
 
 @pytest.fixture(scope="session")

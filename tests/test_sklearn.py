@@ -44,9 +44,9 @@ def test_a_pipeline_gives_what_train_gives(english, linear_model):
 
 def test_the_normaliser_feeds_scikit_learns_own_steps(english):
     pipeline = make_pipeline(NormalizeTransformer("en"), TfidfVectorizer(), make_classifier("naive_bayes"))
-    pipeline = pickle.loads(pickle.dumps(clone(pipeline).fit(english.texts, english.labels)))
+    pipeline = pickle.loads(pickle.dumps(clone(pipeline).fit(english.texts[::2], english.labels[::2])))
     assert pipeline[0].transform(["Sooo GOOOD", None]) == ["so good", ""]
-    assert pipeline.score(english.texts, english.labels) > 0.8
+    assert pipeline.score(english.texts[1::2], english.labels[1::2]) > 0.6
 
 
 def test_the_normaliser_follows_set_params():

@@ -1,19 +1,11 @@
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn.metrics import precision_score, recall_score
 
 from tweetsent_core.bench.datasets import copy_key, nested_sample, stratified_folds
-from tweetsent_core.bench.scoring import Resampler, holm
+from tweetsent_core.bench.scoring import holm
 from tweetsent_core.model.metrics import TITLES, measure, outcomes, score
 from tweetsent_core.model.results import Predictions
-
-RESAMPLER = Resampler(20_000, 0.95, 0)
-
-
-def answers(is_right):
-    """Outcomes of one repeat on posts that are all positive."""
-    return outcomes(np.full(len(is_right), 2), np.eye(3)[np.where(is_right, 2, 0)])[None]
 
 
 @pytest.mark.parametrize("classes", [[0, 1, 2], [0, 2]])
@@ -27,39 +19,6 @@ def test_metrics_agree_with_evaluate_and_scikit_learn(metric, classes):
         "opinion_recall": 100 * recall_score(*opinions),
     }
     assert score(metric, outcomes(gold, probabilities)) == pytest.approx(expected[metric])
-
-
-def test_interval_of_accuracy_is_the_binomial_one():
-    found = RESAMPLER.interval("accuracy", answers(np.arange(400) < 300))
-    low, high = stats.binom.interval(0.95, 400, 0.75)
-    assert found == pytest.approx((75, low / 4, high / 4), abs=0.3)
-
-
-def test_p_value_of_accuracy_is_mcnemars_exact_one():
-    ours = answers([True] * 100 + [True] * 20 + [False] * 9)
-    theirs = answers([True] * 100 + [False] * 20 + [True] * 9)
-    expected = stats.binomtest(20, 29).pvalue
-    assert RESAMPLER.p_value("accuracy", ours, theirs) == pytest.approx(expected, abs=0.006)
-
-
-def test_pairing_finds_a_gain_that_the_two_intervals_hide():
-    ours, theirs = answers(np.arange(400) < 212), answers(np.arange(400) < 200)
-    assert RESAMPLER.interval("accuracy", ours).low < 50
-    gain = RESAMPLER.difference("accuracy", ours, theirs)
-    assert gain == pytest.approx((3, 1.5, 4.75), abs=0.3)
-    assert RESAMPLER.p_value("accuracy", ours, theirs) < 0.002
-
-
-def test_equal_answers_differ_by_nothing():
-    same = answers(np.arange(50) < 30)
-    assert RESAMPLER.difference("macro_f1", same, same) == (0, 0, 0)
-    assert RESAMPLER.p_value("macro_f1", same, same) == 1
-
-
-def test_repeats_are_averaged_and_do_not_count_as_more_posts():
-    once, worse = answers(np.arange(100) < 70), answers(np.arange(100) < 50)
-    assert RESAMPLER.interval("accuracy", np.vstack([once] * 3)) == RESAMPLER.interval("accuracy", once)
-    assert RESAMPLER.interval("accuracy", np.vstack([once, worse])).value == 60
 
 
 def test_holm():

@@ -37,12 +37,14 @@ def test_predict_reads_standard_input(run_cli):
     assert done.stdout.splitlines()[1].startswith("bagus sekali,positive,")
 
 
-def test_train_then_evaluate_then_explain(run_cli, english):
-    labelled = [english.path, "--label-column", "intended"]
-    run_cli("train", *labelled, "-o", "m.tweetsent")
+def test_train_then_evaluate_then_explain(run_cli, english, tmp_path):
+    for name, rows in (("train.jsonl", english.rows[::2]), ("test.jsonl", english.rows[1::2])):
+        (tmp_path / name).write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    run_cli("train", "train.jsonl", "--label-column", "intended", "-o", "m.tweetsent")
+    labelled = ["test.jsonl", "--label-column", "intended"]
     figures = json.loads(run_cli("evaluate", *labelled, "-m", "m.tweetsent", "--json").stdout)
-    assert figures["classes"]["negative"]["posts"] == 168
-    assert figures["macro_f1"] > 85
+    assert figures["classes"]["negative"]["posts"] == english.labels[1::2].count("negative")
+    assert figures["macro_f1"] > 75
     assert "macro-recall" in run_cli("evaluate", *labelled, "-m", "rules").stdout
     shown = run_cli("explain", "[red]not helpful\x1b[2J", "-m", "m.tweetsent").stdout
     assert "negation" in shown

@@ -19,6 +19,7 @@ from tweetsent_core.workflows.bootstrap import bootstrap_files
 WORDS = {"joy": "blim", "anger": "grod", "sadness": "snuf", "fear": "yeek", "pride": "taad"}
 CLASSES = {"classes": list(WORDS)}
 TEXTS = [f"{word} and {other}" for word in WORDS.values() for other in ("zor", "tak", "mip")]
+UNSEEN = [f"{other} or {word}" for word in WORDS.values() for other in ("vex", "lum", "pra")]
 GOLD = [label for label in WORDS for _ in range(3)]
 POOL = [f"{word} {word}o {number}" for number in range(10) for word in WORDS.values()]
 
@@ -31,7 +32,7 @@ def model():
 def test_a_saved_model_predicts_explains_and_is_measured_in_its_own_labels(model, tmp_path):
     model.save(tmp_path / "m.tweetsent")
     again = load_model(tmp_path / "m.tweetsent")
-    said = Predictor(model=again).predict([*TEXTS, ""])
+    said = Predictor(model=again).predict([*UNSEEN, ""])
     assert said.labels == [*GOLD, ""]
     assert list(said.columns()) == ["prediction", *(f"p_{label}" for label in WORDS), "prediction_lang"]
     assert list(again.explain("grod").probabilities) == list(WORDS)
@@ -41,7 +42,7 @@ def test_a_saved_model_predicts_explains_and_is_measured_in_its_own_labels(model
 
 
 def test_a_class_with_no_posts_keeps_its_column_when_a_pool_is_used():
-    said = train(TEXTS[3:], GOLD[3:], "xx", pool=POOL, overrides=CLASSES).predict(TEXTS[3:])
+    said = train(TEXTS[3:], GOLD[3:], "xx", pool=POOL, overrides=CLASSES).predict(UNSEEN[3:])
     assert said.labels == GOLD[3:]
     assert not said.probabilities[:, 0].any()
 
@@ -67,7 +68,7 @@ def test_labels_typed_in_a_results_folder_come_back(tmp_path, read_rows):
 def test_a_starting_model_may_have_the_classes_in_another_order(model, tmp_path):
     model.save(tmp_path / "m.tweetsent")
     overrides = {"classes": list(WORDS)[::-1], "start_from": str(tmp_path / "m.tweetsent")}
-    assert bootstrap(POOL, "xx", "linear", overrides=overrides, jobs=1).model.predict(TEXTS).labels == GOLD
+    assert bootstrap(POOL, "xx", "linear", overrides=overrides, jobs=1).model.predict(UNSEEN).labels == GOLD
 
 
 @pytest.mark.parametrize(

@@ -167,10 +167,10 @@ def test_only_a_pretrained_classifier_blends():
 
 
 def test_bootstrap_teaches_a_bounded_sample_and_labels_the_rest(english):
-    result = bootstrap(english.texts, "en", overrides=["seed.most_tokens=1500"])
+    result = bootstrap(english.training_texts, "en", overrides=["seed.most_tokens=1500"])
     origins = result.corpus["origin"].to_pylist()
-    assert len(origins) == len(english.texts) and 40 < origins.count("accurate") < 150
-    assert english.accuracy(result.model) > 0.8
+    assert len(origins) == len(english.training_texts) and 40 < origins.count("accurate") < 150
+    assert english.held_out_accuracy(result.model) > 0.8
 
 
 def test_bootstrap_needs_no_pack():

@@ -25,9 +25,9 @@ def contents(folder):
 
 @pytest.mark.parametrize("lang", ["en", "es", "id"])
 def test_lexicon_em_gives_three_classes_with_no_author_column(lang, sample_of):
-    result = bootstrap(sample_of(lang).texts, lang, "lexicon-em")
+    result = bootstrap(sample_of(lang).training_texts, lang, "lexicon-em")
     assert min(result.summary.corpus.values()) > 30
-    assert sample_of(lang).accuracy(result.model) > 0.7
+    assert sample_of(lang).held_out_accuracy(result.model) > 0.7
 
 
 def test_the_corpus_gives_label_confidence_and_origin(bootstrapped, english):

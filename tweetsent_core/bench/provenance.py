@@ -20,9 +20,6 @@ PACKAGES = (
     "tweetsent", "numpy", "scipy", "scikit-learn", "wordfreq", "vaderSentiment", "pyspellchecker",
     "spacy", "torch", "transformers",
 )  # fmt: skip
-CORE = Path(__file__).parent.parent
-# These parts of the core take no part in a fit.
-NOT_FITTING = {"authoring", "cli", "report", "topics", "workflows"}
 
 
 def digest(value: Any) -> str:
@@ -49,7 +46,7 @@ def versions() -> dict[str, str]:
     for package in PACKAGES:
         with suppress(PackageNotFoundError):
             found[package] = version(package)
-    source = [file for file in CORE.rglob("*.py") if file.relative_to(CORE).parts[0] not in NOT_FITTING]
+    source = _source_files("tweetsent_core")
     for point in sorted(entry_points(group=PROJECT), key=lambda point: point.value):
         if point.dist:
             found[point.dist.name] = point.dist.version

@@ -1,7 +1,6 @@
 """Repeats a folder's bootstrap run with the labels given since, and measures what changed."""
 
 import json
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -17,13 +16,14 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.model.model import Model
+from tweetsent_core.model.resampling import accuracy_gain
 from tweetsent_core.model_choice import load_model
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.reading import read_posts
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.counting import Count
-from tweetsent_core.shares.estimator import Estimator, Z, wilson
+from tweetsent_core.shares.estimator import Estimator, wilson
 from tweetsent_core.shares.groups import Grouping
 from tweetsent_core.shares.population import Population
 from tweetsent_core.workers import Workers
@@ -98,15 +98,7 @@ def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[st
     texts, labels = [entry.text for entry in held_out], np.array([entry.label for entry in held_out])
     right = np.array([labels == model.predict(texts).labels for model in (before, after)])
     old, new = np.transpose(wilson(right.mean(axis=1), np.array(len(texts)))).tolist()
-    # Agresti and Min's paired interval, which stays wide when few answers changed.
-    gain, changed, size = (
-        int(right[1].sum() - right[0].sum()),
-        int((right[0] != right[1]).sum()),
-        len(texts) + 2,
-    )
-    margin = Z * math.sqrt(changed + 1 - gain**2 / size)
-    change = Figure(gain / len(texts), max((gain - margin) / size, -1), min((gain + margin) / size, 1))
-    return {"before": Figure(*old), "after": Figure(*new), "change": change}
+    return {"before": Figure(*old), "after": Figure(*new), "change": Figure(*accuracy_gain(*right))}
 
 
 def _add_shares(

@@ -72,10 +72,10 @@ def test_a_hard_vote_follows_the_majority():
 
 @pytest.mark.parametrize("classes", [NAMES, NAMES[::2]])
 def test_combinations_nest(classes):
-    x, y = data(400)
+    x, y = data(800)
     x, y = x[np.isin(y, classes)], y[np.isin(y, classes)]
-    model = Vote([TwoStep(Vote(), TwoStep()), NaiveBayes()]).fit(x, y)
-    assert model.score(x, y) > 0.75
+    model = Vote([TwoStep(Vote(), TwoStep()), NaiveBayes()]).fit(x[::2], y[::2])
+    assert model.score(x[1::2], y[1::2]) > 0.75
     np.testing.assert_allclose(model.predict_proba(x).sum(axis=1), 1)
 
 

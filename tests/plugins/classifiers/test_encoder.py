@@ -37,7 +37,7 @@ def test_a_frozen_encoder_carries_english_labels_to_spanish_and_caches_encodings
 def test_fine_tuning_learns_and_survives_saving(english, tmp_path):
     texts, labels = english.texts[:32], english.labels[:32]
     model = train(texts, labels, "en", "encoder", overrides=["classify.epochs=8", "classify.max_tokens=24"])
-    assert np.mean(np.array(model.predict(texts).labels) == labels) > 0.8
+    assert np.mean(np.array(model.predict(english.texts[32:132]).labels) == english.labels[32:132]) > 0.55
     model.save(tmp_path / "m.tweetsent")
     again = load_model(tmp_path / "m.tweetsent").predict(SPANISH).probabilities
     np.testing.assert_array_equal(again, model.predict(SPANISH).probabilities)
@@ -50,8 +50,10 @@ def test_transfer_gives_a_linear_model_for_a_language_with_no_word_lists(english
             [("text", "label"), *zip(english.texts[:120], english.labels, strict=False)]
         )
     spanish = sample_of("es")
-    result = bootstrap(spanish.texts, "xx", "transfer", overrides={"seed.files": [tmp_path / "en.csv"]})
-    assert spanish.accuracy(result.model) > 0.55
+    result = bootstrap(
+        spanish.training_texts, "xx", "transfer", overrides={"seed.files": [tmp_path / "en.csv"]}
+    )
+    assert spanish.held_out_accuracy(result.model) > 0.55
     assert set(result.corpus["origin"].to_pylist()) == {"teacher"}
     assert result.model.explain(SPANISH[0]).linear
 

@@ -5,6 +5,7 @@ from tweetsent_core import InputError, UsageError, load_model, load_recipe, trai
 
 WORDS = {"joy": "blim", "anger": "grod", "fear": "yeek"}
 TEXTS = [f"{word} and {other}" for word in WORDS.values() for other in ("zor", "tak", "mip", "lun") * 2]
+UNSEEN = [f"{text} vex" for text in TEXTS]
 GOLD = [label for label in WORDS for _ in range(8)]
 TREE = {"estimator": "DecisionTreeClassifier"}
 
@@ -33,9 +34,9 @@ def recipe(estimator, params):
 def test_an_estimator_learns_and_is_saved(estimator, params, tmp_path):
     model = train(TEXTS, GOLD, "xx", recipe(estimator, params))
     model.save(tmp_path / "m.tweetsent")
-    said = load_model(tmp_path / "m.tweetsent").predict(TEXTS)
+    said = load_model(tmp_path / "m.tweetsent").predict(UNSEEN)
     assert said.labels == GOLD
-    assert np.array_equal(said.probabilities, model.predict(TEXTS).probabilities)
+    assert np.array_equal(said.probabilities, model.predict(UNSEEN).probabilities)
 
 
 @pytest.mark.parametrize(
