@@ -79,3 +79,4 @@ from tweetsent_core.topics.steps import Priority as Priority, ThemeFinder as The
 from tweetsent_core.topics.steps import ThemeKeywords as ThemeKeywords, TopicFacts as TopicFacts
 from tweetsent_core.topics.steps import Verdict as Verdict, Weighting as Weighting
 from tweetsent_core.workers import usable_cores as usable_cores
+from tweetsent_core.packs.segmenter import Segmenter as Segmenter

@@ -57,10 +57,10 @@ STRATEGIES = {
     "feature": {
         "words": "features.tokens:Words",
         "pairs": "features.tokens:Pairs",
-        "meaning": "classifiers.multilingual:Meaning",
+        "meaning": "classifiers.multilingual:Embeddings",
         "joined_negation": "features.tokens:JoinedNegation",
         "letters": "features.tokens:Letters",
-        "rules": "features.rule_scores:RuleFigures",
+        "rules": "features.rule_scores:RuleFeatures",
         "context": "features.rule_scores:Context",
         "word_ngrams": "features.ngrams:WordNgrams",
         "char_ngrams": "features.ngrams:CharNgrams",
@@ -131,6 +131,6 @@ def tweetsent_plugins() -> Iterator[Plugin]:
         yield Plugin("language", code, RESOURCES / code)
     for file in (RESOURCES / "recipes").glob("*.yaml"):
         yield Plugin("recipe", file.stem, file)
-    for kind, targets in STRATEGIES.items():
-        for name, target in targets.items():
-            yield Plugin(kind, name, f"{__name__}.{target}")
+    for kind, classes in STRATEGIES.items():
+        for name, path in classes.items():
+            yield Plugin(kind, name, f"{__name__}.{path}")

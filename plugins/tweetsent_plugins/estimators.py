@@ -14,7 +14,7 @@ class PredictionPowered(Estimator):
     """The model's probabilities for all posts, corrected by its errors on each group's audited ones.
 
     `ridge` pulls the regression of labels on probabilities toward the probabilities as they are.
-    `caution` is how many imagined labels, which the model doesn't help with, steady a small group.
+    `caution` is a prior, in labels: it pulls a small group's variance toward that of the audit alone.
     """
 
     ridge: Positive = 1.0
@@ -32,15 +32,15 @@ class PredictionPowered(Estimator):
         # The interval rests on the group's own labels alone, since the model may err otherwise in each group.
         bias = error_sums / audited.clip(1)
         unbiased = (expected + bias).clip(0, 1)
-        # A post's error is as it would be had the regression not seen that post.
+        # Leave-one-out errors, since the regression was fitted on these same posts.
         scatter = evidence.by_group(((errors - bias[evidence.groups]) / (1 - leverage)) ** 2)
         steadied = (audited * unbiased + 1) / (audited + 2)
         spread, freedom = steadied * (1 - steadied), (audited - 1).clip(0)
-        # How much the model helps with a rare label is known only from that label's few posts.
+        # Few posts show how well the model knows a rare label, so its prior weighs more.
         caution = self.caution * (USUAL_SPREAD / spread).clip(1)
         variance_ratio = (scatter / spread + caution) / (freedom + caution)
-        _, low, high = wilson(unbiased, _worth(audited, rest) / variance_ratio)
-        # Where a label is all but absent, or all there is, the model's noise must not rule that out.
+        _, low, high = wilson(unbiased, _effective_size(audited, rest) / variance_ratio)
+        # For a label that nearly no audited post has, or nearly all, the interval covers the audit's own.
         rare, alone = is_rare(evidence.by_group(evidence.labels), audited), _audit_alone(evidence)
         low = np.where(rare, np.minimum(low, alone.low), low)
         high = np.where(rare, np.maximum(high, alone.high), high)
@@ -49,7 +49,7 @@ class PredictionPowered(Estimator):
         return _with_audited(evidence, Estimate(share / share.sum(axis=1, keepdims=True), low, high))
 
     def _regression(self, centred: Floats, labels: Floats) -> tuple[Floats, Floats]:
-        """The slopes, and each post's pull on them."""
+        """The slopes, and each post's leverage."""
         identity = np.eye(centred.shape[1])
         weights = np.linalg.solve(centred.T @ centred + self.ridge * identity, centred.T).T
         leverage = (weights * centred).sum(axis=1, keepdims=True)
@@ -67,7 +67,7 @@ class AuditOnly(Estimator):
 def _audit_alone(evidence: Evidence) -> Estimate:
     audited, rest = _sizes(evidence)
     own = evidence.by_group(evidence.labels) / audited.clip(1)
-    return wilson(np.where(audited > 0, own, evidence.labels.mean(axis=0)), _worth(audited, rest))
+    return wilson(np.where(audited > 0, own, evidence.labels.mean(axis=0)), _effective_size(audited, rest))
 
 
 def _sizes(evidence: Evidence) -> tuple[Floats, Floats]:
@@ -76,8 +76,8 @@ def _sizes(evidence: Evidence) -> tuple[Floats, Floats]:
     return audited, evidence.posts[:, None] - audited
 
 
-def _worth(audited: Floats, rest: Floats) -> Floats:
-    """One sample's mean foretells another's as well as this many draws foretell a true mean."""
+def _effective_size(audited: Floats, rest: Floats) -> Floats:
+    """The effective sample size for the rest's share, since both the audit and the rest vary by chance."""
     return audited * rest / (audited + rest)
 
 

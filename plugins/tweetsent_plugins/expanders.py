@@ -11,6 +11,7 @@ from tweetsent.plugin import (
     Expander,
     Feature,
     Floats,
+    Matrix,
     Positive,
     PretrainedClassifier,
     Shard,
@@ -21,13 +22,11 @@ from tweetsent.plugin import (
     stage,
 )
 from tweetsent_plugins.classifiers.linear import (
-    evidence,
     log_priors,
     log_word_probabilities,
-    word_excess,
     word_ratios,
 )
-from tweetsent_plugins.classifiers.multilingual import Meaning, small_encoder
+from tweetsent_plugins.classifiers.multilingual import Embeddings, small_encoder
 from tweetsent_plugins.features.tokens import JoinedNegation, Words
 
 CLEAR_SYMBOLS = 1.5
@@ -42,54 +41,37 @@ class NoExpansion(Expander):
     sentiment_only: ClassVar[bool] = False
 
 
-def _tally(shard: Shard, shares: Floats) -> tuple[Floats, Floats]:
-    """Each word's uses in each class, and each class's posts."""
-    weighted = shares * shard.weights[:, None]
-    return shard.counts.T @ weighted, weighted.sum(axis=0)
-
-
-def _first_counts(shard: Shard) -> tuple[Floats, Floats, Floats, Floats]:
-    """Tallies by seed class, and by whether the post has sad emoji, none, or happy ones."""
-    totals = shard.symbol_totals
-    faces = np.column_stack([totals <= -CLEAR_SYMBOLS, totals == 0, totals >= CLEAR_SYMBOLS])
-    return *_tally(shard, shard.seeds), *_tally(shard, faces)
-
-
-def _side_and_opinion(ratios: Floats) -> Floats:
-    """From three classes' word ratios: positive over negative, and both over neutral."""
-    negative, neutral, positive = ratios.T
-    return np.column_stack([(positive - negative) / 2, (positive + negative) / 2 - neutral])
-
-
-def _expected_counts(shard: Shard, em: "SteadyEm") -> tuple[Floats, Floats, float, float]:
-    shares = em.posteriors(shard)
-    weighted = np.where(shard.is_seeded[:, None], shard.seeds, shares * em.unlabelled_weight)
-    certainty = shard.weights @ np.log(shares.max(axis=1))
-    return *_tally(shard, weighted), certainty, shard.weights.sum()
-
-
 @dataclass
-class SteadyEm(Expander):
-    """Naive Bayes EM held in place by equal priors, light unlabelled posts and the rule score."""
+class CloseCalls(Expander):
+    """EM that starts from the rules' own answer; the pool's words can only tip a close call.
+
+    Equal priors and light unlabelled posts keep it on sentiment. `em` drifts to topics, which explain the
+    words better.
+    """
 
     feature: Feature = field(default_factory=lambda: Words(weighting="count", min_count=3))
     unlabelled_weight: Share = 0.1
-    smoothing: Positive = 10.0
-    # The blend. A class's score grows with its own side's rule sum and falls with the other side's,
-    # and takes what naive Bayes says about which side the post is on and whether it holds an opinion.
-    own_side: Weight = 1.35
-    other_side: Weight = 0.15
-    polarity: Weight = 0.55
-    opinion: Weight = 0.23
+    smoothing: Positive = 20.0
+    # A side's score grows with the rule scores of its own words, and falls with those of the other side.
+    own_side: Weight = 0.38
+    other_side: Weight = 0.0
+    # What the pool's words say about a post's side, and about whether it holds an opinion. A neutral seed
+    # is only a post with no listed word, so its words mark a topic or a style.
+    polarity: Weight = 0.75
+    opinion: Weight = 0.0
     # Which emoji the post's words usually come with; and a discount on opinion for words that come with
     # any emoji, which marks them as chatty.
-    symbols: Weight = 0.45
-    chattiness: Weight = 0.14
-    neutral_bias: float = 1.2
+    symbols: Weight = 0.44
+    chattiness: Weight = 0.44
+    neutral_bias: float = 0.84
     # Posts less certain than this are left out of the corpus.
     threshold: Share = 0.0
     rounds: Count = 8
     tolerance: Weight = 1e-4
+    # The rule score itself, in which the two sides cancel out.
+    rule_total: Weight = 1.25
+    # Word lists miss more complaints than praise, and take politeness for praise.
+    negative_bias: float = 0.09
 
     objective_name: ClassVar[str] = "mean log confidence"
 
@@ -100,9 +82,9 @@ class SteadyEm(Expander):
         self.objective_, self.stopped_ = [], f"it reached the limit of {self.rounds} rounds"
         by_seed, seeds, by_symbols, faces = pool.sum(_first_counts)
         self._maximise(by_seed, seeds)
-        # Emoji are a witness that the lexicon has not influenced. With few of either kind, they say little.
-        by_face = self._weigh_by_symbols(by_symbols, faces) * by_symbols.any(axis=0).all()
-        # A word that never goes without an emoji is one, and the rules have counted it already.
+        # Emoji give labels that are independent of the lexicon, if the pool has sad, happy and plain posts.
+        by_face = self._word_weights(by_symbols, faces, of_symbols=True) * by_symbols.any(axis=0).all()
+        # A token that is in no post without an emoji is itself one, and the rules have counted it already.
         by_face[by_symbols[:, NEUTRAL] == 0] = 0
         self.from_symbols_ = by_face * [self.symbols, -self.chattiness]
         with stage("EM rounds") as advance:
@@ -117,93 +99,87 @@ class SteadyEm(Expander):
         return self
 
     def posteriors(self, shard: Shard) -> Floats:
+        rules, leads = np.log1p(shard.rule_sums), np.maximum(shard.rule_sums - shard.rule_sums[:, ::-1], 0)
+        sides = self.own_side * rules - self.other_side * rules[:, ::-1] + self.rule_total * np.log1p(leads)
+        sides = sides + np.array([self.negative_bias, -self.negative_bias])
         words = self.words_ * [self.polarity, self.opinion] + self.from_symbols_
-        side, opinion = evidence(shard.counts, words).T
-        sides = self._by_rules(shard)
+        side, opinion = _word_scores(shard.counts, words).T
         sides += np.outer(side, [-1, 1]) + opinion[:, None]
         logits = np.column_stack([sides[:, 0], np.full(len(sides), self.neutral_bias), sides[:, 1]])
         return softmax(np.where(self.present_, logits, -np.inf))
 
     def label(self, shard: Shard) -> Floats:
-        """Seeds get a second opinion too, or the classifier would only relearn the seeder."""
-        shares = self.posteriors(shard)
-        shares[shares.max(axis=1) < self.threshold] = 0
-        return np.where(shard.trusted[:, None], shard.seeds, shares)
+        """Seeds are labelled again too, or the classifier would only relearn the seeder."""
+        probabilities = self.posteriors(shard)
+        probabilities[probabilities.max(axis=1) < self.threshold] = 0
+        return np.where(shard.trusted[:, None], shard.seeds, probabilities)
 
     def _maximise(self, counts: Floats, posts: Floats) -> None:
         self.present_ = counts.sum(axis=0) > 0
-        self.words_ = self._weigh_by_class(counts, posts)
+        self.words_ = self._word_weights(counts, posts, of_symbols=False)
 
-    def _weigh_by_class(self, counts: Floats, posts: Floats) -> Floats:
+    def _word_weights(self, counts: Floats, posts: Floats, of_symbols: bool) -> Floats:
         """For each word, what it says about a post's side, and about whether the post holds an opinion."""
-        return _side_and_opinion(word_ratios(counts, self.smoothing))
-
-    def _weigh_by_symbols(self, counts: Floats, posts: Floats) -> Floats:
-        return _side_and_opinion(word_ratios(counts, 3 * self.smoothing))
-
-    def _by_rules(self, shard: Shard) -> Floats:
-        """Each post's negative and positive score, before the pool's words count."""
-        rules = np.log1p(shard.rule_sums)
-        scores: Floats = self.own_side * rules - self.other_side * rules[:, ::-1]
-        return scores
-
-
-def _excess_side_and_opinion(counts: Floats, posts: Floats, smoothing: float) -> Floats:
-    negative, neutral, positive = word_excess(counts, posts, smoothing).T
-    return np.column_stack([positive - negative, -neutral])
+        negative, neutral, positive = word_excess(counts, posts, self.smoothing).T
+        if of_symbols:  # a post without emoji says nothing about a side
+            negative, positive = word_excess(counts[:, ::2], posts[::2], self.smoothing).T
+        return np.column_stack([positive - negative, -neutral])
 
 
 @dataclass
-class CloseCalls(SteadyEm):
-    """Steady EM that starts from the rules' own answer; the pool's words can only tip a close call."""
+class SteadyEm(CloseCalls):
+    """`close_calls` with naive Bayes' log ratios as word weights, which can overrule the rules."""
 
-    smoothing: Positive = 20.0
-    own_side: Weight = 0.38
-    other_side: Weight = 0.0
-    polarity: Weight = 0.75
-    # A neutral seed is only a post with no listed word, so its words mark a topic or a style.
-    opinion: Weight = 0.0
-    symbols: Weight = 0.44
-    chattiness: Weight = 0.44
-    neutral_bias: float = 0.84
-    # The rule score itself, in which the two sides cancel out.
-    rule_total: Weight = 1.25
-    # Word lists miss more complaints than praise, and take politeness for praise.
-    negative_bias: float = 0.09
+    smoothing: Positive = 10.0
+    own_side: Weight = 1.35
+    other_side: Weight = 0.15
+    polarity: Weight = 0.55
+    opinion: Weight = 0.23
+    symbols: Weight = 0.45
+    chattiness: Weight = 0.14
+    neutral_bias: float = 1.2
+    rule_total: Weight = 0.0
+    negative_bias: float = 0.0
 
-    def _weigh_by_class(self, counts: Floats, posts: Floats) -> Floats:
-        return _excess_side_and_opinion(counts, posts, self.smoothing)
+    def _word_weights(self, counts: Floats, posts: Floats, of_symbols: bool) -> Floats:
+        negative, neutral, positive = word_ratios(counts, self.smoothing * (3 if of_symbols else 1)).T
+        return np.column_stack([(positive - negative) / 2, (positive + negative) / 2 - neutral])
 
-    def _weigh_by_symbols(self, counts: Floats, posts: Floats) -> Floats:
-        weights = _excess_side_and_opinion(counts, posts, self.smoothing)
-        # Only posts with emoji bear witness to a side.
-        sad, happy = word_excess(counts[:, ::2], posts[::2], self.smoothing).T
-        weights[:, 0] = happy - sad
-        return weights
 
-    def _by_rules(self, shard: Shard) -> Floats:
-        leads = np.maximum(shard.rule_sums - shard.rule_sums[:, ::-1], 0)
-        bias = np.array([self.negative_bias, -self.negative_bias])
-        scores: Floats = super()._by_rules(shard) + self.rule_total * np.log1p(leads) + bias
-        return scores
+def _first_counts(shard: Shard) -> tuple[Floats, Floats, Floats, Floats]:
+    """Tallies by seed class, and by whether the post has sad emoji, none, or happy ones."""
+    totals = shard.symbol_totals
+    faces = np.column_stack([totals <= -CLEAR_SYMBOLS, totals == 0, totals >= CLEAR_SYMBOLS])
+    return *_tally(shard, shard.seeds), *_tally(shard, faces)
+
+
+def _expected_counts(shard: Shard, em: CloseCalls) -> tuple[Floats, Floats, float, float]:
+    probabilities = em.posteriors(shard)
+    weighted = np.where(shard.is_seeded[:, None], shard.seeds, probabilities * em.unlabelled_weight)
+    certainty = shard.weights @ np.log(probabilities.max(axis=1))
+    return *_tally(shard, weighted), certainty, shard.weights.sum()
 
 
 def _counts(shard: Shard, words: Floats | None, priors: Floats | None) -> tuple[Floats, Floats, float, float]:
     """One E-step: expected word and post counts, the log-likelihood, and the complete log-likelihood."""
-    shares = shard.seeds[:, POLAR].astype(float)
+    probabilities = shard.seeds[:, POLAR].astype(float)
     likelihood = complete = 0.0
     if words is not None and priors is not None:
         joint, free = shard.counts @ words + priors, ~shard.is_seeded
-        likelihood = shard.weights @ np.where(free, np.logaddexp(*joint.T), (shares * joint).sum(axis=1))
-        shares[free] = softmax(joint[free])
-        complete = shard.weights @ (shares * joint).sum(axis=1)
-    shares *= shard.weights[:, None]
-    return shard.counts.T @ shares, shares.sum(axis=0), likelihood, complete
+        likelihood = shard.weights @ np.where(
+            free, np.logaddexp(*joint.T), (probabilities * joint).sum(axis=1)
+        )
+        probabilities[free] = softmax(joint[free])
+        complete = shard.weights @ (probabilities * joint).sum(axis=1)
+    return *_tally(shard, probabilities), likelihood, complete
 
 
 @dataclass
 class PublishedEm(Expander):
-    """Seeds keep their labels; other posts join when P(positive) and P(negative) differ by `epsilon`."""
+    """Seeds keep their labels; other posts join when P(positive) and P(negative) differ by `epsilon`.
+
+    This is EM over multinomial naive Bayes, as in Wicaksono and others (2014).
+    """
 
     feature: Feature = field(default_factory=lambda: JoinedNegation(weighting="count", min_count=1))
     epsilon: Share = 0.98
@@ -234,10 +210,10 @@ class PublishedEm(Expander):
         return self
 
     def label(self, shard: Shard) -> Floats:
-        shares = softmax(shard.counts @ self.words_ + self.priors_)
-        joins = ~shard.is_seeded & (np.abs(shares[:, 1] - shares[:, 0]) >= self.epsilon)
+        probabilities = softmax(shard.counts @ self.words_ + self.priors_)
+        joins = ~shard.is_seeded & (np.abs(probabilities[:, 1] - probabilities[:, 0]) >= self.epsilon)
         labels = shard.seeds.astype(float)
-        labels[joins, POLAR] = shares[joins]
+        labels[joins, POLAR] = probabilities[joins]
         return labels
 
     def _maximise(self, words: Floats, posts: Floats) -> None:
@@ -245,9 +221,8 @@ class PublishedEm(Expander):
 
 
 def _adapted_counts(shard: Shard, adapt: "Adapt") -> tuple[Floats, Floats, float]:
-    shares = adapt.label(shard)
-    weighted = shares * shard.weights[:, None]
-    return shard.counts.T @ weighted, weighted.sum(axis=0), shard.weights @ shares.max(axis=1)
+    probabilities = adapt.label(shard)
+    return *_tally(shard, probabilities), shard.weights @ probabilities.max(axis=1)
 
 
 @dataclass
@@ -287,20 +262,18 @@ class Adapt(Expander):
     def label(self, shard: Shard) -> Floats:
         if self.words_ is None:
             return shard.seeds
-        shares = softmax(np.log(shard.seeds + 1e-30) + self.shift_ + evidence(shard.counts, self.words_))
-        return np.where((shard.trusted | ~shard.is_seeded)[:, None], shard.seeds, shares)
+        probabilities = softmax(
+            np.log(shard.seeds + 1e-30) + self.shift_ + _word_scores(shard.counts, self.words_)
+        )
+        return np.where((shard.trusted | ~shard.is_seeded)[:, None], shard.seeds, probabilities)
 
 
 def _moments(shard: Shard) -> tuple[float, Floats, Floats, Floats, Floats]:
-    vectors, seeds = shard.counts.toarray().astype(float), shard.seeds * shard.weights[:, None]
-    weighted = vectors * shard.weights[:, None]
-    return (
-        shard.weights.sum(),
-        weighted.sum(axis=0),
-        weighted.T @ vectors,
-        seeds.sum(axis=0),
-        vectors.T @ seeds,
-    )
+    """The count, sum and outer products of all embeddings; then the count and sum of each class's seeds."""
+    embeddings, seeds = shard.counts.toarray().astype(float), shard.seeds * shard.weights[:, None]
+    weighted = embeddings * shard.weights[:, None]
+    overall = shard.weights.sum(), weighted.sum(axis=0), weighted.T @ embeddings
+    return *overall, seeds.sum(axis=0), embeddings.T @ seeds
 
 
 @dataclass
@@ -310,13 +283,13 @@ class Spread(Expander):
     encoder: PretrainedClassifier = field(default_factory=small_encoder)
     # Directions in which all posts vary, such as their tone, count for less; the lower this is, the less.
     shrinkage: Positive = 5.0
-    # How much one standard deviation of likeness adds to a class's log-probability.
+    # The inverse temperature: what one standard deviation of likeness adds to a class's log-probability.
     sharpness: Positive = 3.0
 
     sentiment_only: ClassVar[bool] = False
 
     def counted(self) -> Feature:
-        return Meaning(self.encoder)
+        return Embeddings(self.encoder)
 
     def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], "one pass spreads the seeds, and more would drift from them"
@@ -336,5 +309,27 @@ class Spread(Expander):
     def label(self, shard: Shard) -> Floats:
         """A post that the encoder can't read is left out, unless it is a seed."""
         is_read = shard.counts.getnnz(axis=1)[:, None] > 0
-        shares = softmax(shard.counts @ self.coef_ + self.intercept_) * is_read
-        return np.where(shard.is_seeded[:, None], shard.seeds, shares)
+        probabilities = softmax(shard.counts @ self.coef_ + self.intercept_) * is_read
+        return np.where(shard.is_seeded[:, None], shard.seeds, probabilities)
+
+
+def _tally(shard: Shard, probabilities: Floats) -> tuple[Floats, Floats]:
+    """Each word's uses in each class, and each class's posts."""
+    weighted = probabilities * shard.weights[:, None]
+    return shard.counts.T @ weighted, weighted.sum(axis=0)
+
+
+def word_excess(counts: Floats, posts: Floats, smoothing: float) -> Floats:
+    """The share of each word's uses that are in each class, less that class's share of all posts.
+
+    Unlike a log ratio it lies between -1 and 1, and a class with few posts moves it little.
+    """
+    uses = counts.sum(axis=1, keepdims=True)
+    result: Floats = (counts - uses * posts / max(posts.sum(), 1e-9)) / (uses + smoothing)
+    return result
+
+
+def _word_scores(counts: Matrix, ratios: Floats) -> Floats:
+    """A post's words are far from independent; dividing by the root of its length makes up for that."""
+    result: Floats = counts @ ratios / np.sqrt(np.maximum(np.asarray(counts.sum(axis=1)), 1))
+    return result

@@ -26,7 +26,7 @@ from tweetsent.plugin import (
     stops,
 )
 
-# The paper's lexicons have two strengths. A graded score this large or larger is "high".
+# OPTAH's lexicons have two strengths. A graded score this large or larger is "high".
 HIGH_FROM = 3
 
 
@@ -74,9 +74,7 @@ class RuleScorer(Scorer):
             flags = np.where(opens_sentence | (flags & Flag.IN_HASHTAG > 0), flags & (15 - Flag.TITLE), flags)
             for rule, factors in self._flag_factors.items():
                 scored.multiply(rule, factors[flags])
-        sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
-        ending = stop[sentence_ends[sentence_ends.searchsorted(at)]]
-        scored.multiply("! or ?", self._ending_factors[ending])
+        scored.multiply("! or ?", self._ending_factors[stop[sentence_end(stop, at)]])
         if len(at) > 1:
             again = np.zeros(len(at), bool)
             again[1:] = (entry[1:] == entry[:-1]) & (scored.posts[1:] == scored.posts[:-1])
@@ -130,7 +128,10 @@ class RuleScorer(Scorer):
 
 @dataclass
 class OptahScorer(Scorer):
-    """Words score ±1 or ±4; a negator inverts the sentiment words after it; stress multiplies."""
+    """Words score ±1 or ±4; a negator inverts the sentiment words after it; stress multiplies.
+
+    These are the rules of Balahur and Tanev (RepLab 2012), as published.
+    """
 
     # Words whose score is given here, whatever the lexicon says.
     slang: dict[str, Literal[-4, -1, 1, 4]] = field(default_factory=dict)
@@ -156,8 +157,7 @@ class OptahScorer(Scorer):
         scored.multiply("stretched", np.where(batch.flags[at] & Flag.STRETCHED, 1.5, 1.0))
 
         stop = stops(batch)
-        sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
-        ending = stop[sentence_ends[sentence_ends.searchsorted(at)]]
+        ending = stop[sentence_end(stop, at)]
         scored.multiply("repeated !", np.where(ending == Stop.EXCLAMATIONS, 1.5, 1.0))
         scored.multiply("repeated .", np.where(ending == Stop.ELLIPSIS, 0.5, 1.0))
         return scored
@@ -181,3 +181,9 @@ class VaderLexicon(BorrowedLexicon):
         lines = (package_folder(self.package) / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
         entries = (line.split("\t", 2) for line in lines if line)
         return {term: float(score) for term, score, _ in entries if len(term) > 2 and term[:2].isalpha()}
+
+
+def sentence_end(stop: Ints, positions: Ints) -> Ints:
+    """For each position, that of the token that ends its sentence."""
+    ends: Ints = (stop >= Stop.STATEMENT).nonzero()[0]
+    return ends[ends.searchsorted(positions)]

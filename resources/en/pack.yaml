@@ -16,7 +16,6 @@ recipe:
     vowels: {lowest: 4.5}
     rewrites: {known: 4.2, margin: 0.5}
     spelling:
-      method: learned
       confidence: 0.75
       sounds: {ph: f, ck: k, c: k, ce: se, ci: si, cy: si, sc: sk, sce: se, sci: si, ch: ch, q: k, x: ks, z: s, y: i, wh: w, wr: r, kn: n, gh: '', ea: e, ee: e, ie: e, ei: e, ou: o, tio: sho, sio: sho, ance: ense, ant: ent, able: ible}
       # Learned by tools/learn_spelling.py.

@@ -13,7 +13,6 @@ recipe:
     slang: {lowercase_only: [k, x, joe, ai, amos], as_typed: [q, k]}
     compounds: {prefixes: {pseudo: seudo, anti: anti, semi: semi, ultra: ultra, mega: mega, hiper: hiper}}
     spelling:
-      method: learned
       confidence: 0.5
       sounds: {v: b, z: s, ce: se, ci: si, c: k, qu: k, q: k, ch: ch, h: '', ge: je, gi: ji, ll: i, y: i, x: s, mb: nb, mp: np, ph: f, th: t, tio: sio}
       # Learned by tools/learn_spelling.py.

@@ -15,7 +15,6 @@ recipe:
     reduplication: {prefixes: [ber, ter, di, se, meng, mem, men, me]}
     loanwords: {prefixes: [nge, di], suffixes: {nya: the}}
     spelling:
-      method: learned
       confidence: 0.7
       sounds: {f: p, v: p, q: k, kh: k, z: s, sy: s, sh: s, x: ks, y: i, oe: u, dj: j, tj: c, ch: c, ph: p, th: t, dh: d}
       # Learned by tools/learn_spelling.py.

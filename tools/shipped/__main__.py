@@ -110,8 +110,8 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
         scores = (
             teaching.encoded_posts(lang, texts, work / f"{lang}-pool") @ coef.T + intercept
         ) * scale + shifts
-        shares = softmax(scores + base_weight * np.log(model.predict(texts).probabilities))
-        taught = fast.Examples(texts, np.nan_to_num(shares) * TAUGHT_WEIGHT)
+        probabilities = softmax(scores + base_weight * np.log(model.predict(texts).probabilities))
+        taught = fast.Examples(texts, np.nan_to_num(probabilities) * TAUGHT_WEIGHT)
         vectors = teaching.word_vectors(sources, lang, work / f"{lang}-words")
         model = fast.fit(lang, [real, taught], made_up, panel, vectors)
     model.save(pack_folder(lang) / SHIPPED_MODEL)

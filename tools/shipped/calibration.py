@@ -1,4 +1,4 @@
-"""Fits a model's sharpness and lean, three numbers, to a language's development sets."""
+"""Fits a model's temperature and class biases, three numbers, to a language's development sets."""
 
 from typing import NamedTuple
 
@@ -45,8 +45,12 @@ class DevPanel(NamedTuple):
         is_read = ~np.isnan(scores).any(axis=1)
 
         def loss(point: Floats) -> float:
-            shares = softmax(scores * point[0] + [point[1], 0, point[2]] + offset)
-            return float(-(self.weights * np.log(shares[np.arange(len(shares)), self.labels]))[is_read].sum())
+            probabilities = softmax(scores * point[0] + [point[1], 0, point[2]] + offset)
+            return float(
+                -(self.weights * np.log(probabilities[np.arange(len(probabilities)), self.labels]))[
+                    is_read
+                ].sum()
+            )
 
         scale, negative, positive = minimize(loss, [1.0, 0.0, 0.0]).x.round(3).tolist()
         return scale, [negative, 0.0, positive]

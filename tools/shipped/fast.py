@@ -34,7 +34,7 @@ VECTOR_SIZE, NEGATED_SIZE, VECTOR_SCALE = 24, 8, 2.0
 
 class Examples(NamedTuple):
     texts: list[str]
-    targets: Floats
+    soft_labels: Floats
     """Each post's class probabilities times its weight."""
 
 
@@ -49,14 +49,14 @@ def is_model_labelled(name: str) -> bool:
 
 def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Examples, Examples]:
     """The real posts, with a `share` of the model-labelled ones; and the composed posts."""
-    examples, targets = [], []
+    examples, soft_labels = [], []
     for name, weight in weights(lang).items():
         found = [example for example in sources.examples(name) if not example.target]
         if is_model_labelled(name):
             found = found[: round(share * len(found))]  # they are in the order of their hashes
         examples += found
-        targets.append(weight * one_hot(np.array([LABELS.index(e.label) for e in found], int), LABELS))
-    texts, shares = composed(fast_recipe(lang), examples, COMPOSED_POSTS)
+        soft_labels.append(weight * one_hot(np.array([LABELS.index(e.label) for e in found], int), LABELS))
+    texts, probabilities = composed(fast_recipe(lang), examples, COMPOSED_POSTS)
     # The stand-in for a non-answer is neutral by definition, and few real posts have it.
     blanks = [
         term
@@ -64,8 +64,8 @@ def labelled(sources: Sources, lang: str, share: float = 1.0) -> tuple[Examples,
         if role != "filler"
     ]
     neutral = one_hot(np.full(len(blanks), LABELS.index("neutral")), LABELS) * NON_ANSWER_WEIGHT
-    real = Examples([example.text for example in examples], np.vstack(targets))
-    return real, Examples(texts + blanks, np.vstack([shares * COMPOSED_WEIGHT, neutral]))
+    real = Examples([example.text for example in examples], np.vstack(soft_labels))
+    return real, Examples(texts + blanks, np.vstack([probabilities * COMPOSED_WEIGHT, neutral]))
 
 
 def reduced(vectors: Floats) -> Floats:
@@ -91,7 +91,9 @@ def fit(
     recipe = fast_recipe(lang)
     texts = [text for part in (*real, made_up) for text in part.texts]
     # Only real posts are balanced: extra weight on a rare class would bend what the composed ones teach.
-    targets = np.vstack([balanced(np.vstack([part.targets for part in real]), 1), made_up.targets])
+    soft_labels = np.vstack(
+        [balanced(np.vstack([part.soft_labels for part in real]), 1), made_up.soft_labels]
+    )
     batch = recipe.analyzer(texts)
     features = {name: feature.unfitted().fit(batch) for name, feature in recipe.features.items()}
     if vectors:
@@ -105,14 +107,14 @@ def fit(
             sparse.vstack([stack([part]), stack([feature.transform(copies)])], format="csr")
             for part, feature in zip(parts, features.values(), strict=True)
         ]
-        targets[rows] /= 2
-        targets = np.vstack([targets, targets[rows]])
+        soft_labels[rows] /= 2
+        soft_labels = np.vstack([soft_labels, soft_labels[rows]])
     by_key = (
         _vectors_by_key(features["words"].learned(), vectors) if vectors else np.zeros((parts[0].shape[1], 0))
     )
     classifier = recipe.check_trainable().unfitted()
     assert isinstance(classifier, LinearClassifier)
-    classifier.fit_targets(stack([*parts, parts[0] @ by_key]), targets, LABELS)
+    classifier.fit_targets(stack([*parts, parts[0] @ by_key]), soft_labels, LABELS)
     # A post's vector is a sum over its words, so its weights fold into theirs and cost nothing to use.
     coef, of_vectors = np.hsplit(classifier.coef_, [classifier.coef_.shape[1] - by_key.shape[1]])
     coef[:, : len(by_key)] += of_vectors @ by_key.T
@@ -121,7 +123,7 @@ def fit(
     about = {
         "tweetsent": version("tweetsent"),
         "recipe": without_folders(recipe.resolved()),
-        "posts": LABELS.counted(targets.argmax(axis=1)),
+        "posts": LABELS.counted(soft_labels.argmax(axis=1)),
     }
     raw = TrainedModel(recipe.analyzer, features, classifier, about).probabilities(
         recipe.analyzer(panel.texts)

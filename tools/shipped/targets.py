@@ -23,7 +23,7 @@ from tweetsent_core.text.mentions import Target
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 from tweetsent_plugins.classifiers.multilingual_network import ENCODERS, HEADS, SHIPPED_ENCODER
-from tweetsent_plugins.targeters.weighed import WEIGHTS, Evidence, Weighed
+from tweetsent_plugins.targeters.weighed import WEIGHTS, TargetFeatures, Weighed
 
 # What one post of each source weighs.
 SOURCE_WEIGHTS = {
@@ -38,7 +38,7 @@ SOURCE_WEIGHTS = {
 }
 DEV_SETS = ("en-mams-dev", "en-news-dev", "es-socialtv-dev", "es-headlines-dev", "id-reviews-dev")
 MOST_OF_A_SOURCE, MOST_OF_A_DEV_SET = 12_000, 500
-# A word's smaller value holds its weight closer to zero than those of the figures.
+# A word's smaller value holds its weight closer to zero than those of the other features.
 C, WORD_VALUE, FEWEST_USES = 1.0, 0.35, 4
 
 
@@ -52,29 +52,29 @@ def named(model: Model, examples: list[Example], most: int) -> tuple[list[Naming
     return list(posts.values()), balanced(one_hot(labels, LABELS), 1)
 
 
-def fitted(sets: list[tuple[str, Evidence, Floats]], with_words: bool) -> dict[str, Any]:
-    """All languages share the figures' weights."""
+def fitted(sets: list[tuple[str, TargetFeatures, Floats]], with_words: bool) -> dict[str, Any]:
+    """All languages share the weights of the groups of features."""
     uses, done = list[tuple[int, tuple[str, str]]](), 0
-    mentions = np.concatenate([evidence.mentions for _, evidence, _ in sets])
-    for lang, evidence, labels in sets:
-        uses += [(done + post, (lang, key)) for post, key in evidence.near_words if with_words]
+    mentions = np.concatenate([features.mentions for _, features, _ in sets])
+    for lang, features, labels in sets:
+        uses += [(done + post, (lang, key)) for post, key in features.near_words if with_words]
         done += len(labels)
     common = sorted(key for key, count in Counter(key for _, key in uses).items() if count >= FEWEST_USES)
     columns = {key: column for column, key in enumerate(common)}
     cells = np.array([(row, columns[key]) for row, key in uses if key in columns], int).reshape(-1, 2)
     words = sparse.csr_matrix((WORD_VALUE / mentions[cells[:, 0]], tuple(cells.T)), (done, len(common)))
-    figures = np.vstack([np.hstack(list(evidence.figures.values())) for _, evidence, _ in sets])
+    grouped = np.vstack([np.hstack(list(features.groups.values())) for _, features, _ in sets])
     classifier = MaximumEntropy(C, rounds=300).fit_targets(
-        sparse.hstack([figures, words]), np.vstack([labels for *_, labels in sets]), LABELS
+        sparse.hstack([grouped, words]), np.vstack([labels for *_, labels in sets]), LABELS
     )
     coef = classifier.coef_.T.astype(float)
     coef[0] += classifier.intercept_
-    widths = {name: values.shape[1] for name, values in sets[0][1].figures.items()}
-    *of_figures, of_words = np.split(coef, np.cumsum(list(widths.values())))
+    widths = {name: values.shape[1] for name, values in sets[0][1].groups.items()}
+    *of_groups, of_words = np.split(coef, np.cumsum(list(widths.values())))
     by_language: dict[str, dict[str, list[float]]] = {}
     for (lang, key), values in zip(common, (of_words * WORD_VALUE).round(2).tolist(), strict=True):
         by_language.setdefault(lang, {})[key] = values
-    rounded = (values.round(3).tolist() for values in of_figures)
+    rounded = (values.round(3).tolist() for values in of_groups)
     return {"figures": dict(zip(widths, rounded, strict=True)), "words": by_language}
 
 
@@ -84,14 +84,14 @@ def fit_weighed(sources: Sources, models: dict[str, Model]) -> None:
         examples = sources.examples(name)
         model = models[examples[0].lang]
         posts, labels = named(model, examples, MOST_OF_A_SOURCE)
-        trained.append((model.lang, Evidence(model, posts), labels * weight))
-        rules.append((model.lang, Evidence(Model(model.analyzer), posts), labels * weight))
+        trained.append((model.lang, TargetFeatures(model, posts), labels * weight))
+        rules.append((model.lang, TargetFeatures(Model(model.analyzer), posts), labels * weight))
     weights = {"trained": fitted(trained, with_words=True), "rules": fitted(rules, with_words=False)}
     WEIGHTS.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
 
 
 def fit_blend(sources: Sources, models: dict[str, Model]) -> None:
-    """Four numbers for all languages: the target head's sharpness and lean, and what `weighed` weighs."""
+    """Four numbers for all languages: the target head's temperature and biases, and what `weighed` weighs."""
     file = ENCODERS / SHIPPED_ENCODER / HEADS
     heads = json.loads(file.read_text())
     head, found = heads["target"], []
@@ -104,8 +104,8 @@ def fit_blend(sources: Sources, models: dict[str, Model]) -> None:
     scores, base, labels = np.concatenate(found, axis=1)
 
     def loss(point: Floats) -> float:
-        shares = softmax(scores * point[0] + [point[1], 0, point[2]] + base * point[3])
-        return float(-(labels * np.log(shares)).mean())
+        probabilities = softmax(scores * point[0] + [point[1], 0, point[2]] + base * point[3])
+        return float(-(labels * np.log(probabilities)).mean())
 
     scale, negative, positive, base_weight = minimize(loss, [1.0, 0, 0, 0.5]).x.round(3).tolist()
     head |= {"calibration": {ANY_LANGUAGE: [scale, [negative, 0.0, positive]]}, "base_weight": base_weight}

@@ -1,9 +1,10 @@
-"""Finds a pack's words in text that is written without spaces."""
+"""Finds the words in text that is written without spaces: some scripts, and hashtags."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Container, Iterable, Mapping
+from itertools import groupby, pairwise
 from math import inf
+from operator import itemgetter
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF
 from tweetsent_core.packs.lexicon import Lexicon
@@ -12,6 +13,9 @@ from tweetsent_core.packs.writing import LONGEST_LISTED, unspaced_run
 # A word costs this, less its Zipf frequency. It is high, so that one word beats two that spell the same.
 UNKNOWN_COST = 12.0
 TERM_ZIPF = 5.0
+# Words of at least this many letters are indexed by them. Every shorter length is tried.
+OPENING = 4
+SHORT_LENGTHS = tuple(range(1, OPENING))
 # Vowel signs, tone marks and small kana belong to the letter before them, and a few vowels to the next.
 NO_BREAK = re.compile(
     "(?=[\u0e30-\u0e3a\u0e47-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3ゃゅょャュョ])"
@@ -21,64 +25,66 @@ ONE_SCRIPT = re.compile("[\u3041-\u309f]+|[\u30a0-\u30ff]+|[^\u3041-\u30ff]+")
 
 
 class Segmenter:
-    """Takes the likeliest cut into known words. Unknown letters between them stay together."""
+    """Takes the likeliest cut into words, by Viterbi. A word costs `word_cost` less its Zipf frequency."""
 
-    def __init__(self, zipfs: Mapping[str, float]) -> None:
-        words = {word: zipf for word, zipf in zipfs.items() if len(word) <= LONGEST_LISTED}
-        # The start of a longer word is listed too, so a search stops as soon as it is hopeless.
-        self._costs = {word[:end]: inf for word in words for end in range(1, len(word))}
-        self._costs |= {word: UNKNOWN_COST - zipf for word, zipf in words.items()}
+    def __init__(self, zipfs: Mapping[str, float], word_cost: float = UNKNOWN_COST) -> None:
+        self._zipfs, self._word_cost = zipfs, word_cost
+        self._lengths: dict[str, tuple[int, ...]] = {}
+        for opening, length in {(word[:OPENING], len(word)) for word in zipfs if len(word) >= OPENING}:
+            self._lengths[opening] = (*self._lengths.get(opening, SHORT_LENGTHS), length)
 
     def __call__(self, run: str) -> list[tuple[int, int]]:
-        """The start and end of each word."""
-        bounds, unknown_end = [len(run)], None
-        for start, end, is_known in self._cheapest(run):
-            if not is_known:
-                unknown_end = unknown_end or end
-                continue
-            if unknown_end:
-                bounds += _script_starts(run, end, unknown_end)
-            bounds.append(start)
-            unknown_end = None
-        if unknown_end:
-            bounds += _script_starts(run, 0, unknown_end)
-        return list(pairwise(reversed(bounds)))
+        """The start and end of each word. Unknown letters of one script stay together."""
+        joined = {found.start() for found in NO_BREAK.finditer(run)} - {0, len(run)}
+        starts: list[int] = []
+        for is_known, parts in groupby(self._cheapest(run, self._word_cost, joined), itemgetter(2)):
+            firsts, ends, _ = zip(*parts, strict=True)
+            scripts = ONE_SCRIPT.finditer(run, firsts[0], ends[-1])
+            starts += firsts if is_known else [found.start() for found in scripts]
+        return list(pairwise([*starts, len(run)]))
 
-    def _cheapest(self, run: str) -> Iterator[tuple[int, int, bool]]:
-        """Known words and single unknown letters, from the last to the first."""
-        size, cost_of = len(run), self._costs.get
-        joined = {found.start() for found in NO_BREAK.finditer(run)} - {0, size}
-        # For each place, the length of the word that ends there; 0 for an unknown letter.
+    def known_words(self, run: str) -> list[str]:
+        """The words that make up the whole run, or none if some letters would be left over."""
+        return [run[start:end] for start, end, _ in self._cheapest(run, inf, ())]
+
+    def _cheapest(self, run: str, letter_cost: float, joined: Container[int]) -> list[tuple[int, int, bool]]:
+        """Each part's start and end, and whether it is a known word. No word ends at `joined`."""
+        size, zipf_of, lengths_of, word_cost = len(run), self._zipfs.get, self._lengths.get, self._word_cost
+        # For each place, the least cost of reaching it, and the length of the word there; 0 for a letter.
         best, lengths = [0.0] + [inf] * size, [0] * (size + 1)
         for start in range(size):
-            reached, end = best[start], start + 1
-            if reached + UNKNOWN_COST < best[end]:
-                best[end], lengths[end] = reached + UNKNOWN_COST, 0
-            while end <= size and start not in joined and (cost := cost_of(run[start:end])):
-                if reached + cost < best[end] and end not in joined:
-                    best[end], lengths[end] = reached + cost, end - start
-                end += 1
-        end = size
+            if (reached := best[start]) == inf:
+                continue
+            if reached + letter_cost < best[start + 1]:
+                best[start + 1], lengths[start + 1] = reached + letter_cost, 0
+            for length in () if start in joined else lengths_of(run[start : start + OPENING], SHORT_LENGTHS):
+                end = start + length
+                if (zipf := zipf_of(run[start:end])) is None or end > size or end in joined:
+                    continue
+                if (cost := reached + (word_cost - zipf)) < best[end]:
+                    best[end], lengths[end] = cost, length
+        parts, end = [], size if best[size] < inf else 0
         while end:
             start = end - (lengths[end] or 1)
-            yield start, end, lengths[end] > 0
+            parts.append((start, end, lengths[end] > 0))
             end = start
-
-
-def _script_starts(run: str, start: int, end: int) -> list[int]:
-    return [found.start() for found in ONE_SCRIPT.finditer(run, start, end)][::-1]
+        return parts[::-1]
 
 
 def pack_segmenter(lexicon: Lexicon, zipfs: Mapping[str, float], others: Iterable[str]) -> Segmenter:
     """Knows the lexicon's terms and their forms, the `others` that the pack lists, and the common words."""
-    is_unspaced = unspaced_run().fullmatch
+    is_run = unspaced_run().fullmatch
+
+    def is_unspaced(word: str) -> object:
+        return len(word) <= LONGEST_LISTED and is_run(word)
+
     listed = {word: zipfs.get(word, COMMON_ZIPF) for word in filter(is_unspaced, others)}
     listed |= {word: max(zipfs.get(word, 0), TERM_ZIPF) for word in filter(is_unspaced, lexicon.forms())}
     cut = Segmenter(listed)
     acts = lexicon.is_negator | lexicon.is_modifier
 
     def hides_terms(word: str) -> bool:
-        """Frequency lists count "not good" as one word, too."""
+        """Whether it is a negator or modifier and a scored term, which frequency lists count as one word."""
         parts = [word[start:end] for start, end in cut(word)]
         entries = [lexicon.index.get(lexicon.base(part), 0) for part in parts]
         return listed.keys() >= set(parts) and bool(acts[entries].any() and lexicon.score[entries].any())

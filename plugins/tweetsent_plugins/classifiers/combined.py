@@ -10,10 +10,10 @@ from tweetsent.plugin import Bools, Classifier, Floats, LinearPart, Matrix, Seed
 from tweetsent_plugins.classifiers.linear import LinearSvm, MaximumEntropy, NaiveBayes
 
 
-def _fitted(member: Classifier, features: Matrix, targets: Floats, classes: Sequence[str]) -> Classifier:
+def _fitted(member: Classifier, features: Matrix, soft_labels: Floats, classes: Sequence[str]) -> Classifier:
     if member.reads_batch:
         raise UsageError(f"{type(member).__name__} reads a batch, so it can't be part of another one.")
-    return member.unfitted().fit_targets(features, targets, classes)
+    return member.unfitted().fit_targets(features, soft_labels, classes)
 
 
 def _titled(title: str, member: Classifier) -> Iterator[LinearPart]:
@@ -32,19 +32,19 @@ class TwoStep(Classifier):
 
     sentiment_only: ClassVar[bool] = True
 
-    def learn(self, features: Matrix, targets: Floats) -> None:
+    def learn(self, features: Matrix, soft_labels: Floats) -> None:
         self.opinion_: Classifier | None = None
         if len(self.classes_) != 3 or self.classes_[1] != "neutral":
             if len(self.classes_) != 2:
                 raise UsageError("two_step needs the classes negative, neutral and positive, or just two.")
-            self.polarity_ = _fitted(self.polarity, features, targets, self.classes_.tolist())
+            self.polarity_ = _fitted(self.polarity, features, soft_labels, self.classes_.tolist())
             return
-        is_opinion = targets.argmax(axis=1) != 1
-        rows = self._sample(is_opinion) if self.balanced_sample else np.ones(len(targets), bool)
-        sides = np.column_stack([targets[:, 1], targets[:, 0] + targets[:, 2]])
+        is_opinion = soft_labels.argmax(axis=1) != 1
+        rows = self._sample(is_opinion) if self.balanced_sample else np.ones(len(soft_labels), bool)
+        sides = np.column_stack([soft_labels[:, 1], soft_labels[:, 0] + soft_labels[:, 2]])
         self.opinion_ = _fitted(self.opinion, features[rows], sides[rows], ["neutral", "opinion"])
         self.polarity_ = _fitted(
-            self.polarity, features[is_opinion], targets[is_opinion, ::2], ["negative", "positive"]
+            self.polarity, features[is_opinion], soft_labels[is_opinion, ::2], ["negative", "positive"]
         )
 
     def probabilities(self, features: Matrix) -> Floats:
@@ -54,8 +54,8 @@ class TwoStep(Classifier):
         neutral, opinion = self.opinion_.probabilities(features).T
         # Scaled so that the likeliest class is the chain's decision: neutral only if the first step says so.
         polar = opinion[:, None] * polarity / polarity.max(axis=1, keepdims=True)
-        shares = np.column_stack([polar[:, 0], neutral, polar[:, 1]])
-        result: Floats = shares / shares.sum(axis=1, keepdims=True)
+        scores = np.column_stack([polar[:, 0], neutral, polar[:, 1]])
+        result: Floats = scores / scores.sum(axis=1, keepdims=True)
         return result
 
     def linear_parts(self) -> Iterator[LinearPart]:
@@ -78,20 +78,20 @@ class Vote(Classifier):
     voting: Literal["hard", "soft"] = "soft"
     weights: list[Weight] | None = None
 
-    def learn(self, features: Matrix, targets: Floats) -> None:
+    def learn(self, features: Matrix, soft_labels: Floats) -> None:
         weights = [1] * len(self.members) if self.weights is None else self.weights
         if len(weights) != len(self.members) or not any(weights):
             raise UsageError("vote needs at least one member, and a weight for each if weights are given.")
         self.members_ = [
-            _fitted(member, features, targets, self.classes_.tolist()) for member in self.members
+            _fitted(member, features, soft_labels, self.classes_.tolist()) for member in self.members
         ]
 
     def probabilities(self, features: Matrix) -> Floats:
-        shares = np.stack([member.probabilities(features) for member in self.members_])
+        votes = np.stack([member.probabilities(features) for member in self.members_])
         if self.voting == "hard":
             # A thousandth of each member's probabilities settles ties.
-            shares = 0.999 * np.eye(shares.shape[2])[shares.argmax(axis=2)] + 0.001 * shares
-        return np.average(shares, axis=0, weights=self.weights)
+            votes = 0.999 * np.eye(votes.shape[2])[votes.argmax(axis=2)] + 0.001 * votes
+        return np.average(votes, axis=0, weights=self.weights)
 
     def linear_parts(self) -> Iterator[LinearPart]:
         for number, member in enumerate(self.members_, 1):

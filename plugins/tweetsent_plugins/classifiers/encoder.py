@@ -50,18 +50,19 @@ class EncoderClassifier(Classifier):
     reads_batch: ClassVar[bool] = True
     uses_all_cores: ClassVar[bool] = True
 
-    def learn(self, features: Batch, targets: Floats) -> None:
+    def learn(self, features: Batch, soft_labels: Floats) -> None:
         self.weights_: Weights = {}
         if not self.epochs:
+            embeddings = self.vectors(features.texts)
             head = MaximumEntropy(self.c, self.balance).fit_targets(
-                self.vectors(features.texts), targets, self.classes_.tolist()
+                embeddings, soft_labels, self.classes_.tolist()
             )
             self.coef_: Floats = head.coef_
             self.intercept_: Floats = head.intercept_
             return
         network = self._network
         texts = [network.clean(text) for text in features.texts]
-        wanted = balanced(targets, self.balance).astype(np.float32)
+        wanted = balanced(soft_labels, self.balance).astype(np.float32)
 
         def fine_tune() -> Weights:
             with stage("Fine-tuning the encoder", len(texts) * self.epochs) as advance:

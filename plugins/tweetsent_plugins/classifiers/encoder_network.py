@@ -122,22 +122,22 @@ class Network:
     def fine_tune(
         self,
         texts: Sequence[str],
-        targets: NDArray[np.float32],
+        soft_labels: NDArray[np.float32],
         epochs: int,
         rate: float,
-        seed: int,
+        random_seed: int,
         advance: Callable[[int], None],
     ) -> Weights:
         """The changed weights, with the new head as `head.weight` and `head.bias`.
 
-        `targets` has a row for each text: its class probabilities times its weight.
+        `soft_labels` has a row for each text: its class probabilities times its weight.
         """
-        torch.manual_seed(seed)
-        random = np.random.default_rng(seed)
+        torch.manual_seed(random_seed)
+        random = np.random.default_rng(random_seed)
         # Frozen word vectors keep the languages aligned, and most of the parameters out of the optimiser.
         self.model.get_input_embeddings().requires_grad_(False)
         body = {name: value for name, value in self.model.named_parameters() if value.requires_grad}
-        head = torch.nn.Linear(self.model.config.hidden_size, targets.shape[1]).to(self.device)
+        head = torch.nn.Linear(self.model.config.hidden_size, soft_labels.shape[1]).to(self.device)
         groups = [{"params": list(body.values()), "lr": rate}, {"params": head.parameters(), "lr": HEAD_RATE}]
         optimizer = torch.optim.AdamW(groups, fused=True)
         pieces = self._pieces(texts)
@@ -149,7 +149,7 @@ class Network:
         self.model.train()
         for step in plan:
             logits = head(self._forward([pieces[i] for i in step]))
-            wanted = torch.from_numpy(targets[step]).to(self.device)
+            wanted = torch.from_numpy(soft_labels[step]).to(self.device)
             (-(wanted * logits.log_softmax(1)).sum(1).mean()).backward()
             torch.nn.utils.clip_grad_norm_(body.values(), 1.0)
             optimizer.step()

@@ -1,4 +1,4 @@
-"""The encoders that ship with tweetsent. They need neither PyTorch nor a network."""
+"""The shipped encoders as a classifier and as a feature. They need neither PyTorch nor a network."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -32,10 +32,10 @@ from tweetsent_plugins.classifiers.multilingual_network import (
 from tweetsent_plugins.normalizers.non_answers import NON_ANSWER
 from tweetsent_plugins.normalizers.people import PERSON
 
-# Enough that many posts have the same length, and so share a run.
+# Posts of one length are encoded together, so a step must be large enough to hold many of each.
 POSTS_PER_STEP = 2_048
 MASK = "<mask>"
-# The encoder knows these in any language's company. One stands in for a word that the user scored.
+# A word that the user scored is replaced by the one of these with its score. They work in any language.
 SCORED_WORDS = {
     -4: "horrible",
     -3: "terrible",
@@ -46,6 +46,7 @@ SCORED_WORDS = {
     3: "great",
     4: "perfect",
 }
+# No space goes before these.
 CLINGING = ".,!?:;"
 
 
@@ -83,9 +84,9 @@ class Multilingual(PretrainedClassifier):
     def target_base_weight(self) -> float:
         return float(self._head("target")["base_weight"])
 
-    def learn(self, features: Batch, targets: Floats) -> None:
+    def learn(self, features: Batch, soft_labels: Floats) -> None:
         vectors = np.nan_to_num(self.vectors(features))
-        head = MaximumEntropy(self.c, self.balance).fit_targets(vectors, targets, self.classes_.tolist())
+        head = MaximumEntropy(self.c, self.balance).fit_targets(vectors, soft_labels, self.classes_.tolist())
         self.coef_, self.intercept_ = head.coef_, head.intercept_
 
     def probabilities(self, features: Batch) -> Floats:
@@ -108,7 +109,10 @@ def small_encoder() -> Multilingual:
 
 
 def sentences(batch: Batch) -> list[str]:
-    """Links are left out, and a run of one emoji, mark or stand-in is written once."""
+    """Each post's normalised words as one text for the encoder.
+
+    Links are left out, and a run of one emoji, mark or stand-in is written once.
+    """
     words, found, parts, last = batch.vocabulary.words, [], list[str](), ""
     scores = batch.language.lexicon.score[batch.entries]
     grades = (np.sign(scores) * np.maximum(np.abs(scores).round(), 1)).tolist()
@@ -136,11 +140,11 @@ def sentences(batch: Batch) -> list[str]:
 
 
 @dataclass
-class Meaning(Feature):
-    """The shipped encoder's vector for the post. Slow, and its values can be negative."""
+class Embeddings(Feature):
+    """The shipped encoder's embedding of the post. Slow, and its values can be negative."""
 
     encoder: PretrainedClassifier = field(default_factory=small_encoder)
-    # The vector's length, where that of `words` is about 1.
+    # The embedding's length, where that of `words` is about 1.
     scale: Positive = 2.0
 
     uses_all_cores: ClassVar[bool] = True

@@ -11,7 +11,8 @@ from typing import Any, Final, Literal
 
 import numpy as np
 
-from tweetsent.plugin import RESOURCES, Floats, softmax, usable_cores
+from tweetsent.plugin import Floats, softmax, usable_cores
+from tweetsent_plugins import RESOURCES
 
 # Stored models name their encoder, so a retrained one must get a new name.
 EncoderName = Literal["multilingual-1", "multilingual-2", "topics-1"]

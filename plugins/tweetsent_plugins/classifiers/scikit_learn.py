@@ -19,12 +19,12 @@ from tweetsent.plugin import (
     Seed,
     Share,
     UsageError,
-    balanced,
     choices,
     encode,
     log,
     softmax,
 )
+from tweetsent_plugins.classifiers.linear import hard_labels
 
 SPARSE_COLUMNS, DENSE_COLUMNS = 10_000, 1_000
 POSTS_AT_ONCE = 1_000
@@ -46,7 +46,7 @@ class ScikitLearn(Classifier):
     def check_ready(self, classes: Sequence[str]) -> None:
         _rehearse(json.dumps(self.get_params(), default=str), len(classes))
 
-    def learn(self, features: Matrix, targets: Floats) -> None:
+    def learn(self, features: Matrix, soft_labels: Floats) -> None:
         from scipy import sparse
         from sklearn.base import is_classifier
         from sklearn.utils import get_tags
@@ -59,10 +59,7 @@ class ScikitLearn(Classifier):
         uses = sparse.csr_matrix(features).getnnz(axis=0)
         most = self.most_columns or (DENSE_COLUMNS if self.is_dense_ else SPARSE_COLUMNS)
         self.columns_ = np.sort(np.argsort(-uses, kind="stable")[: min(most, np.count_nonzero(uses))])
-        # Estimators take one class for each post, so a soft label counts as its likeliest.
-        classes = targets.argmax(axis=1)
-        hard = np.eye(targets.shape[1])[classes] * targets.sum(axis=1, keepdims=True)
-        weights = balanced(hard, self.balance).sum(axis=1)
+        classes, weights = hard_labels(soft_labels, self.balance)
         is_weighted = not np.allclose(weights, 1)
         if is_weighted and not has_fit_parameter(estimator, "sample_weight"):
             if self.balance:
@@ -77,12 +74,12 @@ class ScikitLearn(Classifier):
             raise InputError(f"{self.estimator} failed: {error}") from error
 
     def probabilities(self, features: Matrix) -> Floats:
-        shares, estimator = np.zeros((features.shape[0], len(self.classes_))), self.estimator_
+        probabilities, estimator = np.zeros((features.shape[0], len(self.classes_))), self.estimator_
         # In parts, since a dense copy of a large batch, or its distances to all neighbours, fills memory.
-        for start in range(0, len(shares), POSTS_AT_ONCE):
+        for start in range(0, len(probabilities), POSTS_AT_ONCE):
             rows = slice(start, start + POSTS_AT_ONCE)
-            shares[rows, estimator.classes_] = _probabilities(estimator, self._inputs(features[rows]))
-        return shares
+            probabilities[rows, estimator.classes_] = _probabilities(estimator, self._inputs(features[rows]))
+        return probabilities
 
     def _inputs(self, features: Matrix) -> Matrix:
         from scipy import sparse
@@ -108,9 +105,9 @@ def _estimators() -> dict[str, Any]:
     return dict(all_estimators())
 
 
-def _built(value: Any, seed: int) -> Any:
+def _built(value: Any, random_seed: int) -> Any:
     if isinstance(value, list):
-        return [_built(item, seed) for item in value]
+        return [_built(item, random_seed) for item in value]
     if not (isinstance(value, dict) and "estimator" in value):
         return value
     name, params = str(value["estimator"]), value.get("params", {})
@@ -123,8 +120,8 @@ def _built(value: Any, seed: int) -> Any:
     valid = signature(cls).parameters
     for key in params.keys() - valid.keys():
         raise UsageError(f"{name} has no parameter '{key}'. {choices(key, valid)}")
-    seeded = {"random_state": seed} if "random_state" in valid else {}
-    return cls(**seeded | {key: _built(item, seed) for key, item in params.items()})
+    seeded = {"random_state": random_seed} if "random_state" in valid else {}
+    return cls(**seeded | {key: _built(item, random_seed) for key, item in params.items()})
 
 
 @cache

@@ -60,7 +60,7 @@ def _analyser() -> Any:
 
 @dataclass
 class Vader(FilteredFeature):
-    """VADER's three shares and its compound score. It reads English and emoji."""
+    """VADER's three proportions and its compound score. It reads English and emoji."""
 
     filters: list[Filter] = field(
         default_factory=lambda: ["no_mentions", "no_rt", "no_links", "no_hash_signs"]

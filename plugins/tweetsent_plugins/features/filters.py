@@ -5,18 +5,14 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tweetsent.plugin import (
     HIDDEN,
-    RESERVED,
-    Analysis,
     Batch,
-    Chain,
-    ChunkCache,
     Feature,
     Ints,
     Kind,
@@ -70,7 +66,7 @@ class Kept(NamedTuple):
 
 
 _END = Written("", Kind.END, False)
-_CHUNKS: WeakKeyDictionary[Analysis, ChunkCache] = WeakKeyDictionary()
+_CHUNKS: WeakKeyDictionary[object, dict[str, list[Written]]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -89,7 +85,7 @@ class FilteredFeature(Feature):
     def posts(self, batch: Batch, depths: Ints | None = None) -> Iterator[list[Kept]]:
         """Each post's tokens, without those that a user's own words overrule."""
         texts, tokens = self.token_texts(batch), written_tokens(batch)
-        for position in (batch.ids == RESERVED.index(HIDDEN)).nonzero()[0].tolist():
+        for position in (batch.ids == batch.vocabulary.number(*HIDDEN)).nonzero()[0].tolist():
             texts[position] = ""
         depth = [0] * len(texts) if depths is None else depths.tolist()
         by_space = "tokenize" not in self.filters
@@ -111,10 +107,9 @@ class FilteredFeature(Feature):
 def written_tokens(batch: Batch) -> list[Written]:
     """One for each of `batch.ids`, with the case and spacing that a batch doesn't keep."""
     if Written not in batch.shared:
+        chain = batch.analyzer.chain
         if batch.analyzer not in _CHUNKS:
-            _CHUNKS[batch.analyzer] = batch.analyzer.chain.cache(
-                partial(_written_chunk, batch.analyzer.chain)
-            )
+            _CHUNKS[batch.analyzer] = chain.cache(partial(_written_chunk, chain))
         of_chunk, tokens = _CHUNKS[batch.analyzer], list[Written]()
         for text in batch.texts:
             for chunk in text.split():
@@ -147,7 +142,7 @@ def negation_depths(batch: Batch, reach: int, more_cues: Iterable[str] = ()) -> 
     return np.where(limited > 0, limited, negated_late(batch, reach))
 
 
-def _written_chunk(chain: Chain, chunk: str) -> list[Written]:
+def _written_chunk(chain: Any, chunk: str) -> list[Written]:
     text, tokens, done = chain.clean(chunk), list[Written](), -1
     for start, end, kind in chain.cut(text):
         piece = text[start:end]

@@ -10,8 +10,8 @@ import numpy as np
 
 from tweetsent.plugin import Batch, Count, Floats, Ints, Matrix, Positive, UsageError, log
 from tweetsent_plugins.features.filters import Filter, FilteredFeature, Reach, negation_depths
-from tweetsent_plugins.features.lexicon_figures import (
-    WRITTEN_FIGURES,
+from tweetsent_plugins.features.lexicon_scores import (
+    WRITTEN_FEATURES,
     InducedLexicon,
     WrittenLexicon,
     induce_pmi,
@@ -21,7 +21,7 @@ from tweetsent_plugins.features.resource_files import pool_or, read_lexicon, rea
 
 @dataclass
 class Lexicons(FilteredFeature):
-    """Sums of word scores, affirmed and negated, from written and induced lexicons, as log(1 + figure)."""
+    """Sums of word scores, affirmed and negated, from written and induced lexicons, as log(1 + value)."""
 
     filters: list[Filter] = field(
         default_factory=lambda: ["no_mentions", "no_rt", "no_links", "lowercase", "limit_repeats", "tokenize"]
@@ -61,19 +61,19 @@ class Lexicons(FilteredFeature):
         return self
 
     def names(self) -> Sequence[str]:
-        own = [f"pack, {figure}" for figure in WRITTEN_FIGURES] if self.pack else []
-        return own + [f"{name}, {figure}" for name, lexicon in self._lexicons for figure in lexicon.names]
+        own = [f"pack, {feature}" for feature in WRITTEN_FEATURES] if self.pack else []
+        return own + [f"{name}, {feature}" for name, lexicon in self._lexicons for feature in lexicon.names]
 
     def transform(self, batch: Batch) -> Matrix:
         depths = negation_depths(batch, self.negation, self.cues)
-        figures = self._pack_sums(batch, depths) if self.pack else np.zeros((len(batch), 0))
+        features = self._pack_sums(batch, depths) if self.pack else np.zeros((len(batch), 0))
         if self._lexicons:
             rows = [
-                [figure for _, lexicon in self._lexicons for figure in lexicon.figures(post)]
+                [feature for _, lexicon in self._lexicons for feature in lexicon.features(post)]
                 for post in self.posts(batch, depths)
             ]
-            figures = np.hstack([figures, np.reshape(rows, (len(batch), self.width - figures.shape[1]))])
-        return np.log1p(figures) * self.scale
+            features = np.hstack([features, np.reshape(rows, (len(batch), self.width - features.shape[1]))])
+        return np.log1p(features) * self.scale
 
     def _pack_sums(self, batch: Batch, depths: Ints) -> Floats:
         is_kept = np.array(list(map(bool, self.token_texts(batch))), bool)

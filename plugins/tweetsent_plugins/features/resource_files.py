@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from tweetsent.plugin import (
     UNDECODED,
@@ -20,11 +19,6 @@ from tweetsent.plugin import (
 
 MPQA_CLUE = re.compile(r"type=.*\bword1=(\S+).*\bpriorpolarity=(\S+).*")
 SIGNS = {"positive": 1.0, "negative": -1.0, "weakneg": -1.0, "strongneg": -1.0, "strongpos": 1.0}
-
-
-class LexiconFile(NamedTuple):
-    scores: dict[str, float]
-    is_induced: bool
 
 
 def pool_or(training: Batch, pool_files: Sequence[str]) -> Batch:
@@ -65,8 +59,8 @@ def read_word_list(file: str) -> list[str]:
     return words
 
 
-def read_lexicon(file: str) -> LexiconFile:
-    """MPQA, NRC Emotion, an NRC PMI lexicon or AFINN, told apart by the first entry."""
+def read_lexicon(file: str) -> tuple[dict[str, float], bool]:
+    """The scores, and whether they were induced by PMI. The first entry tells which format it is in."""
     lines = _lines(file)
     # Some releases of the NRC Emotion lexicon open with pages of prose.
     formats = ((place, each) for place, (_, line) in enumerate(lines) if (each := _format_of(line)))
@@ -92,7 +86,7 @@ def read_lexicon(file: str) -> LexiconFile:
     scores = {term: sum(listed) / len(listed) for term, listed in found.items() if sum(listed)}
     if not scores:
         raise InputError(f"{file} holds no positive or negative terms.")
-    return LexiconFile(scores, is_induced=parse is _pmi)
+    return scores, parse is _pmi
 
 
 def _mpqa(line: str) -> tuple[str, float]:

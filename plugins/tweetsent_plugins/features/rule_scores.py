@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
 
 from tweetsent.plugin import Batch, Bools, Feature, Ints, Matrix, PerWord, Stop, Weight, last_before, stops
+from tweetsent_plugins.scorers import sentence_end
 
-FIGURES = ("total", "sum", "strongest", "last", "emoji and emoticons")
+SUMMARIES = ("total", "sum", "strongest", "last", "emoji and emoticons")
 QUESTION, BEFORE, AFTER = "in a question", "before a contrast", "after a contrast"
 DENIED, UNDONE = "in a denied opinion", "before a closing no"
 EARLY, LATE = "early in a long post", "late in a long post"
@@ -20,7 +21,7 @@ SHORTEST_LONG_POST = 25
 
 
 @dataclass
-class RuleFigures(Feature):
+class RuleFeatures(Feature):
     """The rule score's total, and the sum, strongest and last of its negative and its positive words."""
 
     scale: Weight = 1.0
@@ -29,29 +30,29 @@ class RuleFigures(Feature):
     flips: bool = False
 
     def names(self) -> Sequence[str]:
-        figures = (*FIGURES, "by negation") if self.flips else FIGURES
-        return [f"{side} {figure}" for figure in figures for side in ("negative", "positive")]
+        summaries = (*SUMMARIES, "by negation") if self.flips else SUMMARIES
+        return [f"{side} {summary}" for summary in summaries for side in ("negative", "positive")]
 
     def transform(self, batch: Batch) -> Matrix:
         scored = batch.scored
-        values, width = scored.values, 2 * (len(FIGURES) + self.flips)
-        # Each post has a run of cells, a negative and a positive one for each figure.
-        figures = np.zeros(len(batch) * width)
+        values, width = scored.values, 2 * (len(SUMMARIES) + self.flips)
+        # Each post has a run of cells, a negative and a positive one for each summary.
+        features = np.zeros(len(batch) * width)
         if len(values):
             cells, sizes = scored.posts * width + (values > 0), np.abs(values)
             totals = scored.totals
-            figures[::width], figures[1::width] = np.maximum(-totals, 0), np.maximum(totals, 0)
-            np.add.at(figures, cells + 2, sizes)
-            np.maximum.at(figures, cells + 4, sizes)
+            features[::width], features[1::width] = np.maximum(-totals, 0), np.maximum(totals, 0)
+            np.add.at(features, cells + 2, sizes)
+            np.maximum.at(features, cells + 4, sizes)
             felt = values.nonzero()[0]
             posts = scored.posts[felt]
             last = felt[posts.searchsorted(posts, "right") - 1]
-            figures[cells[last] + 6] = sizes[last]
-            np.add.at(figures, cells + 8, sizes * batch.is_symbol[scored.positions])
+            features[cells[last] + 6] = sizes[last]
+            np.add.at(features, cells + 8, sizes * batch.is_symbol[scored.positions])
             if self.flips:
-                figures += np.bincount(cells + 10, scored.listed * values < 0, len(figures))
+                features += np.bincount(cells + 10, scored.listed * values < 0, len(features))
         # The logarithm keeps one long rant from outweighing everything else.
-        return np.log1p(figures.reshape(len(batch), width)) * self.scale
+        return np.log1p(features.reshape(len(batch), width)) * self.scale
 
 
 @dataclass
@@ -60,9 +61,9 @@ class Context(Feature):
 
     scale: Weight = 1.0
     halves: bool = True
-    # Also the words that a negator far off may undo. On real posts this loses more than it gains.
+    # Only stored models use these two, since on real posts they lose more than they gain. They add the
+    # words that a distant negator may undo: in "don't think", the verb passes it on to the whole sentence.
     far_negation: bool = False
-    # For `far_negation`: just after a negator, a verb such as "think" passes it on to the whole sentence.
     opinion_verbs: list[str] = field(default_factory=list)
 
     former_defaults: ClassVar[Mapping[str, Any]] = {"halves": False, "far_negation": True}
@@ -81,8 +82,7 @@ class Context(Feature):
         places: dict[str, Bools] = {}
         counts: dict[str, Ints] = {}
         if len(questions := (stop == Stop.QUESTION).nonzero()[0]):
-            sentence_ends = (stop >= Stop.STATEMENT).nonzero()[0]
-            places[QUESTION] = stop[sentence_ends[sentence_ends.searchsorted(at)]] == Stop.QUESTION
+            places[QUESTION] = stop[sentence_end(stop, at)] == Stop.QUESTION
             counts[QUESTIONS] = np.bincount(batch.post_at(questions), minlength=len(batch))
         if np.count_nonzero(contrasts):
             contrast = last_before(contrasts, batch.ends)[posts]
@@ -95,13 +95,13 @@ class Context(Feature):
             counts[IDLE], counts[CLOSING] = _idle_negators(batch, negators)
             places[DENIED] = self._in_denied_opinion(batch, negators, contrasts)
             places[UNDONE] = counts[CLOSING][posts] > 0
-        figures = np.zeros((len(batch), 2 * len(self._places) + len(self._counts)))
+        features = np.zeros((len(batch), 2 * len(self._places) + len(self._counts)))
         for place, held in places.items():
             values, column = scored.values[held], 2 * self._places.index(place)
-            np.add.at(figures.ravel(), posts[held] * figures.shape[1] + column + (values > 0), abs(values))
+            np.add.at(features.ravel(), posts[held] * features.shape[1] + column + (values > 0), abs(values))
         for name, count in counts.items():
-            figures[:, self._counts.index(name) - len(self._counts)] = count
-        return np.log1p(figures) * self.scale
+            features[:, self._counts.index(name) - len(self._counts)] = count
+        return np.log1p(features) * self.scale
 
     @cached_property
     def _places(self) -> tuple[str, ...]:
@@ -130,10 +130,8 @@ def _idle_negators(batch: Batch, negators: Ints) -> tuple[Ints, Ints]:
     """Counts each post's negators that no sentiment word follows in their sentence, and its closing ones."""
     felt, owners = np.sort(batch.scored.positions), batch.post_at(negators)
     next_felt = np.concatenate((felt, [len(batch.ids)]))[felt.searchsorted(negators)]
-    sentence_ends = (stops(batch) >= Stop.STATEMENT).nonzero()[0]
-    sentence_end = sentence_ends[sentence_ends.searchsorted(negators)]
-    is_idle = next_felt > sentence_end
-    closes = is_idle & (sentence_end - negators <= CLOSING_REACH) & (next_felt > batch.ends[owners])
-    return np.bincount(owners[is_idle], minlength=len(batch)), np.bincount(
-        owners[closes], minlength=len(batch)
-    )
+    ends = sentence_end(stops(batch), negators)
+    is_idle = next_felt > ends
+    closes = is_idle & (ends - negators <= CLOSING_REACH) & (next_felt > batch.ends[owners])
+    count = partial(np.bincount, minlength=len(batch))
+    return count(owners[is_idle]), count(owners[closes])

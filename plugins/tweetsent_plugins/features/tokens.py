@@ -33,6 +33,10 @@ LONGEST_WORD = 30
 MULTIPLIER = np.uint32(2654435761)
 
 
+def _idf(uses: Ints | Floats, posts: int) -> Floats:
+    return 1 + np.log((1 + posts) / (1 + np.minimum(uses, posts)))
+
+
 def _is_listed(language: Language, word: Word) -> bool:
     if word.kind == Kind.NUMBER:
         return len(word.text) <= LONGEST_LISTED_NUMBER
@@ -72,7 +76,7 @@ class KeyedFeature(Feature):
         kept = ((keys % len(self.terms_) != 0) & (uses >= self.min_count)).nonzero()[0]
         kept = np.sort(kept[np.argsort(-uses[kept], kind="stable")[: self.most]])
         self.keys_ = keys[kept]
-        idf = 1 + np.log((1 + len(batch)) / (1 + np.minimum(uses[kept], len(batch))))
+        idf = _idf(uses[kept], len(batch))
         self.idf_ = (idf if self.weighting == "tfidf" else np.ones(len(kept))).astype(np.float32)
         return self
 
@@ -201,8 +205,7 @@ class Letters(Feature):
         present, uses = np.unique(batch.ids, return_counts=True)
         words, columns = self._grams([batch.vocabulary.words[i] for i in present.tolist()])
         counts = np.bincount(columns, uses[words], self.width)
-        idf = 1 + np.log((1 + len(batch)) / (1 + np.minimum(counts, len(batch))))
-        self.idf_ = np.where(counts >= self.min_count, idf, 0).astype(np.float16)
+        self.idf_ = np.where(counts >= self.min_count, _idf(counts, len(batch)), 0).astype(np.float16)
         return self
 
     @property

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
-from tweetsent.plugin import Batch, Count, Floats, Matrix, Range, UsageError
+from tweetsent.plugin import Batch, Count, Floats, Matrix, Seed, UsageError
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature
 from tweetsent_plugins.features.ngrams import TermCounter
 from tweetsent_plugins.features.resource_files import pool_or, read_clusters
@@ -29,7 +29,7 @@ class WordClusters(FilteredFeature):
     pool_files: list[str] = field(default_factory=list)
     count: Count = 200
     min_count: Count = 5
-    seed: Annotated[int, Range(0, 2**32 - 1)] = 0
+    seed: Seed = 0
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
@@ -59,7 +59,9 @@ class WordClusters(FilteredFeature):
         return TermCounter(list(self.clusters_))
 
 
-def induce_clusters(posts: list[list[str]], count: int, min_count: int, seed: int) -> dict[str, list[str]]:
+def induce_clusters(
+    posts: list[list[str]], count: int, min_count: int, random_seed: int
+) -> dict[str, list[str]]:
     """Like Brown clustering, it groups words that have the same neighbours; k-means makes it quick."""
     from sklearn.cluster import KMeans
     from threadpoolctl import threadpool_limits
@@ -70,16 +72,16 @@ def induce_clusters(posts: list[list[str]], count: int, min_count: int, seed: in
         return {word: [word] for word in words}
     # One thread gives the same clusters on any number of cores.
     with threadpool_limits(1):
-        vectors = _word_vectors(posts, words, seed).round(4)
+        vectors = _word_vectors(posts, words, random_seed).round(4)
         count = min(count, len(np.unique(vectors, axis=0)))
-        numbers = KMeans(count, n_init=1, max_iter=30, random_state=seed).fit_predict(vectors)
+        numbers = KMeans(count, n_init=1, max_iter=30, random_state=random_seed).fit_predict(vectors)
     clusters: dict[int, list[str]] = {}
     for word, number in zip(words, numbers.tolist(), strict=True):
         clusters.setdefault(number, []).append(word)
     return {str(place): members for place, members in enumerate(clusters.values(), 1)}
 
 
-def _word_vectors(posts: list[list[str]], words: list[str], seed: int) -> Floats:
+def _word_vectors(posts: list[list[str]], words: list[str], random_seed: int) -> Floats:
     """Each word's positive PMI with the common words on its left and right, in few dimensions."""
     from scipy import sparse
     from sklearn.preprocessing import normalize
@@ -94,6 +96,6 @@ def _word_vectors(posts: list[list[str]], words: list[str], seed: int) -> Floats
     by_word, by_neighbour = np.bincount(pairs.row, pairs.data), np.bincount(pairs.col, pairs.data)
     expected = by_word[pairs.row] * by_neighbour[pairs.col] / pairs.data.sum()
     pairs.data = np.maximum(np.log(pairs.data / expected), 0)
-    left, strengths, _ = randomized_svd(pairs.tocsr(), min(DIMENSIONS, len(words)), random_state=seed)
+    left, strengths, _ = randomized_svd(pairs.tocsr(), min(DIMENSIONS, len(words)), random_state=random_seed)
     vectors: Floats = normalize(left * strengths)
     return vectors

@@ -1,4 +1,4 @@
-"""Average linkage in bounded memory.
+"""The monitor's clusterers: average linkage in bounded memory.
 
 The mean cosine between two clusters' posts is the dot product of their mean vectors, so a cluster needs only
 its mean and its size. Up to `block` clusters are merged exactly. More are sorted so that likely partners are
@@ -52,10 +52,10 @@ class AverageLinkage(Clusterer):
                 roots[rows] = rows[_merge(_cosines(means[rows]), sizes[rows].tolist(), floor)]
             merged = np.unique(roots, return_inverse=True)[1]
             totals = np.bincount(merged, sizes).astype(float)
-            shares = (sizes / totals[merged]).astype(np.float32)
+            weights = (sizes / totals[merged]).astype(np.float32)
             # With wider indices here, those of the means would take twice the memory.
             places = merged.astype(np.int32), np.arange(len(sizes), dtype=np.int32)
-            means = sparse.csr_array((shares, places)) @ means
+            means = sparse.csr_array((weights, places)) @ means
             labels, sizes = merged[labels], totals
             if is_last:
                 break

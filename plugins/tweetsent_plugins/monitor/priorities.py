@@ -46,7 +46,7 @@ class Urgency(Priority):
 
     def judge(self, topic: TopicFacts) -> Verdict:
         share = topic.complaints / topic.voices
-        # Reposts and bursts are capped multipliers, so they never stand in for people.
+        # Reposts and bursts only multiply the score, up to a cap, so that the number of people decides most.
         reach = min(1 + math.log10(1 + topic.negative_reposts / max(topic.complaints, 1)) / 4, MOST_REACH)
         burst = (
             min(1 + topic.burst.complaints / topic.complaints * math.log2(topic.burst.ratio), MOST_BURST)
@@ -87,7 +87,7 @@ class Urgency(Priority):
 
 
 def _lower_bound(share: float, count: int) -> float:
-    """Wilson's: three of three is less sure than ninety of a hundred."""
+    """The lower end of Wilson's interval, by which three of three is less sure than ninety of a hundred."""
     doubt = ONE_SIDED_90_PERCENT**2 / count
     margin = math.sqrt(doubt * share * (1 - share) + doubt**2 / 4)
     return max(share + doubt / 2 - margin, 0) / (1 + doubt)

@@ -1,4 +1,4 @@
-"""Finds themes from the company that words keep, so that synonyms meet though no post has both."""
+"""Finds themes from co-occurrence, so that synonyms meet though no post has both."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -18,7 +18,7 @@ class WordGroups(ThemeFinder):
     most: Count = 14
     keywords: Annotated[int, Range(2, 2_000)] = 400
     threshold: Share = 0.15
-    # Of all the keywords' weight. Without a limit, one theme swallows its neighbours.
+    # A theme's largest share of all the keywords' weight. Without a limit, one swallows its neighbours.
     largest_share: Share = 0.25
 
     def themes(self, keywords: ThemeKeywords) -> Floats:
@@ -41,7 +41,7 @@ class WordGroups(ThemeFinder):
     def _groups(self, likeness: Floats, mass: Floats) -> Ints:
         """Average linkage that passes over a merge whose result would be too large."""
         between, group = likeness.copy(), np.arange(len(mass))
-        say, share = np.sqrt(mass), mass / mass.sum()
+        merge_weight, share = np.sqrt(mass), mass / mass.sum()
         np.fill_diagonal(between, -1)
         while True:
             kept, lost = divmod(int(between.argmax()), len(mass))
@@ -50,10 +50,12 @@ class WordGroups(ThemeFinder):
             if share[kept] + share[lost] > self.largest_share and between[kept, lost] < INSEPARABLE:
                 between[kept, lost] = between[lost, kept] = 0
                 continue
-            mean = (say[kept] * between[kept] + say[lost] * between[lost]) / (say[kept] + say[lost])
+            mean = (merge_weight[kept] * between[kept] + merge_weight[lost] * between[lost]) / (
+                merge_weight[kept] + merge_weight[lost]
+            )
             between[kept] = between[:, kept] = mean
             between[lost] = between[:, lost] = between[kept, kept] = -1
-            say[kept] += say[lost]
+            merge_weight[kept] += merge_weight[lost]
             share[kept] += share[lost]
             group[group == lost] = kept
 

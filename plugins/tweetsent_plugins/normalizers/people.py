@@ -7,8 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tweetsent.plugin import (
-    BEFORE_A_NAME,
-    CAPITALISED,
     IN_PHRASE,
     UNLISTED,
     Batch,
@@ -44,7 +42,7 @@ class People(PostNormalizer):
 
     def prepare_posts(self, language: Language) -> RewritePosts:
         table: dict[str, str] = language.table("people")
-        people = {term: kind for term, kind in table.items() if kind != BEFORE_A_NAME}
+        people = {term: kind for term, kind in table.items() if kind != "before a name"}
         if not people:
             return lambda batch: batch
         phrases = Phrases({tuple(term.split()): 1 for term in people if " " in term})
@@ -56,16 +54,13 @@ class People(PostNormalizer):
                 return NEVER
             stem = word.text.partition("'")[0]
             if kind := people.get(word.text) or people.get(stem):
-                return INSIDE_A_SENTENCE if kind == CAPITALISED else ALWAYS
-            if (
-                word.base in listed
-                or (frequency := zipf(word.text) or zipf(stem, 0.0)) >= self.unlisted_below
-            ):
+                return INSIDE_A_SENTENCE if kind == "capitalised" else ALWAYS
+            frequency = zipf(word.text) or zipf(stem, 0.0)
+            if word.base in listed or frequency >= self.unlisted_below:
                 return NEVER
             return INSIDE_A_SENTENCE if frequency else WITH_A_CAPITAL
 
         conditions = PerWord.each(when, np.uint8)
-
         introduces = {term for term in table if term not in people}
 
         def are_words(batch: Batch, at: Ints, found: Bools) -> Bools:
@@ -91,9 +86,8 @@ class People(PostNormalizer):
             titled = ((batch.flags == Flag.TITLE) & (condition > NEVER)).nonzero()[0]
             is_inside = batch.kinds[titled - 1] == Kind.WORD
             found[titled[is_inside | (condition[titled] == WITH_A_CAPITAL)]] = True
-            if self.doubts_capitals and len(
-                at := titled[is_inside & (condition[titled] == INSIDE_A_SENTENCE)]
-            ):
+            at = titled[is_inside & (condition[titled] == INSIDE_A_SENTENCE)]
+            if self.doubts_capitals and len(at):
                 found[at[are_words(batch, at, found)]] = False
             if runs := phrases.find(batch.per_token(numbers)):
                 found[ranges(runs.starts, runs.ends - runs.starts)] = True

@@ -24,7 +24,6 @@ from tweetsent.plugin import (
     Token,
     Word,
     entry_of,
-    new_token,
 )
 
 APOSTROPHES = "’‘ʼ´`′"
@@ -91,7 +90,8 @@ class Lowercase(Normalizer):
             if lowered == text:
                 return None
             flag = Flag.CAPITALS if len(text) > 1 and text.isupper() else Flag.TITLE
-            return [new_token(Token, (lowered, token.kind, token.flags | flag, ""))]
+            # Twice as quick as the constructor, and most new words pass here.
+            return [tuple.__new__(Token, (lowered, token.kind, token.flags | flag, ""))]
 
         return lower
 
@@ -125,9 +125,9 @@ class Drop(Normalizer):
     def prepare(self, language: Language) -> Rewrite:
         kinds = {number for number, name in enumerate(Kind.NAMES) if name in self.kinds}
         lower = language.writing.lower
-        words = {language.writing.term(word) for word in self.words} | (
-            {"rt"} if "rt" in self.kinds else set()
-        )
+        words = {language.writing.term(word) for word in self.words}
+        if "rt" in self.kinds:
+            words.add("rt")
         if "stopword" in self.kinds:
             words |= language.tables.stopwords.keys()
         return lambda token: [] if token.kind in kinds or lower(token.text) in words else None

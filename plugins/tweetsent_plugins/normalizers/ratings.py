@@ -6,13 +6,11 @@ The same shapes are also dates, parts of a thread, classes of hotel and promises
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from tweetsent.plugin import (
     IN_PHRASE,
-    RATING_GRADES,
     UNLISTED,
     Batch,
     Kind,
@@ -38,26 +36,21 @@ SHAPES = re.compile(
 REACH, FEW_WORDS = 5, 3
 
 
-class Rating(NamedTuple):
-    start: int
-    end: int
-    share: float
-
-
 @dataclass
 class Ratings(PostNormalizer):
     """Puts a word such as "terrible" or "excellent" in place of a rating, as `ratings.tsv` describes them."""
 
     def prepare_posts(self, language: Language) -> RewritePosts:
-        reader = _Reader(language)
-        return reader.replace if reader.grade_words else lambda batch: batch
+        finder = _RatingFinder(language)
+        return finder.replace if finder.grade_words else lambda batch: batch
 
 
-class _Reader:
+class _RatingFinder:
     def __init__(self, language: Language) -> None:
         self._roles: dict[str, str] = language.tables.ratings
         self._lexicon = language.lexicon
-        self.grade_words = {role: word for word, role in self._roles.items() if role in RATING_GRADES}
+        grades = {grade for _, grade in GRADES}
+        self.grade_words = {role: word for word, role in self._roles.items() if role in grades}
         self._letters = PerWord.each(lambda word: ord(self._letter(word)), np.uint8)
 
     def replace(self, batch: Batch) -> Batch:
@@ -69,18 +62,14 @@ class _Reader:
         is_sign[1:] |= (letters[1:] == ord("n")) & (letters[:-1] == ord("o"))
         found = []
         for post in dict.fromkeys(batch.post_at(is_sign.nonzero()[0]).tolist()):
-            first, shape = (
-                batch.starts[post],
-                letters[batch.starts[post] : batch.ends[post]].tobytes().decode(),
-            )
+            first = batch.starts[post]
+            shape = letters[first : batch.ends[post]].tobytes().decode()
             for start, end, share in self._ratings(shape, batch, post):
                 word = self.grade_words.get(next(grade for top, grade in GRADES if share <= top) or "")
                 if word and not self._is_listed(batch, first + start, first + end):
                     base = self._lexicon.base(word)
-                    number, entry = (
-                        batch.vocabulary.number(word, base, Kind.WORD),
-                        self._lexicon.index.get(base, UNLISTED),
-                    )
+                    number = batch.vocabulary.number(word, base, Kind.WORD)
+                    entry = self._lexicon.index.get(base, UNLISTED)
                     found.append((first + start, first + end, number, entry))
         return batch.replacing(*np.array(found).T) if found else batch
 
@@ -102,7 +91,8 @@ class _Reader:
             return "." if text[0] in ".!?" else MARKS.get(text[0], "p")
         return "*" if text[:1] in FULL_STARS else "h" if text[:1] in HOLLOW_STARS else "p"
 
-    def _ratings(self, shape: str, batch: Batch, post: int) -> Iterator[Rating]:
+    def _ratings(self, shape: str, batch: Batch, post: int) -> Iterator[tuple[int, int, float]]:
+        """The start and end of each rating, and its share of the scale."""
         matches = list(SHAPES.finditer(shape))
         words = batch.words(post) if matches else []
         for match in matches:
@@ -125,9 +115,9 @@ class _Reader:
                     numbers[0], numbers[1], bool(match["spelt"]), before, after, bool(is_sure)
                 )
             is_promise = "i" in before + after * bool(match["stars"])
-            # "Not even one star" is no denial of a bad grade, and "five stars if you fix it" is no good one.
+            # A rating after a negator is left as written, and so is a promise: "five stars if you fix it".
             if share is not None and "!" not in before and not (is_promise and share > 0.5):
-                yield Rating(start, end, share)
+                yield start, end, share
 
 
 def _share_of_row(row: str) -> float | None:
@@ -156,6 +146,6 @@ def _share_of_scale(
         return None
     is_no_date = mark == 0 or not mark.is_integer() or mark == 100
     is_numbering = after[:1] == ":" or (before[-1:] == "(" and after[:1] == ")")
-    # In words, "1 of 5" mostly counts things. In figures, only "1/5" is often a part of a thread.
+    # In words, "1 of 5" mostly counts things. In digits, only "1/5" is often a part of a thread.
     is_usual = after[:1] != "w" and mark == scale if is_spelt else scale == 10 and not is_numbering
     return mark / scale if is_sure or is_usual or (is_no_date and not is_spelt) else None

@@ -7,7 +7,6 @@ from typing import ClassVar
 
 from tweetsent.plugin import (
     COMMON_ZIPF,
-    LONGEST_RESPELT,
     Count,
     Dictionary,
     Flag,
@@ -24,7 +23,7 @@ LONG_RUN = re.compile(r"([^\W\d])\1\1+")
 LONGEST_RUN = 5
 OVERLONG_RUN = re.compile(rf"(.)\1{{{LONGEST_RUN},}}")
 VOWEL = re.compile("[aeiouyà-ÿ]")
-MOST_RUNS = 5
+MOST_RUNS, LONGEST_SHORTENED = 5, 40
 FOREIGN_ZIPF = 4.5
 RARE_ZIPF = 1.5
 SLANG_ZIPF = 4.5
@@ -177,7 +176,7 @@ class Stretch(Normalizer):
 def _shorter_forms(word: str) -> list[str]:
     """Each double letter as one or two, starting with the shortest form."""
     parts = RUN.split(word)
-    if len(parts) // 2 > MOST_RUNS or len(word) > LONGEST_RESPELT:
+    if len(parts) // 2 > MOST_RUNS or len(word) > LONGEST_SHORTENED:
         return ["".join(parts)]
     options = [(part, part * 2) if index % 2 else (part,) for index, part in enumerate(parts)]
     return ["".join(choice) for choice in product(*options)]

@@ -115,7 +115,7 @@ def grid_blocks(
         is_short = len(cells) == width > 1 and len(cells[text_at]) <= longest_name
         if is_short and name_key(cells[text_at]) in keys and _repeats_header(source, row, keys):
             continue
-        # So is an empty cell.
+        # With one column, an empty cell is an empty post, and no blank row.
         if len(cells) != width or (width > 1 and not cells[0].strip()):
             if not filled(cells):
                 continue

@@ -1,4 +1,4 @@
-"""Splits a JSON or JSON Lines file into its values, each with its line."""
+"""JSON and JSON Lines, including the platforms' own exports."""
 
 import json
 import re
@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, ClassVar, NamedTuple
 
 from tweetsent.plugin import (
-    MAX_JSON_DEPTH,
     UNDECODED,
     BadRow,
     InputError,
@@ -20,6 +19,7 @@ from tweetsent.plugin import (
     unique_names,
 )
 
+MAX_JSON_DEPTH = 100
 ARCHIVE_PREFIX = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+\s*=")
 TOO_DEEP = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"
 _GAP = re.compile(r"[\s\ufeff]*")

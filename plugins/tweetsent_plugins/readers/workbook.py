@@ -13,7 +13,6 @@ from typing import Any
 import pyarrow as pa
 
 from tweetsent.plugin import (
-    MAX_WORKBOOK_BYTES,
     XLS_MARK,
     ZIP_MARK,
     BadRow,
@@ -28,6 +27,7 @@ from tweetsent.plugin import (
 from tweetsent_plugins.readers import grid
 from tweetsent_plugins.readers.grid import Row, invented_header
 
+MAX_WORKBOOK_BYTES = 512 * 2**20  # unpacked
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 
 

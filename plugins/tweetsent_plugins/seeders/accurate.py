@@ -1,14 +1,13 @@
 """The accurate model as the teacher of a pool."""
 
 from dataclasses import dataclass, field
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
 from tweetsent.plugin import (
     LABELS,
     UNLABELLED,
-    Analyzer,
     BlendedModel,
     Bools,
     Count,
@@ -44,34 +43,36 @@ class AccurateSeeder(Seeder):
     def fit(self, sample: Posts, seed: int) -> Self:
         rows = self._taught_rows(sample, seed)
         batch, labels = sample.batch.select(rows), sample.labels[rows]
-        base = sample.starting_model or Model(cast(Analyzer, batch.analyzer))
-        vectors, scores = BlendedModel(base, self.encoder).read(batch)
+        base = sample.starting_model or Model(cast(Any, batch.analyzer))
+        embeddings, scores = BlendedModel(base, self.encoder).read(batch)
         is_read: Bools = ~np.isnan(scores[:, 0])
-        shares = self._corrected(vectors[is_read], scores[is_read], labels[is_read])
+        probabilities = self._corrected(embeddings[is_read], scores[is_read], labels[is_read])
         self.rows_: dict[str, int] = {
             batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
         }
-        self.shares_: Floats = np.vstack([shares, np.zeros(len(LABELS))])
+        self.probabilities_: Floats = np.vstack([probabilities, np.zeros(len(LABELS))])
         return self
 
     def vote(self, posts: Posts) -> Floats:
-        return self.shares_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
+        return self.probabilities_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
 
-    def _taught_rows(self, sample: Posts, seed: int) -> Ints:
+    def _taught_rows(self, sample: Posts, random_seed: int) -> Ints:
         """Labelled posts come first, up to half of what may be read."""
-        order = np.random.default_rng(seed).permutation(len(sample))
+        order = np.random.default_rng(random_seed).permutation(len(sample))
         costs = np.minimum(sample.batch.ends - sample.batch.starts, LONGEST_READ)[order] + LEAST_COST
         is_labelled = sample.labels[order] != UNLABELLED
         is_first = is_labelled & ((costs * is_labelled).cumsum() <= self.most_tokens / 2)
         left = self.most_tokens - costs[is_first].sum()
         return np.sort(order[is_first | (~is_labelled & ((costs * ~is_labelled).cumsum() <= left))])
 
-    def _corrected(self, vectors: Floats, scores: Floats, labels: Ints) -> Floats:
+    def _corrected(self, embeddings: Floats, scores: Floats, labels: Ints) -> Floats:
         known = labels != UNLABELLED
-        # Labels of one or two classes say nothing of where the others begin.
+        # A correction fitted without some class would move every post away from that class.
         if len(np.unique(labels[known])) < len(LABELS):
             return softmax(scores)
-        features = np.hstack([scores - scores.mean(axis=1, keepdims=True), vectors - vectors.mean(axis=0)])
+        features = np.hstack(
+            [scores - scores.mean(axis=1, keepdims=True), embeddings - embeddings.mean(axis=0)]
+        )
         correction = MaximumEntropy(self.c, self.balance)
         correction.set_weights(np.eye(len(LABELS), features.shape[1]), np.zeros(len(LABELS)))
         correction.adapt(features[known], one_hot(labels[known], LABELS))

@@ -58,8 +58,8 @@ class ClusteringSeeder(Seeder):
         with threadpool_limits(1):
             clusters = KMeans(len(LABELS), init=starts, n_init=1, max_iter=30, random_state=seed).fit(vectors)
         sizes = np.bincount(clusters.labels_, minlength=3)
-        leaning = np.bincount(clusters.labels_, anchors, 3) / np.maximum(sizes, 1)
-        self.centres_ = clusters.cluster_centers_[np.argsort(leaning)]
+        mean_anchors = np.bincount(clusters.labels_, anchors, 3) / np.maximum(sizes, 1)
+        self.centres_ = clusters.cluster_centers_[np.argsort(mean_anchors)]
         nearest, closeness = self._nearest(vectors)
         members = [closeness[nearest == number] for number in range(3)]
         self.least_closeness_ = np.array([np.quantile(m, 1 - self.keep) if len(m) else 0 for m in members])

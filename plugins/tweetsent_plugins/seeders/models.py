@@ -100,10 +100,11 @@ class TeacherSeeder(Seeder):
 
     def vote(self, posts: Posts) -> Floats:
         batch = posts.batch
-        shares = (
-            softmax(encode(self._network, batch.texts)) if self.ready else self.encoder_.probabilities(batch)
-        )
-        return confident(shares @ one_hot(self.classes_), self.threshold)
+        if self.ready:
+            probabilities = softmax(encode(self._network, batch.texts))
+        else:
+            probabilities = self.encoder_.probabilities(batch)
+        return confident(probabilities @ one_hot(self.classes_), self.threshold)
 
     def _ready_classes(self) -> Ints:
         names = self._network.label_names

@@ -28,7 +28,7 @@ NEAR_KEYS = {
 
 
 class Candidates:
-    """Accents cost nothing. A candidate starts with the same letter, or is one edit away and ends alike."""
+    """A candidate starts with the same letter, or is one edit away and ends alike. Accents cost nothing."""
 
     def __init__(self, language: Language) -> None:
         dictionary, slang = language.dictionary, language.slang

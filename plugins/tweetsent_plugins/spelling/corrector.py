@@ -1,5 +1,6 @@
 """The `spelling` step: its three methods, and the confusions that it resolves."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -20,7 +21,7 @@ from tweetsent.plugin import (
 )
 from tweetsent_plugins.spelling.thresholds import Thresholds
 
-# What tools/learn_spelling.py learns from the built-in packs together.
+# What each signal is worth, in log odds. tools/learn_spelling.py learned them from the built-in packs.
 DEFAULT_WEIGHTS = {
     # For leaving the word as it was typed.
     "keep": -1.19,
@@ -55,7 +56,7 @@ DEFAULT_WEIGHTS = {
     "other_vowel": 0.36,
     "other_letter": -2.1,
 }
-# A ranker's score is frequency plus likeness. Nothing speaks for the word as typed.
+# The weights that give the ranker's own score, frequency plus likeness, and never keep the typed word.
 RANKER_ALONE = {"frequency": 1.0, "likeness": 1.0, "keep": -1e9}
 
 
@@ -64,17 +65,18 @@ class SpellingCorrector(Thresholds, PostNormalizer):
     """Corrects a misspelt word, by learned weights, by fixed thresholds or by the ranker alone."""
 
     # `learned` uses the ranker and the settings below. `ranker` always takes the ranker's first choice.
-    # `thresholds` uses the inherited settings; a stored model that names no method needs it as the default.
-    method: Literal["thresholds", "learned", "ranker"] = "thresholds"
+    # `thresholds` uses the inherited settings.
+    method: Literal["learned", "thresholds", "ranker"] = "learned"
     # The probability that the best candidate must reach.
     confidence: Annotated[float, Range(0.01, 1)] = 0.7
     # Letters, and the sound that they stand for: with `ph: f`, `foto` sounds like `photo`.
     sounds: dict[str, str] = field(default_factory=dict)
     weights: dict[str, float] = field(default_factory=DEFAULT_WEIGHTS.copy)
-    # Each has the keys of a `Confusion`. A model file holds only plain data.
+    # In each, the word `typed` is `meant` when it follows a word of `after`, or comes before one of `before`.
     confusions: list[dict[str, str | list[str]]] = field(default_factory=list)
 
     token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD})
+    former_defaults: ClassVar[Mapping[str, Any]] = {"method": "thresholds"}
 
     def prepare(self, language: Language) -> Rewrite:
         return super().prepare(language) if self.method == "thresholds" else lambda token: None
@@ -92,39 +94,31 @@ class SpellingCorrector(Thresholds, PostNormalizer):
                 f"normalize.spelling.weights.{name}: unknown key. {choices(name, DEFAULT_WEIGHTS)}"
             )
         correct = Judge(signals, DEFAULT_WEIGHTS | self.weights, self.confidence)
-        resolve = resolver(language, self.confusions)
+        resolve = _resolver(language, self.confusions)
         return lambda batch: resolve(correct(batch))
 
 
-@dataclass
-class Confusion:
-    """`typed` is `meant` when it follows a word of `after`, or comes before a word of `before`."""
-
-    typed: str
-    meant: str
-    after: list[str] = field(default_factory=list)
-    before: list[str] = field(default_factory=list)
-
-
-def _confusion(rule: dict[str, Any]) -> Confusion:
+def _check_confusion(rule: dict[str, Any]) -> None:
     shape = {"typed": str, "meant": str, "after": list, "before": list}
     if not {"typed", "meant"} <= rule.keys() or any(type(v) is not shape.get(k) for k, v in rule.items()):
         raise UsageError(
             f"normalize.spelling.confusions: {rule} needs the words 'typed' and 'meant', "
             "and may have the lists 'after' and 'before'."
         )
-    return Confusion(**rule)
 
 
-def resolver(language: Language, rules: list[dict[str, Any]]) -> RewritePosts:
-    confusions = list(map(_confusion, rules))
-    named = {word for rule in confusions for word in (rule.typed, *rule.after, *rule.before)}
+def _resolver(language: Language, rules: list[dict[str, Any]]) -> RewritePosts:
+    """Replaces a valid word that its neighbour shows to stand for another."""
+    for rule in rules:
+        _check_confusion(rule)
+    lists = [([rule["typed"]], rule.get("after", []), rule.get("before", [])) for rule in rules]
+    named = {word for of_rule in lists for words in of_rule for word in words}
     numbers = {word: number for number, word in enumerate(named, 1)}
     numbered = PerWord.each(lambda word: numbers.get(word.text, 0), np.intp)
     # For each rule and named word: whether it is the typed one, fits on its left, and fits on its right.
-    typed, left, right = np.zeros((3, len(confusions), len(numbers) + 1), bool)
-    for row, rule in enumerate(confusions):
-        for table, words in ((typed, [rule.typed]), (left, rule.after), (right, rule.before)):
+    typed, left, right = np.zeros((3, len(rules), len(numbers) + 1), bool)
+    for row, of_rule in enumerate(lists):
+        for table, words in zip((typed, left, right), of_rule, strict=True):
             table[row, [numbers[word] for word in words]] = True
     is_typed, base = typed.any(axis=0), language.lexicon.base
 
@@ -135,7 +129,7 @@ def resolver(language: Language, rules: list[dict[str, Any]]) -> RewritePosts:
         fits = typed[:, words[at]] & (left[:, words[at - 1]] | right[:, words[at + 1]])
         if not fits.any():
             return batch
-        ids = np.array([batch.vocabulary.number(r.meant, base(r.meant), Kind.WORD) for r in confusions])
+        ids = np.array([batch.vocabulary.number(r["meant"], base(r["meant"]), Kind.WORD) for r in rules])
         found = fits.any(axis=0)
         return batch.replacing(at[found], at[found] + 1, ids[fits.argmax(axis=0)[found]])
 

@@ -33,6 +33,8 @@ class Choice(NamedTuple):
 
 
 class Signals:
+    """Measures what speaks for a word as it was typed, and for each word that may have been meant."""
+
     def __init__(self, language: Language, ranker: Ranker, sounds: Mapping[str, str]) -> None:
         self._language, self._ranker, self._sounds = language, ranker, sounds
         self._spelt = re.compile("|".join(map(re.escape, sorted(sounds, key=len, reverse=True))) or "(?!)")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from tweetsent.plugin import (
     Count,
@@ -59,9 +59,7 @@ class Thresholds(Normalizer):
 
     ranker: Ranker = field(default_factory=KernelRanker)
     # The kinds of edit that count as a slip of the hand. Any other is taken to be a different word.
-    slips: list[Slip] = field(
-        default_factory=lambda: ["swap", "double", "missing", "extra", "key", "sound", "vowel"]
-    )
+    slips: list[Slip] = field(default_factory=lambda: list(get_args(Slip)))
     # Short words lie close together, so below `sure_length` only swapped and doubled letters count.
     shortest: Count = 5
     sure_length: Count = 6

@@ -7,12 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from tweetsent.plugin import (
-    COMPARISON_ROLES,
-    GAP,
     MENTION,
     OPENS,
-    RESERVED,
-    TEXTS,
     Batch,
     Bools,
     Flag,
@@ -29,12 +25,13 @@ IS_MARK = PerWord.each(lambda word: word.text == OPENS, bool)
 WORDS_BEFORE, WORDS_AFTER, WORDS_NEAR = 3, 4, 5
 SHORTEST_UNKNOWN_NAME = 5
 A_WORD = r"[^\s,.;:!?]+ "
+# The roles in a pack's comparisons.tsv. Their order is that of a stored model's columns.
+COMPARISON_ROLES = (RIVAL := "rival", "dropped", "chosen")
 CUES = [
     f"{role}: {place}"
     for role in COMPARISON_ROLES
     for place in ("the target", "another, after it", "another")
 ]
-RIVAL = "rival"
 PLACES = ("just before", "just after", "before", "after")
 PARTS = (
     POST := "the whole post",
@@ -48,6 +45,8 @@ PARTS = (
 
 
 class Surroundings:
+    """Masks over a batch's tokens that say how each stands to the target."""
+
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.is_target: Bools = batch.per_token(IS_MARK)
@@ -74,7 +73,7 @@ class Surroundings:
     @cached_property
     def is_rival(self) -> Bools:
         """Other names that may get a verdict of their own: handles, and those that open a clause."""
-        is_handle = self.batch.ids == RESERVED.index(MENTION)
+        is_handle = self.batch.ids == self.batch.vocabulary.number(*MENTION)
         found: Bools = is_handle | self.is_other_name & (self.clauses != np.roll(self.clauses, 1))
         return found
 
@@ -133,10 +132,8 @@ class Surroundings:
         """What was written for these tokens in each post."""
         batch, found = self.batch, [""] * len(self.batch)
         tokens = tokens & (batch.kinds != Kind.END)
-        firsts, lasts = (
-            (tokens & ~np.roll(tokens, 1)).nonzero()[0],
-            (tokens & ~np.roll(tokens, -1)).nonzero()[0],
-        )
+        firsts = (tokens & ~np.roll(tokens, 1)).nonzero()[0]
+        lasts = (tokens & ~np.roll(tokens, -1)).nonzero()[0]
         runs = np.column_stack([batch.post[firsts], batch.spans[firsts, 0], batch.spans[lasts, 1]])
         for post, start, end in runs.tolist():
             found[post] += f" {batch.texts[post][start:end]}"
@@ -148,16 +145,14 @@ class Surroundings:
         Also the tokens that are said of the other side, as "worse" is in "worse than «".
         """
         batch = self.batch
-        found, of_rival = (
-            np.zeros((len(batch), len(COMPARISON_ROLES), 3), bool),
-            np.zeros(len(batch.ids), bool),
-        )
+        found = np.zeros((len(batch), len(COMPARISON_ROLES), 3), bool)
+        of_rival = np.zeros(len(batch.ids), bool)
         posts = [f" {post} " for post in batch.joined()]
         for number, role in enumerate(COMPARISON_ROLES):
             if not (terms := sorted(comparisons.get(role, ()), key=len, reverse=True)):
                 continue
             gap = f" (?:{A_WORD}){{1,6}}?"
-            either = "|".join(gap.join(map(re.escape, term.split(f" {GAP} "))) for term in terms)
+            either = "|".join(gap.join(map(re.escape, term.split(" ... "))) for term in terms)
             cue = re.compile(f" (?:{either})(?= ((?:(?!<)\\w+ ){{0,2}}{OPENS})?)")
             for row, post in enumerate(posts):
                 at, counted = batch.starts[row], 0
@@ -185,12 +180,13 @@ class Surroundings:
 
     def near_words(self, seen: Batch, among: Bools | bool = True) -> Iterator[tuple[int, str]]:
         """Each post's number with keys such as `before: love`. `seen` is the batch as a model may see it."""
-        texts, zipf = seen.per_token(TEXTS), seen.language.dictionary.zipf
+        words, zipf = seen.vocabulary.words, seen.language.dictionary.zipf
         is_mark = seen.kinds == Kind.PUNCTUATION
         for place, tokens in zip(PLACES, self.places, strict=True):
             for at in (tokens & among & (is_mark | (seen.kinds == Kind.WORD))).nonzero()[0].tolist():
-                if is_mark[at] or zipf(texts[at]):
-                    yield int(seen.post[at]), f"{place}: {texts[at]}"
+                text = words[seen.ids[at]].text
+                if is_mark[at] or zipf(text):
+                    yield int(seen.post[at]), f"{place}: {text}"
 
     def _clauses_with(self, tokens: Bools) -> Bools:
         found: Bools = (np.bincount(self.clauses, tokens) > 0)[self.clauses]

@@ -11,7 +11,6 @@ import numpy as np
 
 from tweetsent.plugin import (
     OPENS,
-    RESOURCES,
     BlendedModel,
     Bools,
     Contributions,
@@ -23,6 +22,7 @@ from tweetsent.plugin import (
     installed_comparisons,
     softmax,
 )
+from tweetsent_plugins import RESOURCES
 from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
@@ -30,50 +30,54 @@ STAND_IN = "@name"
 # In a post that names nobody else, a complaint of this probability is taken to be about the target.
 LEAST_COMPLAINT = 0.45
 OF_RIVAL = "what is said of its rival"
-LONGEST_QUOTE, LEAST_SHARE = 50, 0.02
+LONGEST_QUOTE, LEAST_PROBABILITY = 50, 0.02
 
 
-class Evidence:
-    """What a model makes of each part of some posts, in named groups of figures."""
+class TargetFeatures:
+    """What a model makes of each part of some posts, in named groups of features."""
 
     def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
         batch = model.analyzer([post.marked(hide_names=True) for post in posts])
         around = Surroundings(batch)
         cues, of_rival = around.cues(installed_comparisons(model.lang))
         parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
-        # A name that is repeated has more neighbours, and must not gain more feeling by them.
+        # Repeating a name must not strengthen the sentiment, so near words count once, divided by `mentions`.
         self.near_words = list(dict.fromkeys(around.near_words(model.as_seen(batch), ~of_rival)))
         self.mentions = batch.sum(around.is_target)
         self.texts = {name: around.texts(tokens) for name, tokens in parts.items()}
-        shares = {name: _read(model, texts) for name, texts in self.texts.items()}
-        self.whole = shares[POST]
+        probabilities = {name: _probabilities(model, texts) for name, texts in self.texts.items()}
+        self.whole = probabilities[POST]
         sides = {
-            name: np.nan_to_num(shares[name][:, ::2]) * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
+            name: np.nan_to_num(probabilities[name][:, ::2])
+            * (batch.sum(tokens & ~around.is_target) > 0)[:, None]
             for name, tokens in parts.items()
         }
-        logs = {name: np.log(np.nan_to_num(shares[name]).clip(LEAST_SHARE)) for name in (POST, CLAUSE)}
+        logs = {
+            name: np.log(np.nan_to_num(probabilities[name]).clip(LEAST_PROBABILITY))
+            for name in (POST, CLAUSE)
+        }
         both = {name: np.hstack([sides[name], around.listed_sides(tokens)]) for name, tokens in parts.items()}
         post, clause, free = both[POST], both[CLAUSE], both[NAMELESS]
         is_alone = batch.sum(around.is_other_name)[:, None] == 0
-        shares_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
+        has_name_in_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
         is_silent = 1 - sides[CLAUSE].sum(axis=1, keepdims=True)
         ones, zipf = np.ones((len(batch), 1)), model.analyzer.language.dictionary.zipf
         written = (text[at[0].start : at[0].end] for text, at in posts)
         is_name = np.array([[not name.islower() or not all(map(zipf, name.split()))] for name in written])
         is_only_name = is_name & (batch.sum(around.is_rival)[:, None] == 0) & ~cues.any(axis=1, keepdims=True)
         self.is_its_complaint: Bools = is_only_name[:, 0] & (self.whole[:, 0] > LEAST_COMPLAINT)
-        self.figures: dict[str, Floats] = {
+        self.groups: dict[str, Floats] = {
             "bias": ones,
             **both,
             **{name: np.hstack([both[name], logs[name]]) for name in logs},
-            # One figure for both sides, so that "worse" helps the target as much as "better" harms it.
+            # Positive less negative: a rival called "worse" helps the target as much as "better" harms it.
             OF_RIVAL: both[OF_RIVAL][:, 1::2] - both[OF_RIVAL][:, ::2],
             "sentiment words, by nearness": around.listed_sides(
                 ~of_rival / np.maximum(np.minimum(*around.distances), 1) ** 0.5
             ),
             "nobody else is named": np.hstack([ones, post]) * is_alone,
             "no other name has a verdict": np.hstack([ones, post, logs[POST]]) * is_only_name,
-            "its clause names another": np.hstack([ones, clause]) * shares_clause,
+            "its clause names another": np.hstack([ones, clause]) * has_name_in_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
             **{cue: np.hstack([ones, clause, post]) * cues[:, [n]] for n, cue in enumerate(CUES)},
         }
@@ -102,36 +106,36 @@ class Weighed(Targeter):
         )
 
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
-        evidence, (weights, words) = Evidence(model, posts), _weights(model)
+        features, (weights, words) = TargetFeatures(model, posts), _weights(model)
         # Unlike BLAS, einsum adds in one order whatever the batch's size.
         scores: Floats = np.sum(
-            [np.einsum("pf,fc->pc", evidence.figures[name], weights[name]) for name in weights], axis=0
+            [np.einsum("pf,fc->pc", features.groups[name], weights[name]) for name in weights], axis=0
         )
-        if known := [(post, words[key]) for post, key in evidence.near_words if key in words]:
+        if known := [(post, words[key]) for post, key in features.near_words if key in words]:
             rows, values = zip(*known, strict=True)
-            np.add.at(scores, np.array(rows), np.array(values) / evidence.mentions[list(rows), None])
-        scores[evidence.is_its_complaint] = np.log(evidence.whole[evidence.is_its_complaint].clip(1e-30))
+            np.add.at(scores, np.array(rows), np.array(values) / features.mentions[list(rows), None])
+        scores[features.is_its_complaint] = np.log(features.whole[features.is_its_complaint].clip(1e-30))
         # A class that the model lacks stays impossible, and a post that it can't read unanswered.
-        return np.where(evidence.whole == 0, -np.inf, scores + 0 * evidence.whole)
+        return np.where(features.whole == 0, -np.inf, scores + 0 * features.whole)
 
     def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
         if addressed(model, [post])[0]:
             return model.contributions(model.analyzer([post.text]))
         base = model.base if isinstance(model, BlendedModel) else model
-        evidence, (weights, words) = Evidence(base, [post]), _weights(base)
+        features, (weights, words) = TargetFeatures(base, [post]), _weights(base)
         parts = [
-            (_titled(name, evidence), figures[0] @ weights[name])
-            for name, figures in evidence.figures.items()
-            if figures.any()
+            (_titled(name, features), values[0] @ weights[name])
+            for name, values in features.groups.items()
+            if values.any()
         ]
         parts += [
-            (key, np.array(words[key]) / evidence.mentions[0])
-            for _, key in evidence.near_words
+            (key, np.array(words[key]) / features.mentions[0])
+            for _, key in features.near_words
             if key in words
         ]
-        if evidence.is_its_complaint[0]:
+        if features.is_its_complaint[0]:
             parts = [
-                ("the whole post, a complaint that names nobody else", np.log(evidence.whole[0].clip(1e-30)))
+                ("the whole post, a complaint that names nobody else", np.log(features.whole[0].clip(1e-30)))
             ]
         total = np.sum([values for _, values in parts], axis=0)
         if isinstance(model, BlendedModel):
@@ -143,7 +147,7 @@ class Weighed(Targeter):
 
 
 def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
-    """Posts that open with the target's handle and set nobody against it: all that they say is to it."""
+    """The posts that open with the target's handle and name no rival. All of such a post is about it."""
     found = np.array(
         [text.lstrip(". ")[:1] == "@" and not text[: at[0].start].strip(". ") for text, at in posts], bool
     )
@@ -155,7 +159,7 @@ def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
     return found
 
 
-def _read(model: Model, texts: list[str]) -> Floats:
+def _probabilities(model: Model, texts: list[str]) -> Floats:
     """The model must not see the target's marks: it has learned what such marks mean in other posts."""
     return model.probabilities(model.analyzer([text.replace(OPENS, STAND_IN) for text in texts]))
 
@@ -164,15 +168,15 @@ def _encoder_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
     return model.encoder.target_scores(model.as_seen(model.analyzer([post.marked() for post in posts])))
 
 
-def _titled(name: str, evidence: Evidence) -> str:
-    if name not in evidence.texts:
+def _titled(name: str, features: TargetFeatures) -> str:
+    if name not in features.texts:
         return name
-    quote = " ".join(evidence.texts[name][0].split())
+    quote = " ".join(features.texts[name][0].split())
     return f"{name}: {quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}"
 
 
 def _weights(model: Model) -> tuple[dict[str, Any], dict[str, list[float]]]:
-    """The rules get weights of their own, and no word that their lexicon doesn't list."""
+    """The weights of each group of features and of near words. Rules and trained models each have a set."""
     fitted = _fitted()["trained" if isinstance(model, TrainedModel) else "rules"]
     return fitted["figures"], fitted["words"].get(model.lang, {})
 

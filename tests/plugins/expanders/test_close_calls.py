@@ -3,8 +3,7 @@ import pytest
 from scipy import sparse
 
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.classifiers.linear import word_excess
-from tweetsent_plugins.expanders import CloseCalls
+from tweetsent_plugins.expanders import CloseCalls, word_excess
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 WORDS = ["minister", "delay", "holiday", "listed"]

@@ -3,7 +3,7 @@ import pytest
 
 from tweetsent_core.arrays import KeyIndex
 from tweetsent_core.model.features import stack
-from tweetsent_plugins.features.rule_scores import RuleFigures
+from tweetsent_plugins.features.rule_scores import RuleFeatures
 from tweetsent_plugins.features.tokens import JoinedNegation, Letters, Pairs, Words
 
 
@@ -27,7 +27,7 @@ def test_counts(feature, expected, analyzer_of):
 def test_rule_figures(analyzer_of):
     batch = analyzer_of("en")(["wonderful, awful :("])
     good, bad, face = np.abs(batch.scored.values)
-    found = {name: np.expm1(value) for name, value in values(RuleFigures(), batch).items()}
+    found = {name: np.expm1(value) for name, value in values(RuleFeatures(), batch).items()}
     assert found["positive sum"] == pytest.approx(good)
     assert found["negative sum"] == pytest.approx(bad + face)
     assert found["negative last"] == found["negative emoji and emoticons"] == pytest.approx(face)
@@ -36,7 +36,7 @@ def test_rule_figures(analyzer_of):
 
 def test_rule_figures_can_count_the_words_that_negation_flipped(analyzer_of):
     batch = analyzer_of("en")(["not awful, not rude, never nice, lovely"])
-    found = {name: np.expm1(value) for name, value in values(RuleFigures(flips=True), batch).items()}
+    found = {name: np.expm1(value) for name, value in values(RuleFeatures(flips=True), batch).items()}
     assert (found["positive by negation"], found["negative by negation"]) == pytest.approx((2, 1))
 
 
@@ -48,7 +48,7 @@ def test_letters_relate_an_unseen_form_to_its_kin(analyzer_of):
 
 
 @pytest.mark.parametrize(
-    "feature", [Words(), Words("count"), Pairs(), JoinedNegation(), Letters(), RuleFigures()]
+    "feature", [Words(), Words("count"), Pairs(), JoinedNegation(), Letters(), RuleFeatures()]
 )
 def test_the_quick_weighing_equals_the_matrix(feature, analyzer_of, english):
     feature.fit(analyzer_of("en")(english.texts[:200]))

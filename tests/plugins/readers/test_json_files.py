@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.options import MAX_COLUMNS, MAX_JSON_DEPTH
+from tweetsent_core.io.options import MAX_COLUMNS
+from tweetsent_plugins.readers.json_files import MAX_JSON_DEPTH
 
 ID, TIME, WHOLE, CUT = 1900000000000000001, "2024-06-03T07:50:00Z", "tea & cake <3", "RT @bo: tea…"
 ESCAPED = "tea &amp; cake &lt;3"

@@ -1,4 +1,4 @@
-"""The figures that one lexicon gives for a post (Kiritchenko and others, 2014), and inducing a lexicon."""
+"""The features that one lexicon gives for a post (Kiritchenko and others, 2014), and inducing a lexicon."""
 
 import math
 from collections import Counter
@@ -9,9 +9,9 @@ from tweetsent_plugins.features.filters import NEGATED, Kept
 from tweetsent_plugins.features.ngrams import word_ngrams
 
 NEGATED_FIRST = "_NEGFIRST"
-WRITTEN_FIGURES = ("positive, affirmed", "negative, affirmed", "positive, negated", "negative, negated")
-# Naive Bayes needs values of zero or more, so each signed figure has a column for either sign.
-SIGNED_FIGURES = ("positive sum", "negative sum", "highest", "lowest", "positive last", "negative last")
+WRITTEN_FEATURES = ("positive, affirmed", "negative, affirmed", "positive, negated", "negative, negated")
+# Naive Bayes needs values of zero or more, so each signed feature has a column for either sign.
+SIGNED_FEATURES = ("positive sum", "negative sum", "highest", "lowest", "positive last", "negative last")
 
 
 class WrittenLexicon:
@@ -22,10 +22,10 @@ class WrittenLexicon:
         self._lengths: dict[str, set[int]] = {}
         for term in scores:
             self._lengths.setdefault(term.partition(" ")[0], set()).add(term.count(" ") + 1)
-        self.names = list(WRITTEN_FIGURES)
+        self.names = list(WRITTEN_FEATURES)
 
-    def figures(self, post: list[Kept]) -> list[float]:
-        sums, free_from = [0.0] * len(WRITTEN_FIGURES), 0
+    def features(self, post: list[Kept]) -> list[float]:
+        sums, free_from = [0.0] * len(WRITTEN_FEATURES), 0
         for start, first in enumerate(post):
             if start < free_from or first.text not in self._lengths:
                 continue
@@ -44,9 +44,9 @@ class InducedLexicon:
         self._scores, self._has_contexts = scores, has_contexts
         self._sizes = sorted(sizes)
         self.names = [
-            f"{'unigrams' if size == 1 else 'bigrams'}, {figure}"
+            f"{'unigrams' if size == 1 else 'bigrams'}, {feature}"
             for size in self._sizes
-            for figure in ("count", *SIGNED_FIGURES)
+            for feature in ("count", *SIGNED_FEATURES)
         ]
 
     @classmethod
@@ -54,10 +54,10 @@ class InducedLexicon:
         sizes = {2 if " " in term else 1 for term in scores}
         return cls(scores, any(NEGATED in term for term in scores), sizes)
 
-    def figures(self, post: list[Kept]) -> list[float]:
+    def features(self, post: list[Kept]) -> list[float]:
         if not self._has_contexts:
             post = [Kept(kept.text, 0) for kept in post]
-        figures: list[float] = []
+        features: list[float] = []
         for size in self._sizes:
             found = []
             for spellings in _unigram_spellings(post) if size == 1 else _bigram_spellings(post):
@@ -67,8 +67,8 @@ class InducedLexicon:
                         break
             total, last = sum(found), found[-1] if found else 0
             signed = (total, -total, max(found, default=0), -min(found, default=0), last, -last)
-            figures += [len(found), *(max(value, 0) for value in signed)]
-        return figures
+            features += [len(found), *(max(value, 0) for value in signed)]
+        return features
 
 
 def _unigram_spellings(post: list[Kept]) -> Iterator[tuple[str, ...]]:
