@@ -7,9 +7,10 @@ from contextlib import nullcontext
 
 import pytest
 
+import tweetsent_core as ts
 from tweetsent_core import UsageError, bootstrap_files
 from tweetsent_core.annotation.desk import LabelDesk
-from tweetsent_core.annotation.folder import Asked
+from tweetsent_core.annotation.folder import Asked, PoolSource
 from tweetsent_core.annotation.journal import JOURNAL, Entry, LabelStore
 from tweetsent_core.progress import showing
 from tweetsent_core.serve.page import Job
@@ -179,12 +180,12 @@ def test_each_answer_is_in_the_sheet_at_once_and_edits_there_are_kept(desk, read
     assert shown() == kept and [file.read_bytes() for file in (desk.folder / "kept").iterdir()] == [typed]
 
 
-def test_a_sheet_with_a_typo_is_left_alone_and_the_answer_is_stored(desk, read_rows, caplog):
+def test_a_sheet_with_a_typo_is_left_alone_and_the_answer_is_stored(desk, read_rows):
     give(desk, "teach", label="negative")
     edited = read_rows(desk.folder / "labelled.csv")[0] | {"label": "postive"}
     typed = save(desk.folder / "labelled.csv", [edited, edited.values()]).read_bytes()
     give(desk, "teach", label="neutral")
-    assert (desk.folder / "labelled.csv").read_bytes() == typed and "postive" in caplog.text
+    assert (desk.folder / "labelled.csv").read_bytes() == typed and "postive" in desk.sheet_fault()
     assert desk.counts()["teach"] == 2
 
 
@@ -195,3 +196,21 @@ def test_a_pool_that_is_gone_is_named_and_the_job_reports_it(desk):
     job.stop()
     assert job.state["status"] == "failed"
     assert "no longer at" in job.state["error"]
+
+
+def test_the_pages_audit_labels_audit_shares_as_in_retrain(desk, tmp_path):
+    for number in range(24):
+        give(desk, "audit" if number % 4 else "teach", label=("negative", "neutral", "positive")[number % 3])
+    retrained, files = retrain(desk.folder, jobs=1), PoolSource.read(desk.folder).files
+    model, sheet, out = ts.Predictor("en", desk.folder), desk.folder / "labelled.csv", tmp_path / "shares.csv"
+    found = ts.estimate_shares_files(files, out, model, audit=sheet)
+    assert found.audited.tolist() == [18]
+    assert found.estimate.share[0] == pytest.approx([each.value for each in retrained.shares.values()])
+    with pytest.raises(ts.InputError, match=r"the labelled\.csv in bootstrap's folder"):
+        ts.estimate_shares_files(files, out, model, audit=shutil.copy(sheet, tmp_path / "copy.csv"))
+
+
+def test_bootstrap_uses_the_words_that_the_page_saved(desk):
+    (desk.folder / "own-words.csv").write_text("term,score\nblimgrod,-3\n", encoding="utf-8")
+    run = ts.bootstrap_files(PoolSource.read(desk.folder).files, desk.folder, "en", "lexicon-em", jobs=1)
+    assert run.model.explain("blimgrod").rule_total < 0

@@ -66,3 +66,10 @@ def test_an_audit_label_in_the_folder_holds_out_the_pools_label(save, rows, tmp_
     save("out/to_label.csv", [rows[1] | {"audit_row": "2"}])
     ts.bootstrap_files([pool], out, "en", "lexicon-em", jobs=1)
     assert taught(read_rows(out / "corpus.csv")) == {row["text"] for row in rows[2:]}
+
+
+@MARKS
+def test_an_experiment_does_not_train_on_them(files, tmp_path):
+    data = {"posts": {"lang": "en", "train": "audit.csv", "test": "teach.csv"}}
+    with pytest.raises(ts.InputError, match="is an audit's"):
+        ts.experiment({"data": data, "systems": {"linear": {"learn_from": "labels"}}}, data=tmp_path, jobs=1)

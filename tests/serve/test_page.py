@@ -190,3 +190,24 @@ def test_every_view_fits_a_phone_has_named_controls_and_a_dark_look(open_page):
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+def test_a_typo_in_the_sheet_and_an_error_show_without_moving_the_buttons(open_page, server):
+    page = open_page("label")
+    page.set_viewport_size({"width": 360, "height": 740})
+    press(page, "1")
+    sheet = server.folder / "labelled.csv"
+    saved = sheet.read_bytes()
+    sheet.write_bytes(saved.replace(b",negative,", b",negtive,"))
+    page.reload()
+    expect(page.locator("#sheet-fault")).to_contain_text("negtive")
+    shown(page)
+    place = page.locator("#skip").evaluate("button => button.offsetTop")
+    page.route("**/page/answer", lambda route: route.abort())
+    page.keyboard.press("1")
+    expect(page.locator("#error")).to_be_in_viewport()
+    assert page.locator("#skip").evaluate("button => button.offsetTop") == place
+    sheet.write_bytes(saved)
+    page.reload()
+    shown(page)
+    expect(page.locator("#sheet-fault")).to_be_empty()

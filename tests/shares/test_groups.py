@@ -1,6 +1,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tweetsent_core import InputError, UsageError, estimate_shares, estimate_shares_files
@@ -119,3 +120,12 @@ def test_two_groupings_give_the_cross_table(run_cli, save, two_weeks, tmp_path, 
 )
 def test_an_option_that_would_do_nothing_is_refused(run_cli, save, two_weeks, options):
     assert options[-2] in run_cli("shares", save("in.csv", two_weeks), *options, code=2).stderr
+
+
+def test_a_cross_table_from_lists_is_that_from_files_and_any_day_names_its_week(run, rules, two_weeks):
+    posts, compare = pd.DataFrame(two_weeks), ["Zuvira / 2024-06-04", "Zuvira / 2024-06-12"]
+    found = run(two_weeks, by=["brand", "week"], compare=compare)
+    assert (found.comparison.first, found.comparison.second) == ("Zuvira / 2024-06-03", "Zuvira / 2024-06-10")
+    for by in ([posts["brand"], "week"], posts[["brand", "date"]]):
+        listed = estimate_shares(posts["text"], model=rules, by=by, times=posts["date"])
+        assert listed.estimate.share.tolist() == found.estimate.share.tolist()

@@ -24,7 +24,7 @@ def counts(found):
     )
 
 
-@pytest.mark.parametrize("name", ["predicted.csv", "predicted-target.csv", "monitor/posts.csv"])
+@pytest.mark.parametrize("name", ["predicted.csv", "predicted-target.csv"])
 def test_the_answers_that_release_0_3_wrote_are_counted(shares, read_rows, name):
     said = Counter(row["prediction"] for row in read_rows(STORED / name))
     found = shares(STORED / name)
@@ -70,7 +70,7 @@ def test_the_monitors_entity_stays_the_target(shares, save, tmp_path, rules, rea
 
 
 def test_what_the_files_leave_open_is_refused(shares, tmp_path):
-    with pytest.raises(ts.InputError, match=r"posts\.csv holds no answers, but another file does"):
+    with pytest.raises(ts.InputError, match=r"posts\.csv holds no answers, but .*predicted"):
         shares(STORED / "predicted.csv", STORED / "posts.csv")
     with pytest.raises(ts.UsageError, match="a target that the file doesn't name"):
         ts.draw_audit_files([STORED / "predicted-target.csv"], tmp_path / "audit.csv", 20)
@@ -93,3 +93,19 @@ def test_overlapping_exports_count_as_in_the_monitor(shares, save, tmp_path, rul
 
 def test_dates_that_could_be_read_two_ways_stop_nothing_that_needs_no_dates(run):
     assert run([{"text": "good", "author": "ana", "date": f"0{n}/06/2024"} for n in (1, 2, 2)]).posts == [2]
+
+
+def test_a_filter_follows_a_columns_role_and_refuses_a_file_without_it(shares, save, rules):
+    files = [
+        save(f"{name}.csv", [{"text": f"good {name}", name: "Zuvira"}]) for name in ("entity", "brand", "x")
+    ]
+    for column in ("entity", "brand"):
+        assert shares(*files[:2], predictor=rules, where={column: "Zuvira"}).posts.tolist() == [2]
+    with pytest.raises(ts.InputError, match=r"x\.csv has no column 'entity'"):
+        shares(*files, predictor=rules, where={"entity": "Zuvira"})
+
+
+def test_more_posts_than_memory_is_meant_for_are_refused(run, monkeypatch):
+    monkeypatch.setattr("tweetsent_core.shares.population.MOST_POSTS", 39)
+    with pytest.raises(ts.InputError, match="at most 39 rows"):
+        run(RIVALS)

@@ -178,3 +178,34 @@ def test_what_cannot_be_drawn_or_read_is_refused(run, save, drawn, posts):
     for cell, message in [("1E+15", "not what --draw wrote"), ("format=3", "a later tweetsent")]:
         with pytest.raises(InputError, match=message):
             run(posts, audit=save("audit.csv", [row | {"drawn_from": cell} for row in drawn(posts)]))
+
+
+def test_a_post_that_was_drawn_often_needs_one_label(run, save, drawn, posts):
+    rows = [row | {"text": "awful and viral"} if n % 5 == 0 else row for n, row in enumerate(posts)]
+    sheet = drawn(rows)
+    later = [row for row in sheet[:-1] if row["text"] == "awful and viral"][1:]
+    once = [row | {"label": ""} if row in later else row for row in sheet]
+    found, whole = run(rows, audit=save("once.csv", once)), run(rows, audit=save("whole.csv", sheet))
+    assert len(later) > 20 and found.columns().items() == whole.columns().items() and not found.cautions
+
+
+def test_labels_may_be_in_a_new_column_or_split_between_sheets(run, save, drawn, posts):
+    sheet = drawn(posts)
+    whole = run(posts, audit=save("whole.csv", sheet)).columns().items()
+    beside = save("beside.csv", [row | {"label": "", "Ana": row["label"]} for row in sheet])
+    halves = [save("odd.csv", sheet[::2]), save("even.csv", sheet[1::2])]
+    for audit in (beside, halves):
+        assert (found := run(posts, audit=audit)).columns().items() == whole and not found.cautions
+
+
+def test_sheets_of_two_periods_serve_their_posts_in_any_order(run, save, drawn, posts):
+    sheets = [save(f"audit-{n}.csv", drawn(rows)) for n, rows in enumerate((posts[:800], posts[800:]))]
+    assert run(random.Random(0).sample(posts, len(posts)), audit=sheets).audited.tolist() == [400]
+
+
+def test_a_sheet_serves_other_aliases_unless_they_add_posts(run, save, drawn):
+    rows = [{"text": f"awful {'ZVA' if n % 10 == 0 else 'Zuvira'} {n}"} for n in range(300)]
+    sheet = save("audit.csv", drawn(rows, 50, target="Zuvira"))
+    assert run(rows, audit=sheet, target="zuvira=@zuvira").audited.tolist() == [50]
+    with pytest.raises(InputError, match="says nothing about 30 of"):
+        run(rows, audit=sheet, target="Zuvira=ZVA")

@@ -77,7 +77,7 @@ def test_the_state_stays_bounded_over_a_year():
     for day in range(365):
         passing = " ".join("".join(pick.choices("bcdfgklmnprstv", k=7)) for _ in range(2))
         texts, when = many(BAGS, 6) + many(passing, 3), str(date(2025, 1, 1) + timedelta(day))
-        result = setup.run(make_feed(texts, None, None, (), None, [when] * 9, None, None), False, state, None)
+        result = setup.run(make_feed(texts, None, None, (), None, [when] * 9, None, None), False, state)
         state = result.state
         sizes.append(len(state.to_json()))
         raised += [topic.key for topic in result.new_alerts]

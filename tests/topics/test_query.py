@@ -30,7 +30,7 @@ CASES = {
     '"on time"': [1],
     "“on tim*”": [1],
     "on time": [1, 2],
-    "or": [4],
+    "bag or late": 'Write OR in capitals, or "or" in quotes for the word.',
     '"OR"': [4],
     "CAFE wi-fi 1,000": [3],
     "amp": [],

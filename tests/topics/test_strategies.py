@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from tweetsent_core.arrays import unit_rows
 from tweetsent_core.topics.bcubed import bcubed
-from tweetsent_core.topics.grouping import unit_rows
 from tweetsent_core.topics.steps import Burst, KeywordCounts, TopicFacts
 from tweetsent_core.topics.timeline import make_timeline
 from tweetsent_plugins.monitor.clusterers import AverageLinkage, RelatedWords

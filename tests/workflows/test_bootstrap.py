@@ -219,3 +219,9 @@ def test_reviewing_part_of_a_pool_changes_no_label(english, bootstrapped, monkey
     assert all(
         label_of[post.text] == label for label, posts in result.summary.samples.items() for post in posts
     )
+
+
+def test_a_recipe_of_word_lists_is_refused_for_a_language_that_has_none():
+    posts = [f"Huduma mbaya sana, sitarudi tena kwenye duka hili {n}" for n in range(40)]
+    with pytest.raises(UsageError, match=r"there are none for 'xx'.*The default recipe"):
+        bootstrap(posts, recipe="lexicon-em")

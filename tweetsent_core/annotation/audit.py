@@ -11,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tweetsent_core.annotation.journal import AUDIT_ROW, ENTRY, KEY, key_of
+from tweetsent_core.annotation.folder import LABELLED, LABELLED_BESIDE_THEIRS, Asked
+from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, ENTRY, KEY, MARK, LabelStore, key_of
 from tweetsent_core.annotation.label_column import is_corpus, is_post, labels_of, own_column
 from tweetsent_core.annotation.matching import PostFinder, could_be, essence
-from tweetsent_core.annotation.sheets import LABEL, TEXT
+from tweetsent_core.annotation.sheets import LABEL, TEXT, columns_of, labels_and_notes
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
@@ -27,15 +28,18 @@ from tweetsent_core.text.copies import cells_in_role
 TARGET, ORDER, ORIGIN = "target", "draw_order", "drawn_from"
 FORMAT_VERSION = 2
 DRAW_ONE = "Draw a sample with --draw, and label its posts from the top."
-# Other steps draw with the same seed, and must not pick the same posts.
+# Joined to the random seed, so that other steps that draw with it pick other posts.
 OWN_STREAM = 2**31
-# A random sample fails one check about once in e ** this / 2 times, or less.
+# A truly random sample fails a check with a probability of at most 2 * exp(-this).
 SURPRISE = 10
 
 
-def draw(is_eligible: Bools, size: int, seed: int) -> Ints:
-    """Rows in random order, so any first part is a random sample too. A row draws one lot in every run."""
-    lots, rows = np.random.default_rng([seed, OWN_STREAM]).random(len(is_eligible)), is_eligible.nonzero()[0]
+def draw(is_eligible: Bools, size: int, random_seed: int) -> Ints:
+    """Rows in an order that the seed fixes at random, so any first part is a random sample too."""
+    lots, rows = (
+        np.random.default_rng([random_seed, OWN_STREAM]).random(len(is_eligible)),
+        is_eligible.nonzero()[0],
+    )
     return rows[np.argsort(lots[rows])[:size]]
 
 
@@ -64,13 +68,15 @@ class Origin:
     def of_cell(cls, cell: str, file: str | Path) -> "Origin":
         said = parse_qs(cell)
         try:
-            if int(said["format"][0]) > FORMAT_VERSION:
-                raise InputError(f"{file} was drawn by a later tweetsent. Upgrade to use it.")
-            drawn, of, rows, checksum = (int(said[name][0]) for name in ("drawn", "of", "rows", "checksum"))
-        except InputError:
-            raise
+            version = int(said["format"][0])
+            if version <= FORMAT_VERSION:
+                drawn, of, rows, checksum = (
+                    int(said[name][0]) for name in ("drawn", "of", "rows", "checksum")
+                )
         except (KeyError, ValueError):
             raise InputError(f"{file}: '{cell[:60]}' is not what --draw wrote in {ORIGIN}.") from None
+        if version > FORMAT_VERSION:
+            raise InputError(f"{file} was drawn by a later tweetsent. Upgrade to use it.")
         where, by, timezone, target = (tuple(said.get(n, ())) for n in ("where", "by", "timezone", "target"))
         return cls(drawn, of, rows, checksum, where, by, "".join(timezone), "".join(target))
 
@@ -82,7 +88,7 @@ class Origin:
 
 
 def text_hashes(texts: Sequence[str]) -> Ints:
-    """Those of some posts add up to their checksum. Stored sheets rely on them."""
+    """The checksum of some posts is the sum of their hashes. Stored sheets rely on this function."""
     digests = (hashlib.blake2b(essence(text).encode(), digest_size=4).digest() for text in texts)
     return np.frombuffer(b"".join(digests), "<u4").astype(np.int64)
 
@@ -109,21 +115,32 @@ def audit_sheet(
 
 
 class Audited(NamedTuple):
-    """A labelled row of a sheet. Only a sheet from `--draw` has more than a text and perhaps an id."""
+    """A row of a sheet. Only one that tweetsent drew has more than a text and perhaps an id and a target."""
 
     place: int
     label: int
     text: str
-    id: str
-    target: str | None
-    row: int
-    key: str
-    order: int
+    id: str = ""
+    target: str | None = None
+    row: int = 0
+    key: str = ""
+    order: int = 0
     """This and `row` count from 1, and are 0 if the sheet doesn't say."""
-    origin: Origin | None
+    origin: Origin | None = None
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self.row or self.origin)
+
+    @property
+    def turn(self) -> int:
+        """Its place in the order in which the posts were to be labelled, from 1."""
+        return self.order or self.place + 1
 
 
 class AuditSheet:
+    """A sheet from `--draw`, a user's own sample, or the labelled.csv in a folder of bootstrap's."""
+
     def __init__(self, path: str | Path, options: ReadOptions) -> None:
         """`options` are the posts', whose column names a sample cut from them has too."""
         try:
@@ -131,51 +148,97 @@ class AuditSheet:
             sheet = read_all([path], ReadOptions(**named))
         except UsageError:
             sheet = read_all([path], ReadOptions(label_column=options.label_column))
-        self.name, self._sheet = str(path), sheet
-        self._numbers, self._keys, entries, self._orders, cells = (
+        self.name, self._sheet, self._folder = str(path), sheet, Path(path).parent
+        numbers, keys, entries, orders, cells = (
             own_column(sheet, name) or [""] * len(sheet) for name in (AUDIT_ROW, KEY, ENTRY, ORDER, ORIGIN)
         )
-        is_undrawn = (k and not (n or c) for k, n, c in zip(self._keys, self._numbers, cells, strict=True))
-        if is_corpus(sheet) or any(entries) or any(is_undrawn):
+        self._is_the_pages = any(entries) and Path(path).name in (LABELLED, LABELLED_BESIDE_THEIRS)
+        is_undrawn = (k and not (n or c) for k, n, c in zip(keys, numbers, cells, strict=True))
+        if not self._is_the_pages and (is_corpus(sheet) or any(entries) or any(is_undrawn)):
             raise InputError(
-                f"{path} has rows from a sheet of bootstrap's. Those posts were picked for teaching a model, "
-                f"so they are no audit. {DRAW_ONE}"
+                f"{path} has rows from a sheet of bootstrap's, which were picked for teaching, or it has "
+                f"lost its columns {AUDIT_ROW} and {ORIGIN}. Give a whole sheet from --draw or, for the "
+                f"audit posts of the labelling page, the {LABELLED} in bootstrap's folder."
             )
         origins = {cell: Origin.of_cell(cell, path) for cell in set(cells) - {""}}
-        self._origins = [origins.get(cell) for cell in cells]
-        self._targets = own_column(sheet, options.target_column or TARGET) or own_column(sheet, TARGET)
+        targets = own_column(sheet, options.target_column or TARGET) or own_column(sheet, TARGET)
+        self.has_targets = bool(targets)
+        self._rows = [
+            Audited(
+                place,
+                UNLABELLED,
+                sheet.texts[place],
+                post_id,
+                targets[place] if targets else None,
+                int(numbers[place]) if numbers[place].isdecimal() else 0,
+                keys[place].lower(),
+                int(orders[place]) if orders[place].isdecimal() else 0,
+                origins.get(cells[place]),
+            )
+            for place, post_id in enumerate(cells_in_role(sheet, "id"))
+        ]
 
     def columns_drawn_by(self) -> set[str]:
-        origins = filter(None, set(self._origins))
+        origins = filter(None, {each.origin for each in self._rows})
         return {said.partition("=")[0].rstrip("!") for each in origins for said in (*each.where, *each.by)}
 
     def labelled(self, mapping: Mapping[str, str] | None, label_set: LabelSet) -> list[Audited]:
-        sheet = self._sheet
-        classes, ids = labels_of(sheet, [self.name], mapping, label_set), cells_in_role(sheet, "id")
-        if not (places := (classes != UNLABELLED).nonzero()[0].tolist()):
+        """A label also holds for the blank rows with the same post, up to the last row that has a label."""
+        classes = self._classes(mapping, label_set)
+        rows = [each._replace(label=label) for each, label in zip(self._rows, classes, strict=True)]
+        if not (given := [each for each in rows if each.label != UNLABELLED]):
             raise InputError(f"{self.name} has no labels yet. Give each post one of: {', '.join(label_set)}.")
-        return [
-            Audited(
-                n,
-                int(classes[n]),
-                sheet.texts[n],
-                ids[n],
-                self._targets[n] if self._targets else None,
-                int(self._numbers[n]) if self._numbers[n].isdecimal() else 0,
-                self._keys[n].lower(),
-                int(self._orders[n]) if self._orders[n].isdecimal() else 0,
-                self._origins[n],
-            )
-            for n in places
+        if self._is_the_pages:
+            return self._asked_in_the_page(given)
+        of_post = {(each.key, each.target): each.label for each in given if each.key}
+        last = {each.origin: each.turn for each in sorted(given, key=lambda each: each.turn)}
+        return given + [
+            each._replace(label=of_post[each.key, each.target])
+            for each in rows
+            if each.label == UNLABELLED
+            and (each.key, each.target) in of_post
+            and each.turn < last.get(each.origin, 0)
         ]
 
+    def _classes(self, mapping: Mapping[str, str] | None, label_set: LabelSet) -> list[int]:
+        """If the label column of a drawn sheet is empty, the labels may be in one that was added."""
+        sheet = self._sheet
+        if not all(each.is_drawn for each in self._rows) or any(own_column(sheet, LABEL) or [True]):
+            return list(labels_of(sheet, [self.name], mapping, label_set).tolist())
+        ours = "id", TEXT, TARGET, AUDIT_ROW, KEY, ORDER, ORIGIN, "prediction"
+        added = {name: cells for name, cells in columns_of(sheet.table).items() if name.lower() not in ours}
+        if (named := sheet.columns.get("label", LABEL)).lower() != LABEL:
+            added = {LABEL: added[named]}
+        labels, _ = labels_and_notes(Path(self.name), added, len(sheet), mapping, label_set)
+        return [label_set.index(label) if label else UNLABELLED for label in labels]
 
-def passed_over(rows: Sequence[Audited]) -> int:
-    """Stopping early leaves a random sample, but passing over the hard posts doesn't."""
-    orders: dict[Origin | None, set[int]] = {}
-    for each in rows:
-        orders.setdefault(each.origin if each.order else None, set()).add(each.order or each.place + 1)
-    return sum(max(done) - len(done) for done in orders.values())
+    def _asked_in_the_page(self, given: Sequence[Audited]) -> list[Audited]:
+        """The sheet has a text once, however often it was drawn, so the folder's own record is the sample."""
+        marks, taught = own_column(self._sheet, MARK), LabelStore(self._folder).given_for_teaching()
+        audited = {each.key: each for each in given if marks and marks[each.place].lower() == AUDIT}
+        rows = [
+            audited[key]._replace(row=post.row + 1, order=order)
+            for order, post in enumerate(Asked.read(self._folder).audit, 1)
+            if (key := key_of(post.text)) in audited and key not in taught
+        ]
+        if not rows:
+            raise InputError(
+                f"{self.name} has no label for an audit post of its folder. Its other posts were picked for "
+                f"teaching a model, so they are no audit. {DRAW_ONE}"
+            )
+        return rows
+
+
+def passed_over(sheets: Mapping[str, Sequence[Audited]]) -> int:
+    """Stopping early leaves a random sample, but passing over the hard posts doesn't.
+
+    One draw may be split into several sheets, as for two labellers.
+    """
+    turns: dict[Origin | str, set[int]] = {}
+    for name, rows in sheets.items():
+        for each in rows:
+            turns.setdefault((each.order and each.origin) or name, set()).add(each.turn)
+    return sum(max(done) - len(done) for done in turns.values())
 
 
 def candidates(
@@ -202,7 +265,7 @@ def candidates(
 
 def check_not_taught(name: str, strata: Ints, is_audited: Bools, is_taught: Bools) -> None:
     """A random sample has its share of the posts that the model learned from, and no more."""
-    if _Sample(strata, is_audited).lean(is_taught) > 0:
+    if _Sample(strata, is_audited).bias(is_taught) > 0:
         raise InputError(
             f"{name} is no audit of this model: the model was trained on its posts, so errs less on them. "
             "Draw a new sample with --draw and another --seed."
@@ -226,21 +289,21 @@ def check_random(
     def faults() -> Iterator[str]:
         for column, (values, value_of) in columns.items():
             for number, value in enumerate(values):
-                if value.strip() and sample.lean(value_of == number) < 0:
+                if value.strip() and sample.bias(value_of == number) < 0:
                     yield f"it has too few posts with {column}={value[:60]}"
         probabilities = answers.probabilities
         measures = {
             f"probability of {label}": probabilities[:, n] for n, label in enumerate(answers.label_set)
         }
-        for measure, shares in {"confidence": probabilities.max(axis=1), **measures}.items():
-            if sample.lean(shares):
-                own, usual = shares[is_audited].mean(), shares.mean()
+        for measure, scores in {"confidence": probabilities.max(axis=1), **measures}.items():
+            if sample.bias(scores):
+                own, usual = scores[is_audited].mean(), scores.mean()
                 yield f"the model's {measure} averages {own:.0%} on its posts and {usual:.0%} on all"
         if sample.is_bunched():
             yield "its posts come from one stretch of the input, or more posts have come since"
-        if sample.lean(_ranks(pc.utf8_lower(texts))):
+        if sample.bias(_ranks(pc.utf8_lower(texts))):
             yield "its posts come from one end of the alphabet, as when a sorted sheet is labelled in part"
-        if sample.lean(_ranks(pc.utf8_length(texts))):
+        if sample.bias(_ranks(pc.utf8_length(texts))):
             yield "its posts are shorter or longer than the rest"
 
     if fault := next(faults(), None):
@@ -253,7 +316,7 @@ class _Sample:
         self._posts = np.bincount(strata).clip(1)
         self._audited = np.bincount(strata, is_audited)
 
-    def lean(self, values: Floats | Bools) -> int:
+    def bias(self, values: Floats | Bools) -> int:
         """1 or -1 if the sample's values, from 0 to 1, are too high or too low, by Bernstein's inequality."""
         mean, square = (np.bincount(self._strata, each) / self._posts for each in (values, values * values))
         gap = values[self._is_audited].sum() - self._audited @ mean
@@ -266,7 +329,7 @@ class _Sample:
         starts = self._posts.cumsum() - self._posts
         place = np.empty(len(rows))
         place[order] = (rows - starts[self._strata[order]] + 0.5) / self._posts[self._strata[order]]
-        if self.lean(place) or self.lean(np.abs(2 * place - 1)):
+        if self.bias(place) or self.bias(np.abs(2 * place - 1)):
             return True
         # With the strata end to end, each gap lies between two audited posts or at an end of its stratum.
         ends = np.union1d(starts, len(rows))

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,6 @@ from tweetsent_core.errors import InputError, TweetsentError, UsageError, choice
 from tweetsent_core.io.results import Record
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.file import read_about
-from tweetsent_core.progress import log
 
 Mix = Literal["both", "teach", "audit"]
 # In the journal, each is followed by the name of the asker, so an Undo finds its own answer after a restart.
@@ -52,7 +51,7 @@ class LabelDesk:
                 f"{folder} holds no results of bootstrap. Run: tweetsent bootstrap FILE -o {folder}"
             )
         Record.read(self.folder, COMMAND)
-        self._lock = threading.Lock()
+        self._lock, self._write_fault = threading.Lock(), ""
         self._held: dict[str, tuple[str, float]] = {}
         # A run may replace the questions while one is on a screen.
         self._shown: dict[str, Question] = {}
@@ -65,6 +64,19 @@ class LabelDesk:
     def counts(self) -> dict[str, int]:
         marks = Counter(entry.mark for entry in self._store.answered().values())
         return {"teach": marks[""], **{mark: marks[mark] for mark in (AUDIT, SKIPPED, NOT_RELEVANT)}}
+
+    def sheet_fault(self) -> str:
+        """Why labelled.csv can't be read or written, or "" if it can."""
+        with self._lock:
+            try:
+                self._returned().check_edits()
+                fault = self._write_fault
+            except TweetsentError as error:
+                fault = str(error)
+        return (
+            fault
+            and f"{fault}\nThe page's labels are safe, and will show in the sheet once that is put right."
+        )
 
     def next(self, asker: str = "", mix: Mix = "both") -> Question | None:
         """None when nothing is left. Until a post is answered, the same `asker` gets it again."""
@@ -135,22 +147,20 @@ class LabelDesk:
 
         The journal has the answer whatever becomes of the sheet, so a fault there stops nothing.
         """
-        notice, sheet = (
-            "%s\nThe page's labels are safe, and will show in the sheet once that is put right.",
-            None,
-        )
-        try:
-            returned = ReturnedLabels(self.folder, *self.task(), PoolSource.mapping_in(self.folder))
-            returned.take_in_edits()
+        sheet = None
+        with suppress(TweetsentError):  # `sheet_fault` reports it
+            (returned := self._returned()).take_in_edits()
             sheet = returned
-        except TweetsentError as error:
-            log.warning(notice, error)
         yield
         try:
+            self._write_fault = ""
             if sheet:
                 sheet.show()
         except TweetsentError as error:
-            log.warning(notice, error)
+            self._write_fault = str(error)
+
+    def _returned(self) -> ReturnedLabels:
+        return ReturnedLabels(self.folder, *self.task(), PoolSource.mapping_in(self.folder))
 
     def _record(self, entry: Entry, earlier: Entry) -> None:
         """The store leaves out an entry that changes nothing, but Undo must know who else said the same."""

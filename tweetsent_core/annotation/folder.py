@@ -169,6 +169,11 @@ class ReturnedLabels:
         """Those that a person made in the sheet of labels."""
         self._take_in(self.labelled)
 
+    def check_edits(self) -> None:
+        """Raises what `take_in_edits` would, and stores nothing."""
+        if self._record.is_changed(self.folder, self.labelled):
+            list(self._entries(self.folder / self.labelled))
+
     def show(self) -> None:
         """Writes the sheet of labels anew, between runs. Call `take_in_edits` first."""
         with rewritten(self.folder, self.labelled, self._record) as file:

@@ -76,6 +76,10 @@ class LabelStore:
     def answered(self) -> dict[str, Entry]:
         return {key: entry for key, entry in self.current().items() if entry.answer}
 
+    def given_for_teaching(self) -> set[str]:
+        """The keys of the posts that ever had a teaching label, which no later mark makes an audit's."""
+        return {entry.key for entry in self.history() if entry.label and entry.mark != AUDIT}
+
     def add(self, entries: Iterable[Entry]) -> None:
         """They are on disk when this returns. One that changes nothing is left out."""
         if not (entries := list(entries)):

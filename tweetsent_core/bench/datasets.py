@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.annotation.label_column import labels_of
+from tweetsent_core.annotation.label_column import labels_of, teaching_labels
 from tweetsent_core.arrays import Ints
 from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import DataFile, Overlap
@@ -155,7 +155,9 @@ class _Reader:
         labels = (
             np.full(len(posts), UNLABELLED, np.int8)
             if is_pool
-            else labels_of(posts, [path], spec.labels, spec.label_set)
+            else (teaching_labels if role == "train" else labels_of)(
+                posts, [path], spec.labels, spec.label_set
+            )
         )
         authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
         groups = [self._groups.setdefault(copy_key(text), len(self._groups)) for text in posts.texts]

@@ -67,10 +67,8 @@ def shares(
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.shares import draw_audit_files, estimate_shares_files
 
-    name, is_model_named = (
-        o.one_target(target, reading.target_column),
-        any([model, words, overrides, targeter]),
-    )
+    name = o.one_target(target, reading.target_column)
+    is_model_named = any([model, words, overrides, targeter])
     predictor = Predictor(lang, model, words or (), overrides or (), targeter) if is_model_named else None
     if draw is not None:
         if audit or report or compare or topic_column or labels or estimator:

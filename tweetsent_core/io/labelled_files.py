@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -40,10 +41,23 @@ class LabelledFile:
 
     def labels(self) -> Counter[str]:
         labels = Counter[str]()
-        for table in self._tables() if self.columns else ():
+        for table in (self._label_columns() or self._tables()) if self.columns else ():
             for name in self.columns:
                 labels += _filled(table[name])
         return labels
+
+    def _label_columns(self) -> list[pa.Table]:
+        """Of a result that is still plain CSV, where Arrow's parser is many times quicker. Else empty."""
+        from pyarrow import csv
+
+        if self.are_passed_on and self._source.path.suffix == ".csv":
+            wanted = dict.fromkeys(self.columns, pa.string())
+            convert = csv.ConvertOptions(include_columns=self.columns, column_types=wanted)
+            with suppress(pa.ArrowException):  # as after a spreadsheet saved it with another separator
+                return [
+                    csv.read_csv(self._source.path, None, csv.ParseOptions(newlines_in_values=True), convert)
+                ]
+        return []
 
     def _tables(self) -> Iterator[pa.Table]:
         source, readers = self._source, (registry().create(Reader, n) for n in registry().names(Reader.kind))

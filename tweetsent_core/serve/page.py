@@ -195,7 +195,8 @@ def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
             with models.predictor(lang, FOLDER) as predictor:
                 answer = predictor.predict([question.text])
             post |= {"suggestion": answer.labels[0], "confidence": float(answer.probabilities.max())}
-        return {"post": post or None, "lang": lang, "classes": classes, "counts": desk.counts()}
+        of_folder = {"lang": lang, "classes": classes, "counts": desk.counts(), "fault": desk.sheet_fault()}
+        return {"post": post or None, **of_folder}
 
     @routes.post("/next")
     def next_post(turn: Turn) -> dict[str, Any]:

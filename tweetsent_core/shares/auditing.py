@@ -48,13 +48,13 @@ HIDDEN_TARGET = (
 def draw_sheet(
     population: Population,
     size: int,
-    seed: int,
+    random_seed: int,
     where: Sequence[Condition],
     by: Sequence[str],
     predictor: Predictor,
 ) -> pa.Table:
     """Each group gets as many of the `size` posts. With a target, they are posts that name it."""
-    if size < 1 or seed < 0:
+    if size < 1 or random_seed < 0:
         raise UsageError("--draw must be at least 1, and --seed at least 0.")
     if population.hides_target:
         raise UsageError(HIDDEN_TARGET)
@@ -63,10 +63,7 @@ def draw_sheet(
     once = population.once_each(rows, grouping.of_row)
     places = once[np.array([is_post(texts[row]) for row in rows[once].tolist()], bool)]
     if population.target is not None:
-        named = predictor.named(
-            [texts[row] for row in rows[places].tolist()], read_targets(population.target)
-        )
-        places = places[np.array(list(map(bool, named)), bool)]
+        places = places[_name_target(population, rows[places], population.target, predictor)]
     if not (groups := np.unique(grouping.of_row[places]).tolist()):
         raise InputError("There are no posts to draw from.")
     if len(groups) > 1 and size < FEWEST_IN_A_GROUP * len(groups):
@@ -79,7 +76,7 @@ def draw_sheet(
     for done, group in enumerate(sorted(groups, key=sizes.__getitem__)):
         is_eligible, own = np.zeros(len(posts), bool), rows[once[grouping.of_row[once] == group]]
         is_eligible[rows[places[grouping.of_row[places] == group]]] = True
-        drawn = draw(is_eligible, size // (len(groups) - done), seed)
+        drawn = draw(is_eligible, size // (len(groups) - done), random_seed)
         # A file's rows are found by their checksum, whatever its name is by then.
         named_by = (
             f"{name}={parts[group]}" for name, parts in grouping.parts.items() if not is_by_file(posts, name)
@@ -108,6 +105,8 @@ class Audit:
     frames: list[Bools] = field(default_factory=list)
     """For each sample, the posts that could have been drawn. Empty if that is all of them."""
     is_known_random: bool = False
+    is_own_sample: bool = False
+    """tweetsent didn't draw it, so nothing has kept a model from learning its labels."""
     origins: str = ""
     cautions: list[str] = field(default_factory=list)
 
@@ -132,12 +131,13 @@ def audit_from(
     population: Population,
     mapping: Mapping[str, str] | None,
     label_set: LabelSet,
+    predictor: Predictor,
 ) -> Audit:
     names = " and ".join(sheet.name for sheet in sheets)
     audit, post_of_row = Audit(names, np.full(len(population.posts), UNLABELLED)), population.post_of_row
     labelled = {sheet.name: sheet.labelled(mapping, label_set) for sheet in sheets}
     origins = {each.origin: name for name, rows in labelled.items() for each in rows}
-    frames = _frames(origins, population)
+    frames = _frames(origins, population, predictor)
     random = np.random.default_rng(0)
     for name, rows in labelled.items():
         found, missing = [], []
@@ -145,12 +145,8 @@ def audit_from(
             rows, candidates(name, rows, population.ids, population.posts.texts), strict=True
         ):
             named, alike = (list(compress(some, frames[each.origin][post_of_row[some]])) for some in both)
-            if (
-                fitting := _toward(each, named, population)
-                or _toward(each, alike, population)
-                or named
-                or alike
-            ):
+            toward = _toward(each, named, population) or _toward(each, alike, population)
+            if fitting := toward or named or alike:
                 _check_target(name, each, population, population.targets[fitting[0]])
                 found.append((each, post_of_row[fitting]))
             else:
@@ -171,30 +167,33 @@ def audit_from(
             if len(missing) > MOST_MISSING * len(rows):
                 raise InputError(f"{fault} An audit must come from the same files. {DRAW_ONE}")
             audit.cautions.append(f"{fault} They are left out.")
-        if skipped := passed_over(rows):
-            audit.cautions.append(
-                f"{name}: {skipped} posts were passed over with no label. "
-                "If they are unlike the rest, so are the shares."
-            )
+    if skipped := passed_over(labelled):
+        audit.cautions.append(
+            f"{names}: {skipped} posts were passed over with no label. "
+            "If they are unlike the rest, so are the shares."
+        )
+    audit.is_own_sample = not all(each.is_drawn for rows in labelled.values() for each in rows)
     is_in_order = all(each.origin and each.order for rows in labelled.values() for each in rows)
     audit.frames, audit.is_known_random = list(frames.values()), is_in_order and not audit.cautions
     audit.origins = " and ".join(_described(origin) for origin in list(origins)[:3] if origin)
     return audit
 
 
-def _frames(origins: dict[Origin | None, str], population: Population) -> dict[Origin | None, Bools]:
+def _frames(
+    origins: dict[Origin | None, str], population: Population, predictor: Predictor
+) -> dict[Origin | None, Bools]:
     """A sample that doesn't say what it was drawn from is taken to be of all the posts, and then checked."""
     posts, frames, columns = population.posts, {}, dict[tuple[str, str], Values]()
-    hashes, files = (
-        text_hashes(posts.texts if any(origins) else []),
-        Values.of(string_array(files_of(posts))).of_row,
-    )
+    hashes = text_hashes(posts.texts if any(origins) else [])
+    files = Values.of(string_array(files_of(posts))).of_row
     for origin, name in origins.items():
         frames[origin] = np.full(len(posts), origin is None)
         if origin is None:
             continue
-        if _spellings(origin.target) != _spellings(population.target or ""):
-            raise _other_target(name, origin.target, population.target or "")
+        if population.hides_target:
+            raise UsageError(HIDDEN_TARGET)
+        if _name(origin.target) != _name(population.target or ""):
+            raise _other_target(name, origin.target, population.target or "", population)
         try:
             rows = chosen_rows(posts, read_conditions(origin.where))
             for by, _, value in (part.partition("=") for part in origin.by):
@@ -205,14 +204,24 @@ def _frames(origins: dict[Origin | None, str], population: Population) -> dict[O
             raise InputError(f"{name} was drawn from {_described(origin)}. {error}") from None
         # It may be from all the files together, or from one whose posts another repeats.
         ways = (rows[population.once_each(rows, parts[rows])] for parts in (0 * files, files))
+        # The posts may have been sorted since. A draw from one period is then whole again in order of time.
+        ways = (way for each in ways for way in (each, each[population.times[each].argsort(kind="stable")]))
         own = next((found for each in ways if (found := origin.among(each, hashes)) is not None), None)
         if own is None:
             raise InputError(
                 f"{name} was drawn from other posts: from {_described(origin)}, which are not all here as "
-                f"they were. Give the files that it was drawn from, or draw another from these."
+                f"they were. Give the files that it was drawn from, or draw another from these. "
+                "To leave some posts out, keep their rows, mark them in a column, and use --where."
             )
+        if origin.target != (population.target or ""):  # with other aliases, other posts name the target
+            own = own[_name_target(population, own, origin.target, predictor)]
         frames[origin][population.post_of_row[own]] = True
     return frames
+
+
+def _name_target(population: Population, rows: Ints, target: str, predictor: Predictor) -> Bools:
+    named = predictor.named([population.posts.texts[row] for row in rows.tolist()], read_targets(target))
+    return np.array(list(map(bool, named)), bool)
 
 
 def _toward(each: Audited, rows: list[int], population: Population) -> list[int]:
@@ -223,25 +232,25 @@ def _toward(each: Audited, rows: list[int], population: Population) -> list[int]
 
 
 def _check_target(name: str, each: Audited, population: Population, wanted: str) -> None:
-    is_drawn = bool(each.row or each.origin)
-    if is_drawn and population.hides_target:
+    if each.is_drawn and population.hides_target:
         raise UsageError(HIDDEN_TARGET)
     if each.target is not None:
-        must_agree = is_drawn or bool(wanted)
+        must_agree = each.is_drawn or bool(wanted)
     elif each.origin:
         must_agree = not each.origin.target
     else:  # An earlier release drew from the monitor's posts without their entities.
-        must_agree = is_drawn and population.is_target_given
+        must_agree = each.is_drawn and population.is_target_given
     if must_agree and _name(each.target or "") != _name(wanted):
-        raise _other_target(name, each.target or "", wanted)
+        raise _other_target(name, each.target or "", wanted, population)
 
 
-def _other_target(name: str, said: str, wanted: str) -> InputError:
+def _other_target(name: str, said: str, wanted: str, population: Population) -> InputError:
+    advice = "Give the files and the --target or --target-column that it was drawn with, or draw another."
+    if any(population.entities) and not population.is_target_given:
+        wanted = "each post's entity"
+        advice = "The monitor's answers are toward entities, so draw the audit from its posts.csv."
     said, wanted = (f"sentiment toward {each}" if each else "each post as a whole" for each in (said, wanted))
-    return InputError(
-        f"The labels in {name} are of {said}, but the shares would be of {wanted}. "
-        "Give the files and the --target or --target-column that it was drawn with, or draw another."
-    )
+    return InputError(f"The labels in {name} are of {said}, but the shares would be of {wanted}. {advice}")
 
 
 def _described(origin: Origin) -> str:
@@ -251,7 +260,3 @@ def _described(origin: Origin) -> str:
 
 def _name(target: str) -> str:
     return name_key(Target.of(target).name)
-
-
-def _spellings(target: str) -> tuple[str, set[str]]:
-    return _name(target), set(map(name_key, Target.of(target).aliases))

@@ -60,10 +60,12 @@ class Reason(NamedTuple):
     """The difference, as a fraction of the label's own."""
 
 
-def reasons(sample: Sample, terms: Terms, label: int, difference: float, must_lean: bool) -> list[Reason]:
+def reasons(
+    sample: Sample, terms: Terms, label: int, difference: float, must_go_with_label: bool
+) -> list[Reason]:
     """Those that moved clearly, and the same way as the label's `difference`, the largest first.
 
-    With `must_lean`, a term must go with the label: one that merely marks a group, like its name, doesn't.
+    `must_go_with_label` leaves out a term that merely marks a group, such as the group's name.
     """
     posts, held = np.unique(np.stack([terms.posts, terms.terms]), axis=1)
     sides, has_label = (~sample.is_second, sample.is_second), sample.classes == label
@@ -77,7 +79,7 @@ def reasons(sample: Sample, terms: Terms, label: int, difference: float, must_le
     by_model = has_label[sides[1]].mean() - has_label[sides[0]].mean()
     whole = max(difference, by_model) if difference > 0 else min(difference, by_model)
     both = (first * sizes[0] + second * sizes[1]) / sum(sizes)
-    # A term that comes from the copies of one post is one voice.
+    # Copies of one post are not independent, so they widen a term's error.
     (_, term), copies = np.unique(
         np.stack([sample.clusters[posts], held])[:, has_label[posts]], axis=1, return_counts=True
     )
@@ -85,14 +87,14 @@ def reasons(sample: Sample, terms: Terms, label: int, difference: float, must_le
     error = np.sqrt(design_effect * both * (1 - both) * (1 / sizes[0] + 1 / sizes[1]))
     part = (second - first) / whole
     is_reason = (part > 0) & (np.abs(second - first) > LEAST_SURPRISE * error)
-    if must_lean:
+    if must_go_with_label:
         higher = sides[difference > 0]
         usual, everywhere = has_label[higher].mean(), uses(higher)
-        lean = uses(higher & has_label) - usual * everywhere
-        is_reason &= lean >= np.sqrt(everywhere * usual * (1 - usual))
+        excess = uses(higher & has_label) - usual * everywhere
+        is_reason &= excess >= np.sqrt(everywhere * usual * (1 - usual))
     best = [term for term in np.argsort(-part, kind="stable").tolist() if is_reason[term]][:MOST_REASONS]
-    figures = np.column_stack([first, second, Z * error, part])
-    return [Reason(terms.names[term], *figures[term].tolist()) for term in best]
+    values = np.column_stack([first, second, Z * error, part])
+    return [Reason(terms.names[term], *values[term].tolist()) for term in best]
 
 
 @dataclass
@@ -170,8 +172,8 @@ def changes(label_set: LabelSet, pair: Estimate, sizes: Floats, is_audited: bool
         above += (z / Z * (pair.high - pair.share)) ** 2
     difference = pair.share[1] - pair.share[0]
     low, high = difference - np.sqrt(below[1] + above[0]), difference + np.sqrt(above[1] + below[0])
-    figures = np.column_stack([*pair.share, low.clip(-1), high.clip(max=1)]).tolist()
-    return [Change(label, *row) for label, row in zip(label_set, figures, strict=True)]
+    values = np.column_stack([*pair.share, low.clip(-1), high.clip(max=1)]).tolist()
+    return [Change(label, *row) for label, row in zip(label_set, values, strict=True)]
 
 
 def _cause(change: Change) -> str:

@@ -16,7 +16,7 @@ from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
 from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, sums_by, wilson
-from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, columns_named
+from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, chosen_rows, columns_named
 from tweetsent_core.shares.population import Population
 
 MOST_SAMPLED = 10_000
@@ -28,11 +28,15 @@ class Count:
     def __init__(
         self,
         population: Population,
-        chosen: Ints,
-        where: Sequence[Condition],
-        grouping: Grouping,
         answer: Callable[[Ints], Predictions],
+        where: Sequence[Condition] = (),
+        by: Sequence[str] = (),
+        compare: Sequence[str] | None = None,
+        chosen: Ints | None = None,
     ) -> None:
+        """`answer` gives the answers for some rows. The rows `chosen` are by default those of `where`."""
+        chosen = chosen_rows(population.posts, where) if chosen is None else chosen
+        grouping = Grouping(population.posts, chosen, by, compare, population.timezone)
         self.population, self.where, self.grouping = population, where, grouping
         once = population.once_each(chosen, grouping.of_row)
         rows, groups, size = chosen[once], grouping.of_row[once], len(grouping.names)
@@ -68,15 +72,14 @@ class Count:
         sides = (random.permutation((self.groups == side).nonzero()[0]) for side in (first, second))
         drawn = np.concatenate([side[:MOST_SAMPLED] for side in sides])
         name = topic_column or next((name for name in TOPIC_COLUMNS if columns_named(posts, name)), None)
+        rows = to_arrow(self.rows[drawn])
         return Sample(
-            self.population.texts.take(to_arrow(self.rows[drawn])).to_pylist(),
+            self.population.texts.take(rows).to_pylist(),
             [self.answers.languages[post] for post in drawn.tolist()],
             self.answers.classes[drawn],
             self.groups[drawn] == second,
             self.clusters[drawn],
-            cells(posts, name, "--topic-column").take(to_arrow(self.rows[drawn])).to_pylist()
-            if name
-            else None,
+            cells(posts, name, "--topic-column").take(rows).to_pylist() if name else None,
         )
 
     def _corrected(
@@ -98,10 +101,8 @@ class Count:
             }
             counted = {name: (values, of_row[self.rows]) for name, (values, of_row) in columns.items()}
             check_random(audit.name, strata, is_audited, texts, self.answers, counted)
-        sizes, labels = (
-            np.bincount(strata),
-            one_hot(audit.labels[posts][is_audited], self.label_set).astype(float),
-        )
+        sizes = np.bincount(strata)
+        labels = one_hot(audit.labels[posts][is_audited], self.label_set).astype(float)
         sums = sums_by(strata, probabilities, len(sizes))
         share, low, high = estimator.estimate(
             Evidence(sizes, sums, strata[is_audited], probabilities[is_audited], labels)
@@ -115,7 +116,7 @@ class Count:
 
 
 def effective_sizes(groups: Ints, clusters: Ints, labels: Floats, size: int) -> tuple[Floats, Floats]:
-    """Each group's shares, and for each, how many independent posts it is worth: copies rise and fall as one.
+    """Each group's shares, and how many independent posts each is worth when copies count as one cluster.
 
     That is Kish's effective size, or less where the large clusters have an unusual label.
     """
@@ -125,9 +126,8 @@ def effective_sizes(groups: Ints, clusters: Ints, labels: Floats, size: int) -> 
     copies = counts.sum(axis=1, keepdims=True)
     posts = sums_by(group, copies, size).clip(1)
     shares = sums_by(group, counts, size) / posts
-    scatter = sums_by(group, (counts - copies * shares[group]) ** 2, size) / (shares * (1 - shares)).clip(
-        1e-12
-    )
+    variance = (shares * (1 - shares)).clip(1e-12)
+    scatter = sums_by(group, (counts - copies * shares[group]) ** 2, size) / variance
     return shares, posts**2 / np.maximum(sums_by(group, copies**2, size), scatter).clip(1)
 
 

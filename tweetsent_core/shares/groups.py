@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +38,35 @@ def columns_named(posts: PostBatch, name: str) -> list[str]:
     return [each for each in names if each == name or name_key(each) == name_key(name) != ""]
 
 
+def rows_of_files(posts: PostBatch) -> dict[str, range]:
+    """For the files that have rows. Of one that is given twice, the later rows."""
+    found, start = {}, 0
+    for file, runs in groupby(posts.runs, key=lambda run: run[1].file):
+        found[file] = range(start, start := start + sum(size for size, _ in runs))
+    return {file: rows for file, rows in found.items() if rows}
+
+
+def has_values(column: pa.ChunkedArray, rows: range) -> bool:
+    """A file that lacks a column has nulls in it, where an empty cell is ""."""
+    return bool(column.slice(rows.start, len(rows)).null_count < len(rows))
+
+
+def _columns_for(posts: PostBatch, name: str) -> list[str]:
+    """Those with this name, then those that have its role in other files, as `brand` may for `entity`."""
+    found = sorted(columns_named(posts, name), key=name.__ne__)
+    of_files = [roles.columns for _, roles in posts.runs]
+    role = next((r for each in of_files for r in each if each[r] in found), None if found else name)
+    return list(dict.fromkeys([*found, *(each[role] for each in of_files if role in each)]))
+
+
 def cells(posts: PostBatch, name: str, option: str, others: Sequence[str] = ()) -> pa.Array:
-    """The column with this name or, failing one, this role. `others` are what else the option takes."""
-    if not (found := columns_named(posts, name)):
-        if name in ROLES and (values := posts.column(name)) is not None:
-            return string_array(values)
+    """The column with this name or role. `others` are what else the option takes."""
+    if name in ROLES and not columns_named(posts, name):
+        posts.column(name)  # refuses a role that several columns could have
+    if not (found := _columns_for(posts, name)):
         hint = choices(name, [*others, *(each[:60] for each in posts.table.column_names)])
         raise UsageError(f"There is no column '{name}', which {option} names. {hint}")
-    first, *rest = (filled_text(posts.table[each]) for each in sorted(found, key=name.__ne__))
+    first, *rest = (filled_text(posts.table[each]) for each in found)
     for column in rest:
         first = pc.if_else(pc.equal(first, string_scalar("")), column, first)
     return first.combine_chunks()
@@ -104,7 +125,10 @@ def chosen_rows(posts: PostBatch, where: Iterable[Condition]) -> Ints:
     is_chosen = np.ones(len(posts), bool)
     for each in where:
         values = Values.of(cells(posts, each.column, "--where"))
-        is_equal = values.equal_to(each.value)
+        is_equal, columns = values.equal_to(each.value), _columns_for(posts, each.column)
+        for file, rows in rows_of_files(posts).items():
+            if each.value and not any(has_values(posts.table[name], rows) for name in columns):
+                raise InputError(f"{file} has no column '{each.column}', so --where can't choose its posts.")
         if each.is_negated and each.value and not is_equal.any():
             hint = choices(each.value, [name[:60] for name in values.names[:50] if name])
             raise UsageError(f"--where {each} leaves nothing out: no post has that value. {hint}")
@@ -152,7 +176,8 @@ class Grouping:
         if len(set(map(name_key, by))) < len(by):
             raise UsageError("--by names one column twice.")
         self._compare, self.is_told_to_compare = [str(side) for side in compare or ()], compare is not None
-        self.period = period_in(posts, by[0]) if len(by) == 1 else None
+        self._periods = [period_in(posts, name) for name in by]
+        self.period = self._periods[0] if len(by) == 1 else None
         columns = [values_by(posts, name, timezone) for name in by]
         if self.period and compare:
             self._compare = _spans(self._compare, self.period)
@@ -179,14 +204,25 @@ class Grouping:
             named = [number for number, name in enumerate(self.names) if name != NO_GROUP]
             return named if len(named) == 2 else []
         numbers = {group_key(name): number for number, name in enumerate(self.names)}
-        for side in self._compare:
+        sides = list(map(self._as_named, self._compare))
+        for side in sides:
             if group_key(side) not in numbers:
                 hint = choices(side, sorted(self.names)[:50])
                 raise UsageError(f"There is no group '{side}', which --compare names. {hint}")
-        first, second = (numbers[group_key(side)] for side in self._compare)
+        first, second = (numbers[group_key(side)] for side in sides)
         if first == second:
             raise UsageError(f"--compare names '{self.names[first]}' twice. Name two groups.")
         return [first, second]
+
+    def _as_named(self, side: str) -> str:
+        """In a cross-table too, any day names its week or month."""
+        parts = side.split(CROSSED)
+        if self.period or len(parts) != len(self._periods):
+            return side
+        return CROSSED.join(
+            _period_named(part.strip(), period) if period and part != NO_GROUP else part
+            for part, period in zip(parts, self._periods, strict=True)
+        )
 
     def _span_with(self, name: str) -> str:
         return next((span for span in self._compare if _ends(span)[0] <= name <= _ends(span)[1]), name)

@@ -34,10 +34,10 @@ def drawings(
     groups: Sequence[str], label_set: LabelSet, estimate: Estimate, posts: Ints, period: str | None
 ) -> dict[str, Markup]:
     """Charts by their headings."""
-    figures, shown = 100 * np.stack(estimate, axis=2), posts.nonzero()[0].tolist()
+    percents, shown = 100 * np.stack(estimate, axis=2), posts.nonzero()[0].tolist()
 
     def point(group: int, label: int, name: str) -> Point:
-        value, low, high = figures[group, label].tolist()
+        value, low, high = percents[group, label].tolist()
         return Point(value, low, high, f"{name}: {value:.0f}%", _tone(label_set[label]))
 
     if len(shown) == 1:
@@ -66,7 +66,7 @@ def drawings(
         label + cut: intervals(
             f"{SHARE}; dashed: all groups",
             [point(group, n, groups[group][:36]) for group in largest],
-            float(np.average(figures[shown, n, 0], weights=posts[shown])),
+            float(np.average(percents[shown, n, 0], weights=posts[shown])),
         )
         for n, label in enumerate(label_set)
     }
@@ -113,11 +113,13 @@ class Shares:
     audited: Ints
     comparison: Comparison | None
     cautions: list[str]
-    """What a reader of these figures must be told."""
+    """What a reader of these moved must be told."""
     period: str | None
     about: str
     crossed: dict[str, list[str]] = field(repr=False)
     """With several `by`: for each, its value in every group."""
+    source: str = ""
+    """Which files, model and target the answers come from."""
 
     def columns(self) -> Columns:
         """What `tweetsent shares` writes, ready for pandas, polars and `json.dumps`."""
@@ -133,14 +135,10 @@ class Shares:
             "model_error": np.full(len(share), "included" if self.audited.any() else "left out", object),
         }
         if self.comparison:
-            figures, start = (
-                np.full((len(share), 3), np.nan),
-                width * self.groups.index(self.comparison.second),
-            )
-            figures[start : start + width] = [(c.difference, c.low, c.high) for c in self.comparison.changes]
-            columns.update(
-                zip(("change", "change_low", "change_high"), figures.round(DECIMALS).T, strict=True)
-            )
+            moved = np.full((len(share), 3), np.nan)
+            start = width * self.groups.index(self.comparison.second)
+            moved[start : start + width] = [(c.difference, c.low, c.high) for c in self.comparison.changes]
+            columns.update(zip(("change", "change_low", "change_high"), moved.round(DECIMALS).T, strict=True))
         for name, values in self.crossed.items():
             columns[unused_name(name, set(columns))] = np.array(values, object).repeat(width)
         return Columns(columns)
@@ -153,11 +151,8 @@ class Shares:
 
 def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: Iterable[Model]) -> Shares:
     """`models` gave the answers, and must not have learned from the audit."""
-    grouping, posts, (estimate, audited) = (
-        count.grouping,
-        count.posts,
-        count.estimate(estimator, audit, models),
-    )
+    grouping, posts = count.grouping, count.posts
+    estimate, audited = count.estimate(estimator, audit, models)
     target = count.population.targets[:1] if count.population.target else []
     named = [f"{'all but ' * each.is_negated}{each.value}" for each in count.where if each.value]
     about, comparison, sides = ", ".join([*target, *named]), None, grouping.compared()

@@ -23,13 +23,13 @@ from tweetsent_core.progress import log
 from tweetsent_core.text.copies import (
     cells_in_role,
     files_of,
-    first_rows,
     known,
     marked_as_reposts,
     outer_reposts,
 )
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import WORD, Target, TargetNames, name_key, read_targets, targets_by_key
+from tweetsent_core.text.overlaps import same_posts
 
 Column = Iterable[object] | None
 HASH_BYTES, LETTERS = 6, "S8"
@@ -152,7 +152,7 @@ def make_feed(
         return np.array(read.times(zone) or [""] * len(posts), "datetime64[s]")
 
     post_ids, stamps = cells("ids", ids), times_in(None)
-    first = first_rows(post_ids, posts, about, people, stamps, files_of(read) if read else [""] * len(posts))
+    first = same_posts(post_ids, posts, about, people, stamps, files_of(read) if read else [""] * len(posts))
     rows, post_of_row = np.unique(first, return_inverse=True)
 
     def first_filled(values: list[str]) -> list[str]:

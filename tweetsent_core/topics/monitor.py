@@ -1,7 +1,7 @@
 """The monitor's steps in order: sentiment, keywords, copies, clusters, ranked topics and themes."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tweetsent_core.arrays import Ints
@@ -11,10 +11,13 @@ from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model_choice import ModelChoice, ModelSource
+from tweetsent_core.packs.folder import SHIPPED
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
-from tweetsent_core.recipe import Overrides, RecipeSource, recipe_language
+from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs, recipe_language
+from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.mentions import TargetNames, read_targets
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
@@ -22,11 +25,18 @@ from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
 from tweetsent_core.topics.history import History
 from tweetsent_core.topics.keywords import NONE, first_copies, read_wording
 from tweetsent_core.topics.recipes import MonitorRecipe
-from tweetsent_core.topics.results import Monitored
+from tweetsent_core.topics.results import RECIPE, Monitored
 from tweetsent_core.topics.state import State
+from tweetsent_core.topics.steps import RunOptions
 from tweetsent_core.topics.themes import OwnThemes, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
+COMPARED_OPTIONS = {
+    "--model": ("models", "model_files"),
+    "--themes": ("themes", "themes_file"),
+    "--entity": ("entities",),
+    "--timezone": ("timezone",),
+}
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
 
 
@@ -41,12 +51,23 @@ class Monitor:
         overrides: Overrides,
         word_files: Iterable[str | Path],
         themes: OwnThemes,
+        aliases: TargetNames = (),
+        focus: str | None = None,
+        timezone: str | None = None,
     ) -> None:
-        self._own_themes, self._uses_shipped = read_own_themes(themes), model is None
-        lang = recipe_language(recipe, lang)
-        # A lone model for any language fixes the language, as it does for `predict`.
-        lang = lang if model is None else Predictor(lang, model).lang
+        lang, overrides, word_files = (
+            recipe_language(recipe, lang),
+            override_pairs(overrides),
+            list(word_files),
+        )
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
+        self.options = _with_given(self.recipe.steps.options, model, themes, aliases, focus, timezone)
+        model = model or [*self.options.models, *self.options.model_files] or None
+        # A lone model for any language fixes the language, as it does for `predict`.
+        if model is not None and (fixed := Predictor(lang, model).lang) != lang:
+            self.recipe = MonitorRecipe(recipe, lang := fixed, overrides, word_files)
+        self.recipe.steps.options, self._uses_shipped = self.options, model is None
+        self._own_themes = read_own_themes(self.options.themes_file or self.options.themes)
         if model is not None or self.recipe.steps.sentiment == "shipped":
             if "score" in self.recipe.overridden:
                 raise UsageError(
@@ -59,11 +80,13 @@ class Monitor:
         else:
             self._predictor = Predictor(model=_RecipeScores(self.recipe))
 
-    def run(self, feed: Feed, tune: bool, before: State, focus: str | None) -> Monitored:
+    def run(self, feed: Feed, tune: bool, before: State) -> Monitored:
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
-        focus = None if focus is None else feed.entities.named(focus, before.entities)
+        focus = (
+            None if self.options.focus is None else feed.entities.named(self.options.focus, before.entities)
+        )
         history = History(before, feed, steps.memory)
         predictions = self._predict(feed)
         rows = predictions.answered_rows()
@@ -98,6 +121,15 @@ class Monitor:
         findings = Findings(reading, topics, themes, history.changes(), focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
+    def warn_of_changes(self, before: RunOptions) -> None:
+        """A change of these would pass for a change in the posts."""
+        differ = {name for name, value in vars(before).items() if value != getattr(self.options, name)}
+        if changed := [option for option, fields in COMPARED_OPTIONS.items() if differ.intersection(fields)]:
+            log.warning(
+                f"The previous run had another {' and '.join(changed)}, so trends and new alerts may come "
+                f"from that. Give the same options in every run, or the previous {RECIPE} with --recipe."
+            )
+
     def _keyword_analyzer(self, code: str) -> Analyzer:
         """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""
         model, own = self._predictor.model_for(code), self.recipe.of_language
@@ -116,6 +148,31 @@ class Monitor:
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")
             log.warning(no_answer_notice(unanswered))
         return predictions
+
+
+def _with_given(
+    saved: RunOptions,
+    model: ModelSource,
+    themes: OwnThemes,
+    aliases: TargetNames,
+    focus: str | None,
+    timezone: str | None,
+) -> RunOptions:
+    entities = [f"{name}={','.join(more)}".rstrip("=") for name, more in read_targets(aliases)]
+    focus, timezone = saved.focus if focus is None else focus, timezone or saved.timezone
+    options = dataclasses.replace(saved, entities=entities or saved.entities, focus=focus, timezone=timezone)
+    if model is not None:
+        # A rerun can't find a model that was never saved, and says so by this name.
+        listed = [model] if isinstance(model, str | Path | Model) else model
+        names = ["(a model that was not saved)" if isinstance(each, Model) else str(each) for each in listed]
+        built_in = SHIPPED, *registry().names("recipe")
+        options.models = [name for name in names if name in built_in or not Path(name).exists()]
+        options.model_files = [str(Path(name).resolve()) for name in names if name not in options.models]
+    if isinstance(themes, Mapping):
+        options.themes, options.themes_file = dict(themes), None
+    elif themes is not None:
+        options.themes, options.themes_file = {}, str(Path(themes).resolve())
+    return options
 
 
 class _RecipeScores(ModelChoice):

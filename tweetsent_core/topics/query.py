@@ -70,13 +70,9 @@ def _replaced(texts: pa.Array, replacements: dict[str, str]) -> pa.Array:
     return texts
 
 
-def parts_of(written: str) -> list[str]:
-    return PART.findall(DASHES.sub("-", QUOTES.sub('"', written)))
-
-
 def parse_query(written: str) -> Query:
     """NOT or a minus binds first, then AND, which may be left out, then OR, which a comma also means."""
-    left = parts_of(written)[::-1]
+    left = PART.findall(DASHES.sub("-", QUOTES.sub('"', written)))[::-1]
     if len(left) > MOST_PARTS:
         raise UsageError(f"A search can have at most {MOST_PARTS} parts.")
 
@@ -123,6 +119,8 @@ def _term(part: str) -> Query:
         raise UsageError("A quotation mark is not closed.")
     if part.strip() == "-":
         raise UsageError("Put the minus right before its word, as in: bag -tea")
+    if part.upper() in ("AND", "OR", "NOT"):
+        raise UsageError(f'Write {part.upper()} in capitals, or "{part}" in quotes for the word.')
     inner = part.strip('"')
     plain = _plain([inner.removeprefix("*").removesuffix("*")])
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tweetsent_core.errors import UsageError, choices
+from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
-from tweetsent_core.params import describe
+from tweetsent_core.params import build_fields, describe
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, as_yaml, load_recipe, override_pairs
+from tweetsent_core.recipe.files import with_absolute_files
 from tweetsent_core.registry import registry
-from tweetsent_core.topics.steps import MonitorSteps
+from tweetsent_core.topics.steps import MonitorSteps, RunOptions
 
 LANGUAGE_KEYS = ("tokenize", "normalize", "score")
 SHARED_KEYS = ("format", "description", "word_files")
@@ -53,6 +55,9 @@ class MonitorRecipe:
         resolved = {code: recipe.resolved() for code, recipe in self.of_language.items()}
         first = next(iter(resolved.values()))
         data = {key: first[key] for key in SHARED_KEYS} | {"monitor": describe(self.steps)}
+        data["monitor"]["options"] = {
+            name: value for name, value in vars(self.steps.options).items() if value
+        }
         if self.lang == AUTO:
             data["monitor"]["by_language"] = {
                 code: {key: recipe[key] for key in LANGUAGE_KEYS} for code, recipe in resolved.items()
@@ -61,3 +66,10 @@ class MonitorRecipe:
             data["monitor"]["by_language"] = {}
             data = {"extends": None, "lang": self.lang} | data | {key: first[key] for key in LANGUAGE_KEYS}
         return as_yaml(data, folder)
+
+
+def saved_options(file: Path) -> RunOptions | None:
+    """None if there is no recipe, or it doesn't record them, as an earlier release's doesn't."""
+    monitor = with_absolute_files(read_mapping(file), file.parent).get("monitor") if file.is_file() else None
+    options = monitor.get("options") if isinstance(monitor, dict) else None
+    return None if options is None else build_fields(RunOptions, options, "monitor.options")

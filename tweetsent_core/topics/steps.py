@@ -122,6 +122,19 @@ class Memory:
     runs: Count = 30
 
 
+@dataclass
+class RunOptions:
+    """The command's options, kept in a saved recipe. One that is given again replaces the saved one."""
+
+    models: list[str] = field(default_factory=list)
+    model_files: list[str] = field(default_factory=list)
+    themes: dict[str, str] = field(default_factory=dict)
+    themes_file: str | None = None
+    entities: list[str] = field(default_factory=list)
+    focus: str | None = None
+    timezone: str | None = None
+
+
 @dataclass(kw_only=True)
 class MonitorSteps:
     weighting: Weighting
@@ -134,5 +147,6 @@ class MonitorSteps:
     # "shipped" is what `predict` uses; "recipe" is this recipe's own `score` step.
     sentiment: Literal["shipped", "recipe"] = "shipped"
     fewest_keywords: Count = 1
+    options: RunOptions = field(default_factory=RunOptions)
     # Recipe keys that apply to one language's posts only.
     by_language: dict[str, dict[str, Any]] = field(default_factory=dict)

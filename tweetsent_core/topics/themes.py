@@ -17,7 +17,7 @@ from tweetsent_core.topics.feed import rows_by_number
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, PROFILE_KEYWORDS, TopicText
-from tweetsent_core.topics.query import Query, folded, parse_query, parts_of
+from tweetsent_core.topics.query import Query, folded, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -32,9 +32,7 @@ LEAST_FIT = 0.015
 LEAST_OF_TOPIC = 1 / 3
 
 
-def read_own_themes(source: OwnThemes) -> dict[str, Query]:
-    if source is None:
-        return {}
+def read_own_themes(source: Mapping[str, str] | str) -> dict[str, Query]:
     if isinstance(source, Mapping):
         written = [(f"The theme '{name}'", name, search) for name, search in source.items()]
     else:
@@ -44,10 +42,6 @@ def read_own_themes(source: OwnThemes) -> dict[str, Query]:
         try:
             if not name.strip() or name.strip().casefold() in map(str.casefold, themes):
                 raise UsageError("Each theme needs a name of its own.")
-            # In a search box the reader sees that nothing matches. A daily report would just be wrong.
-            for part in parts_of(search):
-                if part.upper() in ("AND", "OR", "NOT") and not part.isupper():
-                    raise UsageError(f'Write {part.upper()} in capitals, or "{part}" in quotes for the word.')
             themes[name.strip()] = parse_query(search)
         except UsageError as error:
             raise UsageError(f"{place}: {error}") from None

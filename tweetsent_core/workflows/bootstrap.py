@@ -10,6 +10,7 @@ from tweetsent_core.annotation.folder import (
     COMMAND,
     CORPUS,
     MODEL,
+    OWN_WORDS,
     RECIPE,
     REPORT,
     TO_LABEL,
@@ -29,11 +30,14 @@ from tweetsent_core.language import AUTO
 from tweetsent_core.learning.bootstrapping import POSTS_PER_SHARD, Bootstrapped, bootstrap_texts
 from tweetsent_core.learning.pipeline import label_pool
 from tweetsent_core.learning.pool import of_the_same_pool, pool_parts
+from tweetsent_core.progress import log
 from tweetsent_core.reading import read_posts
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
+from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import LanguageTally, main_language
 from tweetsent_core.text.intake import post_texts
 
+LEXICON_SEEDERS = {"rules", "lexicon"}
 WORK_FOLDER = ".tweetsent-shards"
 
 
@@ -52,6 +56,7 @@ def bootstrap(
     """Takes lists or pandas Series. `labels` may hold the user's own for some posts, else None."""
     posts = post_texts(texts)
     chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
+    _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
     own = None if labels is None else parse_labels(labels, mapping, chosen.label_set)
     return bootstrap_texts(chosen, posts, None if authors is None else as_texts(authors), own, jobs)
 
@@ -77,10 +82,14 @@ def bootstrap_files(
     batches = read_posts(inputs, options, POSTS_PER_SHARD)
     first = next(batches)
     batches = chain([first], batches)
-    if lang == AUTO:
+    if not (is_lang_named := lang != AUTO):
         lang = main_language(first.texts)
         batches = _in_one_language(batches, lang)
+    if (output / OWN_WORDS).is_file():
+        log.info("Using your words in %s.", output / OWN_WORDS)
+        word_files = [*word_files, output / OWN_WORDS]
     chosen = load_recipe(recipe, lang, overrides, word_files)
+    _check_has_lexicon(chosen, is_lang_named)
     names = [CORPUS, MODEL, RECIPE, REPORT, TO_LABEL]
     with results_folder(output, options.protected(inputs), names, command=COMMAND) as staging:
         returned = ReturnedLabels(output, chosen.lang, chosen.label_set, mapping, options.text_column)
@@ -94,6 +103,19 @@ def bootstrap_files(
             result = Bootstrapped.of(labelling, labelled)
             result.write(staging, labelling.corpus(), returned, PoolSource.of(inputs, options, mapping))
     return result
+
+
+def _check_has_lexicon(recipe: Recipe, is_lang_named: bool) -> None:
+    """With no word lists, the seeders that score words find none, and most posts come out neutral."""
+    seeders = {registry().name_of(seeder) for seeder in recipe.seed.members()} if recipe.seed else set()
+    if seeders & LEXICON_SEEDERS and not recipe.analyzer.language.table("lexicon"):
+        fault = (
+            f"This recipe learns from word lists, and there are none for '{recipe.lang}', so it would call "
+            "most posts neutral. The default recipe needs none."
+        )
+        if not is_lang_named:
+            raise UsageError(f"{fault} To learn from emoji and your labels alone, add --lang {recipe.lang}.")
+        log.warning(fault)
 
 
 def _in_one_language(batches: Iterable[PostBatch], lang: str) -> Iterator[PostBatch]:

@@ -12,7 +12,8 @@ from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Column, feed_of, make_feed
 from tweetsent_core.topics.monitor import Monitor
-from tweetsent_core.topics.results import FILES, Monitored
+from tweetsent_core.topics.recipes import saved_options
+from tweetsent_core.topics.results import FILES, RECIPE, Monitored
 from tweetsent_core.topics.state import State, first_state, read_state
 from tweetsent_core.topics.themes import OwnThemes
 
@@ -42,9 +43,10 @@ def monitor(
     timezone: str | None = None,
 ) -> Monitored:
     """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
-    setup = Monitor(lang, recipe, model, overrides, word_files, themes)
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
+    aliases, timezone = setup.options.entities, setup.options.timezone
     feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
-    return setup.run(feed, tune, _state(previous), focus)
+    return setup.run(feed, tune, _state(setup, previous))
 
 
 def monitor_files(
@@ -66,23 +68,27 @@ def monitor_files(
     timezone: str | None = None,
 ) -> Monitored:
     """Writes report.html and its tables into the folder `output`, which may be `previous` too."""
-    setup = Monitor(lang, recipe, model, overrides, word_files, themes)
-    inputs = [*paths, *setup.recipe.word_files, *([themes] if isinstance(themes, str | Path) else [])]
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
+    inputs = [*paths, *setup.recipe.word_files, *filter(None, [setup.options.themes_file])]
+    aliases, timezone = setup.options.entities, setup.options.timezone
     with results_folder(output, options.protected(inputs), FILES, command="monitor") as staging:
         # Read under the folder's lock, so that two runs can't both raise an alert.
-        before = _state(previous, Path(output))
+        before = _state(setup, previous, Path(output))
         posts = read_all(paths, options)
         table, feed = posts.table, feed_of(posts, aliases, gold_column, timezone)
         del posts  # it holds a second copy of the texts
-        result = setup.run(feed, tune, before, focus)
+        result = setup.run(feed, tune, before)
         result.write(staging, table)
     return result
 
 
-def _state(previous: Previous, output: Path | None = None) -> State:
+def _state(setup: Monitor, previous: Previous, output: Path | None = None) -> State:
     if previous is None:
         return State() if output is None else first_state(output)
     if isinstance(previous, Monitored):
+        setup.warn_of_changes(previous.recipe.steps.options)
         return previous.state
+    if saved := saved_options(Path(previous) / RECIPE):
+        setup.warn_of_changes(saved)
     # A job that always names one folder twice must also work on its first day.
     return read_state(Path(previous), output is not None and Path(previous).resolve() == output.resolve())

@@ -24,7 +24,6 @@ from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimator, wilson
-from tweetsent_core.shares.groups import Grouping
 from tweetsent_core.shares.population import Population
 from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.bootstrap import bootstrap_files
@@ -66,8 +65,7 @@ def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int
     )
     store, result = LabelStore(folder), Retrained()
     answered = store.answered()
-    # A mark can be edited, but a label that was once given for teaching never becomes an audit's.
-    for_teaching = {entry.key for entry in store.history() if entry.label and entry.mark != AUDIT}
+    for_teaching = store.given_for_teaching()
     audited = {key: e for key, e in answered.items() if e.mark == AUDIT and key not in for_teaching}
     taught = {post.text for post in (*asked.audit, *run.audit) if post.is_taught}
     if held_out := [entry for entry in audited.values() if entry.text not in taught]:
@@ -121,7 +119,7 @@ def _add_shares(
         labels[drawn[place].row] = model.label_set.index(audited[keys[place]].label)
     skipped = sum(key not in audited and key not in irrelevant for key in keys[: places[-1]])
     answer = partial(population.predicted, predictor=Predictor(model.lang, model), workers=Workers(jobs=1))
-    count = Count(population, rows, [], Grouping(population.posts, rows, [], None, None), answer)
+    count = Count(population, answer, chosen=rows)
     # The model's answers for the whole pool include those for irrelevant posts that nobody has seen.
     estimator = registry().create(Estimator, "audit_only" if irrelevant else "ppi")
     estimate, counts = count.estimate(estimator, Audit("The audit", labels, is_known_random=not skipped), ())

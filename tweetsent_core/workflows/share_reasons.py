@@ -13,15 +13,15 @@ from tweetsent_core.workflows.monitor import monitor
 
 
 def add_reasons(comparison: Comparison, sample: Sample) -> None:
-    """Only for the changes that are clear: chance has no reasons."""
+    """Fills in the topics and words of each change that is clear. One that may be chance gets none."""
     installed = registry().names("language")
     languages = [code if code in installed else ANY_LANGUAGE for code in sample.languages]
     words = _words(sample, languages, f"{comparison.first} {comparison.second} {comparison.about}")
     topics = Terms.one_each(sample.topics or _topics(sample, set(languages)))
     for label, change in enumerate(comparison.changes):
         if change.is_clear:
-            change.topics = reasons(sample, topics, label, change.difference, must_lean=False)
-            change.words = reasons(sample, words, label, change.difference, must_lean=True)
+            change.topics = reasons(sample, topics, label, change.difference, must_go_with_label=False)
+            change.words = reasons(sample, words, label, change.difference, must_go_with_label=True)
 
 
 def _words(sample: Sample, languages: list[str], names: str) -> Terms:
@@ -46,7 +46,7 @@ class _AnyWords(Model):
 
 
 def _topics(sample: Sample, languages: set[str]) -> list[str]:
-    """The monitor's own sentiment is not used here, so the rules do, whatever the model's labels."""
+    """The monitor needs sentiment, which is not used here, so the quick rules give it."""
     lang = languages.pop() if len(languages) == 1 else AUTO
     model = _AnyWords(load_recipe(RULES, lang).analyzer) if lang == ANY_LANGUAGE else RULES
     columns = monitor(sample.texts, lang, model=model).post_columns()

@@ -1,12 +1,12 @@
 """Posts in; each label's share out, with an interval."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from tweetsent_core.annotation.audit import AuditSheet
@@ -15,6 +15,7 @@ from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
 from tweetsent_core.model_choice import ModelSource
@@ -26,9 +27,10 @@ from tweetsent_core.shares.auditing import Audit, audit_from, draw_sheet
 from tweetsent_core.shares.comparison import TOPIC_COLUMNS
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimator
-from tweetsent_core.shares.groups import PERIODS, Grouping, Where, cells, chosen_rows, read_conditions
+from tweetsent_core.shares.groups import PERIODS, Where, cells, read_conditions
 from tweetsent_core.shares.population import Column, Population, one_each
 from tweetsent_core.shares.results import Shares, summarise
+from tweetsent_core.shares.stored import StoredAnswers, with_further_entities
 from tweetsent_core.workers import Workers
 
 
@@ -49,25 +51,19 @@ def estimate_shares(
 ) -> Shares:
     """Takes lists or pandas Series, each with a value for every post.
 
-    `by` is each post's group, or "day", "week" or "month" of `times`. `audit` is each post's
-    label, or None. With a `target`, shares are of the sentiment toward it, in the posts that name it.
+    `by` is each post's group, or "day", "week" or "month" of `times`, or a list or a frame of several of
+    these for a cross-table. `audit` is each post's label, or None.
+    With a `target`, shares are of the sentiment toward it, in the posts that name it.
     """
-    if isinstance(by, str) and (by not in PERIODS or times is None):
-        raise UsageError(f"by takes each post's group, or one of {', '.join(PERIODS)} together with times.")
-    predictor, strategy = (
-        model if isinstance(model, Predictor) else Predictor(lang, model),
-        _estimator(estimator),
-    )
-    groups, name = (None, by) if by is None or isinstance(by, str) else (by, "group")
-    population = Population.of_lists(texts, timezone, target, group=groups, time=times, topic=topics)
-    rows, labelled = np.arange(len(population.posts)), None
+    groups = _groups(by, has_times=times is not None)
+    predictor = model if isinstance(model, Predictor) else Predictor(lang, model)
+    strategy, labelled = _estimator(estimator), None
+    population = Population.of_lists(texts, timezone, target, {"time": times, "topic": topics} | groups)
     if audit is not None:
-        labelled = Audit(
-            "The audit", parse_labels(one_each(audit, len(rows), "audit"), labels, predictor.label_set)
-        )
-    grouping = Grouping(population.posts, rows, _listed(name), compare, timezone)
+        given = one_each(audit, len(population.posts), "audit")
+        labelled = Audit("The audit", parse_labels(given, labels, predictor.label_set))
     answer = partial(population.predicted, predictor=predictor, workers=Workers(jobs=1))
-    return finish(Count(population, rows, [], grouping, answer), strategy, labelled, predictor)
+    return _finished(Count(population, answer, (), list(groups), compare), strategy, labelled, predictor)
 
 
 def estimate_shares_files(
@@ -109,21 +105,31 @@ def estimate_shares_files(
         population = Population.read(batches, wanted, timezone, target)
         if topic_column:
             cells(population.posts, topic_column, "--topic-column")
-        is_stored = population.has_answers and not (is_model_named or population.is_target_given)
-        if is_stored:
+        cautions = []
+        if any(population.entities) and not population.is_target_given:
+            if all(sheet.has_targets for sheet in sheets):
+                population = with_further_entities(population)
+            elif any(population.other_entities):
+                cautions.append("The audit names no targets, so each post counts only for its first entity.")
+        stored = StoredAnswers(population) if population.has_answers and not is_model_named else None
+        stored = stored if stored and stored.are_as_asked(lang) else None
+        label_set = (stored or predictor).label_set
+        labelled = audit_from(sheets, population, labels, label_set, predictor) if sheets else None
+        if stored:
+            cautions += stored.check(labelled)
             log.info("Counting the answers in the column 'prediction'. To predict anew, name a --model.")
         elif population.has_answers:
             log.info("Predicting anew: the answers in the column 'prediction' are not used.")
-        label_set = population.stored_labels if is_stored else predictor.label_set
-        labelled = audit_from(sheets, population, labels, label_set) if sheets else None
-        rows = chosen_rows(population.posts, conditions)
-        grouping = Grouping(population.posts, rows, _listed(by), compare, timezone)
         with Workers(jobs, scheduler) as workers:
-            predicted = partial(population.predicted, predictor=predictor, workers=workers)
-            count = Count(
-                population, rows, conditions, grouping, population.stored if is_stored else predicted
-            )
-        result = finish(count, strategy, labelled, None if is_stored else predictor, topic_column)
+            answer = stored or partial(population.predicted, predictor=predictor, workers=workers)
+            count = Count(population, answer, conditions, _listed(by), compare)
+        count.cautions += cautions
+        result = _finished(count, strategy, labelled, None if stored else predictor, topic_column)
+        model = "stored there" if stored else f"of the {'chosen' if is_model_named else 'shipped'} model"
+        toward = ", toward each post's target" if any(population.targets) or population.hides_target else ""
+        result.source = (
+            f"From {', '.join(Path(path).name for path in paths)}, by the answers {model}{toward}."
+        )
         writer.write(with_columns(pa.table({}), result.columns()))
         if page:
             Path(page).write_text(result.html(), encoding="utf-8")
@@ -132,7 +138,7 @@ def estimate_shares_files(
 
 def draw_audit(texts: Iterable[object], size: int, seed: int = 0, *, target: str | None = None) -> list[int]:
     """The places of `size` posts to label, from 0 and in random order."""
-    sheet = draw_sheet(Population.of_lists(texts, target=target), size, seed, [], [], Predictor())
+    sheet = draw_sheet(Population.of_lists(texts, None, target, {}), size, seed, [], [], Predictor())
     return [int(row) - 1 for row in sheet[AUDIT_ROW].to_pylist()]
 
 
@@ -163,7 +169,7 @@ def draw_audit_files(
     return len(sheet)
 
 
-def finish(
+def _finished(
     count: Count,
     estimator: Estimator,
     audit: Audit | None,
@@ -181,6 +187,26 @@ def finish(
     for caution in result.cautions:
         log.warning("%s", caution)
     return result
+
+
+def _groups(by: Any, has_times: bool) -> dict[str, Column]:
+    """The columns that `by` stands for, by name. A period has no column of its own."""
+    if hasattr(by, "columns") or isinstance(by, Mapping):
+        return {str(name): by[name] for name in getattr(by, "columns", by)}
+    is_several = isinstance(by, list | tuple) and any(
+        isinstance(each, Sized) and not isinstance(each, str) for each in by
+    )
+    groups: dict[str, Column] = {}
+    for each in by if is_several else [] if by is None else [by]:
+        if not isinstance(each, str):
+            groups[unused_name("group", set(groups))] = each
+        elif each in PERIODS and has_times:
+            groups[each] = None
+        else:
+            raise UsageError(
+                f"by takes each post's group, or one of {', '.join(PERIODS)} together with times."
+            )
+    return groups
 
 
 def _estimator(given: str | Estimator) -> Estimator:

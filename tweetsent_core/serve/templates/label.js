@@ -25,7 +25,8 @@ let running = null;
 function alone(action) {
   if (running) return;
   $("label-view").ariaBusy = true;
-  return (running = reporting(action)().then(() => {
+  // An error goes below the buttons, so that they stay under the thumb.
+  return (running = reporting(action, $("other-answers"))().then(() => {
     $("undo").ariaDisabled = !answered.length;
     $("fix").hidden = !mistaken;
     $("label-view").ariaBusy = false;
@@ -77,6 +78,7 @@ function render(fresh) {
     $("classes").replaceChildren(...fresh.classes.map(classButton));
   }
   const { post, lang, counts } = (state = fresh);
+  $("sheet-fault").textContent = fresh.fault;
   $("post").lang = post ? lang : "en";
   $("post").textContent = post?.text ?? "No posts are waiting.";
   // After a long post on a small screen, the start of this one could be out of sight.

@@ -56,6 +56,7 @@ function parseQuery(written) {
     const part = left.pop();
     if (part.split('"').length === 2) refuse("A quotation mark is not closed.");
     if (part.trim() === "-") refuse("Put the minus right before its word, as in: bag -tea");
+    if (/^(and|or|not)$/i.test(part)) refuse(`Write ${part.toUpperCase()} in capitals, or "${part}" in quotes for the word.`);
     const inner = part.replaceAll('"', ""), plain = plainOf(inner.replace(/^\*|\*$/g, ""));
     if (inner === part && (OTHER_OPERATORS.includes(part) || MARK.test(plain.replace(WORD_MARKS, "")))) {
       refuse(`${part} is not understood. Use AND, OR, NOT or -word, or "${part}" to find just that.`);
