@@ -138,6 +138,8 @@ class StoredAnswers:
 
 def with_further_entities(population: Population) -> Population:
     """The monitor's posts.csv with a row for each entity that a post counts for, as in the monitor."""
+    if population.is_target_given or not any(population.entities):
+        return population
     posts, files = population.posts, files_of(population.posts)
     further = [FURTHER_ENTITY.findall(cell) for cell in population.other_entities or [""] * len(posts)]
     source = np.repeat(np.arange(len(posts)), [1 + len(each) for each in further])

@@ -106,11 +106,10 @@ def estimate_shares_files(
         if topic_column:
             cells(population.posts, topic_column, "--topic-column")
         cautions = []
-        if any(population.entities) and not population.is_target_given:
-            if all(sheet.has_targets for sheet in sheets):
-                population = with_further_entities(population)
-            elif any(population.other_entities):
-                cautions.append("The audit names no targets, so each post counts only for its first entity.")
+        if all(sheet.has_targets for sheet in sheets):
+            population = with_further_entities(population)
+        elif any(population.other_entities) and not population.is_target_given:
+            cautions.append("The audit names no targets, so each post counts only for its first entity.")
         stored = StoredAnswers(population) if population.has_answers and not is_model_named else None
         stored = stored if stored and stored.are_as_asked(lang) else None
         label_set = (stored or predictor).label_set
@@ -161,7 +160,9 @@ def draw_audit_files(
     conditions = read_conditions(where)
     wanted = [*_listed(by), *(each.column for each in conditions)]
     with table_writer(output, options.protected(paths)) as writer:
-        population = Population.read(read_posts(paths, options), wanted, timezone, target)
+        population = with_further_entities(
+            Population.read(read_posts(paths, options), wanted, timezone, target)
+        )
         sheet = draw_sheet(population, size, seed, conditions, _listed(by), predictor or Predictor())
         writer.write(sheet)
     if any(population.targets):
