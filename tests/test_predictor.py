@@ -90,7 +90,7 @@ def test_a_rare_languages_posts_are_left_to_the_main_process(sample_of):
     texts = [*sample_of("en").texts[:200], "la comida estaba muy buena", "Das Essen war leider kalt", ""]
     predictor, alone = Predictor(), Predictor()
     with Workers(2) as workers:
-        first, second = predictor.predict_parts([(texts, None), (texts, ["comida"] * len(texts))], workers)
+        first, second = predictor.in_parts([(texts, None), (texts, ["comida"] * len(texts))], workers)
     assert {"es", "en"} & predictor._models._models.keys() == {"es"}
     assert first.languages[-3:] == ["es", "xx", ""]
     for found, targets in ((first, None), (second, ["comida"])):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = {
+    "tweetsent": "tweetsent",
     "tweetsent_core": "tweetsent_core",
     "plugins/tweetsent_plugins": "tweetsent_plugins",
     "resources": "tweetsent_resources",

@@ -12,7 +12,7 @@ from .io.options import ReadOptions as ReadOptions
 from .learning.bootstrapping import Bootstrapped as Bootstrapped
 from .model.metrics import Evaluation as Evaluation
 from .model.model import Model as Model, TrainedModel as TrainedModel
-from .model.results import Explanation as Explanation, Predictions as Predictions
+from .model.results import Explanation as Explanation, Prediction as Prediction, Predictions as Predictions
 from .model_choice import load_model as load_model
 from .predictor import Predictor as Predictor, explain as explain, predict as predict
 from .recipe import Recipe as Recipe, load_recipe as load_recipe

@@ -1,13 +1,23 @@
-"""Turns what callers hold (lists, pandas Series, escaped text) into plain strings."""
+"""Tells one post from many, and turns what callers hold (lists, Series, escaped text) into strings."""
 
 import html
+import io
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from numbers import Number
+from pathlib import Path
 from typing import Any
 
 from tweetsent_core.errors import UsageError
 
+Post = str | Mapping[str, Any] | float | None
+"""A text, a record such as a tweet's JSON object, or a missing value."""
+Files = Iterable[str | Path]
+Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
+"""Changes to a recipe: values by dotted key, or strings of the form `key=value`."""
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx", ".gz")
 ENTITY = re.compile(r"&#?\w{1,32};")
 
 
@@ -40,11 +50,55 @@ def as_texts(values: Iterable[object]) -> list[str]:
     return [cell if type(cell) is str and cell.isascii() else as_text(cell) for cell in cells_of(values)]
 
 
-def cells_of(values: Iterable[object]) -> Iterable[object]:
-    is_column = isinstance(values, Iterable) and len(getattr(values, "shape", [0])) == 1
-    if not is_column or isinstance(values, str | bytes | Mapping):
-        raise UsageError(f"Expected a list or a Series of posts, not a {type(values).__name__}.")
-    return values.to_pylist() if hasattr(values, "to_pylist") else values
+def cells_of(values: Any) -> Iterable[object]:
+    if not is_column(values):
+        raise UsageError(f"Expected a list or a Series of posts, not {described(values)}")
+    cells: Iterable[object] = values.to_pylist() if hasattr(values, "to_pylist") else values
+    return cells
+
+
+def is_column(value: object) -> bool:
+    """Whether it holds values in an order, as a list, a Series, an array or a generator does."""
+    if type(value) is list:
+        return True
+    is_flat = isinstance(value, Iterable) and len(getattr(value, "shape", [0])) == 1
+    return is_flat and not isinstance(value, str | bytes | Mapping | set | frozenset | io.BufferedIOBase)
+
+
+def is_one_post(value: object) -> bool:
+    """False for a column of posts. Anything else is refused."""
+    if is_column(value):
+        return False
+    if isinstance(value, str) and value.endswith(TABLE_ENDINGS) and os.path.isfile(value):  # noqa: PTH113 (it never raises)
+        raise UsageError(f"Expected posts, not {described(Path(value))} If it is a post, put it in a list.")
+    if isinstance(value, str | Mapping | Number) or hasattr(value, "as_py") or _is_missing(value):
+        return True
+    raise UsageError(f"Expected a post, or a list or a Series of posts, not {described(value)}")
+
+
+def one_post(value: object) -> object:
+    if not is_one_post(value):
+        raise UsageError(f"Expected one post, not {described(value)}")
+    return value
+
+
+def index_of(posts: object) -> Any:
+    """The pandas index of a Series or of its predictions, or None. A list's `index` is a method."""
+    index = getattr(posts, "index", None)
+    return None if callable(index) else index
+
+
+def described(value: object) -> str:
+    """The end of a message about a wrong value: what it is, and what may have been meant."""
+    if isinstance(value, os.PathLike):
+        return f"the path {value}. Files are read by the functions whose names end in _files."
+    if isinstance(value, bytes):
+        return "bytes. Decode them first."
+    if value is None or isinstance(value, str | Number):
+        return f"{value!r:.60}."
+    name = type(value).__name__
+    advice = ' Give one column, as in frame["text"].' if len(getattr(value, "shape", ())) == 2 else ""
+    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}.{advice}"
 
 
 def unescaped(text: str) -> str:
@@ -61,9 +115,9 @@ def as_text(value: Any) -> str:
     """Missing values (None, NaN, pandas' and Arrow's) become the empty string."""
     if type(value) is not str:
         value = value.as_py() if hasattr(value, "as_py") else value
-        if isinstance(value, bytes):
-            raise UsageError("Posts must be text, not bytes. Decode them first.")
-        if value is None or type(value).__name__ == "NAType" or value != value:
+        if isinstance(value, bytes | os.PathLike):
+            raise UsageError(f"Posts must be text, not {described(value)}")
+        if _is_missing(value):
             return ""
     text = str(value)
     try:
@@ -71,3 +125,9 @@ def as_text(value: Any) -> str:
     except UnicodeEncodeError:  # half of an emoji, which no file or Arrow array can hold
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
+
+
+def _is_missing(value: object) -> bool:
+    # An array is not hashable, and its comparison with itself is no single truth.
+    is_nan = isinstance(value, Hashable) and (type(value).__name__ == "NAType" or value != value)
+    return value is None or is_nan

@@ -34,7 +34,7 @@ class LabelSet(tuple[str, ...]):
         """Any two of the sentiment labels still give all three columns."""
         if set(classes) <= set(LABELS):
             return LABELS
-        keys = {_key(name).lower() for name in classes} - {""}
+        keys = {label_key(name).lower() for name in classes} - {""}
         if not len(keys) == len(classes) <= MOST_LABELS:
             raise UsageError(
                 f"classes: give at most {MOST_LABELS} names, which differ in more than letter case."
@@ -84,17 +84,17 @@ class LabelReader:
         own = {
             key: name
             for name in label_set
-            for key in (_key(name), _key(name.capitalize()), _key(name.lower()))
+            for key in (label_key(name), label_key(name.capitalize()), label_key(name.lower()))
         }
         self._spellings = {key: label_set.index(label) for key, label in {**spellings, **own}.items()}
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
         self._given = {}
         for value, label in (mapping or {}).items():
-            if _key(label) not in usual:
+            if label_key(label) not in usual:
                 raise UsageError(
                     f"--labels maps '{value}' to '{label}'. Use one of: {', '.join(label_set)}, missing."
                 )
-            self._given[_key(str(value)).lower()] = usual[_key(label)]
+            self._given[label_key(str(value)).lower()] = usual[label_key(label)]
         if NONE in self._given:
             self._given[PYTHON_NONE] = self._given[NONE]
         self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self._given
@@ -102,7 +102,7 @@ class LabelReader:
 
     def read(self, cells: Sequence[str]) -> Ints:
         """The numbers hold only if `finish` then passes."""
-        keys = {cell: _key(cell) for cell in set(cells)}
+        keys = {cell: label_key(cell) for cell in set(cells)}
         for row, cell in enumerate(cells, self._rows):
             self._first_rows.setdefault(keys[cell], row)
         self._rows += len(cells)
@@ -136,7 +136,7 @@ class LabelReader:
 
     def knows(self, cells: Iterable[str]) -> bool:
         """Whether at least half of the cells that say anything are clearly labels."""
-        keys = [key for key in map(_key, cells) if self._known.get(key) != UNLABELLED]
+        keys = [key for key in map(label_key, cells) if self._known.get(key) != UNLABELLED]
         clear = self._known.keys() - self._doubtful(set(keys))
         return 2 * sum(key in clear for key in keys) >= len(keys) > 0
 
@@ -185,7 +185,8 @@ def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
     return result
 
 
-def _key(value: str) -> str:
+def label_key(value: str) -> str:
+    """One spelling for labels that differ only in letter case, spaces or how a number is written."""
     if value.strip() == PYTHON_NONE:
         return PYTHON_NONE
     text = unicodedata.normalize("NFKC", value).strip().lower().replace("−", "-")

@@ -1,27 +1,41 @@
 """Which model reads which language: the ones given, and else a recipe or each pack's shipped model."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.inputs import Files, Overrides
+from tweetsent_core.kept import watched
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, read_model
-from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
+from tweetsent_core.packs.folder import (
+    SHIPPED,
+    SHIPPED_MODEL,
+    pack_folder,
+    shipped_file,
+)
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
-
-if TYPE_CHECKING:
-    from tweetsent_core.recipe import Overrides
 
 RULES = "rules"
 ModelSource = str | Path | Model | Sequence[str | Path | Model] | None
 
 
 def load_model(path: str | Path) -> TrainedModel:
-    return read_model(Path(path))
+    """Open a model that `train` or `bootstrap` saved. Opening one never runs code from it.
+
+    Args:
+        path: A .tweetsent file, or a results folder that holds one.
+
+    Example:
+        >>> tweetsent.Predictor().model_for("en").save("my.tweetsent")
+        >>> tweetsent.load_model("my.tweetsent").predict("so good").label
+        'positive'
+    """
+    return read_model(Path(path, SHIPPED_MODEL) if os.path.isdir(path) else Path(path))  # noqa: PTH112
 
 
 def shipped_model(lang: str) -> TrainedModel:
@@ -29,11 +43,12 @@ def shipped_model(lang: str) -> TrainedModel:
 
 
 class ModelChoice:
-    """It takes `Predictor`'s arguments, and loads each language's model when that is first needed."""
+    """Takes `Predictor`'s arguments, and loads each language's model when that is first needed.
 
-    def __init__(
-        self, lang: str, model: ModelSource, word_files: Iterable[str | Path], overrides: "Overrides"
-    ) -> None:
+    `languages` are those that have a model. Those in `catch_all` also take posts in languages with no pack.
+    """
+
+    def __init__(self, lang: str, model: ModelSource, word_files: Files, overrides: Overrides) -> None:
         self._own_words = read_own_words(word_files) if word_files else None
         given, general = _sort_models(model, lang)
         self._models = {code: self._with_own_words(each) for code, each in given.items()}
@@ -42,7 +57,7 @@ class ModelChoice:
             from tweetsent_core.recipe import recipe_language
 
             lang = recipe_language(self._recipe, lang)
-        self._overrides = _reusable(overrides)
+        self._overrides = overrides
         if self._overrides and self._recipe is None:
             raise UsageError(
                 "--set changes a recipe, and a trained model is fixed. Add --model rules, or train again."
@@ -57,9 +72,9 @@ class ModelChoice:
         self.packless = [tables[code] for code in given if code not in installed]
         # With no word frequencies, a model's language can't be told from the others that have no pack.
         self.catch_all = [code for code in given if not (tables[code].wordfreq or tables[code].words)]
-        self.readers = list(dict.fromkeys([*given, *(installed if general else ())]))
-        self.lang = self.readers[0] if len(given) == 1 and self.catch_all == self.readers else lang
-        # A wrong name is refused now, not at the first post.
+        self.languages = list(dict.fromkeys([*given, *(installed if general else ())]))
+        self.lang = self.languages[0] if len(given) == 1 and self.catch_all == self.languages else lang
+        # One model is loaded now, so that a wrong name or override is refused before the first post.
         if self._recipe is not None:
             for code in [code for code in (installed if lang == AUTO else [lang]) if code not in given][:1]:
                 if isinstance(self[code], BlendedModel):
@@ -77,12 +92,10 @@ class ModelChoice:
         return any(model.uses_all_cores for model in self._models.values())
 
     def load(self, lang: str) -> Model:
-        if self._recipe is None and (pack_folder(lang) / SHIPPED_MODEL).exists():
+        if self._recipe is None and watched(pack_folder(lang) / SHIPPED_MODEL).exists():
             return shipped_model(lang)
-        from tweetsent_core.recipe import (
-            load_recipe,
-            untrained_model,
-        )  # a trained model starts sooner without
+        # Imported here, because a trained model starts sooner without it.
+        from tweetsent_core.recipe import load_recipe, untrained_model
 
         recipe = load_recipe(self._recipe or RULES, lang, self._overrides)
         if recipe.classify is not None:
@@ -102,10 +115,10 @@ def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str 
     models: dict[str, Model] = {}
     general = []
     for each in listed:
-        if not (isinstance(each, Model) or _is_model_file(each)):
+        if not (isinstance(each, Model) or model_file(each)):
             general.append(each)
             continue
-        model = each if isinstance(each, Model) else _open_model(str(each))
+        model = each if isinstance(each, Model) else load_model(each)
         if lang not in (AUTO, model.lang):
             raise UsageError(
                 f"The model is for '{model.lang}', not '{lang}'. Leave --lang out, or use another model."
@@ -120,25 +133,14 @@ def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str 
     return models, general[0] if general else None
 
 
-def _reusable(overrides: "Overrides") -> list[tuple[str, Any]]:
-    if not overrides:
-        return []
-    from tweetsent_core.recipe import override_pairs
-
-    return override_pairs(overrides)
-
-
-def _is_model_file(model: str | Path) -> bool:
-    if model == SHIPPED or Path(model).suffix.lower() in (".yaml", ".yml"):
-        return False
-    return isinstance(model, Path) or model not in registry().names("recipe")
-
-
-def _open_model(name: str) -> TrainedModel:
-    path = Path(name)
-    if path.is_dir():
+def model_file(model: str | Path) -> Path | None:
+    """The file that `model` names, unless it stands for the shipped models or a recipe."""
+    path, names = Path(model), [SHIPPED, *registry().names("recipe")]
+    if model in names or path.suffix.lower() in (".yaml", ".yml"):
+        return None
+    if os.path.isdir(path):  # noqa: PTH112 (it never raises)
         path /= SHIPPED_MODEL
-    if not path.exists():
-        hint = "" if path.suffix else f" {choices(name, [SHIPPED, *registry().names('recipe')])}"
+    if not os.path.exists(path):  # noqa: PTH110
+        hint = "" if path.suffix else f" {choices(str(model), names)}"
         raise InputError(f"There is no model file {path}.{hint}")
-    return read_model(path)
+    return path

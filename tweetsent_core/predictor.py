@@ -1,16 +1,17 @@
 """Labels posts with the rules, a shipped model or a model file, in one language or whichever each is in."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import compress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, overload
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import Files, Overrides, Post, index_of, is_one_post, one_post
+from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
-from tweetsent_core.model.results import Explanation, Predictions
+from tweetsent_core.model.results import Explanation, Prediction, Predictions
 from tweetsent_core.model.targets import (
     Targeter,
     Targets,
@@ -23,46 +24,49 @@ from tweetsent_core.model.targets import (
 from tweetsent_core.model_choice import ModelChoice, ModelSource
 from tweetsent_core.packs.folder import pack_folder, read_settings
 from tweetsent_core.packs.tables import Tables
+from tweetsent_core.per_language import Part, PerLanguage, Task
 from tweetsent_core.progress import log
+from tweetsent_core.public import public
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import Detector, Group, fit_languages, in_other_scripts, words_to_read
 from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 from tweetsent_core.text.vocabulary import SplitTexts
+from tweetsent_core.views import Shown
 
-if TYPE_CHECKING:
-    from tweetsent_core.recipe import Overrides
-    from tweetsent_core.workers import Workers
-
-Part = tuple[Sequence[str], Targets | None]
-"""Some posts and their targets."""
+ONE_TARGET = str, Target
 
 
-class _Task(NamedTuple):
-    """The posts of one language, in these rows of a part."""
+@public
+class Predictor(PerLanguage[Predictions], Shown):
+    """Label posts with the model for each one's language, which is loaded when it is first needed.
 
-    code: str
-    rows: Sequence[int]
-    texts: Sequence[str]
-    targets: list[Target] | None
-    must_name: bool
+    Unlike `predict`, it doesn't look for changes to the files that it has loaded.
 
+    Args:
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        model: None for each pack's shipped model (its rules, if it has none), a recipe that needs no training
+            such as "rules" or "accurate", a model file, a model, or a list with one for each language.
+        word_files: Files of your own words, which overrule the model.
+        overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.
+        targeter: The plugin that turns a model toward a target. By default, the one that suits the model.
 
-class Predictor:
-    """Keep one for many calls: it loads each language's model when first needed, and caches what it reads.
+    Attributes:
+        lang: The language that every post is read in, or "auto".
+        label_set: The labels that it chooses between.
 
-    `model` is None for each pack's shipped model (its rules, if it has none), the name or file of a recipe
-    that needs no training such as "rules", a model file, a model, or a list with one for each language.
-    A post whose words none of them reads gets no answer.
-    `targeter` is how a model is turned toward a target; by default, the way that suits the model.
+    Example:
+        >>> rules = tweetsent.Predictor("en", "rules")
+        >>> rules.predict(["not bad at all", "not good"]).labels
+        ['positive', 'negative']
     """
 
     def __init__(
         self,
         lang: str = AUTO,
         model: ModelSource | ModelChoice = None,
-        word_files: Iterable[str | Path] = (),
-        overrides: "Overrides" = (),
+        word_files: Files = (),
+        overrides: Overrides = (),
         targeter: str | Targeter | None = None,
     ) -> None:
         self._models = (
@@ -75,106 +79,126 @@ class Predictor:
             raise UsageError("That targeter needs the sentiment labels. Leave --targeter out.")
 
     def __getstate__(self) -> dict[str, Any]:
+        # Workers recognise a predictor by its pickle, which must not change once posts have been split.
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
-    def predict(self, texts: Iterable[object], targets: Targets | None = None) -> Predictions:
-        """Takes a list, a Series or an Arrow array, of texts or of records. None and NaN are empty posts.
+    @overload
+    def predict(self, texts: Post, targets: Targets | None = None) -> Prediction: ...  # type: ignore[overload-overlap]
+    @overload
+    def predict(self, texts: Iterable[object], targets: Targets | None = None) -> Predictions: ...
+    @public
+    def predict(self, texts: Any, targets: Targets | None = None) -> Prediction | Predictions:
+        """Label one post, or many. A post whose words no model reads gets no answer.
 
-        `targets` is a column with each post's target: a post that doesn't name its own is read whole.
-        Or it is one target, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no answer.
+        Args:
+            texts: A post, or a list, Series or Arrow array of posts. None and NaN are empty posts.
+            targets: One target for all posts, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets
+                no answer. Or each post's own target: a post that doesn't name it is read whole.
+
+        Example:
+            >>> tweetsent.Predictor().predict("me encanta este hotel").label
+            'positive'
         """
-        posts = checked_texts(texts)
-        if len(posts) <= POSTS_PER_BATCH:
-            return self._finished(*self._begun((posts, targets)))
-        found = Predictions.empty(len(posts), self.label_set, has_targets=targets is not None)
-        column = (
-            None if targets is None or isinstance(targets, str | Target) else each_target(targets, len(posts))
-        )
-        for start in range(0, len(posts), POSTS_PER_BATCH):
-            part = slice(start, start + POSTS_PER_BATCH)
-            begun = self._begun((posts[part], column[part] if column else targets))
-            found.put(range(len(posts))[part], self._finished(*begun))
+        if is_one_post(texts):
+            return self._whole([post_text(texts)], targets)[0]
+        found = self._whole(checked_texts(texts), targets)
+        found.index = index_of(texts)
         return found
 
-    def expect(self, paths: Sequence[str | Path], workers: "Workers") -> None:
-        """If these files are large, the workers start to load what `predict_parts` will need."""
-        if not self.uses_all_cores:
-            workers.expect(paths, partial(Predictor.predict, texts=[""]), self)
-
-    def predict_parts(self, parts: Iterable[Part], workers: "Workers") -> Iterator[Predictions]:
-        """`predict` for each part, in order."""
-        for begun in workers.map(Predictor._begun, self, parts, self.uses_all_cores):
-            yield self._finished(*begun)
-
+    @public
     def explain(self, text: object, target: str | None = None) -> Explanation:
-        post = post_text(text)
+        """Show why a post gets its label.
+
+        Args:
+            text: One post.
+            target: A name, or "NAME=alias,alias", to explain the sentiment toward.
+
+        Example:
+            >>> [word.text for word in tweetsent.Predictor("en").explain("a lovely crew").words]
+            ['lovely']
+        """
+        post = post_text(one_post(text))
         ((code, _, has_model),) = self._groups([post])
-        unread = self._unread(self.model_for(code), self._detector.split([post])) if has_model else {0: code}
+        unread = self._unread(self._models[code], self._detector.split([post])) if has_model else {0: code}
         if unread:
             return Explanation(post, unread[0], "", {}, [], 0.0)
-        model = self.model_for(code)
+        model = self._models[code]
         if target is None:
             return model.explain(post)
-        return explain_toward(model, self.targeter_for(model), post, *read_targets(target))
+        return explain_toward(model, self._targeter or default_targeter(model), post, *read_targets(target))
 
     def named(self, texts: Sequence[str], targets: Sequence[Target]) -> list[list[int]]:
-        """For each post, the numbers of the targets that it names, in the order in which it does."""
+        """List, for each post, the places in `targets` of those that it names, in its own order.
+
+        Args:
+            texts: The posts.
+            targets: The names to look for.
+        """
         found: list[list[int]] = [[] for _ in texts]
         for code, rows, has_model in self._groups(texts):
-            find = MentionFinder(
-                self.model_for(code).analyzer.language if has_model else Language(Tables(code))
-            )
+            language = self._models[code].analyzer.language if has_model else Language(Tables(code))
+            find = MentionFinder(language)
             for row in rows:
                 found[row] = list(dict.fromkeys(each.target for each in find(composed(texts[row]), targets)))
         return found
 
-    def targeter_for(self, model: Model) -> Targeter:
-        return self._targeter or default_targeter(model)
-
+    @public
     def model_for(self, lang: str) -> Model:
+        """Return the model that reads a language.
+
+        Args:
+            lang: The language's code.
+        """
         return self._models[lang]
 
     @property
     def uses_all_cores(self) -> bool:
+        """Tell whether a loaded model has threads of its own."""
         return self._models.uses_all_cores
 
-    def _begun(self, part: Part) -> tuple[Predictions, list[_Task]]:
-        """Leaves the few posts of a rare language, so that not every worker loads its model for them."""
-        texts, targets = part
-        each = None if targets is None else each_target(targets, len(texts))
-        must_name = isinstance(targets, str | Target)
-        if self.lang != AUTO:
-            return self._answer(_Task(self.lang, range(len(texts)), texts, each, must_name)), []
-        groups = self._groups(posts := self._detector.split(texts))
-        if len(groups) == 1 and groups[0].has_model:
-            return self._answer(_Task(groups[0].code, groups[0].rows, posts, each, must_name)), []
-        found, left = Predictions.empty(len(posts), self.label_set, has_targets=each is not None), []
-        for group in groups:
-            code, rows, has_model = group
-            if not has_model:
-                for row in rows:
-                    found.languages[row] = code
-                continue
-            task = _Task(code, rows, posts.taken(rows), each and [each[row] for row in rows], must_name)
-            if group.is_rare_among(len(posts)):
-                left.append(task)
-            else:
-                found.put(rows, self._answer(task))
-        return found, left
+    def _headline(self) -> str:
+        languages = self._models.languages if self.lang == AUTO else [self.lang]
+        return f"labels posts in {', '.join(languages)} as {', '.join(self.label_set)}"
 
-    def _finished(self, found: Predictions, left: list[_Task]) -> Predictions:
-        for task in left:
-            found.put(task.rows, self._answer(task))
+    def _whole(self, posts: Sequence[str], targets: Targets | None) -> Predictions:
+        if len(posts) <= POSTS_PER_BATCH:
+            return self._finished(*self._planned((posts, targets)))
+        found = Predictions.empty(len(posts), self.label_set, has_targets=targets is not None)
+        column = (
+            None if targets is None or isinstance(targets, ONE_TARGET) else each_target(targets, len(posts))
+        )
+        for start in range(0, len(posts), POSTS_PER_BATCH):
+            part = slice(start, start + POSTS_PER_BATCH)
+            found.put(range(len(posts))[part], self._whole(posts[part], column[part] if column else targets))
         return found
 
-    def _answer(self, task: _Task) -> Predictions:
-        model, posts = self._models[task.code], self._detector.split(task.texts)
+    def _planned(self, part: Part) -> tuple[Predictions, list[Task]]:
+        posts, targets = self._detector.split(part[0]), part[1]
+        each = None if targets is None else each_target(targets, len(posts))
+        must_name, groups = isinstance(targets, ONE_TARGET), self._groups(posts)
+        if len(groups) == 1 and groups[0].has_model:
+            return self._answer(Task(groups[0], posts, each, must_name)), []
+        found, tasks = Predictions.empty(len(posts), self.label_set, has_targets=each is not None), []
+        for group in groups:
+            if group.has_model:
+                own_targets = each and [each[row] for row in group.rows]
+                tasks.append(Task(group, posts.taken(group.rows), own_targets, must_name))
+            else:
+                for row in group.rows:
+                    found.languages[row] = group.code
+        return found, tasks
+
+    def _fill(self, found: Predictions, task: Task) -> None:
+        found.put(task.group.rows, self._answer(task))
+
+    def _answer(self, task: Task) -> Predictions:
+        model, posts = self._models[task.group.code], self._detector.split(task.texts)
         if not (unread := self._unread(model, posts)):
-            return self._read(model, task._replace(texts=posts))
+            return self._read(model, posts, task.targets, task.must_name)
         rows = [row for row in range(len(posts)) if row not in unread]
         found = Predictions.empty(len(posts), self.label_set, has_targets=task.targets is not None)
         targets = task.targets and [task.targets[row] for row in rows]
-        found.put(rows, self._read(model, task._replace(texts=posts.taken(rows), targets=targets)))
+        found.put(rows, self._read(model, posts.taken(rows), targets, task.must_name))
         for row, code in unread.items():
             found.languages[row] = code
         return found
@@ -190,7 +214,8 @@ class Predictor:
             reads_words = type(model) is not Model or bool(model.analyzer.language.table("lexicon"))
         rows: Sequence[int] = range(len(posts))
         if reads_words:
-            # Detection has seen to scripts. A model without word lists, or with an encoder, may know any.
+            # With "auto", detection has already set aside posts in other scripts.
+            # A model with no word lists, or a trained encoder, may know any script.
             knows_any = not (tables.wordfreq or tables.lexicon) or (model.uses_all_cores and not is_blend)
             if self.lang == AUTO or knows_any or not (rows := in_other_scripts(posts, tables.scripts)):
                 return {}
@@ -201,44 +226,106 @@ class Predictor:
             words = dict(compress(words.items(), ~fits))
         return dict.fromkeys(words, ANY_LANGUAGE if reads_words else model.lang)
 
-    def _read(self, model: Model, task: _Task) -> Predictions:
-        if task.targets is not None:
-            return predict_toward(model, self.targeter_for(model), task.texts, task.targets, task.must_name)
+    def _read(
+        self, model: Model, posts: SplitTexts, targets: list[Target] | None, must_name: bool
+    ) -> Predictions:
+        if targets is not None:
+            return predict_toward(model, self._targeter or default_targeter(model), posts, targets, must_name)
         if not self._has_warned and learned_targeter(model):
             self._has_warned = True
             log.warning("This model learned sentiment toward a target. Give --target or --target-column.")
-        return model.predict(task.texts)
+        return model.answers(posts)
 
     def _groups(self, posts: Sequence[str]) -> list[Group]:
         if self.lang != AUTO:
             return [Group(self.lang, range(len(posts)), True)]
-        return self._detector.groups(posts, self._models.readers, self._models.catch_all)
+        return self._detector.groups(posts, self._models.languages, self._models.catch_all)
 
     @cached_property
     def _detector(self) -> Detector:
         return Detector(packless=self._models.packless)
 
 
+@overload
+def predict(  # type: ignore[overload-overlap]
+    texts: Post,
+    lang: str = AUTO,
+    model: ModelSource = None,
+    word_files: Files = (),
+    overrides: Overrides = (),
+    *,
+    targets: Targets | None = None,
+) -> Prediction: ...
+@overload
 def predict(
     texts: Iterable[object],
     lang: str = AUTO,
     model: ModelSource = None,
-    word_files: Iterable[str | Path] = (),
-    overrides: "Overrides" = (),
+    word_files: Files = (),
+    overrides: Overrides = (),
     *,
     targets: Targets | None = None,
-) -> Predictions:
-    """For many calls, make one `Predictor`."""
-    return Predictor(lang, model, word_files, overrides).predict(texts, targets)
+) -> Predictions: ...
+def predict(
+    texts: Any,
+    lang: str = AUTO,
+    model: ModelSource = None,
+    word_files: Files = (),
+    overrides: Overrides = (),
+    *,
+    targets: Targets | None = None,
+) -> Prediction | Predictions:
+    """Label one post, or many, as negative, neutral or positive, or with a model's own classes.
+
+    Models stay loaded between calls, until a file that they were read from changes.
+
+    Args:
+        texts: A post, or a list, Series or Arrow array of posts. None and NaN are empty posts.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
+        word_files: Files of your own words, which overrule the model.
+        overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.
+        targets: One target for all posts, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no
+            answer. Or each post's own target: a post that doesn't name it is read whole.
+
+    Returns:
+        A `Prediction` for one post, and `Predictions` for many.
+
+    Example:
+        >>> tweetsent.predict("What a great flight").label
+        'positive'
+        >>> tweetsent.predict(["I love it", "odio este hotel"]).labels
+        ['positive', 'negative']
+    """
+    choice = lang, model, word_files, overrides
+    found: Prediction | Predictions = with_kept(Predictor, choice, lambda kept: kept.predict(texts, targets))
+    return found
 
 
 def explain(
     text: object,
     lang: str = AUTO,
     model: ModelSource = None,
-    word_files: Iterable[str | Path] = (),
-    overrides: "Overrides" = (),
+    word_files: Files = (),
+    overrides: Overrides = (),
     *,
     target: str | None = None,
 ) -> Explanation:
-    return Predictor(lang, model, word_files, overrides).explain(text, target)
+    """Show why a post gets its label: each sentiment word, the rules that changed it, and a model's weights.
+
+    Args:
+        text: One post.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
+        word_files: Files of your own words, which overrule the model.
+        overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.
+        target: A name, or "NAME=alias,alias", to explain the sentiment toward.
+
+    Example:
+        >>> why = tweetsent.explain("not good", "en", "rules")
+        >>> why.label, why.words[0].text, why.words[0].score < 0
+        ('negative', 'good', True)
+    """
+    choice = lang, model, word_files, overrides
+    found: Explanation = with_kept(Predictor, choice, lambda kept: kept.explain(text, target))
+    return found

@@ -95,14 +95,14 @@ class SentimentComponent:
         return [f"words-{number}.txt" for number in range(len(self.word_files))]
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        answers = self._opened().predict([doc.text for doc in docs])
-        rows = zip(docs, answers.labels, answers.probabilities.tolist(), answers.languages, strict=True)
-        for doc, label, shares, lang in rows:
-            by_label = label and dict(zip(answers.label_set, shares, strict=True))
-            for ending, value in zip(ENDINGS, (label, by_label, lang), strict=True):
+        for doc, answer in zip(docs, self._opened().predict([doc.text for doc in docs]), strict=True):
+            values = answer.label, answer.probabilities, answer.language
+            for ending, value in zip(ENDINGS, values, strict=True):
                 doc._.set(self.attribute + ending, value or None)
             if self.spans_key:
-                doc.spans[self.spans_key] = self._sentiment_words(doc, lang) if label else []
+                doc.spans[self.spans_key] = (
+                    self._sentiment_words(doc, answer.language) if answer.label else []
+                )
 
     def _sentiment_words(self, doc: Doc, lang: str) -> list[Any]:
         from tweetsent_core.model.evidence import sentiment_marks
@@ -122,12 +122,13 @@ class SentimentComponent:
         return self._predictor or self._open(self.model, [Path(file) for file in self.word_files])
 
     def _open(self, model: str | Path | None, word_files: Sequence[Path]) -> "Predictor":
+        from tweetsent_core.model_choice import model_file
         from tweetsent_core.predictor import Predictor
 
         predictor = Predictor(self.lang, model, word_files)
         files = dict(zip(self._saved_word_files, word_files, strict=True))
-        if model_file := _model_file(model):
-            files[SAVED_MODEL] = model_file
+        if model and (file := model_file(model)):
+            files[SAVED_MODEL] = file
         self._predictor, self._copies = predictor, {name: file.read_bytes() for name, file in files.items()}
         return predictor
 
@@ -145,19 +146,6 @@ def _places_in(typed: str, repaired: str) -> Sequence[int]:
         for n in range(last - first)
     ]
     return [*places, len(typed)]
-
-
-def _model_file(model: str | Path | None) -> Path | None:
-    """The file behind `model`, unless it stands for a shipped model or a recipe."""
-    from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL
-    from tweetsent_core.registry import registry
-
-    if model is None or model in (SHIPPED, *registry().names("recipe")):
-        return None
-    path = Path(model)
-    if path.suffix.lower() in (".yaml", ".yml"):
-        return None
-    return path / SHIPPED_MODEL if path.is_dir() else path
 
 
 def _register_extensions(attribute: str) -> None:

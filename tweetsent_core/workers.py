@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, missing_extra
+from tweetsent_core.public import keeping_options
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -63,8 +64,8 @@ def _call(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
     """Runs in a worker, which keeps the shared object, and so its warm caches, between shards."""
     with _unpacking:
         shared = _unpacked(parcel)
-    # The other workers have the other cores.
-    with limited_to(1):
+    # The other workers have the other cores, and the main process words the errors for its caller.
+    with limited_to(1), keeping_options():
         return function(shared, item)
 
 

@@ -54,7 +54,7 @@ def test_what_cannot_be_learned_from_says_why(english, sample_of):
         train(["a", "b"], ["pos"], "en")
     with pytest.raises(UsageError, match="learns nothing"):
         train(["a", "b"], ["pos", "neg"], "en", "rules")
-    with pytest.raises(UsageError, match="Choose with --lang"):
+    with pytest.raises(UsageError, match="Choose with `lang`"):
         train(english.texts + sample_of("id").texts, english.labels + sample_of("id").labels)
 
 

@@ -105,7 +105,7 @@ def test_the_encoder_keeps_to_the_jobs_that_a_run_was_given(english, monkeypatch
         multilingual_network, "ThreadPoolExecutor", lambda size: started.append(size) or pool(size)
     )
     with Workers(jobs) as workers:
-        list(Predictor("en", "accurate").predict_parts([(english.texts[:30], None)], workers))
+        list(Predictor("en", "accurate").in_parts([(english.texts[:30], None)], workers))
     assert started == pools
 
 

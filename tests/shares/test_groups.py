@@ -74,7 +74,7 @@ def test_posts_with_no_answer_are_counted_apart(linear_model):
             for operator in ("", ">", ">=", " <= ", "<>", "==", "!==", "~=", "=~", "^=", "*=", "!!=", "! =")
         ),
         ({"by": ["brand", "Brand"]}, UsageError, "one column twice"),
-        ({"compare": ("a", "b")}, UsageError, "that --by makes"),
+        ({"compare": ("a", "b")}, UsageError, "that `by` makes"),
         ({"by": "brand", "compare": ("zuvira", "b")}, UsageError, "no group 'b'"),
         ({"by": "brand", "compare": ("zuvira", "Zuvira")}, UsageError, "twice"),
         ({"by": "week", "compare": ("2024-06-04", "2024-06-05")}, UsageError, "a week in common"),

@@ -175,7 +175,7 @@ def test_a_model_is_not_audited_by_the_labels_that_it_learned_from(save, posts, 
 def test_what_cannot_be_drawn_or_read_is_refused(run, save, drawn, posts):
     with pytest.raises(UsageError, match="too few to share among 10 groups"):
         drawn(posts, 50, by="day")
-    for cell, message in [("1E+15", "not what --draw wrote"), ("format=3", "a later tweetsent")]:
+    for cell, message in [("1E+15", "not what `draw_audit.*` wrote"), ("format=3", "a later tweetsent")]:
         with pytest.raises(InputError, match=message):
             run(posts, audit=save("audit.csv", [row | {"drawn_from": cell} for row in drawn(posts)]))
 

@@ -37,4 +37,4 @@ def test_options_that_differ_from_the_previous_runs_are_named(run, options, tmp_
         run("daily", model="rules", previous=tmp_path / "daily", **options)
     assert "previous run" not in caplog.text
     run("daily", previous=tmp_path / "daily", **options | {"themes": None})
-    assert "The previous run had another --model and --themes, so" in caplog.text
+    assert "The previous run had another `model` and `themes`, so" in caplog.text

@@ -70,7 +70,7 @@ def test_empty_and_repeated_posts_are_counted_and_not_learned_from(english, boot
         ([], "default", "no posts"),
         (["", None], "default", "0 different posts"),
         (["lovely", "awful"] * 50, "default", "2 different posts.*use predict"),
-        ([f"lovely {n}" for n in range(50)], "lexicon-em", "No post was seeded as negative.*--words"),
+        ([f"lovely {n}" for n in range(50)], "lexicon-em", "No post was seeded as negative.*`word_files`"),
         (
             [f"{w} {n}" for n in range(50) for w in ("lovely", "awful")],
             "wicaksono2014",
@@ -189,7 +189,7 @@ def test_labels_find_their_posts_after_a_spreadsheet_changed_the_text(english, t
 
 
 def test_files_in_several_languages_need_a_choice(sample_of, tmp_path):
-    with pytest.raises(UsageError, match="Choose with --lang"):
+    with pytest.raises(UsageError, match="Choose with `lang`"):
         bootstrap_files([sample_of("id").path, sample_of("es").path], tmp_path / "out")
 
 

@@ -137,7 +137,7 @@ def test_unanswered_posts_are_counted_apart_from_empty_ones(rules, tmp_path, cap
     assert counts == {"positive": 1, "unanswered": 1, "": 1}
     assert list(read_rows(tmp_path / "out.csv")[1].values())[2:] == ["", "", "", "", "xx"]
     assert "1 post in a language with no pack" in caplog.text
-    assert "--model accurate" in caplog.text
+    assert 'model="accurate"' in caplog.text
 
 
 def test_an_evaluation_says_what_got_no_answer(rules):

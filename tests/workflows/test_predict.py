@@ -74,7 +74,7 @@ def test_no_posts_give_no_predictions():
 
 
 @pytest.mark.parametrize(
-    "wrong", ["one string", pd.DataFrame({"text": ["a"]}), pa.table({"text": ["a"]}), [b"bytes"], None]
+    "wrong", [pd.DataFrame({"text": ["a"]}), pa.table({"text": ["a"]}), [b"bytes"], [["a"]]]
 )
 def test_what_is_not_a_list_of_posts_is_refused(wrong):
     with pytest.raises(UsageError):

@@ -11,6 +11,8 @@ from typing import Any
 
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import Advance, log, showing
+from tweetsent_core.public import keeping_options
+from tweetsent_core.views import Table
 
 SECONDS_BETWEEN_LINES = 5
 
@@ -27,10 +29,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], right:
     """`right` lists the columns to align on the right. Cells are never read as markup."""
     from rich import box
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Table as RichTable
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for place, header in enumerate(headers):
         table.add_column(
             Text(printable(header)), justify="right" if place in right else "left", overflow="fold"
@@ -38,6 +40,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], right:
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    for table in tables:
+        print()
+        print_table(table.headers, table.rows, table.right)
 
 
 class _Notices(logging.Handler):
@@ -51,7 +59,7 @@ def notices_and_progress(quiet: bool) -> Iterator[None]:
     log.addHandler(handler)
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     try:
-        with showing(None if quiet else _Bars() if sys.stderr.isatty() else _Lines()):
+        with keeping_options(), showing(None if quiet else _Bars() if sys.stderr.isatty() else _Lines()):
             yield
     finally:
         log.removeHandler(handler)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.kept import watched
 
 MAX_VALUES = 100_000
 MAX_DEPTH = 50
@@ -31,7 +32,7 @@ def parse_yaml(source: str | bytes, where: str) -> Any:
 
 def read_mapping(file: Path) -> dict[str, Any]:
     try:
-        data = parse_yaml(file.read_bytes(), str(file))
+        data = parse_yaml(watched(file).read_bytes(), str(file))
     except OSError as error:
         raise UsageError(f"Can't read {file}: {error.strerror}.") from None
     if not isinstance(data, dict | None):

@@ -1,28 +1,28 @@
 """Ties a model's answers back to the places in posts where their reasons were written."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from tweetsent_core.arrays import Bools, Floats, Ints
+from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.model.results import Contributions, WordScore
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.chain import CHUNK
 from tweetsent_core.text.negation import Stop, stops
 
 # A post with more tokens than this is explained by passages, since each part costs one more reading.
 MOST_WORDS_LEFT_OUT, MOST_PASSAGES, LONGEST_QUOTE = 40, 8, 70
 Mark = tuple[int, int, int]
 """A word's start and end in its post, and the sign of its score after negation."""
-LAST_SPACE = 0x3000
 
 
 def word_scores(analyzer: Analyzer, post: Batch) -> list[WordScore]:
     """The sentiment words of a batch's only post."""
     text, scored, found = post.texts[0], post.scored, []
     pieces = analyzer.trace(text)
-    for hit, (start, end) in enumerate(_scored_spans(post).tolist()):
+    starts, ends = post.spans[scored.positions, 0], post.spans[post.phrase_ends(scored.positions) - 1, 1]
+    for hit, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
         listed = score = float(scored.listed[hit])
         rules = []
         for rule, values in scored.rules:
@@ -76,59 +76,33 @@ def _quoted(text: str) -> str:
 def sentiment_marks(batch: Batch) -> list[list[Mark]]:
     """Each post's sentiment words. Two words of one hashtag have the same span, which is marked once.
 
-    Only the chunks that hold one are traced, once each.
+    Only the chunks that hold one are traced, which is several times quicker than `batch.spans`.
     """
-    analyzer, texts, scored = batch.analyzer, batch.texts, batch.scored
-    marks: list[list[Mark]] = [[] for _ in texts]
+    analyzer, scored = batch.analyzer, batch.scored
+    marks: list[list[Mark]] = [[] for _ in batch.texts]
     hits = np.argsort(scored.positions)
     if not len(hits := hits[scored.values[hits] != 0]):
         return marks
-
-    joined = " ".join(["", *texts])
-    is_space = _spaces()[
-        np.minimum(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4"), LAST_SPACE + 1)
-    ]
-    chunks, chunk_start = joined.split(), (is_space[:-1] & ~is_space[1:]).nonzero()[0] + 1
-    post_start = np.cumsum([1, *(len(text) + 1 for text in texts)])
-    post = post_start.searchsorted(chunk_start, "right") - 1
-    distinct = list(dict.fromkeys(chunks))
-    alone = analyzer(distinct)
-    size_of = dict(
-        zip(distinct, (np.diff(alone.origins[alone.ends, 1], prepend=-1) - 1).tolist(), strict=True)
-    )
-    sizes = np.fromiter(map(size_of.__getitem__, chunks), np.intp, len(chunks))
+    by_post = [list(CHUNK.finditer(text)) for text in batch.texts]
+    chunks = [chunk for post in by_post for chunk in post]
+    numbers: dict[str, int] = {}
+    numbered = [numbers.setdefault(chunk[0], len(numbers)) for chunk in chunks]
+    alone = analyzer(list(numbers))
+    sizes = (np.diff(alone.origins[alone.ends, 1], prepend=-1) - 1)[numbered]
     # Each earlier post also has its END token.
-    first_token = sizes.cumsum() - sizes + post
-    spans: dict[str, list[tuple[int, int]]] = {}
+    first_token = sizes.cumsum() - sizes + np.arange(len(by_post)).repeat(list(map(len, by_post)))
 
-    def places(tokens: Ints, side: int) -> list[int]:
+    def places(tokens: Ints, side: int) -> Iterator[int]:
         origins = batch.origins[tokens, side]
-        at = first_token.searchsorted(origins, "right") - 1
-        written = [chunks[chunk] for chunk in at.tolist()]
-        for chunk in set(written) - spans.keys():
-            spans[chunk] = [
-                (piece.start, piece.end) for piece in analyzer.chain.trace(chunk) for _ in piece.tokens
-            ]
-        within = [
-            spans[chunk][n][side]
-            for chunk, n in zip(written, (origins - first_token[at]).tolist(), strict=True)
-        ]
-        return list((chunk_start[at] - post_start[post[at]] + within).tolist())
+        holders = first_token.searchsorted(origins, "right") - 1
+        for holder, nth in zip(holders.tolist(), (origins - first_token[holders]).tolist(), strict=True):
+            pieces = [piece for piece in analyzer.chain.trace(chunks[holder][0]) for _ in piece.tokens]
+            yield chunks[holder].start() + (pieces[nth].start, pieces[nth].end)[side]
 
     first = scored.positions[hits]
     starts, ends = places(first, 0), places(batch.phrase_ends(first) - 1, 1)
     signs = np.sign(scored.values[hits]).astype(int).tolist()
-    for owner, start, end, sign in zip(scored.posts[hits].tolist(), starts, ends, signs, strict=True):
-        if not marks[owner] or start >= marks[owner][-1][1]:
-            marks[owner].append((start, end, sign))
+    for post, start, end, sign in zip(scored.posts[hits].tolist(), starts, ends, signs, strict=True):
+        if not marks[post] or start >= marks[post][-1][1]:
+            marks[post].append((start, end, sign))
     return marks
-
-
-@cache
-def _spaces() -> Bools:
-    return np.array([chr(code).isspace() for code in range(LAST_SPACE + 2)])
-
-
-def _scored_spans(batch: Batch) -> Ints:
-    first = batch.scored.positions
-    return np.column_stack([batch.spans[first, 0], batch.spans[batch.phrase_ends(first) - 1, 1]])

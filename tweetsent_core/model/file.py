@@ -15,6 +15,7 @@ import numpy as np
 from tweetsent_core.errors import InputError, PluginError, TweetsentError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import MAX_MODEL_BYTES
+from tweetsent_core.kept import watched
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier
@@ -29,6 +30,7 @@ from tweetsent_core.text.analyzer import Analyzer
 TAG = "$"
 FORMAT = "tweetsent-model"
 FORMAT_VERSION = 3
+SAMPLE_BLOCKS, BLOCK_BYTES = 16, 4096
 
 
 def encode(value: Any, files: dict[str, bytes]) -> Any:
@@ -134,8 +136,10 @@ def write_model(model: ModelParts, path: Path) -> None:
 
 
 def _packing(content: bytes) -> int:
-    """Unpacking slows every start, so it must save at least half of the space."""
-    return zipfile.ZIP_DEFLATED if 2 * len(zlib.compress(content)) < len(content) else zipfile.ZIP_STORED
+    """Unpacking slows every start, so it must save at least half of the space. A sample tells if it does."""
+    starts = range(0, len(content), max(len(content) // SAMPLE_BLOCKS, BLOCK_BYTES))
+    sample = b"".join(content[start : start + BLOCK_BYTES] for start in starts)
+    return zipfile.ZIP_DEFLATED if 2 * len(zlib.compress(sample)) < len(sample) else zipfile.ZIP_STORED
 
 
 @contextmanager
@@ -155,7 +159,7 @@ def read_about(path: Path) -> dict[str, Any]:
 @contextmanager
 def _opened(path: Path) -> Iterator["_Members"]:
     try:
-        file = path.open("rb")
+        file = watched(path).open("rb")
     except OSError as error:
         raise InputError(f"Can't open the model {path}: {error.strerror}.") from None
     try:
@@ -165,7 +169,7 @@ def _opened(path: Path) -> Iterator["_Members"]:
         raise PluginError(f"{path} needs a plugin that is not installed. {error}") from error
     except TweetsentError:
         raise
-    # The file may come from anywhere, and whatever is wrong with it means the same to its user.
+    # The file may come from anywhere, so any other failure is reported as damage.
     except Exception as error:
         raise InputError(
             f"{path} is damaged or is not a tweetsent model ({type(error).__name__}: {error}). "

@@ -11,6 +11,7 @@ from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE, UNLABELLED, LabelSet
 from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.views import Shown, Table, counted
 
 Metric = Literal[
     "accuracy", "macro_f1", "macro_recall", "f1_pn", "polarity_accuracy",
@@ -31,10 +32,10 @@ CALIBRATION_BINS = 10
 
 
 def outcomes(gold: Ints, probabilities: Floats, label_set: LabelSet = LABELS) -> Ints:
-    """One number for each post: its label, its prediction, and whether it leans positive."""
-    leans_positive = (probabilities[:, -1] >= probabilities[:, NEGATIVE]).astype(int)
+    """One number for each post: its label, its prediction, and whether positive beats negative."""
+    is_positive_ahead = (probabilities[:, -1] >= probabilities[:, NEGATIVE]).astype(int)
     said, size = label_set.most_likely(probabilities), len(label_set)
-    return np.ravel_multi_index((gold, said, leans_positive), (size, size, 2))
+    return np.ravel_multi_index((gold, said, is_positive_ahead), (size, size, 2))
 
 
 def outcome_count(label_set: LabelSet = LABELS) -> int:
@@ -107,41 +108,79 @@ def _percent(part: Floats, whole: Floats) -> Floats:
     return np.asarray(100 * part / np.maximum(whole, 1))
 
 
-def _mean(figures: Floats, actual: Floats) -> Floats:
-    return np.asarray((figures * (actual > 0)).sum(-1) / (actual > 0).sum(-1))
+def _mean(per_class: Floats, actual: Floats) -> Floats:
+    return np.asarray((per_class * (actual > 0)).sum(-1) / (actual > 0).sum(-1))
 
 
 @dataclass
-class ClassFigures:
+class ClassMetrics:
     precision: float
     recall: float
     f1: float
     posts: int
 
 
-@dataclass
-class Evaluation:
-    """Figures are percentages. Macro figures average over the classes that the gold labels have."""
+@dataclass(repr=False)
+class Evaluation(Shown):
+    """Hold the metrics of some predictions, in percent. Macro ones average over the classes that have posts.
+
+    Attributes:
+        posts: How many posts were measured.
+        left_out: How many more had no text or no label.
+        accuracy: How often the prediction is the label.
+        macro_f1: The mean of the classes' F1.
+        macro_recall: The mean of the classes' recall.
+        f1_pn: The mean F1 of the positive and negative classes. This and the next two are None for other
+            labels than the sentiment ones.
+        polarity_accuracy: Among posts that are not neutral, how often the right side is the likelier one.
+            This and `calibration_error` are None for predictions with no probabilities.
+        opinion_f1: The F1 of telling opinions from neutral posts.
+        calibration_error: The mean gap between confidence and accuracy, over ten bins of confidence.
+        classes: Each class's `precision`, `recall`, `f1` and `posts`.
+        confusion: The number of posts by label, then by prediction.
+        unanswered: Labelled posts in a language that no model read, by language. No metric includes them.
+
+    Example:
+        >>> result = tweetsent.evaluate(["pos", "neg", "neg", "neg"], ["pos", "neg", "neg", "pos"])
+        >>> result.accuracy, result.confusion["positive"]["negative"]
+        (75.0, 1)
+    """
 
     posts: int
     left_out: int
-    """Posts with no text or no label."""
     accuracy: float
     macro_f1: float
     macro_recall: float
     f1_pn: float | None
-    """The mean F1 of the positive and negative classes. This and the next two need the sentiment labels."""
     polarity_accuracy: float | None
-    """Among posts that are not neutral, how often the right side is the likelier one."""
     opinion_f1: float | None
-    """F1 of telling opinions from neutral posts."""
-    calibration_error: float
-    """The mean gap between confidence and accuracy, over ten bins of confidence."""
-    classes: dict[str, ClassFigures]
+    calibration_error: float | None
+    classes: dict[str, ClassMetrics]
     confusion: dict[str, dict[str, int]]
-    """Gold label, then prediction."""
     unanswered: dict[str, int] = field(default_factory=dict)
-    """Labelled posts in a language that no model read, by language. No figure includes them."""
+
+    def tables(self) -> list[Table]:
+        """Lay out the main metrics, those of each class, and the confusion matrix."""
+        main = {title: getattr(self, name) for name, title in TITLES.items() if "opinion" not in name}
+        main["calibration error"] = self.calibration_error
+        metrics = [(name, f"{value:.1f}") for name, value in main.items() if value is not None]
+        classes = [
+            (name, f"{each.precision:.1f}", f"{each.recall:.1f}", f"{each.f1:.1f}", each.posts)
+            for name, each in self.classes.items()
+        ]
+        confusion = [(gold, *said.values()) for gold, said in self.confusion.items()]
+        return [
+            Table(["measure", "%"], metrics, [1]),
+            Table(["class", "precision", "recall", "F1", "posts"], classes, range(1, 5)),
+            Table(["label \\ prediction", *self.confusion], confusion, range(1, len(confusion) + 1)),
+        ]
+
+    def _headline(self) -> str:
+        more = self.left_out + sum(self.unanswered.values())
+        posts = counted(self.posts, "post") + f" ({more:,} left out)" * bool(more)
+        return f"{posts}; accuracy {self.accuracy:.1f}%, macro-F1 {self.macro_f1:.1f}%"
+
+    _details = tables
 
 
 def measure(gold: Ints, predictions: Predictions) -> Evaluation:
@@ -163,22 +202,22 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
     gaps = np.bincount(bins, confidence - (gold == said))
     has_sides = labels.is_sentiment and (gold != NEUTRAL).any()
     rows = dict(zip(labels, confusion.astype(int).tolist(), strict=True))
-    figures = dict(zip(labels, np.column_stack(by_class(confusion)).tolist(), strict=True))
+    per_class = dict(zip(labels, np.column_stack(by_class(confusion)).tolist(), strict=True))
 
-    def figure(metric: Metric) -> float:
+    def percent(metric: Metric) -> float:
         return float(from_counts(metric, counts))
 
     return Evaluation(
         posts=len(gold),
         left_out=int((~usable).sum()) - unanswered.total(),
-        accuracy=figure("accuracy"),
-        macro_f1=figure("macro_f1"),
-        macro_recall=figure("macro_recall"),
-        f1_pn=figure("f1_pn") if labels.is_sentiment else None,
-        polarity_accuracy=figure("polarity_accuracy") if has_sides else None,
-        opinion_f1=figure("opinion_f1") if labels.is_sentiment else None,
+        accuracy=percent("accuracy"),
+        macro_f1=percent("macro_f1"),
+        macro_recall=percent("macro_recall"),
+        f1_pn=percent("f1_pn") if labels.is_sentiment else None,
+        polarity_accuracy=percent("polarity_accuracy") if has_sides else None,
+        opinion_f1=percent("opinion_f1") if labels.is_sentiment else None,
         calibration_error=float(100 * np.abs(gaps).sum() / len(gold)),
-        classes={name: ClassFigures(p, r, f1, sum(rows[name])) for name, (p, r, f1) in figures.items()},
+        classes={name: ClassMetrics(p, r, f1, sum(rows[name])) for name, (p, r, f1) in per_class.items()},
         confusion={name: dict(zip(labels, row, strict=True)) for name, row in rows.items()},
         unanswered=dict(unanswered),
     )

@@ -120,7 +120,7 @@ def predict_toward(
         found.put(rows[start : start + POSTS_PER_BATCH], answers)
     if not must_name:
         others = [row for row in range(len(texts)) if row not in naming]
-        found.put(others, model.predict([texts[row] for row in others]))
+        found.put(others, model.answers([texts[row] for row in others]))
     return found
 
 
@@ -130,11 +130,11 @@ def explain_toward(model: Model, targeter: Targeter, text: str, target: Target) 
     post = naming_posts(model.analyzer.language, [text], [target]).get(0)
     if post is None or not whole.prediction:
         return whole
-    answer = Predictions(targeter.probabilities(model, [post]), [model.lang], model.label_set)
+    answer = Predictions(targeter.probabilities(model, [post]), [model.lang], model.label_set)[0]
     return replace(
         whole,
-        prediction=answer.labels[0],
-        probabilities=dict(zip(model.label_set, answer.probabilities[0].tolist(), strict=True)),
+        prediction=answer.label,
+        probabilities=answer.probabilities,
         linear=targeter.contributions(model, post),
         mentions=[post.text[start:end] for start, end, _ in post.mentions],
     )

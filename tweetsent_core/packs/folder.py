@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.options import MEANINGS, Spellings
 from tweetsent_core.io.yaml_file import read_mapping
+from tweetsent_core.kept import watched
 from tweetsent_core.packs.dictionary import wordfreq_codes, wordfreq_zipfs
 from tweetsent_core.packs.tables import (
     COMMON_TABLES,
@@ -77,7 +78,7 @@ class PackSettings:
 
 
 def read_settings(folder: Path) -> PackSettings:
-    file = folder / "pack.yaml"
+    file = watched(folder / "pack.yaml")
     return _settings(file, file.read_bytes() if file.is_file() else None)
 
 
@@ -104,7 +105,7 @@ def shipped_file(code: str) -> Path:
 
 def rows(file: Path) -> Iterator[tuple[int, list[str]]]:
     """Line numbers and cells. A table that a pack leaves out has no rows."""
-    for line, content in enumerate(_text(file).split("\n"), 1):
+    for line, content in enumerate(_text(watched(file)).split("\n"), 1):
         if content.strip() and not content.startswith("# ") and content != "#":
             yield line, [cell.strip() for cell in content.rstrip().split("\t")]
 
@@ -120,6 +121,7 @@ def terms_with(file: Path, value: str) -> list[str]:
 
 
 def _text(file: Path) -> str:
+    watched(file, for_detection=True)
     try:
         return unicodedata.normalize("NFC", file.read_text(encoding="utf-8-sig")) if file.exists() else ""
     except UnicodeDecodeError:
@@ -218,10 +220,18 @@ def read_comparisons(folder: Path, report: Report = refuse) -> dict[str, list[st
     return {role: [term for term in table if table[term] == role] for role in COMPARISON_ROLES}
 
 
-@cache
 def installed_comparisons(code: str) -> dict[str, list[str]]:
     """Model files don't hold them, so that a model of any age can be turned toward a target."""
-    return read_comparisons(pack_folder(code)) if code in registry().names("language") else {}
+    if code not in registry().names("language"):
+        return {}
+    folder = pack_folder(code)
+    return _comparisons(folder, _text(folder / "comparisons.tsv"))
+
+
+@lru_cache(maxsize=64)
+def _comparisons(folder: Path, content: str) -> dict[str, list[str]]:
+    """`content` only keys the cache."""
+    return read_comparisons(folder)
 
 
 @cache

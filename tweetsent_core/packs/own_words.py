@@ -12,6 +12,7 @@ from typing import Any
 
 from tweetsent_core.errors import choices
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.kept import watched
 from tweetsent_core.packs.folder import Fault, refuse
 from tweetsent_core.packs.tables import PACK_TABLES, Tables
 from tweetsent_core.packs.writing import MARKS, Writing
@@ -80,7 +81,7 @@ class WordFile:
     def read(cls, path: Path) -> "WordFile":
         from tweetsent_core.io.source import Source, input_errors
 
-        source = Source(str(path), path, ReadOptions())
+        source = Source(str(path), watched(path), ReadOptions())
         with input_errors(str(path)), source.open_text() as stream:
             has_mark = source.head_bytes.startswith(codecs.BOM_UTF8)
             encoding = source.encoding if has_mark else source.encoding.removesuffix("-sig")

@@ -12,7 +12,7 @@ from tweetsent_core.annotation.folder import MODEL
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
-from tweetsent_core.packs.folder import RESOURCES, SHIPPED, installed_comparisons, pack_folder
+from tweetsent_core.packs.folder import RESOURCES, SHIPPED, pack_folder
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.recipe.loading import BASE
 from tweetsent_core.registry import registry
@@ -86,7 +86,6 @@ class Models:
         if (files, packs) != (self._file_stamps, self._pack_stamps):
             self._file_stamps, self._pack_stamps = files, packs
             self._load.cache_clear()
-            installed_comparisons.cache_clear()
 
     def _loaded(self, lang: str, name: str | None) -> tuple[Predictor | TextNormalizer, threading.Lock]:
         if name is None:

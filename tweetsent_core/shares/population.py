@@ -148,7 +148,7 @@ class Population:
             for part in parts
         )
         with stage("Predicting", len(rows)) as advance:
-            for part, answers in zip(parts, predictor.predict_parts(tasks, workers), strict=True):
+            for part, answers in zip(parts, predictor.in_parts(tasks, workers), strict=True):
                 found.put(part, answers)
                 advance(len(part))
         return found

@@ -1,12 +1,27 @@
 """Measures predictions against labels as people write them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import labels_of, parse_labels
+import numpy as np
+
+from tweetsent_core.annotation.label_column import labels_of, parse_labels, spellings_of, was_taught
+from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import as_texts, cells_of, index_of
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.labels import (
+    LABELS,
+    MISSING,
+    MOST_LABELS,
+    PYTHON_NONE,
+    UNLABELLED,
+    LabelSet,
+    label_key,
+    one_hot,
+)
 from tweetsent_core.model.metrics import Evaluation, measure
-from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
@@ -14,9 +29,37 @@ from tweetsent_core.reading import read_all
 
 
 def evaluate(
-    predictions: Predictions, labels: Iterable[object], mapping: Mapping[str, str] | None = None
+    predictions: Predictions | Iterable[object],
+    labels: Iterable[object],
+    mapping: Mapping[str, str] | None = None,
 ) -> Evaluation:
-    return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set), predictions))
+    """Measure predictions against the true labels. A post that lacks either is left out.
+
+    Args:
+        predictions: What `predict` returned, or any system's labels as a list or a Series.
+        labels: The true label of each post, in the same order.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+
+    Example:
+        >>> predictions = tweetsent.predict(["I love it", "I hate it"])
+        >>> tweetsent.evaluate(predictions, ["positive", "negative"]).accuracy
+        100.0
+        >>> tweetsent.evaluate(["bags", "crew"], ["bags", "bags"])
+        <Evaluation: 2 posts; accuracy 50.0%, macro-F1 66.7%>
+    """
+    ours, theirs = index_of(predictions), index_of(labels)
+    if ours is not None and theirs is not None and not ours.equals(theirs) and set(ours) == set(theirs):
+        raise InputError("The predictions and the labels have one index in two orders. Sort them alike.")
+    if isinstance(predictions, Predictions):
+        return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set), predictions))
+    said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])
+    gold = as_texts(labels)
+    label_set = _label_set(said, gold, mapping or {})
+    classes = parse_labels(said, mapping, label_set)
+    probabilities = np.where((classes == UNLABELLED)[:, None], np.nan, one_hot(classes, label_set))
+    answers = Predictions(probabilities, [""] * len(said), label_set)
+    result = measure(parse_labels(gold, mapping, label_set), answers)
+    return replace(result, polarity_accuracy=None, calibration_error=None)
 
 
 def evaluate_files(
@@ -31,7 +74,26 @@ def evaluate_files(
     predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
+    if taught := was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts).sum():
+        log.warning(f"The model learned from {taught:,} of these posts, so it will do worse on new ones.")
     return _with_notice(measure(gold, predictions))
+
+
+def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str]) -> LabelSet:
+    """The sentiment labels, if either list holds only those. Otherwise the classes that the lists name."""
+    meanings = {label_key(written): meant for written, meant in mapping.items()}
+    ours, theirs = (
+        {label_key(meanings.get(key, key)) for key in map(label_key, set(cells))} - MISSING - {PYTHON_NONE}
+        for cells in (said, gold)
+    )
+    if any(names <= spellings_of(LABELS).keys() | set(LABELS) for names in (ours, theirs)):
+        return LABELS
+    if 2 * len(ours & theirs) < min(len(ours), len(theirs)) or len(ours | theirs) > MOST_LABELS:
+        raise InputError(
+            f"The predictions ('{min(ours)[:40]}', …) and the labels ('{min(theirs)[:40]}', …) are not the "
+            "same classes. Give each post's predicted label, and say what other spellings mean with --labels."
+        )
+    return LabelSet(sorted(ours | theirs))
 
 
 def _with_notice(result: Evaluation) -> Evaluation:

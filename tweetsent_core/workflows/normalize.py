@@ -4,74 +4,117 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.inputs import ArrowTexts
+from tweetsent_core.inputs import Files, Overrides, Post, is_one_post, one_post
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.source import Source, input_errors
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.progress import stage
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs, recipe_language
+from tweetsent_core.per_language import Part, PerLanguage, Task, add_columns
+from tweetsent_core.public import public
+from tweetsent_core.recipe import RecipeSource, load_recipe, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.chain import Traced
 from tweetsent_core.text.detection import Detector, Group
 from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.tokens import Kind
+from tweetsent_core.views import Shown
 from tweetsent_core.workers import Workers
 
-Left = list[tuple[Group, Sequence[str]]]
 TOKEN_FILE = ".norm"
 
 
-class TextNormalizer:
-    """A recipe's tokenizer and normalizers, in one language or in whichever each post is in."""
+@public
+class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
+    """Repair the spelling of posts as the models do, and trace what changed.
+
+    Args:
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        recipe: The recipe whose tokenizer and normalizers to use: a name, a YAML file or a dict.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own slang and protected words.
+
+    Attributes:
+        lang: The language that every post is read in, or "auto".
+
+    Example:
+        >>> tweetsent.TextNormalizer("id").normalize("bagus bgt")
+        'bagus banget'
+    """
 
     def __init__(
         self,
         lang: str = AUTO,
         recipe: RecipeSource = "rules",
         overrides: Overrides = (),
-        word_files: Iterable[str | Path] = (),
+        word_files: Files = (),
     ) -> None:
         self.lang = recipe_language(recipe, lang)
-        self._recipe = recipe, override_pairs(overrides), list(word_files)
+        self._recipe = recipe, overrides, word_files
         self._analyzers: dict[str, Analyzer] = {}
         if self.lang != AUTO:
             self._analyzer(self.lang)
 
-    def normalize(self, texts: Iterable[object]) -> list[str]:
-        """Each post's tokens, with a space between them."""
-        return self._finished(*self._begun(texts))
+    @overload
+    def normalize(self, texts: Post) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def normalize(self, texts: Iterable[object]) -> list[str]: ...
+    @public
+    def normalize(self, texts: Any) -> str | list[str]:
+        """Return one post, or each of many, as its normalised tokens with a space between them.
 
-    def normalize_parts(self, parts: Iterable[Iterable[object]], workers: Workers) -> Iterator[list[str]]:
-        """`normalize` for each part, in order."""
-        for begun in workers.map(TextNormalizer._begun, self, parts):
-            yield self._finished(*begun)
+        Args:
+            texts: A post, or a list, Series or Arrow array of posts.
 
+        Example:
+            >>> tweetsent.TextNormalizer("en").normalize(["sooo goood"])
+            ['so good']
+        """
+        if is_one_post(texts):
+            return self.normalize([texts])[0]
+        return list(self._finished(*self._planned((checked_texts(texts), None))).tolist())
+
+    @public
     def trace(self, text: object) -> list[Traced]:
-        """Each piece of a post: its span, what it became, and the steps that changed it."""
-        return self._trace(post_text(text))
+        """List each piece of a post: its span, what it became, and the steps that changed it.
+
+        Args:
+            text: One post.
+
+        Example:
+            >>> [(piece.original, piece.normalized) for piece in tweetsent.TextNormalizer("en").trace("sooo")]
+            [('sooo', 'so')]
+        """
+        return self._trace(post_text(one_post(text)))
 
     def traces(self, texts: Sequence[str]) -> Iterator[tuple[int, list[Traced]]]:
-        """Each post's row and trace, language by language."""
+        """Yield each post's row and trace, language by language.
+
+        Args:
+            texts: The posts.
+        """
         texts = checked_texts(texts)
         for code, rows, _ in self._groups(texts):
             yield from zip(rows, self._analyzer(code).traces([texts[row] for row in rows]), strict=True)
 
     def normalize_tokens(self, tokens: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
-        """For one post that is already cut: each token, its normal form and the steps that changed it.
+        """Yield each token of a post that is already cut, its normal form and the steps that changed it.
 
         As in MultiLexNorm, only words are rewritten: hashtags, emoticons and the rest stay as they are.
         Tokens that a step joins go on the first one's line, and the others' lines are empty.
+
+        Args:
+            tokens: The post's tokens.
         """
         post, start, done = " ".join(tokens), 0, 0
         words = deque(piece for piece in self._trace(post) if piece.kind == Kind.WORD)
@@ -89,21 +132,16 @@ class TextNormalizer:
     def _trace(self, post: str) -> list[Traced]:
         return self._analyzer(self._groups([post])[0].code).trace(post)
 
-    def _begun(self, texts: Iterable[object]) -> tuple[NDArray[np.object_], Left]:
-        """Leaves the few posts of a rare language, so that not every worker loads its tables for them."""
-        posts = self._detector.split(checked_texts(texts))
-        done, left = np.empty(len(posts), object), Left()
-        for group in self._groups(posts):
-            if group.is_rare_among(len(posts)):
-                left.append((group, posts.taken(group.rows)))
-            else:
-                done[group.rows] = self._analyzer(group.code)(posts.taken(group.rows)).joined()
-        return done, left
+    def _headline(self) -> str:
+        return f"normalises posts in {', '.join(self._detector.codes) if self.lang == AUTO else self.lang}"
 
-    def _finished(self, done: NDArray[np.object_], left: Left) -> list[str]:
-        for group, posts in left:
-            done[group.rows] = self._analyzer(group.code)(posts).joined()
-        return list(done.tolist())
+    def _planned(self, part: Part) -> tuple[NDArray[np.object_], list[Task]]:
+        posts = self._detector.split(part[0])
+        tasks = [Task(group, posts.taken(group.rows)) for group in self._groups(posts)]
+        return np.empty(len(posts), object), tasks
+
+    def _fill(self, found: NDArray[np.object_], task: Task) -> None:
+        found[task.group.rows] = self._analyzer(task.group.code)(task.texts).joined()
 
     def _groups(self, posts: Sequence[str]) -> list[Group]:
         if self.lang != AUTO:
@@ -122,15 +160,50 @@ class TextNormalizer:
         return Detector()
 
 
+@overload
+def normalize(  # type: ignore[overload-overlap]
+    texts: Post,
+    lang: str = AUTO,
+    recipe: RecipeSource = "rules",
+    overrides: Overrides = (),
+    word_files: Files = (),
+) -> str: ...
+@overload
 def normalize(
     texts: Iterable[object],
     lang: str = AUTO,
     recipe: RecipeSource = "rules",
     overrides: Overrides = (),
-    word_files: Iterable[str | Path] = (),
-) -> list[str]:
-    """For many calls, or for a trace, make one `TextNormalizer`."""
-    return TextNormalizer(lang, recipe, overrides, word_files).normalize(texts)
+    word_files: Files = (),
+) -> list[str]: ...
+def normalize(
+    texts: Any,
+    lang: str = AUTO,
+    recipe: RecipeSource = "rules",
+    overrides: Overrides = (),
+    word_files: Files = (),
+) -> str | list[str]:
+    """Repair the spelling of one post, or many: slang, stretched letters, typos and the like.
+
+    The tables stay loaded between calls, until one of their files changes.
+
+    Args:
+        texts: A post, or a list, Series or Arrow array of posts.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        recipe: The recipe whose tokenizer and normalizers to use: a name, a YAML file or a dict.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own slang and protected words.
+
+    Returns:
+        A post's tokens with a space between them; for many posts, a list of those.
+
+    Example:
+        >>> tweetsent.normalize("sooo goood", "en")
+        'so good'
+    """
+    choice = lang, recipe, overrides, word_files
+    found: str | list[str] = with_kept(TextNormalizer, choice, lambda kept: kept.normalize(texts))
+    return found
 
 
 def normalize_files(
@@ -143,8 +216,21 @@ def normalize_files(
     jobs: int | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> None:
-    """A table gains `normalized`, and `trace` if asked. A .norm file gives `raw<TAB>normal` lines."""
-    normalizer, inputs = normalizer or TextNormalizer(), options.protected([*paths, *other_inputs])
+    """Repair the spelling of the posts in some files, and write every row with a `normalized` column.
+
+    Args:
+        paths: Tables of posts, or .norm files with a token on each line, which give `raw<TAB>normal` lines.
+        output: The file to write, or None for standard output.
+        normalizer: The language and recipe to use. By default, the rules of each post's language.
+        trace: Whether to add the steps that changed each token.
+        options: How to read the files.
+        jobs: How many processes to use. By default, every core for a large input.
+        other_inputs: More files that `output` must never replace.
+
+    Example:
+        >>> tweetsent.normalize_files(["posts.csv"], "normalized.csv", tweetsent.TextNormalizer("en"))
+    """
+    normalizer = normalizer or TextNormalizer()
     kinds = {str(path).lower().removesuffix(".gz").endswith(TOKEN_FILE) for path in paths}
     if len(kinds) > 1:
         raise UsageError("Normalise .norm files and tables in separate runs.")
@@ -156,32 +242,20 @@ def normalize_files(
             sys.stdout.writelines("\t".join(map(printable, cells)) + "\n" for cells in lines)
             return
         with (
-            atomic_file(output, inputs) as draft,
+            atomic_file(output, options.protected([*paths, *other_inputs])) as draft,
             draft.open("w", encoding="utf-8", errors="replace") as file,
         ):
             file.writelines("\t".join(cells) + "\n" for cells in lines)
         return
-    with Workers(jobs) as workers:
-        workers.expect(paths, partial(TextNormalizer.normalize, texts=[""]), normalizer)
-        # Imported here, so that Arrow loads while the workers start.
-        from tweetsent_core.io.writers import table_writer, with_columns
-        from tweetsent_core.reading import read_posts
 
-        waiting: deque[Any] = deque()
-
-        def texts() -> Iterator[ArrowTexts]:
-            for posts in read_posts(paths, options):
-                waiting.append(posts.table)
-                yield ArrowTexts(posts.text_array)
-
+    def columns_for(parts: Iterator[Part]) -> Iterator[dict[str, list[str]]]:
         if trace:
-            parts = workers.map(_with_trace, normalizer, texts())
-        else:
-            parts = ({"normalized": posts} for posts in normalizer.normalize_parts(texts(), workers))
-        with table_writer(output, inputs) as writer, stage("Normalising") as advance:
-            for number, added in enumerate(parts):
-                writer.write(with_columns(waiting.popleft(), added, warn=number == 0))
-                advance(len(added["normalized"]))
+            return workers.map(_with_trace, normalizer, (texts for texts, _ in parts))
+        return ({"normalized": posts.tolist()} for posts in normalizer.in_parts(parts, workers))
+
+    with Workers(jobs) as workers:
+        normalizer.expect(paths, workers)
+        add_columns(paths, output, options, other_inputs, "Normalising", columns_for)
 
 
 def _with_trace(normalizer: TextNormalizer, texts: Sequence[str]) -> dict[str, list[str]]:

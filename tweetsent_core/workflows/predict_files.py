@@ -1,19 +1,19 @@
 """Streams files, or lines of JSON as they arrive, through a predictor: one row out for each row in."""
 
 import json
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import DEFAULT_OPTIONS, MAX_CELL_CHARS, MAX_POST_CHARS, ReadOptions
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.model.results import no_answer_notice
-from tweetsent_core.model.targets import Targets, not_naming_notice
+from tweetsent_core.model.results import Columns, no_answer_notice
+from tweetsent_core.model.targets import not_naming_notice
+from tweetsent_core.per_language import Part, add_columns
 from tweetsent_core.predictor import Predictor
-from tweetsent_core.progress import log, stage
+from tweetsent_core.progress import log
 from tweetsent_core.text.intake import post_text
 from tweetsent_core.workers import Workers
 
@@ -31,36 +31,44 @@ def predict_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> Counter[str]:
-    """Returns how many posts got each label. `other_inputs` are never replaced.
+    """Label the posts in some files, and write every row with its answer. Memory use stays flat.
 
-    "" counts the empty posts, and "unanswered" those in a language that no model read.
-    Labels are toward `target`, or else toward each row's cell in `options.target_column`, if given.
+    Args:
+        paths: The files of posts.
+        output: A .csv, .jsonl, .parquet or .xlsx file, or None for CSV on standard output.
+        predictor: The language and models to use. By default, the shipped ones.
+        target: A name, or "NAME=alias,alias", to give the sentiment toward. Without it, each row's cell in
+            `options.target_column` is its target, if that is given.
+        options: How to read the files.
+        jobs: How many processes to use. By default, every core for a large input.
+        scheduler: The address of a Dask cluster to run on.
+        other_inputs: More files that `output` must never replace.
+
+    Returns:
+        How many posts got each label. "" counts empty posts, and "unanswered" those that no model read.
+
+    Example:
+        >>> tweetsent.predict_files(["posts.csv"], "labelled.csv").total()
+        420
     """
     predictor = predictor or Predictor()
     counts: Counter[str] = Counter()
     unanswered: Counter[str] = Counter()
     not_naming = 0
-    waiting: deque[Any] = deque()
+
+    def columns_for(parts: Iterator[Part]) -> Iterator[Columns]:
+        nonlocal not_naming
+        aimed = parts if target is None else ((texts, target) for texts, _ in parts)
+        for predictions in predictor.in_parts(aimed, workers):
+            columns = predictions.columns()
+            counts.update(columns["prediction"].tolist())
+            unanswered.update(predictions.unanswered)
+            not_naming += predictions.not_naming
+            yield columns
+
     with Workers(jobs, scheduler) as workers:
         predictor.expect(paths, workers)
-        # Imported here, so that Arrow loads while the workers start.
-        from tweetsent_core.io.writers import table_writer, with_columns
-        from tweetsent_core.reading import read_posts
-
-        def texts() -> Iterator[tuple[ArrowTexts, Targets | None]]:
-            for posts in read_posts(paths, options):
-                waiting.append(posts.table)
-                yield ArrowTexts(posts.text_array), posts.column("target") if target is None else target
-
-        protected = options.protected([*paths, *other_inputs])
-        with table_writer(output, protected) as writer, stage("Predicting") as advance:
-            for predictions in predictor.predict_parts(texts(), workers):
-                columns = predictions.columns()
-                writer.write(with_columns(waiting.popleft(), columns, warn=not counts))
-                counts.update(columns["prediction"].tolist())
-                unanswered += predictions.unanswered
-                not_naming += predictions.not_naming
-                advance(len(predictions))
+        add_columns(paths, output, options, other_inputs, "Predicting", columns_for)
     if unanswered:
         log.warning(no_answer_notice(unanswered))
     blank = Counter({UNANSWERED: unanswered.total(), NOT_NAMING: 0 if target is None else not_naming})

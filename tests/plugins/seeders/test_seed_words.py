@@ -44,8 +44,8 @@ def test_seeds_spread_to_posts_without_their_words(tmp_path):
 @pytest.mark.parametrize(
     ("recipe", "settings", "message"),
     [
-        ("default", {"classes": list(WORDS)}, r"--recipe seed-words --set 'seed.words=\{food: \[word"),
-        ("seed-words", {"seed.words": WORDS}, r"--set 'classes=\[food, weather\]'"),
+        ("default", {"classes": list(WORDS)}, r'"seed-words", overrides=\["seed.words=\{food: \[word'),
+        ("seed-words", {"seed.words": WORDS}, r'overrides=\["classes=\[food, weather\]"'),
         ("seed-words", SETTINGS | {"seed.words": {"food": ["pizza"]}}, r"seed.words=\{weather: "),
     ],
 )
