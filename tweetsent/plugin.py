@@ -1,6 +1,6 @@
-"""Everything that a plugin may import. docs/add-a-strategy.md shows how to write one.
+"""Everything that a plugin may import. The manual's page "Add a strategy" explains the names.
 
->>> from tweetsent.plugin import Seeder
+>>> from tweetsent.plugin import Feature, register
 
 plugin.pyi lists the names. Each is imported when it is first used, so a plugin loads only what it needs.
 """

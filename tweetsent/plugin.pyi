@@ -1,4 +1,6 @@
-# What a plugin may import. plugin.py reads this list.
+# Each name is a promise: its meaning stays, wherever its code moves. docs/add-a-strategy.md lists them.
+from tweetsent_core.annotation.label_column import parse_labels as parse_labels
+from tweetsent_core.annotation.label_column import read_labelled as read_labelled
 from tweetsent_core.arrays import Bools as Bools, Floats as Floats, Ints as Ints, KeyIndex as KeyIndex
 from tweetsent_core.arrays import Matrix as Matrix, draw as draw, last_before as last_before, ranges as ranges
 from tweetsent_core.arrays import softmax as softmax, unit_rows as unit_rows
@@ -9,8 +11,7 @@ from tweetsent_core.hookspecs import Plugin as Plugin, hookimpl as hookimpl
 from tweetsent_core.inputs import unescaped as unescaped
 from tweetsent_core.io.arrays import cell_text as cell_text, string_array as string_array
 from tweetsent_core.io.atomic import atomic_file as atomic_file
-from tweetsent_core.io.options import MAX_CELL_CHARS as MAX_CELL_CHARS, MAX_JSON_DEPTH as MAX_JSON_DEPTH
-from tweetsent_core.io.options import MAX_WORKBOOK_BYTES as MAX_WORKBOOK_BYTES, ROLES as ROLES
+from tweetsent_core.io.options import MAX_CELL_CHARS as MAX_CELL_CHARS, ROLES as ROLES
 from tweetsent_core.io.options import ReadOptions as ReadOptions
 from tweetsent_core.io.platforms import TextFields as TextFields, post_columns as post_columns
 from tweetsent_core.io.platforms import posts_in as posts_in
@@ -25,8 +26,6 @@ from tweetsent_core.io.terminal import printable as printable
 from tweetsent_core.labels import LABELS as LABELS, NEUTRAL as NEUTRAL, UNLABELLED as UNLABELLED
 from tweetsent_core.labels import one_hot as one_hot
 from tweetsent_core.language import ANY_LANGUAGE as ANY_LANGUAGE, Language as Language
-from tweetsent_core.annotation.label_column import parse_labels as parse_labels
-from tweetsent_core.annotation.label_column import read_labelled as read_labelled
 from tweetsent_core.model.blend import BlendedModel as BlendedModel
 from tweetsent_core.model.blend import PretrainedClassifier as PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser as Chooser
@@ -44,24 +43,19 @@ from tweetsent_core.packs.borrowed import BorrowedLexicon as BorrowedLexicon
 from tweetsent_core.packs.dictionary import COMMON_ZIPF as COMMON_ZIPF, Dictionary as Dictionary
 from tweetsent_core.packs.dictionary import package_folder as package_folder
 from tweetsent_core.packs.dictionary import without_accents as without_accents
-from tweetsent_core.packs.folder import GAP as GAP, RESOURCES as RESOURCES
 from tweetsent_core.packs.folder import installed_comparisons as installed_comparisons
 from tweetsent_core.packs.lexicon import IN_PHRASE as IN_PHRASE, Phrases as Phrases, UNLISTED as UNLISTED
-from tweetsent_core.packs.tables import BEFORE_A_NAME as BEFORE_A_NAME, CAPITALISED as CAPITALISED
-from tweetsent_core.packs.tables import COMPARISON_ROLES as COMPARISON_ROLES, RATING_GRADES as RATING_GRADES
+from tweetsent_core.packs.segmenter import Segmenter as Segmenter
 from tweetsent_core.packs.writing import MARKS as MARKS, UNSPACED_LETTERS as UNSPACED_LETTERS
 from tweetsent_core.packs.writing import unspaced_run as unspaced_run
 from tweetsent_core.progress import log as log, stage as stage
 from tweetsent_core.reading import read_all as read_all
-from tweetsent_core.registry import registry as registry
+from tweetsent_core.registry import create_strategy as create_strategy, register as register
 from tweetsent_core.shares.estimator import Estimate as Estimate, Estimator as Estimator, Evidence as Evidence
 from tweetsent_core.shares.estimator import is_rare as is_rare, wilson as wilson
 from tweetsent_core.strategy import Count as Count, Positive as Positive, Range as Range, Seed as Seed
 from tweetsent_core.strategy import Share as Share, Weight as Weight
-from tweetsent_core.text.analyzer import Analyzer as Analyzer
-from tweetsent_core.text.batch import Analysis as Analysis, Batch as Batch, TEXTS as TEXTS
-from tweetsent_core.text.batch import entry_of as entry_of, without_private as without_private
-from tweetsent_core.text.chain import Chain as Chain, LONGEST_RESPELT as LONGEST_RESPELT
+from tweetsent_core.text.batch import Batch as Batch, entry_of as entry_of, without_private as without_private
 from tweetsent_core.text.mentions import OPENS as OPENS
 from tweetsent_core.text.negation import Stop as Stop, negated as negated, negated_late as negated_late
 from tweetsent_core.text.negation import stops as stops
@@ -71,12 +65,9 @@ from tweetsent_core.text.scoring import Scored as Scored, Scorer as Scorer
 from tweetsent_core.text.tokens import CharacterNormalizer as CharacterNormalizer, Flag as Flag, Kind as Kind
 from tweetsent_core.text.tokens import Normalizer as Normalizer, Piece as Piece, Rewrite as Rewrite
 from tweetsent_core.text.tokens import Token as Token, Tokenizer as Tokenizer, Word as Word
-from tweetsent_core.text.tokens import new_token as new_token
-from tweetsent_core.text.vocabulary import ChunkCache as ChunkCache, HIDDEN as HIDDEN, MENTION as MENTION
-from tweetsent_core.text.vocabulary import PerWord as PerWord, RESERVED as RESERVED
+from tweetsent_core.text.vocabulary import HIDDEN as HIDDEN, MENTION as MENTION, PerWord as PerWord
 from tweetsent_core.topics.steps import Clusterer as Clusterer, KeywordCounts as KeywordCounts
 from tweetsent_core.topics.steps import Priority as Priority, ThemeFinder as ThemeFinder
 from tweetsent_core.topics.steps import ThemeKeywords as ThemeKeywords, TopicFacts as TopicFacts
 from tweetsent_core.topics.steps import Verdict as Verdict, Weighting as Weighting
 from tweetsent_core.workers import usable_cores as usable_cores
-from tweetsent_core.packs.segmenter import Segmenter as Segmenter

@@ -3,7 +3,8 @@
 import dataclasses
 import types
 import typing
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from pathlib import PurePath
 from typing import Annotated, Any, TypeVar
 
 from tweetsent_core.errors import UsageError, choices
@@ -59,16 +60,64 @@ def field_hints(cls: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in dataclasses.fields(cls) if field.init}
 
 
-def describe(value: Any) -> Any:
+def describe(value: Any, name_of: Callable[[Strategy], object] | None = None) -> Any:
     """The recipe data for a value, with every default spelt out."""
     if dataclasses.is_dataclass(value):
-        name = {"name": registry().name_of(value)} if isinstance(value, Strategy) else {}
-        return name | {
-            field.name: describe(getattr(value, field.name)) for field in dataclasses.fields(value)
-        }
+        name = {"name": (name_of or registry().name_of)(value)} if isinstance(value, Strategy) else {}
+        value = name | {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return {key: item if key in name else describe(item, name_of) for key, item in value.items()}
     if isinstance(value, dict):
-        return {key: describe(item) for key, item in value.items()}
-    return [describe(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: describe(item, name_of) for key, item in value.items()}
+    return [describe(item, name_of) for item in value] if isinstance(value, list | tuple) else value
+
+
+def with_instances_described(data: Any) -> Any:
+    """Recipe data in which each strategy object is a mapping, so that it merges and is checked as one.
+
+    Its `name` is its class, since the name may belong to a later definition by now.
+    """
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, PurePath):
+            return str(value)
+        if hasattr(value, "tolist"):  # numpy's numbers and arrays
+            return value.tolist()
+        if not (isinstance(value, str | int | float | None) or _is_strategy(value)):
+            raise UsageError(
+                f"A strategy's parameter is {value!r}, which a recipe can't store. "
+                "It holds numbers, text, lists, mappings and other strategies."
+            )
+        return value
+
+    def described(value: Any) -> Any:
+        if _is_strategy(value):
+            raise UsageError(f"Give an instance, {value.__name__}(), and not the class.")
+        return (
+            with_leaves(describe(value, registry().adopted), plain) if isinstance(value, Strategy) else value
+        )
+
+    return with_leaves(data, described)
+
+
+def with_former_defaults(data: Any, kinds: Mapping[str, str], kind: str = "") -> Any:
+    """Resolved recipe data, with the parameters that its strategies have gained since it was written.
+
+    `kinds` gives the kind of strategy that each key holds, and `kind` is that of `data` itself, if known.
+    """
+    if isinstance(data, list):
+        return [with_former_defaults(item, kinds, kind) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if kind and data.get("name") in registry().names(kind):
+        cls = registry().strategy_class(kind, data["name"])
+        data, kinds, kind = {**cls.former_defaults, **data}, field_kinds(cls), ""
+    return {key: with_former_defaults(item, kinds, kind or kinds.get(key, "")) for key, item in data.items()}
+
+
+def field_kinds(cls: type) -> dict[str, str]:
+    """The fields that hold strategies, each with their kind."""
+    hints = {key: [hint, *typing.get_args(hint)] for key, hint in field_hints(cls).items()}
+    return {key: hint.kind for key in hints for hint in hints[key] if _is_strategy(hint)}
 
 
 def describe_defaults(cls: type[Strategy]) -> dict[str, Any]:
@@ -90,15 +139,18 @@ def _is_strategy(hint: Any) -> bool:
 
 def _strategy(base: type[Strategy], data: Any, path: str) -> Strategy:
     params = {"name": data} if isinstance(data, str) else data
-    if not isinstance(params, dict) or not isinstance(params.get("name"), str):
+    name = params.get("name") if isinstance(params, dict) else None
+    if not isinstance(name, str | type):
         names = ", ".join(registry().names(base.kind))
         raise UsageError(f"{path}: must name a {base.kind}, as in '{path}.name=…'. Valid names: {names}.")
     try:
-        cls = registry().strategy_class(base.kind, params["name"])
+        cls = name if isinstance(name, type) else registry().strategy_class(base.kind, name)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     if not issubclass(cls, base):
-        raise UsageError(f"{path}: the {base.kind} '{params['name']}' is not a {base.__name__}.")
+        raise UsageError(
+            f"{path}: the {cls.kind} '{getattr(name, '__name__', name)}' is not a {base.__name__}."
+        )
     return build_fields(cls, {key: value for key, value in params.items() if key != "name"}, path)
 
 

@@ -1,8 +1,8 @@
-"""Finds plugins through entry points and looks them up by kind and name."""
+"""Plugins by kind and name: those of installed packages, and the classes that a running program adds."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -15,9 +15,13 @@ from tweetsent_core import hookspecs
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, choices
 from tweetsent_core.hookspecs import Plugin
 from tweetsent_core.progress import log
-from tweetsent_core.strategy import Strategy
+from tweetsent_core.strategy import Strategy, strategies_in
 
 PACKS_VARIABLE = "TWEETSENT_PACKS"
+# The kinds whose target is a path. All others are strategies.
+DATA_KINDS = ("language", "recipe")
+# The source of a class that no package offers. It carries its name, and so keeps it in another process.
+UNPACKAGED, OWN_NAME = "this program", "_registered_as"
 
 S = TypeVar("S", bound=Strategy)
 
@@ -58,6 +62,28 @@ class Registry:
         for plugin in plugins:
             self._entries.setdefault((plugin.kind, plugin.name), []).append(Registered(plugin, source))
 
+    def add_class(self, cls: type, name: str | None = None) -> None:
+        """Offers an unpackaged class, by default under the name that it carries. A later one replaces it."""
+        if not (isinstance(cls, type) and issubclass(cls, Strategy) and hasattr(cls, "kind")):
+            raise PluginError(f"{cls!r} must be a subclass of a strategy's base class, such as Feature.")
+        if "__init__" in vars(cls) and "__dataclass_fields__" not in vars(cls):
+            raise PluginError(f"Make {cls.__name__} a @dataclass, with fields in place of its __init__.")
+        name = name or vars(cls)[OWN_NAME]
+        for taken in self._entries.get((cls.kind, name), []):
+            if taken.source != UNPACKAGED:
+                raise PluginError(f"{taken.source} already offers the {cls.kind} '{name}'. Use another name.")
+        setattr(cls, OWN_NAME, name)
+        self._entries[cls.kind, name] = [Registered(Plugin(cls.kind, name, cls), UNPACKAGED)]
+
+    def adopted(self, strategy: Strategy) -> type[Strategy]:
+        """The strategy's class, which is offered under its own name unless it has one already."""
+        if OWN_NAME not in vars(cls := type(strategy)) and not self._packaged_name(cls):
+            self.add_class(cls, cls.__name__)
+        return cls
+
+    def unpackaged(self) -> list[object]:
+        return [first.plugin.target for first, *_ in self._entries.values() if first.source == UNPACKAGED]
+
     def kinds(self) -> list[str]:
         """Those that something is offered as."""
         return list(dict.fromkeys(kind for kind, _ in self._entries))
@@ -73,9 +99,9 @@ class Registry:
             failed = f" These plugins failed to load: {', '.join(self.failures)}." if self.failures else ""
             kinds = " and ".join(f"'{other}'" for other, same in self._entries if same == name)
             offered = f" '{name}' is offered as {kinds}." if kinds else ""
-            raise UsageError(
-                f"There is no {kind} named '{name}'. {choices(name, self.names(kind))}{offered}{failed}"
-            )
+            own = "" if kind in DATA_KINDS else f' A class in a notebook needs @register("{name}") above it.'
+            valid = choices(name, self.names(kind))
+            raise UsageError(f"There is no {kind} named '{name}'. {valid}{offered or own}{failed}")
         if len(found) > 1:
             sources = " and ".join(entry.source for entry in found)
             raise PluginError(f"The {kind} '{name}' is offered by {sources}. Remove or rename one.")
@@ -111,13 +137,31 @@ class Registry:
             raise PluginError(f"The {base.kind} '{name}' is not a {base.__name__}.")
         return strategy
 
+    def restore(self, kind: str, name: str, params: dict[str, Any]) -> Strategy:
+        """A strategy from a model file's parameters, which may be older than some of its class's."""
+        cls = self.strategy_class(kind, name)
+        for lost in params.keys() - {field.name for field in fields(cls)}:
+            raise PluginError(
+                f"The model was trained with a {kind} '{name}' that has the parameter '{lost}', and the one "
+                f"from {self.entry(kind, name).source} has not. Use the version that trained it."
+            )
+        return cls(**{**cls.former_defaults, **params})
+
     def name_of(self, strategy: Strategy) -> str:
         cls = type(strategy)
+        name: str | None = vars(cls).get(OWN_NAME) or self._packaged_name(cls)
+        if name is None:
+            raise PluginError(f"{cls.__qualname__} is not registered as a {cls.kind}, so it can't be saved.")
+        if OWN_NAME in vars(cls) and cls not in self.unpackaged():
+            _warn_of_redefinition(cls, name)
+        return name
+
+    def _packaged_name(self, cls: type[Strategy]) -> str | None:
         for (kind, name), entries in self._entries.items():
             targets = [entry.plugin.target for entry in entries]
             if kind == cls.kind and (cls in targets or f"{cls.__module__}:{cls.__qualname__}" in targets):
                 return name
-        raise PluginError(f"{cls.__qualname__} is not registered as a {cls.kind}, so it can't be saved.")
+        return None
 
 
 @cache
@@ -131,3 +175,44 @@ def registry() -> Registry:
             raise UsageError(f"{PACKS_VARIABLE} lists {folder}, which has no pack.yaml.")
         found.add([Plugin("language", path.name, path)], str(path))
     return found
+
+
+def register(name: str) -> Callable[[type[S]], type[S]]:
+    """A decorator that lets recipes name a class that is in no package, for as long as the program runs.
+
+    Running it again, as a notebook's cell does, replaces the earlier class.
+
+    >>> @register("asks")
+    ... class Asks(Feature): ...
+    """
+    if not (isinstance(name, str) and name):
+        raise UsageError('Give the name that recipes are to use, as in @register("my_feature").')
+
+    def offer(cls: type[S]) -> type[S]:
+        registry().add_class(cls, name)
+        return cls
+
+    return offer
+
+
+def create_strategy(base: type[S], name: str, **params: Any) -> S:
+    """Makes the strategy that a recipe would call `name`, of the kind of the class `base`.
+
+    >>> create_strategy(Feature, "words", min_count=3)
+    """
+    return registry().create(base, name, **params)
+
+
+def cache_salt(steps: Any) -> str:
+    """To end the key of stored work. It is random if a step is unpackaged, since its code has no version."""
+    is_unpackaged = any(OWN_NAME in vars(type(step)) for step in strategies_in(steps))
+    return os.urandom(4).hex() if is_unpackaged else ""
+
+
+@cache
+def _warn_of_redefinition(cls: type[Strategy], name: str) -> None:
+    log.warning(
+        "The %s '%s' was defined again after this one was made. This one keeps its code, but a saved model "
+        "or recipe holds only the name, and will use the new code.",
+        cls.kind, name,
+    )  # fmt: skip

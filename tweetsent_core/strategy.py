@@ -37,7 +37,8 @@ class Strategy:
     uses_all_cores: ClassVar[bool] = False
     # A recipe whose classes are not the sentiment labels refuses such a strategy.
     sentiment_only: ClassVar[bool] = False
-    # For each parameter that was added later, the value with which an older model file keeps its answers.
+    # For a parameter that was added later: the value that keeps the answers of a stored model or resolved
+    # recipe that lacks it. The field's own default is then free to be the best one.
     former_defaults: ClassVar[Mapping[str, Any]] = {}
 
     def check_ready(self, classes: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Runs one function over many shards: here, in local processes, or on a Dask cluster."""
 
 import atexit
+import io
 import os
 import pickle
 import platform
@@ -20,6 +21,7 @@ from typing import Any, Self, TypeVar
 
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, missing_extra
 from tweetsent_core.public import keeping_options
+from tweetsent_core.registry import registry
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -37,8 +39,6 @@ WORKER_ENVIRONMENT = {
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
 }
 
-# Sent by this run's own main process, never read from a user's file.
-_unpacked = lru_cache(MOST_KEPT)(pickle.loads)
 _unpacking = threading.Lock()
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
@@ -58,6 +58,29 @@ def limited_to(jobs: int | None) -> Iterator[None]:
         yield
     finally:
         _jobs.set(earlier)
+
+
+def _packed(shared: object) -> bytes:
+    """A worker can't import a notebook's classes, so their code goes along."""
+    import cloudpickle
+
+    def pickled(value: Any) -> bytes:
+        try:
+            return bytes(cloudpickle.dumps(value))
+        except (pickle.PicklingError, TypeError) as error:
+            name = getattr(value, "__name__", "A step")
+            raise PluginError(f"{name} can't be sent to another process: {error}. Use one job.") from error
+
+    return pickle.dumps(list(map(pickled, registry().unpackaged()))) + pickled(shared)
+
+
+@lru_cache(MOST_KEPT)
+def _unpacked(parcel: bytes) -> Any:
+    """The parcel comes from this run's own main process, never from a user's file."""
+    stream = io.BytesIO(parcel)
+    for cls in pickle.load(stream):
+        registry().add_class(pickle.loads(cls))
+    return pickle.load(stream)
 
 
 def _call(function: Callable[[Any, T], R], parcel: bytes, item: T) -> R:
@@ -172,7 +195,7 @@ class Workers:
         if self._executor is None and self._jobs != 1 and size >= WORTH_PROCESSES_BYTES:
             self._start_processes()
         if self._executor is not None and not self._scheduler:
-            parcel = pickle.dumps(shared)
+            parcel = _packed(shared)
             for _ in range(self._size):
                 self._executor.submit(_call, _warm_up, parcel, warm_up)
 
@@ -191,7 +214,7 @@ class Workers:
         return self._in_order(function, shared, items)
 
     def _in_order(self, function: Callable[[S, T], R], shared: S, items: Iterator[T]) -> Iterator[R]:
-        parcel = pickle.dumps(shared)
+        parcel = _packed(shared)
         call, options = _call, {}
         if self._scheduler:
             # As a task's result it is sent to each worker once, and made again if that worker dies.

@@ -28,6 +28,7 @@ from tweetsent_core.model_choice import load_model, shipped_model
 from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
 from tweetsent_core.progress import log, showing
 from tweetsent_core.recipe import Recipe, load_recipe, starting_model, with_absolute_files
+from tweetsent_core.registry import cache_salt
 from tweetsent_core.strategy import strategies_in, with_files, without_folders
 
 Source = Literal["labels", "pool", "both", "rules", "model"]
@@ -69,7 +70,8 @@ class Learner:
 
     @cached_property
     def digest(self) -> str:
-        return digest({"learned_from": self.source, "recipe": self._resolved, "files": self.files})
+        salt = cache_salt(vars(self.made_from)) if isinstance(self.made_from, Recipe) else ""
+        return digest({"learned_from": self.source, "recipe": self._resolved, "files": self.files}) + salt
 
 
 def make_learner(

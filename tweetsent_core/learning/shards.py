@@ -19,6 +19,7 @@ from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard
 from tweetsent_core.params import describe
+from tweetsent_core.registry import cache_salt
 from tweetsent_core.text.analyzer import Analyzer, Part, load_batch, save_batch
 from tweetsent_core.workers import Workers
 
@@ -92,9 +93,9 @@ class ShardFiles:
 
 def fingerprint(analyzer: Analyzer) -> str:
     """Changes whenever the same posts could be tokenised differently."""
-    steps = describe([analyzer.tokenizer, dict(analyzer.normalizers)])
-    described = json.dumps([version("tweetsent"), steps, asdict(analyzer.language.tables)])
-    return hashlib.sha256(described.encode()).hexdigest()
+    steps = [analyzer.tokenizer, dict(analyzer.normalizers)]
+    described = json.dumps([version("tweetsent"), describe(steps), asdict(analyzer.language.tables)])
+    return hashlib.sha256(described.encode()).hexdigest() + cache_salt(steps)
 
 
 def tokenise(analyzer: Analyzer, files: ShardFiles) -> tuple[ShardFiles, bool]:

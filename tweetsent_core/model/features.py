@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Matrix
+from tweetsent_core.errors import PluginError
 from tweetsent_core.model.classifiers import LinearPart
 from tweetsent_core.model.results import Contributions
 from tweetsent_core.strategy import Strategy
@@ -75,6 +76,11 @@ class LinearScorer:
         for name, feature in features.items():
             self._weights[name] = np.ascontiguousarray(part.coef[:, start : start + feature.width].T)
             start += feature.width
+        if start != part.coef.shape[1]:
+            raise PluginError(
+                f"The model was trained on {part.coef.shape[1]:,} columns, and its features give {start:,}. "
+                "One of them has changed: use the version that trained it, or train it again."
+            )
         self._weighers = [feature.weigher(self._weights[name]) for name, feature in features.items()]
 
     def scores(self, batch: Batch) -> Floats:

@@ -76,8 +76,7 @@ def decode(data: Any, read: Callable[[str], bytes]) -> Any:
         case "array":
             return np.load(io.BytesIO(read(data["file"])), allow_pickle=False)
         case "strategy":
-            named = registry().strategy_class(data["kind"], data["name"])
-            strategy = named(**{**named.former_defaults, **decode(data["params"], read)})
+            strategy = registry().restore(data["kind"], data["name"], decode(data["params"], read))
             learned = decode(data["learned"], read)
             if not all(name.endswith("_") and not name.startswith("_") for name in learned):
                 raise ValueError("a strategy's learned state has a forbidden name")

@@ -15,15 +15,24 @@ from tweetsent_core.packs.folder import (
     pack_folder,
     read_settings,
 )
-from tweetsent_core.params import build, build_fields, field_hints
+from tweetsent_core.params import (
+    build,
+    build_fields,
+    field_hints,
+    field_kinds,
+    with_former_defaults,
+    with_instances_described,
+)
 from tweetsent_core.recipe.files import starting_file, with_absolute_files
 from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe
-from tweetsent_core.registry import registry
+from tweetsent_core.registry import DATA_KINDS, registry
 from tweetsent_core.text.tokens import Normalizer
 
 Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 BASE = "base"
 STEP_DEFAULTS = "normalizer defaults"
+# Every resolved recipe has these keys, which one written by hand has no need to spell out.
+RESOLVED_KEYS = {"format", "description", "word_files"}
 RecipeSource = str | Path | Mapping[str, Any]
 
 
@@ -76,7 +85,7 @@ def load_recipe(
     source: RecipeSource, lang: str, overrides: Overrides = (), word_files: Iterable[str | Path] = ()
 ) -> Recipe:
     """`source` is a built-in name, a YAML file or a mapping. `overrides` are `key=value` or a mapping."""
-    pairs = override_pairs(overrides)
+    pairs = [(key, with_instances_described(value)) for key, value in override_pairs(overrides)]
 
     def combined(defaults: dict[str, Any]) -> dict[str, Any]:
         data: dict[str, Any] = reduce(merged, _layers(source, lang, defaults, Path.cwd(), []), {})
@@ -91,8 +100,8 @@ def load_recipe(
     if isinstance(data.get("start_from"), str):
         # A model's weights suit the way in which it read its posts.
         trained_with = read_about(starting_file(data["start_from"], lang))["recipe"]
-        reading = _as_defaults({key: trained_with[key] for key in ("tokenize", "normalize", "score")})
-        data = combined(merged(of_pack, reading))
+        reading = {key: trained_with[key] for key in ("tokenize", "normalize", "score")}
+        data = combined(merged(of_pack, _as_defaults(_completed(reading))))
     if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
         raise UsageError(
             f"The recipe has format {data['format']}; this tweetsent reads {FORMAT_VERSION}. Upgrade it."
@@ -125,7 +134,7 @@ def _layers(
 ) -> list[dict[str, Any]]:
     """From the most general to the recipe itself: the base, `defaults`, what it extends."""
     if isinstance(source, Mapping):
-        data = copy.deepcopy(dict(source))
+        data = copy.deepcopy(with_instances_described(dict(source)))
     else:
         file = _find(source, folder)
         if file in seen:
@@ -133,6 +142,9 @@ def _layers(
                 f"Recipes extend each other in a circle: {' → '.join(f.name for f in [*seen, file])}."
             )
         data, folder, seen = read_mapping(file), file.parent, [*seen, file]
+    if data.keys() >= RESOLVED_KEYS:
+        # One from before there were choosers used `margin`.
+        data = {"choose": {"name": "margin"}} | _completed(data)
     substitute = data.pop("without_shipped_model", None)
     if substitute and not (pack_folder(lang) / SHIPPED_MODEL).exists():
         if not isinstance(substitute, dict):
@@ -145,6 +157,13 @@ def _layers(
     if parent == BASE:
         below.append(defaults)
     return [*below, with_absolute_files(data, folder)]
+
+
+def _completed(resolved: dict[str, Any]) -> Any:
+    """With the former default of each parameter that it lacks."""
+    # A section, such as `monitor`, holds a strategy under the name of its kind.
+    kinds = {kind: kind for kind in registry().kinds() if kind not in DATA_KINDS}
+    return with_former_defaults(resolved, kinds | field_kinds(Recipe))
 
 
 def _find(source: str | Path, folder: Path) -> Path:

@@ -56,8 +56,7 @@ class Recipe:
     most_posts: Count = 200_000
     label_weight: Positive = 1.0
     pool_weight: Positive | None = None
-    # base.yaml names the default. This is for a resolved recipe that was saved without the key.
-    choose: Chooser = field(default_factory=lambda: registry().create(Chooser, "margin"))
+    choose: Chooser = field(default_factory=lambda: registry().create(Chooser, "random"))
 
     start_from: str | None = None
     features: dict[str, Feature] = field(default_factory=dict)

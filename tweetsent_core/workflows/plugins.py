@@ -9,6 +9,9 @@ from tweetsent_core.packs.folder import read_settings
 from tweetsent_core.params import describe_defaults
 from tweetsent_core.registry import registry
 
+# The first tier: the built-in recipes, and the kinds of plugin that most people need.
+MAIN_KINDS = ("language", "recipe", "normalizer", "seeder", "expander", "scorer", "feature", "classifier")
+
 
 @dataclass
 class PluginInfo:

@@ -1,7 +1,7 @@
 import pytest
 from tweetsent_examples import STRATEGIES
 
-from tweetsent_core import bootstrap, load_model, load_recipe
+from tweetsent import bootstrap, load_model, load_recipe
 from tweetsent_core.testing import assert_recipe_ok, assert_strategy_ok
 
 POSTS = ["I h4te it #negative", "not bad #positive", "the bus #neutral", "at last #joy"]

@@ -1,7 +1,7 @@
 import numpy as np
 from tweetsent_hashtag_seeder.seeder import HashtagSeeder
 
-from tweetsent_core import bootstrap, load_recipe
+from tweetsent import bootstrap, load_recipe
 from tweetsent_core.model.seeding import Posts
 from tweetsent_core.testing import assert_strategy_ok
 

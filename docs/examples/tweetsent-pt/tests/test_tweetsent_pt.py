@@ -1,6 +1,6 @@
 import pytest
 
-from tweetsent_core import normalize, predict
+from tweetsent import normalize, predict
 from tweetsent_core.testing import assert_pack_ok
 
 POSTS = [

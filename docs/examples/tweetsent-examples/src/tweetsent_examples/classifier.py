@@ -11,9 +11,9 @@ class Forest(Classifier):
 
     trees: Count = 100
 
-    def learn(self, features: Matrix, targets: Floats) -> None:
+    def learn(self, features: Matrix, soft_labels: Floats) -> None:
         forest = RandomForestClassifier(self.trees, random_state=0)
-        self.forest_ = forest.fit(features, targets.argmax(axis=1), sample_weight=targets.sum(axis=1))
+        self.forest_ = forest.fit(features, soft_labels.argmax(axis=1), sample_weight=soft_labels.sum(axis=1))
 
     def probabilities(self, features: Matrix) -> Floats:
         return self.forest_.predict_proba(features)

@@ -3,7 +3,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tweetsent.plugin import Count, Expander, Feature, Floats, Shard, ShardedPool, registry
+from tweetsent.plugin import Count, Expander, Feature, Floats, Shard, ShardedPool, create_strategy
 
 
 def _totals(shard: Shard, expander: "NearestMean") -> tuple[Floats, float]:
@@ -21,7 +21,7 @@ class NearestMean(Expander):
     objective_name: ClassVar[str] = "posts labelled"
 
     def counted(self) -> Feature:
-        return registry().create(Feature, "words")
+        return create_strategy(Feature, "words")
 
     def fit(self, pool: ShardedPool) -> Self:
         self.means_: Floats | None = None
