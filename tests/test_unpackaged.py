@@ -147,7 +147,7 @@ def test_an_experiment_never_reuses_the_fits_of_an_earlier_definition(tmp_path):
             "systems": {"mine": system},
             "studies": {"s": {}},
         }
-        return tweetsent.experiment(spec, tmp_path / "out", jobs=1).scores[0].value
+        return tweetsent.experiment(spec, tmp_path / "out", jobs=1).scores[0].score
 
     assert accuracy(defined()()) == 100
     assert accuracy(defined(test=str.isdigit)()) == 50

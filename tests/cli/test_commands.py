@@ -69,6 +69,13 @@ def test_plugins_shows_source_purpose_and_parameters(run_cli):
     )
 
 
+def test_plugins_describes_the_main_kinds_and_only_names_the_others(run_cli):
+    main, specialised = run_cli("plugins").stdout.split("Specialised kinds")
+    assert "epsilon=0.98" in main and "decay=0.7" not in main + specialised
+    assert "edit_distance, frequency, kernel" in specialised
+    assert "decay=0.7" in run_cli("plugins", "ranker").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tweetsent_core import UsageError, load_recipe
@@ -99,3 +101,35 @@ def test_a_mapping_keeps_a_new_strategys_parameters_in_any_order(order):
     overrides = dict([("seed.name", "emoticons"), ("seed.threshold", 2)][::order])
     seeder = load_recipe("lexicon-em", "en", overrides).seed
     assert (type(seeder).__name__, seeder.threshold) == ("EmoticonSeeder", 2)
+
+
+def without(data, *keys):
+    if not isinstance(data, dict):
+        return data
+    return {key: without(item, *keys) for key, item in data.items() if key not in keys}
+
+
+def test_a_class_has_the_best_default_and_an_old_resolved_recipe_its_former_one():
+    steps = {"normalize": {"spelling": True}, "features": {"mine": {"name": "context"}}}
+    new = load_recipe(steps | {"extends": "lexicon-em", "expand": {"feature": "context"}}, "xx")
+    old = load_recipe(without(new.resolved(), "method", "halves", "choose"), "xx")
+    for recipe, method, halves, chooser in [
+        (new, "learned", True, "random"),
+        (old, "thresholds", False, "margin"),
+    ]:
+        assert recipe.normalize["spelling"].method == method
+        assert recipe.features["mine"].halves == recipe.expand.feature.halves == halves
+        assert registry().name_of(recipe.choose) == chooser
+
+
+def test_a_step_added_to_a_resolved_recipe_has_todays_defaults():
+    data = load_recipe("linear", "xx").resolved()
+    data["normalize"]["spelling"] = {"confidence": 0.9}
+    assert load_recipe(data, "xx").normalize["spelling"].method == "learned"
+
+
+def test_a_model_from_before_a_parameter_is_adapted_as_it_was_trained():
+    model = Path(__file__).parents[1] / "stored" / "format-1" / "models" / "linear.tweetsent"
+    assert (
+        load_recipe("default", "en", {"start_from": str(model)}).normalize["spelling"].method == "thresholds"
+    )
