@@ -9,7 +9,7 @@ import pytest
 
 import tweetsent
 from tweetsent import PluginError, UsageError, load_model, load_recipe, train
-from tweetsent.plugin import Count, Expander, Feature, Seeder, create_strategy, register
+from tweetsent.plugin import Count, Expander, Feature, Normalizer, Seeder, create_strategy, register
 from tweetsent_core.registry import registry
 
 # Only the case of a post's last letter tells its label, and no built-in feature sees that.
@@ -98,6 +98,20 @@ def test_a_new_definition_takes_the_name_and_an_old_instance_keeps_its_code(capl
     assert type(trained(old()).features["ends"]) is old
     assert "'ends' was defined again" in caplog.text
     assert registry().strategy_class("feature", "ends") is new
+
+
+def test_predict_uses_the_latest_definition():
+    for word, label in [("excellent", "positive"), ("horrible", "negative")]:
+
+        @register("zorb")
+        class Zorb(Normalizer):
+            def prepare(self, language, word=word):
+                return lambda token: token.becomes(word)
+
+        assert (
+            tweetsent.predict("zorb", lang="en", model="rules", overrides=["normalize.zorb=true"]).label
+            == label
+        )
 
 
 def test_a_saved_model_says_what_it_lacks(tmp_path):

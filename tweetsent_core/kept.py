@@ -42,7 +42,7 @@ def with_kept(kind: Callable[..., T], arguments: tuple[Any, ...], use: Callable[
     """
     # A relative path means another file in another folder.
     folder = os.getcwd() if any(arguments[1:]) else ""  # noqa: PTH109 (a Path takes ten times as long)
-    slot = _slot(kind, _frozen(arguments), folder, registry())
+    slot = _slot(kind, _frozen(arguments), folder, registry(), *registry().unpackaged.values())
     with slot.lock:
         token = _slot_in_use.set(slot)
         try:

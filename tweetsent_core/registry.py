@@ -35,6 +35,7 @@ class Registered:
 class Registry:
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
+        self.unpackaged: dict[tuple[str, str], type[Strategy]] = {}
         self._entries: dict[tuple[str, str], list[Registered]] = {}
 
     def discover(self, points: Iterable[EntryPoint]) -> None:
@@ -73,6 +74,7 @@ class Registry:
             if taken.source != UNPACKAGED:
                 raise PluginError(f"{taken.source} already offers the {cls.kind} '{name}'. Use another name.")
         setattr(cls, OWN_NAME, name)
+        self.unpackaged[cls.kind, name] = cls
         self._entries[cls.kind, name] = [Registered(Plugin(cls.kind, name, cls), UNPACKAGED)]
 
     def adopted(self, strategy: Strategy) -> type[Strategy]:
@@ -80,9 +82,6 @@ class Registry:
         if OWN_NAME not in vars(cls := type(strategy)) and not self._packaged_name(cls):
             self.add_class(cls, cls.__name__)
         return cls
-
-    def unpackaged(self) -> list[object]:
-        return [first.plugin.target for first, *_ in self._entries.values() if first.source == UNPACKAGED]
 
     def kinds(self) -> list[str]:
         """Those that something is offered as."""
@@ -152,7 +151,7 @@ class Registry:
         name: str | None = vars(cls).get(OWN_NAME) or self._packaged_name(cls)
         if name is None:
             raise PluginError(f"{cls.__qualname__} is not registered as a {cls.kind}, so it can't be saved.")
-        if OWN_NAME in vars(cls) and cls not in self.unpackaged():
+        if OWN_NAME in vars(cls) and cls not in self.unpackaged.values():
             _warn_of_redefinition(cls, name)
         return name
 

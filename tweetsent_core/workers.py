@@ -71,7 +71,7 @@ def _packed(shared: object) -> bytes:
             name = getattr(value, "__name__", "A step")
             raise PluginError(f"{name} can't be sent to another process: {error}. Use one job.") from error
 
-    return pickle.dumps(list(map(pickled, registry().unpackaged()))) + pickled(shared)
+    return pickle.dumps(list(map(pickled, registry().unpackaged.values()))) + pickled(shared)
 
 
 @lru_cache(MOST_KEPT)
