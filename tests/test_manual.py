@@ -11,7 +11,13 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.relative_to(ROOT).as_posix() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-STARTING_PAGES = ["README.md", "docs/analyst.md", "docs/researcher.md", "docs/contributor.md"]
+STARTING_PAGES = [
+    "README.md",
+    "docs/analyst.md",
+    "docs/researcher.md",
+    "docs/contributor.md",
+    "docs/python.md",
+]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # Of a line that installs, only a tweetsent command after it is run.
 INSTALLING = re.compile(r"^pip install (?:.*?&& (?=tweetsent )|.*)", re.MULTILINE)

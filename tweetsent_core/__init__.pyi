@@ -26,7 +26,7 @@ from .workflows.monitor import monitor as monitor, monitor_files as monitor_file
 from .workflows.normalize import TextNormalizer as TextNormalizer, normalize as normalize
 from .workflows.normalize import normalize_files as normalize_files
 from .workflows.pack import PackReport as PackReport, check_pack as check_pack
-from .workflows.pack import new_pack as new_pack
+from .workflows.pack import NewPack as NewPack, new_pack as new_pack
 from .workflows.pack import suggest_entries as suggest_entries
 from .workflows.plugins import PluginInfo as PluginInfo, plugins as plugins
 from .workflows.predict_files import predict_files as predict_files

@@ -66,11 +66,11 @@ def grown(array: NDArray[Any], rows: int) -> NDArray[Any]:
     return larger
 
 
-def draw(total: int, most: int, seed: int) -> Ints:
+def draw(total: int, most: int, random_seed: int) -> Ints:
     """At most `most` of `range(total)`, at random, in order."""
     if total <= most:
         return np.arange(total)
-    return np.sort(np.random.default_rng(seed).choice(total, most, replace=False))
+    return np.sort(np.random.default_rng(random_seed).choice(total, most, replace=False))
 
 
 class KeyIndex:

@@ -4,31 +4,65 @@ from collections.abc import Iterable
 
 
 class TweetsentError(Exception):
-    """The base of every error that tweetsent raises on purpose."""
+    """Report a failure that the user can act on. Every error that tweetsent raises on purpose is one.
+
+    Attributes:
+        exit_code: The status with which the command line ends.
+
+    Example:
+        >>> try:
+        ...     tweetsent.load_model("missing.tweetsent")
+        ... except tweetsent.TweetsentError as error:
+        ...     print(error)
+        Can't open the model missing.tweetsent: No such file or directory.
+    """
 
     exit_code = 1
 
 
 class UsageError(TweetsentError, ValueError):
-    """An option, a name or a recipe is wrong."""
+    """Report a wrong argument, name or recipe.
+
+    Example:
+        >>> tweetsent.predict("good", lang="english")
+        Traceback (most recent call last):
+        tweetsent_core.errors.UsageError: There is no language named 'english'. ...
+    """
 
     exit_code = 2
 
 
 class InputError(TweetsentError, ValueError):
-    """Posts, word lists or a model file can't be used as they are."""
+    """Report posts, word lists or a model file that can't be used as they are.
+
+    Example:
+        >>> tweetsent.evaluate(["positive"], ["positive", "negative"])
+        Traceback (most recent call last):
+        tweetsent_core.errors.InputError: There are 1 posts but 2 labels.
+    """
 
     exit_code = 3
 
 
 class OutputError(TweetsentError):
-    """A result can't be written."""
+    """Report a result that can't be written.
+
+    Example:
+        >>> tweetsent.new_pack("it", ".")
+        Traceback (most recent call last):
+        tweetsent_core.errors.OutputError: . already exists, ...
+    """
 
     exit_code = 4
 
 
 class PluginError(TweetsentError):
-    """A plugin, or a package that it needs, is broken or missing."""
+    """Report a plugin, or a package that it needs, that is broken or missing.
+
+    Example:
+        >>> issubclass(tweetsent.PluginError, tweetsent.TweetsentError)
+        True
+    """
 
     exit_code = 5
 

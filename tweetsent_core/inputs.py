@@ -22,7 +22,7 @@ ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 class Texts(Sequence[str]):
-    """Posts that have come in, through a reader or `text.intake`."""
+    """Posts whose text has been checked and repaired, by a file's reader or by `text.intake`."""
 
 
 class ArrowTexts(Texts):

@@ -68,7 +68,7 @@ LABELS = LabelSet(("negative", "neutral", "positive"))
 
 
 class LabelReader:
-    """Reads one column of labels, a part at a time. Some spellings are clear only beside others."""
+    """Parses one column of labels, a part at a time. What `0` or `N` means depends on the other cells."""
 
     def __init__(
         self,
@@ -101,12 +101,12 @@ class LabelReader:
         self._first_rows: dict[str, int] = {}
 
     def read(self, cells: Sequence[str]) -> Ints:
-        """The numbers hold only if `finish` then passes."""
+        """Class numbers for the next cells. They are valid only if `finish` raises no error at the end."""
         keys = {cell: label_key(cell) for cell in set(cells)}
         for row, cell in enumerate(cells, self._rows):
             self._first_rows.setdefault(keys[cell], row)
         self._rows += len(cells)
-        # A number waits for the rest of its scale, which the message needs.
+        # An unknown number is reported only by `finish`, whose advice needs every value of the scale.
         unknown = self._first_rows.keys() - self._known.keys()
         if len(unknown) > MOST_POINTS or not all(map(WHOLE.fullmatch, unknown)):
             self.finish()

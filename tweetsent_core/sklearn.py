@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from tweetsent_core import load_recipe, normalize, train
 from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
@@ -17,12 +18,11 @@ from tweetsent_core.language import AUTO
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.params import build, build_fields, describe
-from tweetsent_core.recipe import Overrides, RecipeSource, load_recipe, override_pairs
+from tweetsent_core.public import public
+from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.detection import main_language
 from tweetsent_core.text.intake import post_texts
-from tweetsent_core.workflows.normalize import TextNormalizer
-from tweetsent_core.workflows.train import train
 
 FeatureChoice = str | Feature | Sequence[str | Feature] | Mapping[str, Any] | None
 
@@ -36,7 +36,18 @@ class _FromTexts(BaseEstimator):  # type: ignore[misc]
 
 @dataclass(eq=False, repr=False)
 class NormalizeTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
-    """Posts in, normalised posts out: a recipe's tokens with a space between them."""
+    """Turn posts into normalised posts: a recipe's tokens with a space between them.
+
+    Args:
+        lang: A pack's code, or "auto" to detect each post's language.
+        recipe: A recipe's name, a YAML file or a dict.
+        overrides: Changes to the recipe, as a dict or as a list of `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> tweetsent_core.sklearn.NormalizeTransformer("en").transform(["sooo goood"])
+        ['so good']
+    """
 
     lang: str = AUTO
     recipe: RecipeSource = "rules"
@@ -44,38 +55,45 @@ class NormalizeTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
     word_files: Sequence[str | Path] = ()
 
     def fit(self, X: Iterable[object], y: object = None) -> Self:
-        self._normalizer: TextNormalizer | None = self._new_normalizer()
+        """Check the settings. There is nothing to learn.
+
+        Args:
+            X: The posts.
+            y: Not used.
+        """
+        self.transform([])
         return self
 
+    @public
     def transform(self, X: Iterable[object]) -> list[str]:
-        self._normalizer = getattr(self, "_normalizer", None) or self._new_normalizer()
-        return self._normalizer.normalize(X)
+        """Normalise posts.
 
-    def set_params(self, **params: Any) -> Self:
-        self._normalizer = None
-        super().set_params(**params)
-        return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The normaliser holds closures, which pickle refuses, and it has learned nothing.
-        return dict(super().__getstate__(), _normalizer=None)
+        Args:
+            X: The posts.
+        """
+        return normalize(X, self.lang, self.recipe, *_reusable(self.overrides, self.word_files))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
 
-    def _new_normalizer(self) -> TextNormalizer:
-        return TextNormalizer(self.lang, self.recipe, *_reusable(self.overrides, self.word_files))
-
 
 @dataclass(eq=False, repr=False)
 class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
-    """Raw posts in, a sparse matrix out.
+    """Turn raw posts into a sparse matrix. The recipe says how they are tokenised and normalised.
 
-    `features` is a feature's name or an instance, a list of those, or a mapping like a recipe's `features`.
-    None takes the recipe's own. Either way, the recipe says how posts are tokenised and normalised.
-    With `lang="auto"`, the language is the commonest one in the training posts.
+    Args:
+        features: A feature's name or an instance, a list of those, or a dict like a recipe's `features`.
+            None takes the recipe's own.
+        lang: A pack's code, or "auto" for the commonest language in the training posts.
+        recipe: A recipe's name, a YAML file or a dict.
+        overrides: Changes to the recipe, as a dict or as a list of `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> tweetsent_core.sklearn.FeatureTransformer("words", "en").fit_transform(posts).shape[0]
+        420
     """
 
     features: FeatureChoice = None
@@ -84,24 +102,48 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
     overrides: Overrides = ()
     word_files: Sequence[str | Path] = ()
 
+    @public
     def fit(self, X: Iterable[object], y: object = None) -> Self:
+        """Learn the features' vocabularies.
+
+        Args:
+            X: The posts.
+            y: Not used.
+        """
         self._fit(X)
         return self
 
+    @public
     def fit_transform(self, X: Iterable[object], y: object = None) -> Matrix:
+        """Learn the features' vocabularies, and return the posts' matrix.
+
+        Args:
+            X: The posts.
+            y: Not used.
+        """
         return self._matrix(self._fit(X))
 
     def transform(self, X: Iterable[object]) -> Matrix:
+        """Return a sparse matrix with a row for each post.
+
+        Args:
+            X: The posts.
+        """
         check_is_fitted(self)
         return self._matrix(self.analyzer_(post_texts(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        """Name the matrix's columns.
+
+        Args:
+            input_features: Not used.
+        """
         check_is_fitted(self)
         names = [f"{key}: {name}" for key, feature in self.features_.items() for name in feature.names()]
         return np.array(names, object)
 
-    def _fit(self, texts: Iterable[object]) -> Batch:
-        posts = post_texts(texts)
+    def _fit(self, X: Iterable[object]) -> Batch:
+        posts = post_texts(X)
         if not posts:
             raise UsageError("There are no posts to fit the features to.")
         lang = main_language(posts) if self.lang == AUTO else self.lang
@@ -120,9 +162,20 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
 
 @dataclass(eq=False, repr=False)
 class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
-    """Raw posts in, labels out, as `train` learns them. The classes are whatever `y` holds.
+    """Learn labels from raw posts, as `train` does. The classes are whatever `y` holds.
 
     After `fit`, `model_` is the tweetsent model, which can be saved and can explain.
+
+    Args:
+        lang: A pack's code, or "auto" for the commonest language in the training posts.
+        recipe: A recipe's name, a YAML file or a dict.
+        overrides: Changes to the recipe, as a dict or as a list of `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> classifier = tweetsent_core.sklearn.RecipeClassifier("en", "linear").fit(posts, labels)
+        >>> classifier.predict(["I love it"]).tolist()
+        ['positive']
     """
 
     lang: str = AUTO
@@ -130,10 +183,17 @@ class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
     overrides: Overrides = ()
     word_files: Sequence[str | Path] = ()
 
+    @public
     def fit(self, X: Iterable[object], y: Iterable[object]) -> Self:
+        """Train a model.
+
+        Args:
+            X: The posts.
+            y: A label for each post.
+        """
         labels = list(y)
         if not all(as_texts(labels)):
-            raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent_core.train.")
+            raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent.train.")
         overrides, word_files = _reusable(self.overrides, self.word_files)
         self.classes_, numbers = np.unique(np.array(labels), return_inverse=True)
         names = list(map(str, self.classes_))
@@ -142,25 +202,53 @@ class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
         self.model_ = train(X, named, self.lang, self.recipe, overrides=overrides, word_files=word_files)
         return self
 
+    @public
     def predict_proba(self, X: Iterable[object]) -> Floats:
-        """A post with no answer, such as an empty one, gets the same probability for each class."""
+        """Return a probability for each of `classes_`. They are equal for a post with no answer.
+
+        Args:
+            X: The posts.
+        """
         check_is_fitted(self)
         columns = [self.model_.label_set.index(str(label)) for label in self.classes_]
         return np.nan_to_num(self.model_.predict(X).probabilities[:, columns], nan=1 / len(columns))
 
     def predict(self, X: Iterable[object]) -> NDArray[Any]:
+        """Return each post's likeliest class.
+
+        Args:
+            X: The posts.
+        """
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 
 
 def make_feature(name: str, /, **params: Any) -> Feature:
-    """The feature plugin of this name, with its parameters checked as a recipe's are."""
+    """Make a feature plugin.
+
+    Args:
+        name: Its name, as `plugins("feature")` lists it.
+        params: Its parameters, which are checked as a recipe's are.
+
+    Example:
+        >>> tweetsent_core.sklearn.make_feature("word_ngrams", longest=2).longest
+        2
+    """
     feature: Feature = build(Feature, {"name": name} | params, name)
     return feature
 
 
 def make_classifier(name: str, /, **params: Any) -> Classifier:
-    """The classifier plugin of this name. Classifiers are scikit-learn estimators as they are."""
+    """Make a classifier plugin, which is a scikit-learn estimator as it is.
+
+    Args:
+        name: Its name, as `plugins("classifier")` lists it.
+        params: Its parameters, which are checked as a recipe's are.
+
+    Example:
+        >>> tweetsent_core.sklearn.make_classifier("svm", c=0.5).c
+        0.5
+    """
     classifier: Classifier = build(Classifier, {"name": name} | params, name)
     return classifier
 

@@ -1,14 +1,18 @@
 """How results show themselves: one line at a prompt, and tables in a notebook."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from html import escape
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+T = TypeVar("T")
 LONGEST_LINE, LONGEST_CELL, MOST_ROWS = 240, 120, 20
 # Inline styles and see-through colours, because a notebook has its own theme and may drop style sheets.
 NEGATIVE_MARK = "background: #f0875a55; text-decoration: underline wavy #e0622a"
 POSITIVE_MARK = "background: #45c0b055; text-decoration: underline #1a9c8c"
+# These classes keep Jupyter from reading the text between two dollar signs as a formula.
+OPENING = '<div class="tex2jax_ignore mathjax_ignore" style="overflow: auto; max-height: 60em">'
 
 
 class Table(NamedTuple):
@@ -31,7 +35,7 @@ class Table(NamedTuple):
         """A row for each item, and a column for each attribute."""
         return cls.of({name: [getattr(item, name) for item in items] for name in attributes})
 
-    def html(self) -> str:
+    def html(self, most_rows: int = MOST_ROWS) -> str:
         def row(tag: str, cells: Sequence[object]) -> str:
             sides = ("right" if place in self.right else "left" for place in range(len(cells)))
             written = (
@@ -40,8 +44,8 @@ class Table(NamedTuple):
             )
             return f"<tr>{''.join(written)}</tr>"
 
-        body = "".join(row("td", cells) for cells in self.rows[:MOST_ROWS])
-        more = max(self.length, len(self.rows)) - len(self.rows[:MOST_ROWS])
+        body = "".join(row("td", cells) for cells in self.rows[:most_rows])
+        more = max(self.length, len(self.rows)) - len(self.rows[:most_rows])
         table = f'<table style="margin: .6em 0"><thead>{row("th", self.headers)}</thead><tbody>{body}</tbody>'
         return f"{table}</table>" + (f"<p>… and {more:,} more</p>" if more else "") if body else ""
 
@@ -79,9 +83,16 @@ class Shown:
 
     def _repr_html_(self) -> str:
         headline = f"<p><b>{type(self).__name__}</b>: {escape(_one_line(self._headline(), LONGEST_LINE))}</p>"
-        # These classes keep Jupyter from reading the text between two dollar signs as a formula.
-        opening = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x: auto">'
-        return "".join([opening, headline, *(part.html() for part in self._details()), "</div>"])
+        return "".join([OPENING, headline, *(part.html() for part in self._details()), "</div>"])
+
+
+class Listed(list[T]):
+    """A list of dataclasses that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        names = [field.name for field in fields(self[0]) if field.repr] if self else []  # type: ignore[arg-type]
+        rows = [[getattr(item, name) for name in names] for item in self]
+        return f"{OPENING}{Table(names, rows).html(len(rows))}</div>"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -10,9 +10,6 @@ from tweetsent_core.cli.terminal import print_json, say
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
-
-if TYPE_CHECKING:
-    from tweetsent_core.workflows.pack import PackReport
 
 app = typer.Typer(no_args_is_help=True, help="Start, check and extend a language pack.")
 
@@ -49,9 +46,7 @@ def new(
 
     posts = _texts(pool, reading) if pool else None
     made = new_pack(code, output, name=name, data_only=data_only, posts=posts, empty=empty)
-    if made.entries:
-        say(f"Drafted: {_sizes(made.entries)}")
-    say(f"Wrote {made.folder}. Next:\n" + "\n".join(f"  {step}" for step in made.next_steps))
+    say("\n".join(made.lines()))
 
 
 @app.command()
@@ -72,7 +67,7 @@ def check(
         faults = [fault._asdict() | {"file": str(fault.file)} for fault in report.faults]
         print_json(vars(report) | {"folder": str(report.folder), "faults": faults})
     else:
-        for line in _lines(report):
+        for line in report.lines():
             print(printable(line))
     if report.faults:
         raise typer.Exit(InputError.exit_code)
@@ -104,26 +99,3 @@ def _texts(files: Sequence[str], reading: ReadOptions) -> Iterator[str]:
 
     for batch in read_posts(files, reading):
         yield from batch.texts
-
-
-def _lines(report: "PackReport") -> Iterator[str]:
-    for fault in report.faults:
-        is_near = fault.file.is_relative_to(Path.cwd())
-        yield str(fault._replace(file=fault.file.relative_to(Path.cwd())) if is_near else fault)
-    if sizes := _sizes(report.entries):
-        yield f"Entries: {sizes}"
-    if covered := report.coverage:
-        yield f"Pool: {covered.posts:,} distinct posts, {covered.words:,} words"
-        yield f"  {covered.known_words:5.1f}% of words are known"
-        yield f"  {covered.posts_with_sentiment_word:5.1f}% of posts have a sentiment word"
-        yield f"  {covered.posts_with_any_evidence:5.1f}% have a sentiment word, an emoji or an emoticon"
-        if unknown := [f"{word} ({uses:,})" for word, uses in covered.commonest_unknown.items()]:
-            yield f"  Commonest unknown: {', '.join(unknown)}"
-        yield from covered.shortfalls
-    count = len(report.faults)
-    verdict = "; it covers too little of these posts to be of use" if covered and covered.shortfalls else ""
-    yield f"{report.folder.name}: {count or 'no'} fault{'' if count == 1 else 's'}{verdict}"
-
-
-def _sizes(entries: dict[str, int]) -> str:
-    return ", ".join(f"{table} {count:,}" for table, count in entries.items() if count)

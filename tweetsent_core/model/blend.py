@@ -35,11 +35,11 @@ class PretrainedClassifier(Classifier):
     uses_all_cores: ClassVar[bool] = True
 
     def vectors(self, batch: Batch) -> Floats:
-        """What it makes of each post, for other labels to be learned from."""
+        """Each post's embedding, from which other labels can be learned."""
         raise NotImplementedError
 
     def pretrained_scores(self, vectors: Floats, lang: str) -> Floats:
-        """Their softmax is the probabilities."""
+        """A score for each label from these embeddings. Their softmax is the probabilities."""
         raise NotImplementedError
 
     def target_scores(self, marked: Batch) -> Floats:
@@ -64,7 +64,7 @@ class BlendedModel(Model):
         return found
 
     def is_doubtful(self, batch: Batch, base_probabilities: Floats) -> Bools:
-        """The posts whose answer the encoder might change. The rules' probabilities can't tell."""
+        """The posts whose answer the encoder might change. With rules as the base, that is all of them."""
         is_sure = (base_probabilities.max(axis=1) > self.encoder.sure_above) & isinstance(
             self.base, TrainedModel
         )
@@ -72,7 +72,7 @@ class BlendedModel(Model):
         return doubtful
 
     def read(self, batch: Batch) -> tuple[Floats, Floats]:
-        """Each post's vector, and its blended score for each label."""
+        """Each post's embedding, and its blended score for each label."""
         vectors = self.encoder.vectors(self.as_seen(batch))
         with np.errstate(divide="ignore"):
             base = np.log(self.base.probabilities(batch)).clip(min=-30)

@@ -29,8 +29,8 @@ class Classifier(Strategy):
     # Such a classifier is given the `Batch` itself, with its words in order, in place of a feature matrix.
     reads_batch: ClassVar[bool] = False
 
-    def learn(self, features: Matrix, targets: Floats) -> None:
-        """`targets` has a column for each of `classes_`: a post's class probabilities times its weight."""
+    def learn(self, features: Matrix, soft_labels: Floats) -> None:
+        """`soft_labels` has a column for each of `classes_`: a post's probabilities times its weight."""
         raise NotImplementedError
 
     def probabilities(self, features: Matrix) -> Floats:
@@ -40,10 +40,10 @@ class Classifier(Strategy):
         """What an explanation can show. Nothing, by default."""
         return iter(())
 
-    def fit_targets(self, features: Matrix, targets: Floats, classes: Sequence[Any]) -> Self:
+    def fit_targets(self, features: Matrix, soft_labels: Floats, classes: Sequence[Any]) -> Self:
         self.forget()
         self.classes_: NDArray[Any] = np.array(classes)
-        self.learn(features, targets)
+        self.learn(features, soft_labels)
         return self
 
     def fit(self, X: Matrix, y: Sequence[Any], sample_weight: Floats | None = None) -> Self:
@@ -82,7 +82,7 @@ class LinearClassifier(Classifier):
         self.coef_ = np.asarray(coef, np.float32)
         self.intercept_ = np.asarray(intercept, np.float32)
 
-    def adapt(self, features: Matrix, targets: Floats) -> None:
+    def adapt(self, features: Matrix, soft_labels: Floats) -> None:
         """Learn again, staying near the present weights."""
         raise UsageError(f"{type(self).__name__} can't start from another model. Use classify.name=maxent.")
 
@@ -93,9 +93,9 @@ class LinearClassifier(Classifier):
         yield LinearPart("", [str(name) for name in self.classes_], self.coef_, self.intercept_)
 
 
-def balanced(targets: Floats, strength: float) -> Floats:
+def balanced(soft_labels: Floats, strength: float) -> Floats:
     """Reweights classes: at strength 1 they weigh the same, at 0 nothing changes. The total stays."""
-    totals = np.maximum(targets.sum(axis=0, dtype=float), 1e-9)
+    totals = np.maximum(soft_labels.sum(axis=0, dtype=float), 1e-9)
     weights = totals**-strength
-    result: Floats = targets * (weights * totals.sum() / (weights @ totals))
+    result: Floats = soft_labels * (weights * totals.sum() / (weights @ totals))
     return result

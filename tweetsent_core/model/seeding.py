@@ -110,7 +110,7 @@ class PoolInMemory:
 
 @dataclass
 class Expander(Strategy):
-    """After `fit`, `objective_` holds a figure for each round and `stopped_` says why there were no more."""
+    """After `fit`, `objective_` holds a value for each round and `stopped_` says why there were no more."""
 
     kind: ClassVar[str] = "expander"
     sentiment_only: ClassVar[bool] = True

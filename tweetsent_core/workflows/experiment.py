@@ -24,9 +24,20 @@ def experiment(
     studies: Sequence[str] = (),
     jobs: int | None = None,
 ) -> ExperimentResults:
-    """`source` is a YAML file, a shipped experiment's name or a mapping. `data` is its data's folder.
+    """Run an experiment: compare systems, search grids, ablate features and draw learning curves.
 
-    With `output`, the results are written to that folder, and the fits finished there before are reused.
+    Args:
+        source: A YAML file, a shipped experiment's name or a dict.
+        output: A folder for the results, whose finished fits are reused. Without it nothing is written.
+        data: The folder of its data files. By default, they are beside the YAML file.
+        studies: The names of the studies to run. By default, all.
+        jobs: How many processes to use. By default, one for each core.
+
+    Example:
+        >>> data = {"mine": {"lang": "en", "test": "posts.csv", "label_column": "intended"}}
+        >>> trial = {"data": data, "systems": {"rules": None}}
+        >>> tweetsent.experiment(trial, jobs=1).fits
+        1
     """
     import loky
 
@@ -53,5 +64,17 @@ def experiment(
 def check_experiment(
     source: ExperimentSource, *, data: str | Path | None = None, studies: Sequence[str] = ()
 ) -> int:
-    """Checks the file, its recipes and its data as `experiment` does. Returns the most fits that it takes."""
+    """Check an experiment, its recipes and its data, and return the most fits that it will take.
+
+    Args:
+        source: A YAML file, a shipped experiment's name or a dict.
+        data: The folder of its data files. By default, they are beside the YAML file.
+        studies: The names of the studies to run. By default, all.
+
+    Example:
+        >>> data = {"mine": {"lang": "en", "test": "posts.csv", "label_column": "intended"}}
+        >>> trial = {"data": data, "systems": {"rules": None}}
+        >>> tweetsent.check_experiment(trial)
+        1
+    """
     return Plan(load_spec(source, data, studies)).most_fits()

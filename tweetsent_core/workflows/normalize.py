@@ -48,8 +48,8 @@ class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
         lang: The language that every post is read in, or "auto".
 
     Example:
-        >>> tweetsent.TextNormalizer("id").normalize("bagus bgt")
-        'bagus banget'
+        >>> tweetsent.TextNormalizer("id").normalize("yg bagusss")
+        'yang bagus'
     """
 
     def __init__(

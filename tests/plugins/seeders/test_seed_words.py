@@ -45,7 +45,7 @@ def test_seeds_spread_to_posts_without_their_words(tmp_path):
     ("recipe", "settings", "message"),
     [
         ("default", {"classes": list(WORDS)}, r'"seed-words", overrides=\["seed.words=\{food: \[word'),
-        ("seed-words", {"seed.words": WORDS}, r'overrides=\["classes=\[food, weather\]"'),
+        ("seed-words", {"seed.words": WORDS}, r"classes=\[food, weather\]"),
         ("seed-words", SETTINGS | {"seed.words": {"food": ["pizza"]}}, r"seed.words=\{weather: "),
     ],
 )
