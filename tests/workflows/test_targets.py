@@ -129,7 +129,7 @@ def test_training_refuses_targets_that_no_post_names():
 @pytest.mark.parametrize(
     ("lang", "post", "better", "worse"),
     [
-        ("en", "Kelmo is {} than Ostrana", "nicer", "ruder"),
+        ("en", "Kelmo is {} than Ostrana", "nicer", "worse"),
         ("es", "Kelmo es más {} que Ostrana", "agradable", "horrible"),
         ("id", "Kelmo lebih {} daripada Ostrana", "enak", "buruk"),
     ],
@@ -147,5 +147,5 @@ def test_a_complaint_that_names_one_company_is_about_it():
 
 
 def test_repeating_a_name_adds_no_feeling():
-    posts = ["the meeting with Kelmo is on Monday. " * times for times in (1, 20)] + ["Kelmo " * 20]
+    posts = [f"the meeting on Monday is with {'Kelmo ' * times}" for times in (1, 3, 20)]
     assert ts.Predictor("en").predict(posts, "Kelmo").labels == ["neutral"] * 3

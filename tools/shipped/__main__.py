@@ -1,6 +1,7 @@
 """python -m tools.shipped DATA WORK rebuilds every shipped model. Run again, it goes on from WORK."""
 
 import json
+import os
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,9 +19,10 @@ from tools.shipped.targets import build_targets
 from tweetsent_core.arrays import softmax
 from tweetsent_core.cli.terminal import notices_and_progress
 from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.model.model import Model, read_model
 from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
-from tweetsent_core.predictor import predict
 from tweetsent_core.progress import stage
+from tweetsent_core.recipe import load_recipe
 from tweetsent_plugins.classifiers.multilingual import Multilingual, sentences
 from tweetsent_plugins.classifiers.multilingual_network import (
     ENCODERS,
@@ -33,7 +35,7 @@ from tweetsent_plugins.classifiers.multilingual_network import (
 )
 
 ENCODER = ENCODERS / SHIPPED_ENCODER
-TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 50_000, 1.0, 0.85
+TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 40_000, 1.0, 0.85
 POSTS_FOR_PIECES, POSTS_FOR_SCALES = 40_000, 1_200
 
 
@@ -96,7 +98,9 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
     on_panel = teaching.encoded_posts(lang, panel.texts, work / f"{lang}-panel") @ coef.T + intercept
 
     real, made_up = fast.labelled(sources, lang)
-    model = fast.fit(lang, [real], made_up, panel)
+    if not (first := work / f"{lang}-first.tweetsent").exists():
+        fast.fit(lang, [real], made_up, panel).save(first)
+    model = read_model(first)
     if taught_posts:
         # Posts that the first model is sure of would teach it little.
         texts = teaching.drawn_posts(sources, lang, 2 * taught_posts, set(real.texts))
@@ -130,11 +134,13 @@ def calibration_without_a_pack(sources: Sources, work: Path, coef: Any, intercep
     vectors = np.vstack([teaching.encoded_posts(c, p.texts, work / f"{c}-panel") for c, p in panels.items()])
     texts, *arrays = zip(*panels.values(), strict=True)
     whole = DevPanel([text for part in texts for text in part], *map(np.concatenate, arrays))
-    by_emoji = np.log(predict(whole.texts, ANY_LANGUAGE, "rules").probabilities)
+    rules = Model(load_recipe("rules", ANY_LANGUAGE).analyzer)
+    by_emoji = np.log(rules.probabilities(rules.analyzer(whole.texts)))
     return whole.calibration(vectors @ coef.T + intercept, Multilingual().base_weight * by_emoji)
 
 
 def main(data: Path, work: Path, taught_posts: int = TAUGHT_POSTS) -> None:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     work.mkdir(parents=True, exist_ok=True)
     sources = Sources(data)
     steps: dict[str, Callable[[], None]] = {

@@ -42,7 +42,7 @@ class DevPanel(NamedTuple):
 
     def calibration(self, scores: Floats, offset: Floats | float = 0.0) -> tuple[float, list[float]]:
         """The scale and shifts with which `softmax(scores * scale + shifts + offset)` fits best."""
-        is_read = ~np.isnan(scores).any(axis=1)
+        is_read = ~np.isnan(scores + offset).any(axis=1)
 
         def loss(point: Floats) -> float:
             probabilities = softmax(scores * point[0] + [point[1], 0, point[2]] + offset)

@@ -34,6 +34,10 @@ def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str
     bad_word = picks([t for t in terms if t not in symbols and lexicon.score[lexicon.index[t]] < 0], 0.6)
     negator, contrast = picks(list(tables.negators), 1), picks(list(tables.contrasts), 1)
     any_negator = picks(list(tables.negators), 0.5)
+    phrases = (term for term in lexicon.index if " " in term and term not in tables.negators)
+    with_negator = picks(
+        [term for term in phrases if not tables.negators.keys().isdisjoint(term.split())], 0.4
+    )
 
     def filler() -> str:
         words = plain[random.integers(len(plain))].split()
@@ -47,6 +51,7 @@ def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str
         lambda: f"{filler()} {filler()} {next(symbol)}",
         lambda: f"{filler()} {filler()} {filler()}",
         lambda: f"{filler()} {filler()}",
+        lambda: f"{filler()} {next(with_negator)}",
         lambda: f"{filler()} {random.integers(10**6)}",
     ]
     posts = (shapes[number % len(shapes)]() + random.choice(["", "."]) for number in range(count))

@@ -26,7 +26,7 @@ WEIGHTS = {
 }
 OWN_WEIGHTS = {"": 1.0, "-unsure": 1.0, "-close": 1.0, "-written": 2.0, "-customers": 3.0}
 REVIEW_WEIGHT, NON_ANSWER_WEIGHT = 2.0, 10.0
-COMPOSED_POSTS, COMPOSED_WEIGHT = 14_000, 0.4
+COMPOSED_POSTS, COMPOSED_WEIGHT = 16_000, 0.5
 # So many of the posts give half of their weight to a copy with typing slips.
 MISTYPED_SHARE, LONGEST_MISTYPED = 0.5, 300
 VECTOR_SIZE, NEGATED_SIZE, VECTOR_SCALE = 24, 8, 2.0

@@ -66,6 +66,8 @@ class TargetFeatures:
         is_name = np.array([[not name.islower() or not all(map(zipf, name.split()))] for name in written])
         is_only_name = is_name & (batch.sum(around.is_rival)[:, None] == 0) & ~cues.any(axis=1, keepdims=True)
         self.is_its_complaint: Bools = is_only_name[:, 0] & (self.whole[:, 0] > LEAST_COMPLAINT)
+        # To be compared with is mostly to lose, but not where the other side is called bad.
+        strengths = cues * np.where(np.arange(len(CUES)) == 0, 1 - both[OF_RIVAL][:, 2:3], 1)
         self.groups: dict[str, Floats] = {
             "bias": ones,
             **both,
@@ -79,7 +81,7 @@ class TargetFeatures:
             "no other name has a verdict": np.hstack([ones, post, logs[POST]]) * is_only_name,
             "its clause names another": np.hstack([ones, clause]) * has_name_in_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
-            **{cue: np.hstack([ones, clause, post]) * cues[:, [n]] for n, cue in enumerate(CUES)},
+            **{cue: np.hstack([ones, clause, post]) * strengths[:, [n]] for n, cue in enumerate(CUES)},
         }
 
 
@@ -160,8 +162,10 @@ def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
 
 
 def _probabilities(model: Model, texts: list[str]) -> Floats:
-    """The model must not see the target's marks: it has learned what such marks mean in other posts."""
-    return model.probabilities(model.analyzer([text.replace(OPENS, STAND_IN) for text in texts]))
+    """The model sees a handle for the first mention and nothing for the others, which would add up."""
+    return model.probabilities(
+        model.analyzer([text.replace(OPENS, STAND_IN, 1).replace(OPENS, "") for text in texts])
+    )
 
 
 def _encoder_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
