@@ -116,7 +116,9 @@ def with_former_defaults(data: Any, kinds: Mapping[str, str], kind: str = "") ->
 
 def field_kinds(cls: type) -> dict[str, str]:
     """The fields that hold strategies, each with their kind."""
-    hints = {key: [hint, *typing.get_args(hint)] for key, hint in field_hints(cls).items()}
+    hints: dict[str, list[Any]] = {
+        key: [hint, *typing.get_args(hint)] for key, hint in field_hints(cls).items()
+    }
     return {key: hint.kind for key in hints for hint in hints[key] if _is_strategy(hint)}
 
 

@@ -1,13 +1,13 @@
 """Plugins by kind and name: those of installed packages, and the classes that a running program adds."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pluggy
 
@@ -35,7 +35,7 @@ class Registered:
 class Registry:
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
-        self.unpackaged: dict[tuple[str, str], type[Strategy]] = {}
+        self.unpackaged: dict[tuple[str, str], Hashable] = {}
         self._entries: dict[tuple[str, str], list[Registered]] = {}
 
     def discover(self, points: Iterable[EntryPoint]) -> None:
@@ -74,7 +74,7 @@ class Registry:
             if taken.source != UNPACKAGED:
                 raise PluginError(f"{taken.source} already offers the {cls.kind} '{name}'. Use another name.")
         setattr(cls, OWN_NAME, name)
-        self.unpackaged[cls.kind, name] = cls
+        self.unpackaged[cls.kind, name] = cast(Hashable, cls)
         self._entries[cls.kind, name] = [Registered(Plugin(cls.kind, name, cls), UNPACKAGED)]
 
     def adopted(self, strategy: Strategy) -> type[Strategy]:
@@ -152,7 +152,7 @@ class Registry:
         if name is None:
             raise PluginError(f"{cls.__qualname__} is not registered as a {cls.kind}, so it can't be saved.")
         if OWN_NAME in vars(cls) and cls not in self.unpackaged.values():
-            _warn_of_redefinition(cls, name)
+            _warn_of_redefinition(cls.kind, name, id(cls))
         return name
 
     def _packaged_name(self, cls: type[Strategy]) -> str | None:
@@ -209,9 +209,9 @@ def cache_salt(steps: Any) -> str:
 
 
 @cache
-def _warn_of_redefinition(cls: type[Strategy], name: str) -> None:
+def _warn_of_redefinition(kind: str, name: str, _definition: int) -> None:
     log.warning(
         "The %s '%s' was defined again after this one was made. This one keeps its code, but a saved model "
         "or recipe holds only the name, and will use the new code.",
-        cls.kind, name,
+        kind, name,
     )  # fmt: skip

@@ -34,7 +34,8 @@ MULTIPLIER = np.uint32(2654435761)
 
 
 def _idf(uses: Ints | Floats, posts: int) -> Floats:
-    return 1 + np.log((1 + posts) / (1 + np.minimum(uses, posts)))
+    idf: Floats = 1 + np.log((1 + posts) / (1 + np.minimum(uses, posts)))
+    return idf
 
 
 def _is_listed(language: Language, word: Word) -> bool:
