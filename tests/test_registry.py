@@ -101,7 +101,8 @@ def test_every_public_name_imports():
 def test_predicting_imports_nothing_heavy():
     code = (
         "import sys, tweetsent_core.cli.main, tweetsent_core as t; t.predict(['a lovely day']);"
-        "print(*(m for m in ('sklearn', 'scipy', 'spacy', 'pandas', 'torch', 'pyarrow') if m in sys.modules))"
+        "print(*(m for m in ('sklearn', 'scipy', 'spacy', 'pandas', 'torch', 'pyarrow', 'pydantic')"
+        " if m in sys.modules))"
     )
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

@@ -13,9 +13,6 @@ from tweetsent_core.packs.writing import LONGEST_LISTED, unspaced_run
 # A word costs this, less its Zipf frequency. It is high, so that one word beats two that spell the same.
 UNKNOWN_COST = 12.0
 TERM_ZIPF = 5.0
-# Words of at least this many letters are indexed by them. Every shorter length is tried.
-OPENING = 4
-SHORT_LENGTHS = tuple(range(1, OPENING))
 # Vowel signs, tone marks and small kana belong to the letter before them, and a few vowels to the next.
 NO_BREAK = re.compile(
     "(?=[\u0e30-\u0e3a\u0e47-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3ゃゅょャュョ])"
@@ -27,11 +24,14 @@ ONE_SCRIPT = re.compile("[\u3041-\u309f]+|[\u30a0-\u30ff]+|[^\u3041-\u30ff]+")
 class Segmenter:
     """Takes the likeliest cut into words, by Viterbi. A word costs `word_cost` less its Zipf frequency."""
 
-    def __init__(self, zipfs: Mapping[str, float], word_cost: float = UNKNOWN_COST) -> None:
-        self._zipfs, self._word_cost = zipfs, word_cost
+    def __init__(self, zipfs: Mapping[str, float], word_cost: float = UNKNOWN_COST, opening: int = 2) -> None:
+        """Words are indexed by their first `opening` letters. In a small alphabet, more are quicker."""
+        self._zipfs, self._word_cost, self._opening = zipfs, word_cost, opening
+        # The lengths worth trying at a place: those of the words with its opening, and every shorter one.
+        self._short = tuple(range(1, opening))
         self._lengths: dict[str, tuple[int, ...]] = {}
-        for opening, length in {(word[:OPENING], len(word)) for word in zipfs if len(word) >= OPENING}:
-            self._lengths[opening] = (*self._lengths.get(opening, SHORT_LENGTHS), length)
+        for letters, length in {(word[:opening], len(word)) for word in zipfs if len(word) >= opening}:
+            self._lengths[letters] = (*self._lengths.get(letters, self._short), length)
 
     def __call__(self, run: str) -> list[tuple[int, int]]:
         """The start and end of each word. Unknown letters of one script stay together."""
@@ -50,6 +50,7 @@ class Segmenter:
     def _cheapest(self, run: str, letter_cost: float, joined: Container[int]) -> list[tuple[int, int, bool]]:
         """Each part's start and end, and whether it is a known word. No word ends at `joined`."""
         size, zipf_of, lengths_of, word_cost = len(run), self._zipfs.get, self._lengths.get, self._word_cost
+        opening, short = self._opening, self._short
         # For each place, the least cost of reaching it, and the length of the word there; 0 for a letter.
         best, lengths = [0.0] + [inf] * size, [0] * (size + 1)
         for start in range(size):
@@ -57,11 +58,11 @@ class Segmenter:
                 continue
             if reached + letter_cost < best[start + 1]:
                 best[start + 1], lengths[start + 1] = reached + letter_cost, 0
-            for length in () if start in joined else lengths_of(run[start : start + OPENING], SHORT_LENGTHS):
+            for length in () if start in joined else lengths_of(run[start : start + opening], short):
                 end = start + length
-                if (zipf := zipf_of(run[start:end])) is None or end > size or end in joined:
+                if end > size or (zipf := zipf_of(run[start:end])) is None:
                     continue
-                if (cost := reached + (word_cost - zipf)) < best[end]:
+                if (cost := reached + (word_cost - zipf)) < best[end] and end not in joined:
                     best[end], lengths[end] = cost, length
         parts, end = [], size if best[size] < inf else 0
         while end:

@@ -29,8 +29,7 @@ from tweetsent_plugins.classifiers.multilingual_network import (
     head_scores,
     network,
 )
-from tweetsent_plugins.normalizers.non_answers import NON_ANSWER
-from tweetsent_plugins.normalizers.people import PERSON
+from tweetsent_plugins.normalizers.stand_ins import NON_ANSWER, PERSON
 
 # Posts of one length are encoded together, so a step must be large enough to hold many of each.
 POSTS_PER_STEP = 2_048

@@ -65,4 +65,4 @@ def _word_segmenter(zipfs: dict[str, float]) -> Segmenter:
     is_word = (
         len(word) >= len(LOWEST_ZIPF) or zipf >= LOWEST_ZIPF[len(word)] for word, zipf in zipfs.items()
     )
-    return Segmenter(dict(compress(zipfs.items(), is_word)), WORD_COST)
+    return Segmenter(dict(compress(zipfs.items(), is_word)), WORD_COST, opening=4)
