@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from tweetsent_core.cli.main import application
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.topics.feed import make_feed
+from tweetsent_core.topics.history import State, read_state
 from tweetsent_core.topics.monitor import Monitor
-from tweetsent_core.topics.state import State, read_state
 from tweetsent_core.workflows.monitor import monitor, monitor_files
 
 BAGS, COFFEE, WIFI = "awful, lost suitcase", "lovely lounge coffee", "terrible wifi password"

@@ -14,8 +14,15 @@ import pyarrow.compute as pc
 from tweetsent_core.annotation.folder import LABELLED, LABELLED_BESIDE_THEIRS, Asked
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, ENTRY, KEY, MARK, LabelStore, key_of
 from tweetsent_core.annotation.label_column import is_corpus, is_post, labels_of, own_column
-from tweetsent_core.annotation.matching import PostFinder, could_be, essence
-from tweetsent_core.annotation.sheets import LABEL, TEXT, columns_of, labels_and_notes
+from tweetsent_core.annotation.sheets import (
+    LABEL,
+    TEXT,
+    PostFinder,
+    columns_of,
+    could_be,
+    essence,
+    labels_and_notes,
+)
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
@@ -36,10 +43,8 @@ SURPRISE = 10
 
 def draw(is_eligible: Bools, size: int, random_seed: int) -> Ints:
     """Rows in an order that the seed fixes at random, so any first part is a random sample too."""
-    lots, rows = (
-        np.random.default_rng([random_seed, OWN_STREAM]).random(len(is_eligible)),
-        is_eligible.nonzero()[0],
-    )
+    lots = np.random.default_rng([random_seed, OWN_STREAM]).random(len(is_eligible))
+    rows = is_eligible.nonzero()[0]
     return rows[np.argsort(lots[rows])[:size]]
 
 
@@ -96,7 +101,7 @@ def text_hashes(texts: Sequence[str]) -> Ints:
 def audit_sheet(
     draws: Sequence[tuple[Origin, Ints]], ids: Sequence[str], texts: Sequence[str], targets: Sequence[str]
 ) -> pa.Table:
-    """It shows no answer of the model's, which would sway the labeller. The draws take turns."""
+    """The draws' rows alternate, so that stopping early leaves some of each. No model's answer is shown."""
     turns = sorted(
         (order, row, origin.cell()) for origin, rows in draws for order, row in enumerate(rows.tolist(), 1)
     )
@@ -230,7 +235,7 @@ class AuditSheet:
 
 
 def passed_over(sheets: Mapping[str, Sequence[Audited]]) -> int:
-    """Stopping early leaves a random sample, but passing over the hard posts doesn't.
+    """How many posts were skipped. Stopping early leaves a random sample, but skipping hard posts doesn't.
 
     One draw may be split into several sheets, as for two labellers.
     """
@@ -264,7 +269,7 @@ def candidates(
 
 
 def check_not_taught(name: str, strata: Ints, is_audited: Bools, is_taught: Bools) -> None:
-    """A random sample has its share of the posts that the model learned from, and no more."""
+    """Refuses a sample with more of the model's training posts than chance would give it."""
     if _Sample(strata, is_audited).bias(is_taught) > 0:
         raise InputError(
             f"{name} is no audit of this model: the model was trained on its posts, so errs less on them. "
@@ -280,7 +285,9 @@ def check_random(
     answers: Predictions,
     columns: Mapping[str, tuple[Sequence[str], Ints]],
 ) -> None:
-    """Each array has a value for every post. `columns` gives each one's values, and each post's.
+    """Refuses a sample that differs from the posts by more than chance.
+
+    Each array has a value for every post. `columns` has each column's distinct values, and each post's.
 
     A post is set against its own stratum, so strata may be sampled at different rates.
     """
@@ -324,7 +331,7 @@ class _Sample:
         return int(np.sign(gap)) if gap**2 > SURPRISE * (2 * spread + 2 * abs(gap) / 3) + 1e-6 else 0
 
     def is_bunched(self) -> bool:
-        """Whether it leans toward a part of the input, or leaves out a longer stretch than chance would."""
+        """Whether it is biased to a part of the input, or leaves out a longer stretch than chance would."""
         rows, order = np.arange(len(self._strata)), np.argsort(self._strata, kind="stable")
         starts = self._posts.cumsum() - self._posts
         place = np.empty(len(rows))

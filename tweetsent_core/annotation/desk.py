@@ -17,7 +17,7 @@ from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.file import read_about
 
 Mix = Literal["both", "teach", "audit"]
-# In the journal, each is followed by the name of the asker, so an Undo finds its own answer after a restart.
+# A journal entry's source is one of these and the tab's name, so Undo finds its own answer after a restart.
 PAGE, UNDO = "page:", "undo:"
 AUDIT_EVERY = 4
 # For so long, a post that one person sees is not shown to another. An open tab renews its hold, though

@@ -10,7 +10,7 @@ import numpy as np
 
 from tweetsent_core.annotation import sheets
 from tweetsent_core.annotation.journal import KEY, Entry, LabelStore, key_of
-from tweetsent_core.annotation.sheets import Marks, corrected_in
+from tweetsent_core.annotation.sheets import RowHashes, corrected_in
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.atomic import KEPT, output_errors
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
@@ -146,7 +146,7 @@ class ReturnedLabels:
             )
         return labelled
 
-    def write(self, staging: Path, asked: Asked, marks: Iterable[Marks]) -> None:
+    def write(self, staging: Path, asked: Asked, hashes: Iterable[RowHashes]) -> None:
         """First takes in what was saved during the run, which counts from the next one."""
         before = len(self.store.history())
         for name in (self.labelled, CORPUS, TO_LABEL):
@@ -163,10 +163,10 @@ class ReturnedLabels:
         asked = asked._replace(posts=[text for text in asked.posts if key_of(text) not in done])
         write_table(staging / TO_LABEL, sheets.questions(asked.posts))
         (staging / ASKED).write_text(json.dumps(asked._asdict()), encoding="utf-8")
-        np.save(staging / GUESSES, np.concatenate(list(marks)))
+        np.save(staging / GUESSES, np.concatenate(list(hashes)))
 
     def take_in_edits(self) -> None:
-        """Those that a person made in the sheet of labels."""
+        """Stores what a person has changed in the sheet of labels."""
         self._take_in(self.labelled)
 
     def check_edits(self) -> None:
@@ -189,9 +189,9 @@ class ReturnedLabels:
     def _entries(self, file: Path) -> Iterator[Entry]:
         if file.name == CORPUS:
             if _is_intact(self.folder, GUESSES) and self._corpus_columns:
-                marks = np.load(self.folder / GUESSES)
+                hashes = np.load(self.folder / GUESSES)
                 yield from corrected_in(
-                    file, marks, self._corpus_columns, self._text_column, self._mapping, self._label_set
+                    file, hashes, self._corpus_columns, self._text_column, self._mapping, self._label_set
                 )
             return
         sheet, history = sheets.read_sheet(file), self.store.history()

@@ -23,7 +23,7 @@ AUDIT, SKIPPED, NOT_RELEVANT = "audit", "skipped", "not relevant"
 
 
 def key_of(text: str) -> str:
-    """A spreadsheet may change a post's emoji or line ends, but leaves this alone."""
+    """A post's id in the journal and the sheets. Unlike emoji and line ends, it survives a spreadsheet."""
     return "k" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 

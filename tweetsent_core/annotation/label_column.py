@@ -24,8 +24,8 @@ from tweetsent_core.text.copies import copies_of
 
 # Such as #NAME? and #DIV/0!, also with an opening mark and a translated word.
 SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!|N/A)")
-# Under this key of its `about`, a model keeps a trace of the posts whose labels it learned from: so many
-# digits of each one's key, which is too few to work a post out from, and for so many posts at most.
+# A model's `about` keeps, under this key, the last digits of the keys of the posts that taught it, so that
+# they can be refused as its audit. So few digits don't reveal a post.
 TAUGHT, DIGITS, MOST_TRACED = "taught", 6, 5_000
 
 
@@ -57,7 +57,7 @@ class PeoplesLabels:
     ) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
-        self._reader = LabelReader(label_set, spellings_of(label_set), mapping, first, self._names)
+        self._parser = LabelReader(label_set, spellings_of(label_set), mapping, first, self._names)
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names
@@ -71,7 +71,7 @@ class PeoplesLabels:
                 f"{self._names}: 'prediction' holds tweetsent's own answers, not a person's labels. "
                 "If a person has checked them, rename the column."
             )
-        labels = self._reader.read(column)
+        labels = self._parser.read(column)
         if is_corpus(posts):
             guessers = {"expansion", *registry().names("seeder")} - {"labels"}
             sizes, roles = zip(*posts.runs, strict=True)
@@ -83,7 +83,7 @@ class PeoplesLabels:
         return labels
 
     def finish(self) -> None:
-        self._reader.finish()
+        self._parser.finish()
         if self._guesses:
             log.warning(
                 f"{self._guesses} labels in {self._names} are tweetsent's own guesses, and are not used. "
@@ -111,7 +111,7 @@ def audited_texts(posts: PostBatch, labels: Ints) -> list[str]:
 
 
 def without_audit(labels: Ints, labelled_texts: Sequence[str], audited: Sequence[str]) -> Ints:
-    """Less the labels of the audited posts and their copies. There is a text for each label that is given."""
+    """The labels without those of audited posts and their copies. Only labelled rows have a text."""
     held_out = (labels != UNLABELLED).nonzero()[0][copies_of(labelled_texts, audited)]
     if len(held_out):
         log.warning("%d labels are of audit posts or their copies, which never teach a model.", len(held_out))

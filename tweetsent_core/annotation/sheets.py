@@ -1,6 +1,12 @@
-"""The sheets in which people type or correct labels, written from the journal and read back."""
+"""The sheets in which people type or correct labels: written from the journal, and read back.
 
+A spreadsheet may have changed a row's key or its text, so either is enough to find its post.
+"""
+
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +14,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tweetsent_core.annotation.journal import ENTRY, KEY, Entry, key_of
-from tweetsent_core.annotation.label_column import spellings_of
-from tweetsent_core.annotation.matching import PostFinder, as_posted, is_key
+from tweetsent_core.annotation.label_column import is_post, spellings_of
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, text_table
 from tweetsent_core.io.options import ReadOptions
@@ -21,7 +26,12 @@ from tweetsent_core.reading import read_all
 
 TEXT, LABEL = "text", "label"
 Columns = dict[str, list[str]]
-Marks = NDArray[np.uint64]
+RowHashes = NDArray[np.uint64]
+LEAST_LIKENESS = 0.6
+# What a spreadsheet puts before a formula, or in place of a character that its encoding lacks.
+DAMAGE = set("'?\ufffd \t\r\n")
+# No wrong encoding turns a character into this one or a later one.
+FIRST_EMOJI = "\u2600"
 
 
 def questions(texts: Sequence[str]) -> pa.Table:
@@ -93,13 +103,13 @@ def labels_and_notes(
     labels, notes = [""] * rows, [dict[str, str]() for _ in range(rows)]
     for name, cells in typed.items():
         source = f"{file}, column '{name}'"
-        reader = LabelReader(label_set, spellings_of(label_set), mapping, ("row", 2), source)
-        is_labels = candidates("label", [name], installed_spellings()) or reader.knows(cells)
+        parser = LabelReader(label_set, spellings_of(label_set), mapping, ("row", 2), source)
+        is_labels = candidates("label", [name], installed_spellings()) or parser.knows(cells)
         if name != LABEL and (name in note_columns or not is_labels):
             for row, cell in enumerate(cells):
                 notes[row][name] = cell
             continue
-        for row, number in enumerate(reader.read_all(cells).tolist()):
+        for row, number in enumerate(parser.read_all(cells).tolist()):
             if number == UNLABELLED:
                 continue
             if labels[row] not in ("", label_set[number]):
@@ -115,17 +125,19 @@ def _named(table: pa.Table, name: str) -> list[str]:
     return candidates("label", table.column_names, installed_spellings(), name)[:1]
 
 
-def marks_of(
+def row_hashes(
     texts: Iterable[str], confidences: Iterable[float], labels: Iterable[str], label_set: LabelSet
-) -> Marks:
-    """Eight bytes that stand for each row as it was written."""
+) -> RowHashes:
+    """A hash of each corpus row as it was written, by which a changed label is noticed later."""
     rows = zip(texts, confidences, labels, strict=True)
-    return np.fromiter((_mark(text, sure) + label_set.index(label) for text, sure, label in rows), np.uint64)
+    return np.fromiter(
+        (_row_hash(text, confidence) + label_set.index(label) for text, confidence, label in rows), np.uint64
+    )
 
 
 def corrected_in(
     file: Path,
-    marks: Marks,
+    hashes: RowHashes,
     written_columns: Sequence[str],
     text_column: str | None,
     mapping: Mapping[str, str] | None,
@@ -137,11 +149,13 @@ def corrected_in(
     labels, _ = labels_and_notes(file, {LABEL: sheet.get(LABEL, [""] * size)}, size, mapping, label_set)
     added = {name: cells for name, cells in sheet.items() if name not in written_columns}
     beside, notes = labels_and_notes(file, added, size, mapping, label_set)
-    written, unknown = set(marks.tolist()), 0
-    for row, (cell, sure) in enumerate(zip(posts.texts, sheet.get("confidence", [""] * size), strict=True)):
+    written, unknown = set(hashes.tolist()), 0
+    for row, (cell, confidence) in enumerate(
+        zip(posts.texts, sheet.get("confidence", [""] * size), strict=True)
+    ):
         for text in as_posted(cell):
-            mark = _mark(text, _number(sure))
-            if guesses := [name for number, name in enumerate(label_set) if mark + number in written]:
+            row_hash = _row_hash(text, _number(confidence))
+            if guesses := [name for number, name in enumerate(label_set) if row_hash + number in written]:
                 label = beside[row] or (labels[row] if labels[row] not in guesses else "")
                 filled = {name: note for name, note in notes[row].items() if note}
                 if label or filled:
@@ -157,8 +171,8 @@ def corrected_in(
         )
 
 
-def _mark(text: str, confidence: float) -> int:
-    """The class's number is added to it."""
+def _row_hash(text: str, confidence: float) -> int:
+    """Its two lowest bits are zero, which leaves room to add the class's number."""
     return (int(key_of(text)[1:], 16) >> 2 ^ round(confidence * 10_000)) << 2
 
 
@@ -168,3 +182,80 @@ def _number(cell: str) -> float:
     except ValueError:
         return 0
     return number if 0 <= number <= 1 else 0
+
+
+def essence(text: str) -> str:
+    """What survives any encoding: the ASCII letters and digits. Failing those, the text as it is."""
+    return _letters(text) or _bare(text)
+
+
+def could_be(cell: str, text: str) -> bool:
+    """Whether saving the text in a spreadsheet could have made this cell."""
+    if not is_post(cell):
+        return True
+    added = set(cell) - set(text) - DAMAGE
+    return (letters := _letters(cell)) == _letters(text) and not any(
+        not letters or character >= FIRST_EMOJI for character in added
+    )
+
+
+def as_posted(cell: str) -> tuple[str, str]:
+    """The cell, and the cell less the apostrophe that kept it from being a formula."""
+    return cell, cell.removeprefix("'")
+
+
+def is_key(cell: str) -> bool:
+    return bool(re.fullmatch("k[0-9a-f]{16}", cell))
+
+
+class PostFinder:
+    """`known` has the posts' texts by key. A key whose text is not known has ""."""
+
+    def __init__(self, file: str | Path, known: Mapping[str, str]) -> None:
+        self._file, self._known = file, known
+
+    def find(self, row: int, key: str, cell: str) -> tuple[str, str]:
+        """The post's key and text. If it is none of the known ones, the cell is taken as it is."""
+        texts = {key_of(text): text for text in as_posted(cell)} if is_post(cell) else {}
+        if key in texts:
+            return key, texts[key]
+        others = [other for other in texts if other in self._known]
+        if is_key(key):
+            posted = self._known[key]
+            if texts and (others or (posted and not _is_like(cell, posted))) and not could_be(cell, posted):
+                raise InputError(
+                    f"{self._file}: the {KEY} in row {row + 2} belongs to another text, as happens when only "
+                    f"some columns are sorted. Undo that or, if each label is beside its text, delete the "
+                    f"{KEY} column."
+                )
+            return key, posted or (cell if texts else "")
+        if not texts:
+            raise InputError(
+                f"{self._file}: row {row + 2} has lost its post and its {KEY}. Restore one, or clear it."
+            )
+        if others:
+            return others[0], texts[others[0]]
+        alike = [post for post in self._by_essence.get(essence(cell), []) if could_be(cell, post[1])]
+        alike = [post for post in alike if _bare(post[1]) == _bare(cell)][:1] or alike
+        return alike[0] if len(alike) == 1 else (key_of(cell), cell)
+
+    @cached_property
+    def _by_essence(self) -> dict[str, list[tuple[str, str]]]:
+        posts: dict[str, list[tuple[str, str]]] = {}
+        for key, text in self._known.items():
+            posts.setdefault(essence(text), []).append((key, text))
+        return posts
+
+
+def _is_like(cell: str, posted: str) -> bool:
+    """A person may have mended a word, and a spreadsheet makes a date of 10/10."""
+    likeness = SequenceMatcher(None, _letters(cell)[:1000], _letters(posted)[:1000], autojunk=False).ratio()
+    return likeness >= LEAST_LIKENESS or not any(map(str.isalpha, posted))
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z0-9]+", "", text.lower())
+
+
+def _bare(text: str) -> str:
+    return " ".join(text.split()).lstrip("'")

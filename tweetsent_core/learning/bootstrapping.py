@@ -22,7 +22,7 @@ from tweetsent_core.annotation.folder import (
     ReturnedLabels,
 )
 from tweetsent_core.annotation.journal import key_of
-from tweetsent_core.annotation.sheets import marks_of
+from tweetsent_core.annotation.sheets import row_hashes
 from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table, to_arrow
@@ -109,17 +109,17 @@ class Bootstrapped:
         source: PoolSource = NO_FILES,
     ) -> None:
         with stage("Writing results"):
-            marks = []
+            hashes = []
             with table_writer(staging / CORPUS) as writer:
                 for table, texts in corpus:
                     writer.write(table)
-                    sure, labels = table["confidence"].to_pylist(), table["label"].to_pylist()
-                    marks.append(marks_of(texts, sure, labels, self.recipe.label_set))
+                    confidences, labels = table["confidence"].to_pylist(), table["label"].to_pylist()
+                    hashes.append(row_hashes(texts, confidences, labels, self.recipe.label_set))
             self.model.save(staging / MODEL)
             (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
             (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
             source.write(staging, returned.folder)
-            returned.write(staging, Asked(self.to_label, self.audit, table.column_names), marks)
+            returned.write(staging, Asked(self.to_label, self.audit, table.column_names), hashes)
 
 
 def bootstrap_texts(

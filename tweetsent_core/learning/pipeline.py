@@ -30,7 +30,7 @@ from tweetsent_core.text.analyzer import Analyzer, Part, load_batch
 from tweetsent_core.text.batch import Batch, without_private
 from tweetsent_core.workers import Workers, limited_to
 
-# The report and the choice of posts to label need no more, beside those that the user labelled.
+# The report and the choice of posts to label look at this many posts, and at those that the user labelled.
 MOST_REVIEWED = 50_000
 
 

@@ -28,7 +28,7 @@ LONGEST_SHOWN = 400
 
 
 def collapse_warning(rule_totals: Floats, classes: Ints) -> str:
-    """For the posts that expansion labelled. It is empty unless most of one side went to the other."""
+    """A warning if expansion gave most of the clearly negative or positive posts the opposite label."""
     is_polar = np.isin(classes, (NEGATIVE, POSITIVE))
     for side, other, sign in ((NEGATIVE, POSITIVE, -1), (POSITIVE, NEGATIVE, 1)):
         crossed = classes[is_polar & (sign * rule_totals >= CLEAR_TOTAL)] == other

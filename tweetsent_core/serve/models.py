@@ -66,7 +66,7 @@ class Models:
             yield normalizer
 
     def notice_pack_edits(self) -> None:
-        """The next request will, however soon it comes."""
+        """Makes the next request look for edits to the packs, however soon it comes."""
         self._next_look_at_packs = 0.0
 
     @contextmanager

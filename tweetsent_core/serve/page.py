@@ -118,9 +118,8 @@ def try_routes(models: Models) -> APIRouter:
     # A POST, because a browser names the site that asks only for those.
     @routes.post("/words/list")
     def words() -> dict[str, Any]:
-        listed = [
-            {"table": w.table, "term": w.term, "cells": w.cells} for w in listed_words(models.own_words)
-        ]
+        rows = listed_words(models.own_words)
+        listed = [{"table": row.table, "term": row.term, "cells": row.cells} for row in rows]
         return {"file": models.own_words.name, "words": listed}
 
     @routes.post("/words")

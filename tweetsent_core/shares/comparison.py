@@ -63,7 +63,7 @@ class Reason(NamedTuple):
 def reasons(
     sample: Sample, terms: Terms, label: int, difference: float, must_go_with_label: bool
 ) -> list[Reason]:
-    """Those that moved clearly, and the same way as the label's `difference`, the largest first.
+    """The terms that moved clearly, and the same way as the label's `difference`, the largest first.
 
     `must_go_with_label` leaves out a term that merely marks a group, such as the group's name.
     """
@@ -75,7 +75,7 @@ def reasons(
 
     sizes = [side.sum() for side in sides]
     first, second = (uses(side & has_label) / side.sum() for side in sides)
-    # After an audit, the model's labels may show only a little of the difference, and explain no more.
+    # An audit can change the difference. Parts are of the larger one, so that none is overstated.
     by_model = has_label[sides[1]].mean() - has_label[sides[0]].mean()
     whole = max(difference, by_model) if difference > 0 else min(difference, by_model)
     both = (first * sizes[0] + second * sizes[1]) / sum(sizes)

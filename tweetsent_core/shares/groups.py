@@ -19,7 +19,8 @@ from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import name_key
 from tweetsent_core.text.copies import files_of
 
-DAY, WEEK, MONTH = PERIODS = "day", "week", "month"
+WEEK, MONTH = "week", "month"
+PERIODS = "day", WEEK, MONTH
 ALL, NO_GROUP, FILE, THROUGH, CROSSED = "all", "(none)", "file", "..", " / "
 MOST_GROUPS = 10_000
 # Column names are matched without their punctuation, so another operator would pass for part of the name.

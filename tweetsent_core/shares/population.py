@@ -42,7 +42,7 @@ OTHER_ENTITIES, TOPIC_ID = "other_entities", "topic_id"
 MOST_POSTS = 2_000_000
 MOST_CATEGORIES = 50
 POSTS_AT_ONCE = 20_000
-# Many people write "very good", each for themselves.
+# Shorter posts, such as "very good", are often the same by chance.
 FEWEST_WORDS_IN_A_COPY = 4
 Column = Iterable[object] | None
 

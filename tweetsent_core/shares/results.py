@@ -113,7 +113,7 @@ class Shares:
     audited: Ints
     comparison: Comparison | None
     cautions: list[str]
-    """What a reader of these moved must be told."""
+    """What a reader of these shares must be told."""
     period: str | None
     about: str
     crossed: dict[str, list[str]] = field(repr=False)

@@ -178,4 +178,4 @@ def _numbers(column: pa.ChunkedArray) -> Floats:
     cells = pc.replace_substring(pc.utf8_trim_whitespace(filled_text(column)), ",", ".")
     is_number = pc.match_substring_regex(cells, r"^\d+(\.\d+)?([eE]-\d+)?$")
     numbers = pc.if_else(is_number, cells, string_scalar("nan")).cast(pa.float64())
-    return np.from_dlpack(pa.chunked_array(numbers).combine_chunks())
+    return np.asarray(np.from_dlpack(pa.chunked_array(numbers).combine_chunks()), float)

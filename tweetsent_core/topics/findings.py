@@ -9,8 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
-from tweetsent_core.topics.history import Changes
-from tweetsent_core.topics.state import Trend
+from tweetsent_core.topics.history import Changes, Trend
 from tweetsent_core.topics.themes import Theme, theme_of_posts, urgency_order
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -81,10 +80,8 @@ class Findings:
     def counts(self) -> Ints:
         """Answered posts by theme, entity and label. The last row is of the posts in no theme."""
         entities, classes = self.reading.feed.entities, self.reading.classes
-        counts, has = (
-            np.zeros((len(self.themes) + 1, len(entities.names), len(LABELS)), int),
-            classes != UNLABELLED,
-        )
+        counts = np.zeros((len(self.themes) + 1, len(entities.names), len(LABELS)), int)
+        has = classes != UNLABELLED
         np.add.at(counts, (self.theme_of_post[has], entities.of_post[has], classes[has]), 1)
         return counts
 
@@ -97,11 +94,8 @@ class Findings:
 
 def summary_of(findings: Findings) -> dict[str, Any]:
     """With a focus, all is about that entity but `run`, `new_posts`, `entities` and themes' trends."""
-    reading, changes, trends = (
-        findings.reading,
-        findings.changes,
-        Counter(t.trend for t in findings.topics_in_focus),
-    )
+    reading, changes = findings.reading, findings.changes
+    trends = Counter(topic.trend for topic in findings.topics_in_focus)
 
     def counted(counts: Any) -> dict[str, int]:
         return {"posts": int(counts.sum()), **dict(zip(LABELS, counts.tolist(), strict=True))}

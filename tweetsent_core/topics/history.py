@@ -1,32 +1,146 @@
-"""Carries topics and themes from one run to the next: their keys, trends, and which alerts were raised."""
+"""Carries topics and themes from one run to the next: their keys, trends, and which alerts were raised.
 
+`state.json`, a stored format, holds them: keywords and names from redacted text, counts and short hashes.
+
+
+It holds keywords, names and counts, which come from text without its private numbers, and short hashes.
+"""
+
+import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 from scipy import sparse
 
 from tweetsent_core.arrays import Ints, Matrix, unit_rows
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.atomic import KEPT
+from tweetsent_core.io.results import destination
+from tweetsent_core.progress import log
 from tweetsent_core.text.mentions import name_key
 from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import PROFILE_KEYWORDS
-from tweetsent_core.topics.state import KnownTheme, KnownTopic, State, Trend
 from tweetsent_core.topics.steps import Memory
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.timeline import days_covered
 from tweetsent_core.topics.topics import Topic
 
+STATE = "state.json"
+FORMAT_VERSION = 1
+Trend = Literal["new", "growing", "steady", "fading"]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 MOST_TOPICS, MOST_THEMES, MOST_ENTITIES = 5_000, 200, 1_000
-# What is left, after a run, of the earlier posts' say in a topic's keywords, and in its usual rate.
+# The decay for each run: how much weight earlier posts keep in a topic's keywords, and in its usual rate.
 KEYWORDS_KEPT, RATE_KEPT = 0.9, 0.6
 # A change is by this factor, and by this much in the roots of the counts, where chance gives about 0.7.
 LEAST_CHANGE, LEAST_ROOT_CHANGE = 1.5, 1.2
 SAME_THEME = 0.5
 CLUSTERS_AT_ONCE = 5_000
+
+
+@dataclass
+class KnownTopic:
+    key: str
+    entity: str
+    name: str
+    named_from: int
+    """The number of distinct posts that gave the name."""
+    keywords: dict[str, Amount]
+    """The mean of its posts' keyword vectors."""
+    weight: Amount
+    """How many posts that mean stands for. Older ones count less."""
+    usual: Amount
+    """Posts a day, lately."""
+    trend: Trend
+    last_run: int
+    last_alert_run: int | None = None
+
+
+@dataclass
+class KnownTheme:
+    name: str
+    keywords: dict[str, Amount]
+    """Empty for a user's own theme."""
+    usual: Amount
+    trend: Trend
+    last_run: int
+
+
+@dataclass
+class State:
+    format: int = FORMAT_VERSION
+    runs: int = 0
+    """The runs so far that had new posts."""
+    keys_given: int = 0
+    entities: list[str] = field(default_factory=list)
+    topics: list[KnownTopic] = field(default_factory=list)
+    themes: list[KnownTheme] = field(default_factory=list)
+    seen: list[Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]] = field(default_factory=list)
+    """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
+
+    def to_json(self) -> bytes:
+        return TypeAdapter(State).dump_json(self) + b"\n"
+
+
+def read_state(folder: Path, may_be_empty: bool = False) -> State:
+    file = folder / STATE
+    if not file.is_file():
+        if (folder / "topics.csv").exists():
+            raise InputError(
+                f"{folder} has no {STATE}: it was deleted, or an earlier tweetsent wrote the folder. "
+                "Run monitor once without --previous, on that folder's posts or on the new ones, "
+                "and go on from the folder that it writes."
+            )
+        if may_be_empty:
+            return State()
+        raise InputError(
+            f"{folder} is not a folder that monitor wrote. For a first run, leave --previous out."
+        )
+    try:
+        data = json.loads(file.read_bytes())
+        version = int(data["format"])
+        if version <= FORMAT_VERSION:
+            return TypeAdapter(State).validate_python(data)
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ValidationError):
+        raise InputError(f"{file} is damaged. Restore it, or delete it and run without --previous.") from None
+    raise InputError(f"{file} was written by a later tweetsent. Upgrade, or use another folder.")
+
+
+def first_state(output: Path) -> State:
+    """For a run with no previous one, which must not end the daily job that uses `output`."""
+    if (output / STATE).is_file() and (runs := read_state(output).runs) > 1:
+        raise UsageError(
+            f"{output} holds the history of {runs} runs. To go on from it, add --previous {output}. "
+            "To start afresh, choose another folder."
+        )
+    return State()
+
+
+def write_state(staging: Path, state: State, before: State) -> None:
+    """A history that the folder holds, and that this run neither continues nor repeats, is kept."""
+    (staging / STATE).write_bytes(state.to_json())
+    folder = destination(staging)
+    if not (folder / STATE).is_file():
+        return
+    old = read_state(folder)
+    is_repeated = old == state or (old.seen and (old.runs, old.seen) == (state.runs, state.seen))
+    # Where two folders take turns, `before` comes from `old`.
+    is_continued = old == before or (old.runs < before.runs and set(old.seen[:1]) <= set(before.seen))
+    if not (is_repeated or is_continued):
+        kept = next(name for n in count(1) if not (folder / (name := Path(KEPT, f"history-{n}"))).exists())
+        (staging / kept).mkdir(parents=True)
+        (staging / kept / STATE).write_bytes((folder / STATE).read_bytes())
+        log.warning(
+            "%s held another history. To go on from that one, give --previous %s", folder, folder / kept
+        )
 
 
 class Changes(NamedTuple):
@@ -160,7 +274,7 @@ class History:
         return trend, round(RATE_KEPT * known.usual + (1 - RATE_KEPT) * self._rate(count), 2)
 
     def _today(self, profile: Mapping[str, float]) -> dict[str, float]:
-        """A keyword is the shortest form of a word that a feed uses, and today's may have a shorter one."""
+        """The stored profile under this run's keywords, which may be shorter forms of the same words."""
         found: dict[str, float] = {}
         for word, weight in profile.items():
             keyword = self._wording.keyword_of_word.get(word, word)

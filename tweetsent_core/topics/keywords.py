@@ -18,7 +18,7 @@ from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord
 
 NONE = -1
-# These open with the character that they need, which makes a search many times quicker.
+# These patterns start with a required character, not a look-behind, which is many times quicker.
 HANDLE = re.compile(r"@(?<![\w/.]@)(\w{2,30})")
 MAY_BE_PRIVATE = re.compile(rf"[\d@\uff20](?:(?<=\S[@\uff20])|(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}})")
 CONTENT_KINDS = (Kind.WORD, Kind.NUMBER, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
@@ -110,7 +110,7 @@ def read_wording(
                 worded.add(number)
                 if number not in subjects and _is_subject(language, word, counts[word]):
                     subjects.add(number)
-        # A language's forms follow one for its tokens that are NONE.
+        # Each language's forms start with one for the tokens that are NONE, such as punctuation.
         read += [(part, len(word_of_form) + 1) for part in parts]
         word_of_form += [NONE, *(words.setdefault(word, len(words)) for word in spellings)]
         keyword_of_form += [NONE, *(numbers.get(word, NONE) for word in spellings)]
@@ -205,7 +205,7 @@ def _stems(
 
 
 def _is_stem(language: Language, form: str) -> bool:
-    """A fragment that someone happened to type must not swallow a real word."""
+    """A short form must be in the dictionary, or a stray fragment would become the stem of real words."""
     return len(form) > SHORTEST_STEM + 1 or language.dictionary.zipf(form) > 0
 
 

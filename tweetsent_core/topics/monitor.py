@@ -22,11 +22,10 @@ from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
 from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
-from tweetsent_core.topics.history import History
+from tweetsent_core.topics.history import History, State
 from tweetsent_core.topics.keywords import NONE, first_copies, read_wording
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.results import RECIPE, Monitored
-from tweetsent_core.topics.state import State
 from tweetsent_core.topics.steps import RunOptions
 from tweetsent_core.topics.themes import OwnThemes, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
@@ -55,11 +54,8 @@ class Monitor:
         focus: str | None = None,
         timezone: str | None = None,
     ) -> None:
-        lang, overrides, word_files = (
-            recipe_language(recipe, lang),
-            override_pairs(overrides),
-            list(word_files),
-        )
+        lang = recipe_language(recipe, lang)
+        overrides, word_files = override_pairs(overrides), list(word_files)
         self.recipe = MonitorRecipe(recipe, lang, overrides, word_files)
         self.options = _with_given(self.recipe.steps.options, model, themes, aliases, focus, timezone)
         model = model or [*self.options.models, *self.options.model_files] or None
@@ -84,9 +80,8 @@ class Monitor:
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
-        focus = (
-            None if self.options.focus is None else feed.entities.named(self.options.focus, before.entities)
-        )
+        if (focus := self.options.focus) is not None:
+            focus = feed.entities.named(focus, before.entities)
         history = History(before, feed, steps.memory)
         predictions = self._predict(feed)
         rows = predictions.answered_rows()
@@ -122,7 +117,7 @@ class Monitor:
         return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
     def warn_of_changes(self, before: RunOptions) -> None:
-        """A change of these would pass for a change in the posts."""
+        """Names the options that differ from the previous run's, since they change trends and alerts."""
         differ = {name for name, value in vars(before).items() if value != getattr(self.options, name)}
         if changed := [option for option, fields in COMPARED_OPTIONS.items() if differ.intersection(fields)]:
             log.warning(

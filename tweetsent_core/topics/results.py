@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tweetsent_core.io.arrays import string_array, to_arrow
+from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.results import destination, results_folder
 from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.labels import LABELS
@@ -19,9 +19,9 @@ from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.findings import Action, Findings, summary_of
+from tweetsent_core.topics.history import STATE, State, write_state
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
-from tweetsent_core.topics.state import STATE, State, write_state
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -176,9 +176,7 @@ class Monitored:
         with stage("Writing results"):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
             for file, columns in ((TOPICS, self.topic_columns()), (THEMES, self.theme_columns())):
-                write_table(
-                    folder / file, pa.table({name: to_arrow(cells) for name, cells in columns.items()})
-                )
+                write_table(folder / file, with_columns(pa.table({}), columns))
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
             write_state(folder, self.state, self._before)

@@ -167,7 +167,7 @@ def _keywords(spaces: Sequence[Space], width: int) -> tuple[Ints, Matrix, Floats
         weights[space.keywords] += space.weights * space.uses
         uses[space.keywords] += space.uses
     weights /= np.maximum(uses, 1)
-    # One entity's name is no subject in the posts about another.
+    # An entity's name must not become a theme through the posts about other entities that mention it.
     weights[[keyword for space in spaces for keyword in space.names]] = 0
     return np.concatenate([space.posts for space in spaces]), sparse.vstack(parts, "csr"), weights
 
@@ -183,6 +183,6 @@ def _strengths(finder: ThemeFinder, present: Matrix, weights: Floats, wording: W
 
 
 def _best(scores: Floats, totals: Floats) -> Ints:
-    """The first column is NONE's, which a theme must beat."""
+    """Each post's highest-scoring theme, or NONE if that is below LEAST_FIT of the post's weight."""
     best: Ints = np.column_stack([LEAST_FIT * totals, scores]).argmax(axis=1) + NONE
     return best

@@ -11,10 +11,10 @@ from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Column, feed_of, make_feed
+from tweetsent_core.topics.history import State, first_state, read_state
 from tweetsent_core.topics.monitor import Monitor
 from tweetsent_core.topics.recipes import saved_options
 from tweetsent_core.topics.results import FILES, RECIPE, Monitored
-from tweetsent_core.topics.state import State, first_state, read_state
 from tweetsent_core.topics.themes import OwnThemes
 
 Previous = Monitored | str | Path | None

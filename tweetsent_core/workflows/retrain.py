@@ -32,7 +32,7 @@ RETRAINED, FORMAT_VERSION = ".tweetsent-retrained.json", 1
 
 
 @dataclass
-class Figure:
+class Interval:
     """A fraction with its 95% interval."""
 
     value: float
@@ -43,10 +43,10 @@ class Figure:
 @dataclass
 class Retrained:
     held_out: int = 0
-    accuracy: dict[str, Figure] = field(default_factory=dict)
+    accuracy: dict[str, Interval] = field(default_factory=dict)
     """`before`, `after` and `change`, on the held-out labels. Empty if there are none."""
     audited: int = 0
-    shares: dict[str, Figure] = field(default_factory=dict)
+    shares: dict[str, Interval] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
 
 
@@ -92,11 +92,11 @@ def last_retrained(folder: Path) -> dict[str, Any] | None:
         raise InputError(f"{folder / RETRAINED} is damaged. Retrain to replace it.") from None
 
 
-def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[str, Figure]:
+def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[str, Interval]:
     texts, labels = [entry.text for entry in held_out], np.array([entry.label for entry in held_out])
     right = np.array([labels == model.predict(texts).labels for model in (before, after)])
     old, new = np.transpose(wilson(right.mean(axis=1), np.array(len(texts)))).tolist()
-    return {"before": Figure(*old), "after": Figure(*new), "change": Figure(*accuracy_gain(*right))}
+    return {"before": Interval(*old), "after": Interval(*new), "change": Interval(*accuracy_gain(*right))}
 
 
 def _add_shares(
@@ -123,8 +123,8 @@ def _add_shares(
     # The model's answers for the whole pool include those for irrelevant posts that nobody has seen.
     estimator = registry().create(Estimator, "audit_only" if irrelevant else "ppi")
     estimate, counts = count.estimate(estimator, Audit("The audit", labels, is_known_random=not skipped), ())
-    figures = np.transpose([values[0] for values in estimate]).tolist()
-    result.shares = {label: Figure(*row) for label, row in zip(model.label_set, figures, strict=True)}
+    intervals = np.transpose([values[0] for values in estimate]).tolist()
+    result.shares = {label: Interval(*row) for label, row in zip(model.label_set, intervals, strict=True)}
     result.audited = int(counts[0])
     if irrelevant:
         result.cautions.append("The shares are of the relevant posts, and rest on the audit's labels alone.")

@@ -42,10 +42,8 @@ def train(
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = _recipe(recipe, lang, overrides, word_files)
-    classes, names = (
-        parse_labels(labels, mapping, chosen.label_set),
-        None if targets is None else as_texts(targets),
-    )
+    classes = parse_labels(labels, mapping, chosen.label_set)
+    names = None if targets is None else as_texts(targets)
     return _trained(chosen, posts, classes, unlabelled, names, targeter)
 
 
@@ -67,11 +65,8 @@ def train_files(
     # Opened first, so that a place that can't be written is found before the work.
     with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
         posts = read_all(paths, options)
-        unlabelled = (
-            read_all(pool, replace(options, label_column=None, target_column=None, rejects=None)).texts
-            if pool
-            else []
-        )
+        of_pool = replace(options, label_column=None, target_column=None, rejects=None)
+        unlabelled = read_all(pool, of_pool).texts if pool else []
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
         chosen = _recipe(recipe, lang, overrides, word_files)
         labels = teaching_labels(posts, paths, mapping, chosen.label_set)
