@@ -5,6 +5,7 @@ from typing import Any
 
 from tweetsent_core.packs.borrowed import borrowed_scores
 from tweetsent_core.packs.dictionary import Dictionary
+from tweetsent_core.packs.folder import ANY_LANGUAGE as ANY_LANGUAGE
 from tweetsent_core.packs.folder import load_tables, pack_folder
 from tweetsent_core.packs.lexicon import Lexicon
 from tweetsent_core.packs.segmenter import Segmenter, pack_segmenter
@@ -12,7 +13,6 @@ from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import Writing
 
 AUTO = "auto"
-ANY_LANGUAGE = "xx"
 
 
 class Language:

@@ -1,7 +1,9 @@
+import pickle
+
 import numpy as np
 
 from tweetsent_core import Predictor
-from tweetsent_core.text import vocabulary
+from tweetsent_core.text import chain
 from tweetsent_core.text.analyzer import Part, load_batch, save_batch
 from tweetsent_core.text.negation import negated
 
@@ -29,11 +31,19 @@ def test_negation_stops_at_its_reach_or_at_punctuation(analyzer_of):
 
 def test_full_caches_are_dropped_without_changing_an_answer(english, monkeypatch):
     expected = Predictor("en").predict(english.texts).probabilities
-    monkeypatch.setattr(vocabulary, "MOST_CHUNKS", 50)
+    monkeypatch.setattr(chain, "MOST_CHUNKS", 50)
     predictor = Predictor("en")
     found = np.vstack([predictor.predict(english.texts[i : i + 20]).probabilities for i in range(0, 420, 20)])
     np.testing.assert_array_equal(found, expected)
     assert len(predictor.model_for("en").analyzer(["hello"]).vocabulary.words) < 300
+
+
+def test_without_post_steps_keeps_names_and_shares_the_cache():
+    analyzer, posts = Predictor("en").model_for("en").analyzer, ["thanks Emily"]
+    hidden, plain = texts_of(analyzer(posts), 0), analyzer.without_post_steps()
+    assert texts_of(plain(posts), 0) == ["thanks", "emily"] != hidden == texts_of(analyzer(posts), 0)
+    assert plain(posts).vocabulary is analyzer(posts).vocabulary
+    assert texts_of(pickle.loads(pickle.dumps(plain))(posts), 0) == ["thanks", "emily"]
 
 
 def test_stored_batches_join_into_one(analyzer_of, tmp_path):

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 
 from tweetsent_core.errors import UsageError
@@ -79,6 +80,52 @@ def test_a_name_does_not_choose_the_language(detector, code, shape):
 )
 def test_title_case_and_capitals_are_still_words(detector, code, post):
     assert [detector.codes[place] for place in detector([post, post.upper()])] == [code, code]
+
+
+@pytest.mark.parametrize(
+    ("code", "post"),
+    [
+        ("en", "@zuvira #neveragain"),
+        ("en", "#worstairlineever"),
+        ("en", "lostluggage"),
+        ("es", "#nuncamas"),
+        ("es", "#muymalservicio"),
+        ("id", "#kecewaberat"),
+        ("id", "#pelayananburuk"),
+        ("en", "ugh, messsy"),
+        ("en", "Unhelpfulness"),
+        ("es", "Antipáticas, groseras"),
+        ("id", "Kulkasnya"),
+        ("xx", "#hudumambaya"),
+        ("xx", "#schlechteressen"),
+        ("xx", "Asante sana rafiki"),
+        ("xx", "Bahut bura hai"),
+    ],
+)
+def test_a_joined_stretched_rare_or_inflected_word_finds_its_pack(detector, code, post):
+    assert detector.codes[detector([post])[0]] == code
+
+
+@pytest.mark.parametrize(
+    "name", ["Los Angeles", "Banco Santander", "El Corte Inglés", "New York", "Di Maria"]
+)
+def test_the_first_word_of_a_name_does_not_choose_the_language(detector, name):
+    found = detector([f"{name} {word}" for word in ("sucks", "asqueroso", "jelek")])
+    assert [detector.codes[place] for place in found] == PACKS
+
+
+@pytest.mark.parametrize("lang", PACKS)
+def test_a_glance_finds_what_a_full_reading_would(detector, sample_of, lang):
+    texts = [" ".join(text.split()[:words]) for text in sample_of(lang).texts for words in (2, 4, 99)]
+    scores = detector._scorer.in_full(texts)
+    in_full = np.where(detector._scorer.fits_no_pack(scores), len(PACKS), scores[: len(PACKS)].argmax(axis=0))
+    assert (detector(texts) == in_full).mean() > 0.99
+
+
+def test_a_post_has_the_same_language_alone_as_among_others(detector, sample_of):
+    texts = [" ".join(text.split()[-3:]) for lang in PACKS for text in sample_of(lang).texts[:60]]
+    texts += ["#neveragain", "Mbaya", "", "Los Angeles sucks"]
+    assert [detector([text])[0] for text in texts] == detector(texts).tolist()
 
 
 @pytest.mark.parametrize("lang", PACKS)

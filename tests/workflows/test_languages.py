@@ -15,6 +15,7 @@ from tweetsent_core.packs.tables import Tables
 ENGLISH, SPANISH = "what a lovely day", "qué pésimo servicio, lo odio con toda mi alma"
 PORTUGUESE, RUSSIAN = "Não gostei do atendimento, demorou muito", "Это наш дом 😍"
 UNPLACED = ["😍", "12:30", "Garcia, Chicago", r"¯\_(ツ)_/¯", "@ann", "Zuvira Nwosuchi 😍"]
+UNPLACED += ["@ Zuviraton, Texas", "Emily Nwosuchi", "#PNGT"]
 UNREAD = ["Huduma mbaya kabisa, sitarudi tena", "খুব খারাপ সেবা", "చాలా చెడ్డ సేవ", "แย่มาก", "Mbaya"]
 CHECKED = [PORTUGUESE, RUSSIAN, "Scheiße", "Service schlecht", "差", "iPhone 太差了", "Ужасно"]
 
@@ -118,6 +119,11 @@ def test_each_language_may_have_its_model(models, expected, model_of):
 def test_a_model_is_told_its_posts_without_its_pack(analyzer_of):
     analyzer = dataclasses.replace(analyzer_of("xx"), language=Language(Tables("pt", wordfreq="pt")))
     assert answered_in(Predictor(model=Taught(analyzer)), [PORTUGUESE, ENGLISH]) == ["pt", None]
+
+
+def test_a_language_without_a_pack_is_refused_with_the_way_to_read_it():
+    with pytest.raises(UsageError, match=r"no language named 'pt'.*'xx' with the model 'accurate'"):
+        Predictor("pt")
 
 
 def test_two_models_for_one_language_are_refused(model_of):

@@ -1,1 +1,1 @@
-"""Language packs as data: reading them, adding a user's words, and tools for their authors."""
+"""Language packs as data: reading them, looking words up in them, and adding a user's words."""

@@ -96,11 +96,10 @@ class Dictionary:
         counted = {word: math.log10(count / total) + 9 for word, count in tables.words.items()}
         listed = wordfreq_zipfs(tables.wordfreq) if tables.wordfreq else {}
         if (writing := Writing(tables)).has_variants:
-            # Rarest first, so that variants take the frequency of the commonest.
+            # Rarest first, so that of several spellings the commonest one's frequency stays.
             listed = {writing.plain(word): zipf for word, zipf in reversed(listed.items())}
-        return (
-            {**dict.fromkeys(terms.split(), COMMON_ZIPF), **listed, **counted} if terms or counted else listed
-        )
+        own = dict.fromkeys(terms.split(), COMMON_ZIPF)
+        return {**own, **listed, **counted} if own or counted else listed
 
     @cached_property
     def rare(self) -> dict[str, float]:

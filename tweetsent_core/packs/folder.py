@@ -29,6 +29,8 @@ from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
 
 RESOURCES = Path(import_module("tweetsent_resources").__path__[0])
+# The code of the pack that has no word lists.
+ANY_LANGUAGE = "xx"
 SHIPPED = "shipped"
 SHIPPED_MODEL = "model.tweetsent"
 FIRST_CELL = re.compile(r"(?m)^(?!# )[^\t\n]+")
@@ -93,7 +95,13 @@ def _settings(file: Path, content: bytes | None) -> PackSettings:
 
 
 def pack_folder(code: str) -> Path:
-    return registry().path("language", code)
+    try:
+        return registry().path("language", code)
+    except UsageError as error:
+        raise UsageError(
+            f"{error} Without a pack, the language '{ANY_LANGUAGE}' with the model 'accurate' reads about 30 "
+            "more. `tweetsent pack new` starts a pack."
+        ) from None
 
 
 def shipped_file(code: str) -> Path:
@@ -111,7 +119,7 @@ def rows(file: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def first_column_words(file: Path) -> list[str]:
-    """Much quicker than reading the rows."""
+    """Every word of a table's terms. It is much quicker than reading the rows."""
     return " ".join(FIRST_CELL.findall(_text(file))).lower().split()
 
 
@@ -167,10 +175,14 @@ def read_pack(folder: Path, report: Report = refuse) -> Tables:
         written,
         wordfreq=settings.wordfreq or None,
         borrows=settings.borrows,
-        affixes=list(_rules(folder / "affixes.tsv", _affix, writing, report)),
+        affixes=read_affixes(folder, writing, report),
         rewrites=list(_rules(folder / "rewrites.tsv", _rewrite, writing, report)),
         **tables,
     )
+
+
+def read_affixes(folder: Path, writing: Writing, report: Report = refuse) -> list[tuple[str, ...]]:
+    return list(_rules(folder / "affixes.tsv", _affix, writing, report))
 
 
 def read_frequencies(code: str) -> Tables:
@@ -221,7 +233,7 @@ def read_comparisons(folder: Path, report: Report = refuse) -> dict[str, list[st
 
 
 def installed_comparisons(code: str) -> dict[str, list[str]]:
-    """Model files don't hold them, so that a model of any age can be turned toward a target."""
+    """They come from the pack, not the model file, so that older models can answer toward a target too."""
     if code not in registry().names("language"):
         return {}
     folder = pack_folder(code)

@@ -16,14 +16,16 @@ MOST_RULES = 3
 MOST_EDGES = 100_000
 Rule = tuple[int, str, str, str, str]
 """Its rank, the prefix and suffix that it takes off, and those that it puts on."""
-SLOTS = 1 << 18
-STRIDE = 2053
+# The size of a hash table of pairs of words, and the multiplier of its hash.
+SLOTS, STRIDE = 1 << 18, 2053
 # Entry 0 is for a word that no table lists; entry 1 for a phrase's words after the first.
 UNLISTED, IN_PHRASE = 0, 1
 LONGEST_STEMMED = 30
 
 
 class Affixes:
+    """A pack's affix rules, which lead from a word to the stems that it may be a form of."""
+
     def __init__(self, rules: Sequence[Sequence[str]], shortest_rest: int = SHORTEST_REST) -> None:
         self._shortest_rest = shortest_rest
         # Rules are filed under their suffix's last two letters, or under their first if they have no suffix.
@@ -86,6 +88,8 @@ class Found(NamedTuple):
 
 
 class Phrases:
+    """A trie of phrases in arrays, which is searched from every place in a batch at once."""
+
     def __init__(self, entries: Mapping[tuple[str, ...], int]) -> None:
         """Each phrase has two words or more."""
         words = dict.fromkeys([word for phrase in entries for word in phrase])
@@ -125,13 +129,11 @@ class Phrases:
             complete = self._entries[nodes].nonzero()[0]
             last[going[complete]], lengths[going[complete]] = nodes[complete], length
         found = lengths.nonzero()[0]
+        if not len(found):
+            return None
         if len(found) > 1:
             found = found[_not_overlapping(starts[found], (starts + lengths)[found])]
-        return (
-            Found(starts[found], (starts + lengths)[found], self._entries[last[found]])
-            if len(found)
-            else None
-        )
+        return Found(starts[found], (starts + lengths)[found], self._entries[last[found]])
 
 
 def _not_overlapping(starts: Ints, ends: Ints) -> Ints:
@@ -195,7 +197,7 @@ class Lexicon:
         self.is_modifier = (self.factor_ahead != 1) | (self.factor_behind != 1)
 
         self._unstemmed = self.index.keys() | tables.stopwords.keys() | tables.protected.keys()
-        # A guest's word is a poor stem: affixes turn too many native words into look-alikes.
+        # Words of a mixed-in language are no stems: too many native words lose an affix and look like one.
         native = scored if not tables.guests else tables.lexicon
         # A negator that follows its word is a verb or an ending, and inflects like one.
         self._stems = native.keys() - roles.keys() | following
@@ -240,7 +242,7 @@ class Lexicon:
 
     @cached_property
     def phrases(self) -> Phrases:
-        """Phrases by their words' bases. As written they win over a form that another phrase shares."""
+        """Each phrase as written, without slang, and by its stems. In a clash, the written one wins."""
         written = {words: self.index[term] for term, words in self._phrase_terms.items()}
         normal = {
             words if self._slang.keys().isdisjoint(words) else self._without_slang(words): entry

@@ -146,16 +146,13 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     }
     meaningful = {term for name in ("lexicon", *ROLES) for term in added[name]}
     kept = meaningful | added["protected"].keys()
-    replaced = dict.fromkeys(("lexicon", "stopwords", "people", *ROLES), meaningful)
+    replaced = dict.fromkeys(("lexicon", "stopwords", "people", "non_answers", *ROLES), meaningful)
     replaced |= {"slang": kept, "protected": set(added["slang"])}
     added["protected"] |= dict.fromkeys(term for term in kept if " " not in term)
     changes = {
         name: {term: v for term, v in getattr(tables, name).items() if term not in replaced.get(name, ())}
         | new
-        for name, new in (added | symbols).items()
-    }
-    changes["non_answers"] = {
-        term: role for term, role in tables.non_answers.items() if term not in meaningful
+        for name, new in ({"non_answers": {}} | added | symbols).items()
     }
     return dataclasses.replace(tables, **changes)  # type: ignore[arg-type]
 

@@ -29,7 +29,7 @@ SAME_LETTERS = dict.fromkeys("أإآٱ", "ا") | {"ى": "ي", "ی": "ي", "ة": 
 SAME_LETTERS |= {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 VARIANT = re.compile("|".join([ARABIC_MARKS, *SAME_LETTERS, "[\u3041-\u30fa][\u3099\u309a]"]))
 
-# Fewer of a pack's terms than this may be names and faces from elsewhere.
+# A script is a pack's if this fraction of its terms use it. Fewer may be foreign names, or emoticons.
 TELLING_SHARE = 0.02
 # Only alphabets with two kinds of i have these.
 DOTLESS_SIGNS = re.compile("[ıİğĞ]")

@@ -24,7 +24,7 @@ IS_SYMBOL = np.array([kind in (Kind.EMOJI, Kind.EMOTICON) for kind in range(len(
 FEWEST_DIGITS = 6
 # What people put between groups of digits, and the invisible marks that come with pasted ones.
 BETWEEN_DIGITS = r"[\s.,/()_*·•\-\u00ad\u200b-\u2015\u202a-\u202e\u2060\u2212\u20e3\ufe0f\uff0d\uff0e]"
-# The first group is an emoji written as an HTML entity.
+# The first group spares an emoji that is written as an HTML entity.
 NUMBER = re.compile(rf"(&#\d{{6}};)|\d(?:{BETWEEN_DIGITS}{{0,3}}+\d){{{FEWEST_DIGITS - 1},}}+")
 ADDRESS = re.compile(r"(?<![\w.+%'’-])[\w.+%'’-]++[@\uff20][\w-]++(?:\.[\w-]++)++")
 # Tokenizers read an address as a link, so a link stands in for it.
@@ -32,6 +32,7 @@ ANY_LINK = " http://url "
 
 
 def entry_of(lexicon: Lexicon, word: Word) -> int:
+    """The word's own entry, or UNLISTED."""
     index, (text, base, kind) = lexicon.index, word
     if (found := index.get(base) or index.get(text, UNLISTED)) or kind == Kind.WORD:
         return found
@@ -44,6 +45,8 @@ def entry_of(lexicon: Lexicon, word: Word) -> int:
 
 
 class Entries:
+    """Finds each token's entry in a lexicon: that of its word, or of the phrase that it opens."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases = phrases = lexicon.phrases
         self._of_word = PerWord.each(partial(entry_of, lexicon), np.intp)
@@ -58,18 +61,31 @@ class Entries:
         return entries
 
 
-class WordScores(Protocol):
-    """What a batch's readers see of `scoring.Scored`."""
+class Scored:
+    """The tokens that bear sentiment. Each rule's effect is kept, so explaining is only rendering."""
 
-    positions: Ints
-    posts: Ints
-    listed: Floats
-    values: Floats
-    rules: list[tuple[str, Floats]]
+    def __init__(self, batch: "Batch", positions: Ints, listed: Floats) -> None:
+        self.positions = positions
+        self.posts = batch.post_at(positions)
+        self.listed = listed
+        self.values = listed
+        self.rules: list[tuple[str, Floats]] = []
+        self._size = len(batch)
 
-    @property
-    def totals(self) -> Floats: ...
-    def sum(self, values: Floats) -> Floats: ...
+    def apply(self, rule: str, values: Floats) -> None:
+        self.rules.append((rule, values))
+        self.values = values
+
+    def multiply(self, rule: str, factors: Floats) -> None:
+        self.apply(rule, self.values * factors)
+
+    def sum(self, values: Floats) -> Floats:
+        """Adds a value for each scored token up by post."""
+        return np.bincount(self.posts, values, self._size).astype(float, copy=False)
+
+    @cached_property
+    def totals(self) -> Floats:
+        return self.sum(self.values)
 
 
 class Analysis(Protocol):
@@ -83,7 +99,7 @@ class Analysis(Protocol):
     def entries(self) -> Entries: ...
     @property
     def post_steps(self) -> Mapping[str, Callable[["Batch"], "Batch"]]: ...
-    def score(self, batch: "Batch") -> WordScores: ...
+    def score(self, batch: "Batch") -> Scored: ...
     def __call__(self, texts: Sequence[str]) -> "Batch": ...
 
 
@@ -113,7 +129,8 @@ class Batch:
         self.flags = flags
         self.ends = (ids == 0).nonzero()[0]
         self.starts = np.zeros(len(self.ends), np.intp)
-        self.starts[1:] = self.ends[:-1] + 1
+        if len(self.ends) > 1:
+            self.starts[1:] = self.ends[:-1] + 1
         # For results that several plugins need, such as a negation scope.
         self.shared: dict[object, Any] = {}
 
@@ -138,10 +155,8 @@ class Batch:
 
     def joined(self) -> list[str]:
         """Each post's words, with a space between them."""
-        words, bounds = (
-            self.per_token(TEXTS).tolist(),
-            zip(self.starts.tolist(), self.ends.tolist(), strict=True),
-        )
+        words = self.per_token(TEXTS).tolist()
+        bounds = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [" ".join(words[start:end]) for start, end in bounds]
 
     def select(self, posts: Ints) -> "Batch":
@@ -220,7 +235,7 @@ class Batch:
         return ends
 
     @cached_property
-    def scored(self) -> WordScores:
+    def scored(self) -> Scored:
         """What the recipe's rule scorer makes of these posts."""
         return self.analyzer.score(self)
 
@@ -255,7 +270,10 @@ def redacted(text: str, number: str = "") -> str:
 
 
 def without_private(batch: Batch) -> Batch:
-    """The posts to fit a vocabulary on. It works on their text, since tokens part a number's groups."""
+    """The posts without addresses and private numbers, for fitting a vocabulary on.
+
+    They are taken out of the text, since the tokenizer cuts a number into its groups of digits.
+    """
     if without_private not in batch.shared:
         texts = [redacted(text) for text in batch.texts]
         batch.shared[without_private] = None if texts == list(batch.texts) else batch.analyzer(texts)

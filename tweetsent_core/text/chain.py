@@ -1,4 +1,4 @@
-"""Runs a tokenizer and a recipe's word normalizers."""
+"""Runs a tokenizer and a recipe's word normalizers over chunks: runs of text between white space."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,17 +18,38 @@ from tweetsent_core.text.tokens import (
     Tokenizer,
     new_token,
 )
-from tweetsent_core.text.vocabulary import ChunkCache
 
 LONGEST_RESPELT = 40
-# Without spaces, a chunk is a whole post, with a token for every letter or two.
+# What one cache may hold.
+MOST_CHUNKS, MOST_CHARACTERS = 400_000, 8_000_000
+# In a script without spaces a chunk is a whole post, so its cached tokens take this much more memory.
 UNSPACED_WEIGHT = 16
 CHUNK = re.compile(r"\S+")
 NO_KIND = len(Kind.NAMES)
 Forks = dict[int, dict[int, Sequence[Token]]]
-"""By the place in the chain where they go on, and then by row: the tokens that a step made of one."""
+"""The tokens that steps split or dropped: by the place of the next step and by row, what each became."""
 Origin = tuple[int, int, tuple[str, ...]]
 """Where a character of a cleaned chunk came from, and the steps that changed it."""
+
+
+def is_too_much(chunks: int, characters: int) -> bool:
+    return chunks > MOST_CHUNKS or characters > MOST_CHARACTERS
+
+
+class ChunkCache(dict[Any, Any]):
+    """Computes a value the first time that it is asked for, and forgets all when it is full."""
+
+    def __init__(self, compute: Callable[[Any], Any], weight: int = 1) -> None:
+        """Each character of a chunk counts `weight` times against the limit."""
+        self._compute, self._weight, self._characters = compute, weight, 0
+
+    def __missing__(self, chunk: Any) -> Any:
+        self._characters += len(chunk) * self._weight
+        if is_too_much(len(self) + 1, self._characters):
+            self.clear()
+            self._characters = 0
+        value = self[chunk] = self._compute(chunk)
+        return value
 
 
 class Traced(NamedTuple):
@@ -69,6 +90,8 @@ class _Step(NamedTuple):
 
 
 class Chain:
+    """Cleans a chunk's characters, cuts it into pieces, and passes each through the word normalizers."""
+
     def __init__(
         self, language: Language, tokenizer: Tokenizer, normalizers: Mapping[str, Normalizer]
     ) -> None:
@@ -153,6 +176,7 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
 
 
 def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:
+    """The origins of the chunk's characters once this step has replaced some."""
     moved, done = [], 0
     for match in step.pattern.finditer(chunk):
         new = step.replace(match)

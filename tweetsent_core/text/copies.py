@@ -30,7 +30,7 @@ NOT_WORDING = r"^\pP*(?:@|https?:|www\.).*|^rt$|\pP"
 FEWEST_WORDS_TO_VARY = 8
 # Posts that open with this many same words are copies: platforms cut reposts short.
 OPENING_WORDS = 14
-# Only one such share of the hashes is sorted at a time, which saves memory.
+# The hashes are divided into this many parts, which are sorted one at a time to save memory.
 SHELVES = 8
 POSTS_AT_ONCE = 20_000
 Hashes = NDArray[np.uint64]

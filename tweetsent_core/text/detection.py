@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, compress, count
+from itertools import chain, compress, count, filterfalse
 from operator import not_
 from typing import Any, NamedTuple
 
@@ -18,28 +18,28 @@ from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import ARABIC_MARKS, HANGUL, UNSPACED, scripts_of
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
-from tweetsent_core.text.language_evidence import (
+from tweetsent_core.text.language_scores import (
     EMOJI,
     OTHER_SCRIPT,
+    PLAINLY_OTHER,
     SHORT_WORD,
-    TIPPING,
-    Evidence,
+    LanguageScorer,
     plain_post,
     unstretched,
     words_of,
 )
 from tweetsent_core.text.vocabulary import PerItem, Splitter, SplitTexts
-from tweetsent_core.text.word_lists import POINTS, WordLists
+from tweetsent_core.text.word_lists import WordLists
 
-# The lead, in Zipf points, by which a post is plainly in another language.
-PLAINLY_OTHER = 3.0
 RARE_SHARE = 0.02
 MAIN_SAMPLE = 2_000
 TALLY_SAMPLE = 300
 MOST_OTHER_SHARE = 0.2
 NO_PACK = "a language with no pack"
 FACE = re.compile(rf"{EMOJI}|[:;=][-']?[)(DP](?!\w)")
-# Shares of a post's letters. A list in another script also holds many words of its neighbours.
+INITIALS = re.compile(r"(?ai)#?[b-df-hj-np-tv-xz]+")
+# The fraction of a post's letters that must be in a language's listed words. It is higher outside the Latin
+# script, where a list also holds many words of neighbouring languages.
 LEAST_LISTED, LEAST_LISTED_OTHER_SCRIPT = 0.4, 0.55
 COMMONEST_ZIPF = 6.0
 # wordfreq lists these scripts' words in smaller pieces than spaces give, so their letters are looked up.
@@ -59,52 +59,45 @@ class Group(NamedTuple):
 
 
 class Detector:
+    """Tells the installed packs' languages from each other, and from those with no pack."""
+
     def __init__(self, codes: Sequence[str] | None = None, packless: Sequence[Tables] = ()) -> None:
         """`packless` are the tables of more languages, such as a model's whose pack is not installed."""
         installed = registry().names("language") if codes is None else codes
         self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
         self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
         self.split = Splitter()
-        """Posts that were split here are not split again by a model."""
+        """Posts that were split with this are not split again by a model."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Detector, (self._packs, self._packless)
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        posts = self.split(texts)
-        glance = self._evidence.at_a_glance(posts)
-        packs = len(self.codes) - 1
-        found: Ints = glance[:packs].argmax(axis=0)
-        # For most posts one pack is plainly ahead of the others, and ahead of the languages with none.
-        # It must be ahead without the words that may be names, too.
-        rows = np.arange(len(found))
-        plain, whole = glance[found, rows], glance[packs + found, rows]
-        glance += self._leads
-        contenders = np.add.reduce(glance[:packs] > plain, dtype=np.intp)
-        contenders += np.add.reduce(glance[packs:] > whole, dtype=np.intp)
-        if len(doubtful := (contenders > 2).nonzero()[0]):
-            found[doubtful] = self._likeliest(self._in_full(posts.taken(doubtful)))
-        return found
+        return self._detect(self.split(texts))[0]
 
     def groups(
-        self, texts: Sequence[str], readers: Sequence[str], catch_all: Collection[str] = ()
+        self, texts: Sequence[str], modelled: Sequence[str], catch_all: Collection[str] = ()
     ) -> list[Group]:
-        """Gives each post to the likeliest of the `readers`' languages that it may be in.
+        """Gives each post to the likeliest language that it may be in, of those that have a model.
 
-        A post that is plainly in another language has no reader, and is grouped under that language.
-        The readers in `catch_all` also take languages with no pack.
+        A post that is plainly in another language is grouped under that one, without a model.
+        The models of the `catch_all` languages also take languages with no pack.
         """
         posts, count = self.split(texts), len(self.codes)
-        found = self(posts)
+        found, scored, scores = self._detect(posts)
         present = set(found.tolist())
         if unsettled := [
-            place for place in present if place == count - 1 or self.codes[place] not in readers
+            place for place in present if place == count - 1 or self.codes[place] not in modelled
         ]:
-            doubtful = np.isin(found, unsettled).nonzero()[0]
-            fits = self._fits(self._in_full(posts.taken(doubtful)), readers, catch_all)
-            places = np.array([self.codes.index(code) for code in readers])[fits.argmax(axis=1)]
-            found[doubtful] = np.where(fits.max(axis=1) < 0, found[doubtful] + count, places)
+            is_unsettled = np.bincount(unsettled, minlength=count).astype(bool)[found]
+            rows = is_unsettled.nonzero()[0]
+            if len(kept := is_unsettled[scored].nonzero()[0]) == len(rows):
+                fits = self._fits(scores[:, kept], modelled, catch_all)
+            else:
+                fits = self._fits(self._scorer.in_full(posts.texts_at(rows)), modelled, catch_all)
+            places = np.array([self.codes.index(code) for code in modelled])[fits.argmax(axis=0)]
+            found[rows] = np.where(fits.max(axis=0) < 0, found[rows] + count, places)
             present = set(found.tolist())
         return [
             Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
@@ -113,39 +106,31 @@ class Detector:
 
     @property
     def lists(self) -> WordLists:
-        return self._evidence.lists
+        return self._scorer.lists
 
-    def _in_full(self, posts: SplitTexts) -> Ints:
-        return self._evidence.in_full(posts.texts).T
+    def _detect(self, posts: SplitTexts) -> tuple[Ints, Ints, Ints]:
+        """Each post's language, the rows that had to be scored in full, and their scores."""
+        found, doubtful = self._scorer.at_a_glance(posts)
+        if not len(doubtful):
+            return found, doubtful, doubtful
+        scores, packs = self._scorer.in_full(posts.texts_at(doubtful)), len(self.codes) - 1
+        found[doubtful] = np.where(self._scorer.fits_no_pack(scores), packs, scores[:packs].argmax(axis=0))
+        return found, doubtful, scores
 
-    def _likeliest(self, evidence: Ints) -> Ints:
-        packs = len(self.codes) - 1
-        own = evidence[:, :packs]
-        best = own.max(axis=1)
-        other = (best == 0) | (evidence[:, packs:].max(axis=1) > best + PLAINLY_OTHER * POINTS)
-        return np.where(other, packs, own.argmax(axis=1))
-
-    def _fits(self, evidence: Ints, readers: Sequence[str], catch_all: Collection[str]) -> Floats:
-        """A column for each reader: higher where a post fits it better, negative where it can't be its."""
-        other = evidence[:, len(self.codes) - 1 :].max(axis=1)
-        least = evidence.max(axis=1) - PLAINLY_OTHER * POINTS
-        fits = np.empty((len(evidence), len(readers)))
-        for column, code in enumerate(readers):
-            own = 0 if code == ANY_LANGUAGE else evidence[:, self.codes.index(code)]
+    def _fits(self, scores: Ints, modelled: Sequence[str], catch_all: Collection[str]) -> Floats:
+        """A row for each model: higher where a post fits its language better, and negative if not at all."""
+        other, least = scores[len(self.codes) - 1 :].max(axis=0), scores.max(axis=0) - PLAINLY_OTHER
+        fits = np.empty((len(modelled), len(other)))
+        for row, code in enumerate(modelled):
+            own = 0 if code == ANY_LANGUAGE else scores[self.codes.index(code)]
             reach = np.maximum(own, other) if code in catch_all else own
-            # With no sign of any reader's language, a reader for any language comes first.
-            fits[:, column] = np.where(reach >= least, own + (code == ANY_LANGUAGE) / 2, -1)
+            # With no sign of any model's language, a model for any language comes first.
+            fits[row] = np.where(reach >= least, own + (code == ANY_LANGUAGE) / 2, -1)
         return fits
 
     @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(WordLists(self._packs, self._packless))
-
-    @cached_property
-    def _leads(self) -> Ints:
-        """By how much each row of a glance's evidence must be behind to be out of the race."""
-        leads = [TIPPING, PLAINLY_OTHER * POINTS, 1]
-        return np.repeat(leads, [len(self.codes) - 1] * 2 + [2]).astype(np.int64)[:, None]
+    def _scorer(self) -> LanguageScorer:
+        return LanguageScorer(WordLists(self._packs, self._packless))
 
 
 class LanguageTally:
@@ -166,7 +151,7 @@ class LanguageTally:
                 self._without_pack += posts
 
     def main(self) -> str:
-        """Posts that can't be placed, such as lone emoji, suit any language."""
+        """The language of nearly all the posts. Those that can't be placed, such as lone emoji, suit any."""
         posts, total = self._posts, sum(self._posts.values()) + self._without_pack
         main, most = max(posts, key=posts.__getitem__, default=ANY_LANGUAGE), total * MOST_OTHER_SHARE
         placed = {code: count for code, count in posts.items() if code != ANY_LANGUAGE}
@@ -213,7 +198,7 @@ def in_other_scripts(posts: SplitTexts, own: Collection[str]) -> list[int]:
     places = posts.chunks.values(_OTHER_SCRIPT).take(posts.numbers).nonzero()[0]
     if not len(places):
         return []
-    rows = np.unique(posts.bounds().searchsorted(places, "right") - 1).tolist()
+    rows = np.unique(posts.starts.searchsorted(places, "right") - 1).tolist()
 
     def is_other(post: str) -> bool:
         sides = (
@@ -221,17 +206,24 @@ def in_other_scripts(posts: SplitTexts, own: Collection[str]) -> list[int]:
         )
         return sum(sides) > 0
 
-    return list(compress(rows, map(is_other, posts.taken(rows))))
+    return list(compress(rows, map(is_other, posts.texts_at(rows))))
 
 
 def words_to_read(post: str, lists: WordLists | None) -> list[str]:
-    """A post's words without its names. Beside an emoji, hashtags, likely names and one word are let pass."""
-    words = [word for word in words_of(plain_post(post)) if len(word) > 1 or not word.isascii()]
+    """The words that a model must be able to read to answer a post: all but initials and listed names.
+
+    There are none if the rest look like names too, or if one word, with any hashtags, is beside an emoji.
+    """
+    written = words = [word for word in words_of(plain_post(post)) if len(word) > 1 or not word.isascii()]
     if lists:
         words = list(compress(words, ~lists.is_name[lists.columns(w.lstrip("#").lower() for w in words)]))
+    if OTHER_SCRIPT.search("".join(words)):
+        return words
+    words = list(filterfalse(INITIALS.fullmatch, words))
+    # The capital of a post's first word shows nothing, unless it is a place, as in "@ Menlo Park".
+    are_names = all(word.istitle() and (word != written[0] or f"@ {word}" in post) for word in words)
     unlike_names = sum(not (word.istitle() or word[0] == "#") for word in words)
-    is_slight = unlike_names <= 1 and not OTHER_SCRIPT.search("".join(words))
-    return [] if is_slight and FACE.search(post) else words
+    return [] if are_names or (unlike_names <= 1 and FACE.search(post)) else words
 
 
 def fit_languages(posts: Sequence[list[str]], codes: Collection[str]) -> Bools:
@@ -272,7 +264,7 @@ def _pieces(words: list[str]) -> Iterator[tuple[str, bool]]:
 
 @cache
 def _scripts(code: str) -> set[str]:
-    """ "" stands for Latin."""
+    """The scripts of a wordfreq language. The Latin one has the empty name."""
     return scripts_of("".join(wordfreq_list(code, COMMONEST_ZIPF)[0])) or {""}
 
 

@@ -24,9 +24,11 @@ def post_text(post: object, text_column: str | None = None) -> str:
 
 def post_texts(posts: Iterable[object]) -> list[str]:
     """`post_text` for each of a list, a Series or an Arrow array."""
-    return list(posts) if isinstance(posts, Texts) else list(map(post_text, cells_of(posts)))
+    return list(checked_texts(posts))
 
 
 def checked_texts(posts: Iterable[object]) -> Sequence[str]:
-    """As `post_texts`, but posts that have already come in stay where they are."""
-    return posts if isinstance(posts, Texts) else post_texts(posts)
+    """As `post_texts`, but posts that a reader has already repaired are not copied."""
+    if type(posts) is list:  # the usual case; checks against abstract classes are slow
+        return list(map(post_text, posts))
+    return posts if isinstance(posts, Texts) else list(map(post_text, cells_of(posts)))

@@ -35,7 +35,7 @@ def _stop(word: Word) -> int:
 # The full-width, Arabic, Indic, Khmer and Myanmar marks, as the Latin ones that do the same work.
 AS_LATIN = str.maketrans("。｡．۔।॥។။！？؟、､，،၊；؛：（）【】", "........!??,,,,,;;:()[]")
 STOPS = PerWord.each(_stop, np.uint8)
-# In posts of Latin letters those marks are mostly parts of faces.
+# Only for packs in other scripts: among Latin letters, those marks are mostly parts of faces.
 WIDE_STOPS = PerWord.each(lambda word: _stop(word._replace(text=word.text.translate(AS_LATIN))), np.uint8)
 
 
@@ -106,6 +106,5 @@ def _negated_ahead(batch: Batch, reach: int) -> Bools:
     lengths[:-1] = np.minimum(lengths[:-1], first[1:] - first[:-1])
     if reach >= 0:
         lengths = np.minimum(lengths, reach)
-    before = lengths.cumsum()
-    marked[np.arange(before[-1]) + (first - before + lengths).repeat(lengths)] = True
+    marked[ranges(first, lengths)] = True
     return marked

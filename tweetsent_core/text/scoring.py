@@ -1,41 +1,14 @@
 """Rule scorers: one batch in, a score for each sentiment word out, with the rules that shaped it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, softmax
+from tweetsent_core.arrays import Floats, softmax
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
-
-
-class Scored:
-    """The tokens that bear sentiment. Each rule's effect is kept, so explaining is only rendering."""
-
-    def __init__(self, batch: Batch, positions: Ints, listed: Floats) -> None:
-        self.positions = positions
-        self.posts = batch.post_at(positions)
-        self.listed = listed
-        self.values = listed
-        self.rules: list[tuple[str, Floats]] = []
-        self._size = len(batch)
-
-    def apply(self, rule: str, values: Floats) -> None:
-        self.rules.append((rule, values))
-        self.values = values
-
-    def multiply(self, rule: str, factors: Floats) -> None:
-        self.apply(rule, self.values * factors)
-
-    def sum(self, values: Floats) -> Floats:
-        """Adds a value for each scored token up by post."""
-        return np.bincount(self.posts, values, self._size).astype(float, copy=False)
-
-    @cached_property
-    def totals(self) -> Floats:
-        return self.sum(self.values)
+from tweetsent_core.text.batch import Scored as Scored
 
 
 @dataclass

@@ -67,7 +67,8 @@ class Tokenizer(Strategy):
     def prepare_parts(self, language: Language) -> Callable[[str], list[str]]:
         """A function from many chunks, one a line, to their parts and the line ends between them.
 
-        Only parts that are new are cut. So it pays to take off one that gives the same pieces by itself.
+        Only parts that are new are cut, so splitting "word," into two saves work. The parts of a chunk must
+        give the same pieces as the whole.
         """
         return re.compile(r"\n|.+").findall
 

@@ -1,9 +1,15 @@
-"""Numbers distinct chunks and words, so that what depends on one alone is computed once."""
+"""Numbers each distinct chunk and word, so that whatever depends on one alone is computed once.
 
+A *chunk* is a run of text between white space. `Splitter` turns posts into chunk numbers, and `Coder` turns
+those into the numbers of normalised words. `PerItem` keeps an array of values by either kind of number.
+"""
+
+import struct
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count, filterfalse, repeat
+from functools import partial
+from itertools import chain, count, filterfalse, islice, repeat
 from operator import itemgetter
 from typing import Any, Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -11,20 +17,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Ints, grown, ranges
+from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import ArrowTexts, Texts
-from tweetsent_core.text.tokens import Kind, Word
+from tweetsent_core.text.chain import Chain, is_too_much
+from tweetsent_core.text.tokens import Flag, Kind, Token, Word, new_token
 
 K = TypeVar("K")
 V = TypeVar("V")
-# Few enough for the processor's cache to hold them from step to step.
-KEYS_AT_ONCE = 1_000
-T = TypeVar("T")
-# Few enough for their arrays to stay in the processor's cache.
-ITEMS_AT_ONCE = 2_000
-MOST_CHUNKS = 400_000
-MOST_CHARACTERS = 8_000_000
-# From here on, Arrow splits sooner than Python does, its import included.
+# Few enough to stay in the processor's cache from step to step.
+KEYS_AT_ONCE, ITEMS_AT_ONCE = 1_000, 2_000
+# From this many posts on, Arrow splits them sooner than Python does, its import included.
 FEWEST_IN_BULK = 5_000
 POST_END, NEW = "\n", -1
 END = Word("</post>", "", Kind.END)
@@ -34,18 +36,23 @@ HIDDEN = Word("<hidden>", "", Kind.NUMBER)
 MENTION = Word("<mention>", "", Kind.MENTION)
 LINK = Word("<link>", "", Kind.LINK)
 RESERVED = (END, HIDDEN, MENTION, LINK)
+# A token's *code* is its word's number and its flags, in four bytes. None is negative, so GAP can part them.
+FLAG_MASK, GAP = (1 << Flag.BITS) - 1, -1
+_pack = struct.Struct("<i").pack
+# Holds the row of a token that became several, or none.
+NO_TOKEN = Token(END.text, END.kind)
 
 
-def roomy_dict(first: Mapping[K, V]) -> dict[K, V]:
-    """With one key that is no string, a dict keeps its keys' hashes, and grows without reading them again."""
+def _hash_keeping_dict(first: Mapping[K, V]) -> dict[K, V]:
+    """A dict of only strings rereads each key when it grows. One other key makes it store their hashes."""
     return cast(dict[K, V], {None: None, **first})
 
 
 class Memo(Generic[K, V]):
-    """`compute` is given a list of keys that are new, and gives a value for each."""
+    """A cache that is asked for many keys at once. `compute` gives a value for each new one."""
 
     def __init__(self, compute: Callable[[list[K]], Iterable[V]], known: Mapping[K, V]) -> None:
-        self._compute, self._known = compute, roomy_dict(known)
+        self._compute, self._known = compute, _hash_keeping_dict(known)
 
     def __len__(self) -> int:
         return len(self._known) - 1
@@ -62,20 +69,22 @@ class Memo(Generic[K, V]):
         return values
 
 
-class PerItem(Generic[T]):
+class PerItem(Generic[K]):
     """A value for each distinct item. `compute` is given the items that are new, and returns an array."""
 
-    def __init__(self, compute: Callable[[Sequence[T]], NDArray[Any]]) -> None:
+    def __init__(self, compute: Callable[[Sequence[K]], NDArray[Any]]) -> None:
         self.compute = compute
 
 
-class Numbered(Generic[T]):
-    def __init__(self, first: Iterable[T]) -> None:
+class Numbered(Generic[K]):
+    """A growing list of distinct items, with the arrays of values that have been computed for them."""
+
+    def __init__(self, first: Iterable[K]) -> None:
         self.items = list(first)
-        self._values: WeakKeyDictionary[PerItem[T], tuple[NDArray[Any], int]] = WeakKeyDictionary()
+        self._values: WeakKeyDictionary[PerItem[K], tuple[NDArray[Any], int]] = WeakKeyDictionary()
         self._lock = threading.RLock()
 
-    def values(self, table: PerItem[T]) -> NDArray[Any]:
+    def values(self, table: PerItem[K]) -> NDArray[Any]:
         """Indexed by number. It may have spare rows at the end."""
         values, filled = self._values.get(table) or (None, 0)
         while values is None or filled < len(self.items):
@@ -88,33 +97,12 @@ class Numbered(Generic[T]):
         return values
 
 
-def is_too_much(chunks: int, characters: int) -> bool:
-    """For one cache to hold."""
-    return chunks > MOST_CHUNKS or characters > MOST_CHARACTERS
-
-
-class ChunkCache(dict[Any, Any]):
-    """Computes a value the first time that it is asked for, and forgets all when it is full."""
-
-    def __init__(self, compute: Callable[[Any], Any], weight: int = 1) -> None:
-        """Each character of a chunk counts `weight` times against the limit."""
-        self._compute, self._weight, self._characters = compute, weight, 0
-
-    def __missing__(self, chunk: Any) -> Any:
-        self._characters += len(chunk) * self._weight
-        if is_too_much(len(self) + 1, self._characters):
-            self.clear()
-            self._characters = 0
-        value = self[chunk] = self._compute(chunk)
-        return value
-
-
 class Chunks(Numbered[str]):
     """The chunks that were met so far. Number 0 is POST_END."""
 
     def __init__(self) -> None:
         super().__init__([POST_END])
-        self._numbers, self._characters = roomy_dict({POST_END: 0}), 0
+        self._numbers, self._characters = _hash_keeping_dict({POST_END: 0}), 0
 
     @property
     def is_full(self) -> bool:
@@ -152,21 +140,28 @@ class SplitTexts(Texts):
         """The numbers hold only in this process."""
         return list, (list(self.texts),)
 
-    def bounds(self) -> Ints:
-        """Where each post's numbers start, and last where they all end."""
-        return np.concatenate(([0], (self.numbers == 0).nonzero()[0] + 1))
+    @property
+    def starts(self) -> Ints:
+        """Where each post's numbers start."""
+        starts = np.zeros(len(self.texts), np.intp)
+        if len(starts) > 1:
+            starts[1:] = (self.numbers == 0).nonzero()[0][:-1] + 1
+        return starts
 
     def taken(self, rows: Sequence[int] | Ints) -> "SplitTexts":
         """The posts in these rows."""
         if isinstance(rows, range) and rows == range(len(self)):
             return self
-        rows, bounds = np.asarray(rows, np.intp), self.bounds()
+        rows, bounds = np.asarray(rows, np.intp), np.append(self.starts, len(self.numbers))
         numbers = self.numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
+        return SplitTexts(self.texts_at(rows), self.chunks, numbers)
+
+    def texts_at(self, rows: Sequence[int] | Ints) -> Sequence[str]:
         if not isinstance(self.texts, ArrowTexts):
-            return SplitTexts(list(map(self.texts.__getitem__, rows.tolist())), self.chunks, numbers)
+            return [self.texts[row] for row in np.asarray(rows).tolist()]
         from tweetsent_core.io.arrays import to_arrow
 
-        return SplitTexts(ArrowTexts(self.texts.array.take(to_arrow(rows))), self.chunks, numbers)
+        return ArrowTexts(self.texts.array.take(to_arrow(np.asarray(rows))))
 
 
 class Splitter:
@@ -176,8 +171,8 @@ class Splitter:
         self._chunks = Chunks()
 
     def __call__(self, texts: Sequence[str]) -> SplitTexts:
-        if isinstance(texts, SplitTexts):
-            # Going on with their numbers keeps what was worked out for them of use.
+        if type(texts) is SplitTexts:
+            # Later posts get the same numbering, so that the values kept by those numbers still apply.
             self._chunks = texts.chunks
             return texts
         if (chunks := self._chunks).is_full:
@@ -220,6 +215,8 @@ class PerWord(PerItem[Word]):
 
 
 class Vocabulary(Numbered[Word]):
+    """The words that were met so far. The RESERVED ones come first."""
+
     def __init__(self) -> None:
         super().__init__(RESERVED)
         self.words = self.items
@@ -233,3 +230,104 @@ class Vocabulary(Numbered[Word]):
             number = self._numbers[word] = len(self.words)
             self.words.append(word)
         return number
+
+
+class _Runs:
+    """The codes of chunks end to end, and where those of each chunk are. Chunk 0 is the END token."""
+
+    def __init__(self) -> None:
+        self._codes, self._used = np.zeros(1, np.int32), 1
+        # By chunk number. A run that ends at 0 is still to be worked out.
+        self._ends, self._lengths = np.ones(1, np.int32), np.ones(1, np.int32)
+
+    def of(self, posts: SplitTexts, compute: Callable[[list[str]], Ints]) -> Ints:
+        """The codes of all the posts' tokens. `compute` gives those of new chunks, with a GAP after each."""
+        numbers, chunks = posts.numbers, posts.chunks.items
+        self._ends, self._lengths = grown(self._ends, len(chunks)), grown(self._lengths, len(chunks))
+        if np.count_nonzero(ends := self._ends.take(numbers)) < len(numbers):
+            new = distinct(numbers[ends == 0])
+            for start in range(0, len(new), KEYS_AT_ONCE):
+                some = new[start : start + KEYS_AT_ONCE]
+                self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))
+            ends = self._ends.take(numbers)
+        lengths = self._lengths.take(numbers)
+        return self._codes.take(ranges(ends - lengths, lengths))
+
+    def _add(self, numbers: Ints, codes: Ints) -> None:
+        gaps, start = (codes == GAP).nonzero()[0], self._used
+        self._used += len(codes)
+        self._codes = grown(self._codes, self._used)
+        self._codes[start : self._used] = codes
+        self._lengths[numbers] = gaps - np.concatenate(([0], gaps[:-1] + 1))
+        self._ends[numbers] = gaps + start
+
+
+class Coder:
+    """Turns posts into word numbers and flags. Only what is new goes through the chain.
+
+    A new chunk is cleaned and split into parts. A new part is cut into tokens, and those are normalised.
+    Hold `lock` while using it, or adding to its `vocabulary`.
+    """
+
+    def __init__(self, steps: Chain, keeps_handles: bool) -> None:
+        self.chain, self.lock, self._split = steps, threading.Lock(), Splitter()
+        hidden = (END,) if keeps_handles else (END, MENTION, LINK)
+        self._fixed_codes = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in hidden}
+        self._start_again()
+
+    def __call__(self, texts: Sequence[str]) -> tuple[Sequence[str], Ints, Ints]:
+        """The posts' texts, and for all their tokens the numbers in `vocabulary` and the flags."""
+        if is_too_much(len(self._of_part), self._characters):
+            self._start_again()
+        posts = self._split(texts)
+        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
+        codes = runs.of(posts, self._of_chunks)
+        ids = np.right_shift(codes, Flag.BITS, dtype=np.intp)
+        return posts.texts, ids, (codes & FLAG_MASK).astype(np.uint8)
+
+    def _start_again(self) -> None:
+        self.vocabulary, self._characters = Vocabulary(), 0
+        self._runs: WeakKeyDictionary[Chunks, _Runs] = WeakKeyDictionary()
+        self._of_part = Memo(self._of_parts, {"\n": _pack(GAP)})
+        # One for each place in the chain, since the words of hashtags repeat too.
+        self._from_place: list[Memo[Token, bytes]] = [
+            Memo(partial(self._of_tokens, place=place), {}) for place in range(self.chain.length + 1)
+        ]
+
+    def _of_chunks(self, chunks: list[str]) -> Ints:
+        clean = self.chain.clean
+        lines = "\n".join([chunk and clean(chunk) for chunk in chunks]) + "\n"
+        return np.frombuffer(b"".join(self._of_part(self.chain.parts(lines))), "<i4")
+
+    def _of_parts(self, parts: list[str]) -> list[bytes]:
+        self._characters += sum(map(len, parts))
+        tokens, several = [], {}
+        for part, pieces in zip(parts, map(self.chain.cut, parts), strict=True):
+            match pieces:
+                case [(start, end, kind)]:
+                    tokens.append(new_token(Token, (part[start:end], kind, 0, "")))
+                case _:
+                    several[len(tokens)] = [Token(part[start:end], kind) for start, end, kind in pieces]
+                    tokens.append(NO_TOKEN)
+        codes = self._of_tokens(tokens, 0)
+        self._fill_in(codes, 0, several)
+        return codes
+
+    def _of_tokens(self, given: list[Token], place: int) -> list[bytes]:
+        tokens, fixed, number = given.copy(), self._fixed_codes.get, self.vocabulary.number
+        forks = self.chain.advance(tokens, place)
+        for row in chain.from_iterable(forks.values()):
+            tokens[row] = NO_TOKEN
+        codes = [
+            fixed(kind) or _pack(number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
+            for text, kind, flags, base in tokens
+        ]
+        for after, several in forks.items():
+            self._fill_in(codes, after, several)
+        return codes
+
+    def _fill_in(self, codes: list[bytes], place: int, several: Mapping[int, Sequence[Token]]) -> None:
+        """The codes of the rows that became several tokens, which go on from `place`."""
+        found = iter(self._from_place[place](list(chain.from_iterable(several.values()))))
+        for row, tokens in several.items():
+            codes[row] = b"".join(islice(found, len(tokens)))

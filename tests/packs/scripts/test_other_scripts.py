@@ -11,7 +11,7 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_writing
 from tweetsent_core.packs.tables import Tables
-from tweetsent_core.text import vocabulary
+from tweetsent_core.text import chain
 from tweetsent_core.text.detection import Detector
 from tweetsent_core.text.negation import Stop, negated, stops
 from tweetsent_core.text.tokens import Kind, Tokenizer
@@ -198,7 +198,7 @@ def test_each_packs_posts_are_recognised():
 
 
 def test_caches_stay_bounded_when_every_post_is_one_chunk(reader, monkeypatch):
-    monkeypatch.setattr(vocabulary, "MOST_CHARACTERS", 2_000)
+    monkeypatch.setattr(chain, "MOST_CHARACTERS", 2_000)
     analyzer = dataclasses.replace(reader("ja"))
     for start in range(0x4E00, 0x4E00 + 2_000, 50):
         batch = analyzer([f"{chr(code) * 2}は最高です{chr(code)}" for code in range(start, start + 50)])

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.arrays import string_array
-from tweetsent_core.text import vocabulary
-from tweetsent_core.text.vocabulary import POST_END, Splitter
+from tweetsent_core.text import chain, vocabulary
+from tweetsent_core.text.vocabulary import POST_END, Memo, Splitter
 
 POSTS = st.lists(st.text("ab ñ\0\t\n\u00a0\u2003\x1c😀", max_size=12), min_size=1, max_size=8)
 
@@ -37,7 +37,7 @@ def test_a_chunk_keeps_its_number_in_small_and_large_batches():
 
 
 def test_a_splitter_starts_again_when_it_has_met_too_many(monkeypatch):
-    monkeypatch.setattr(vocabulary, "MOST_CHUNKS", 3)
+    monkeypatch.setattr(chain, "MOST_CHUNKS", 3)
     split = Splitter()
     earlier, later = split(["a b c d"]), split(["d"])
     assert later.chunks.items == [POST_END, "d"]
@@ -51,3 +51,15 @@ def test_some_of_the_split_posts_keep_their_chunks(posts, is_arrow, data):
     for some, texts in ((split.taken(rows), [posts[row] for row in rows]), (split[1:], posts[1:])):
         assert (list(some), written(some)) == (texts, expected(texts))
         assert pickle.loads(pickle.dumps(some)) == texts
+
+
+@given(st.lists(st.lists(st.text("abc", max_size=2))))
+def test_each_key_is_worked_out_once(calls):
+    asked = []
+    upper = Memo(lambda keys: asked.extend(keys) or map(str.upper, keys), {})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vocabulary, "KEYS_AT_ONCE", 3)
+        for keys in calls:
+            assert upper(keys) == [key.upper() for key in keys]
+    assert asked == list(dict.fromkeys(key for keys in calls for key in keys))
+    assert len(upper) == len(asked)
