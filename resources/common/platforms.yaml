@@ -9,7 +9,7 @@ wrapper_keys: [tweet, noteTweet, like, post]
 # Records in which the words to score are not simply one of the fields. The first shape that fits is taken.
 #   marks: the record has all the paths of one of these
 #   paths: the first that holds anything is the text. Each is tried under each of `prefixes` in turn
-#   read:  how the text is written
+#   read:  how the text is written. With `together`, it is all the paths, less any value in `not_text`
 shapes:
   Mastodon:
     marks: [[account.acct], [account.id], [account.username]]
@@ -28,6 +28,11 @@ shapes:
     prefixes: [retweeted_status., retweetedTweet., referenced_tweets.retweeted., ""]
     paths: [note_tweet.text, extended_tweet.full_text, full_text, rawContent, text, content]
     read: tweet
+  Reddit submission:
+    marks: [[title, selftext]]
+    paths: [title, selftext]
+    read: together
+    not_text: ["[deleted]", "[removed]"]
   Telegram:
     marks: [[date, text, type]]
     paths: [text]

@@ -121,7 +121,31 @@ def test_spacy_marks_the_words_of_a_damaged_post():
     assert [span.text for span in doc.spans["words"]] == ["pÃ©simo"]
 
 
-@pytest.mark.parametrize("record", [{"id": 1}, {"text": 5}, {"data": [{"text": "a"}, {"text": "b"}]}])
+@pytest.mark.parametrize(
+    "record", [{"id": 1}, {"id": 1, "comments": 5}, {"data": [{"text": "a"}, {"text": "b"}]}]
+)
 def test_a_record_without_one_text_is_refused(record):
     with pytest.raises(ts.InputError):
         post_texts([record])
+
+
+@pytest.mark.parametrize(
+    ("record", "text"),
+    [
+        ({"id": 13, "text": 404}, "404"),
+        ({"id": 13, "text": 0}, "0"),
+        ({"id": 13, "text": 2.5}, "2.5"),
+        ({"id": 13, "text": True}, "true"),
+        ({"id": 13, "text": None}, ""),
+        ({"title": "Q&amp;A failed", "selftext": "Awful day", "subreddit": "a"}, "Q&A failed\nAwful day"),
+        ({"title": "Lovely view", "selftext": "", "subreddit": "a"}, "Lovely view"),
+        ({"title": "Lovely view", "selftext": "[removed]", "subreddit": "a"}, "Lovely view"),
+    ],
+)
+def test_a_record_gives_the_text_that_a_file_of_it_would(record, text, tmp_path):
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    assert post_texts([record]) == read_all([tmp_path / "in.jsonl"]).texts == [text]
+
+
+def test_a_record_from_a_frame_with_an_empty_cell_is_an_empty_post():
+    assert post_texts([{"id": 1, "text": float("nan")}, {"id": 2, "text": "fine"}]) == ["", "fine"]

@@ -21,7 +21,7 @@ def test_each_line_is_answered_before_the_next_is_sent(tweetsent_command):
 
 def test_fields_are_kept_and_a_bad_line_stops_nothing(monkeypatch):
     monkeypatch.setattr(streaming, "MAX_CELL_CHARS", 2000)
-    bad = [b"5", b'{"text": 5}', b'{"id": 1}', b'"\xff"', b"[" * 1900, b'"' + b"a" * 5000 + b'"']
+    bad = [b"5", b'{"text": [5]}', b'{"id": 1}', b'"\xff"', b"[" * 1900, b'"' + b"a" * 5000 + b'"']
     good = b'{"id": 12345678901234567890, "Tweet": "so good \\ud83d", "prediction": "mine"}'
     predictor, sink = Predictor("en", "rules"), io.StringIO()
     assert streaming.predict_stream(io.BytesIO(b"\r\n".join([*bad, b"", good])), sink, predictor) == len(bad)

@@ -38,7 +38,7 @@ MEANINGS = (
 
 
 class Spellings:
-    """The ways of writing each meaning, in the order given."""
+    """The words that files use for each of MEANINGS, such as column names and months, in the order given."""
 
     def __init__(self, rows: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
         self._words = dict.fromkeys(MEANINGS, tuple[str, ...]())

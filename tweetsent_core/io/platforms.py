@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import as_posted, unescaped
+from tweetsent_core.inputs import as_posted, as_text, unescaped
 from tweetsent_core.io.options import Spellings
 from tweetsent_core.io.roles import SCORED_TEXT, text_candidates, text_columns, unused_name
 from tweetsent_core.io.yaml_file import read_mapping
@@ -50,9 +50,12 @@ def record_text(record: Post, fields: TextFields) -> str:
     columns = post_columns(posts[0], fields)
     numbers = frozenset(name for name, value in columns.items() if isinstance(value, int | float))
     names = _text_names(tuple(columns), numbers, fields)
-    if not numbers.isdisjoint(names) or not names:
+    if not names:
         raise InputError(f"Give a string, or an object with the post under '{fields.wanted or 'text'}'.")
-    return next((text for name in names if isinstance(text := columns[name], str) and text), "")
+    cells = (columns[name] for name in names)
+    return next(
+        filter(None, (json.dumps(cell) if type(cell) is bool else as_text(cell) for cell in cells)), ""
+    )
 
 
 @lru_cache(maxsize=256)
@@ -183,6 +186,9 @@ def _whole_text(post: Post) -> str | None:
         return None
     for shape in _SHAPES:
         if any(all(_at(post, path) is not None for path in mark) for mark in shape["marks"]):
+            if shape["read"] == "together":
+                parts = (as_text(_at(post, path)) for path in shape["paths"])
+                return as_posted("\n".join(part for part in parts if part not in ("", *shape["not_text"])))
             for prefix, path in product(shape.get("prefixes", [""]), shape["paths"]):
                 found = _at(post, prefix + path)
                 if found and (text := _text_of(found, shape["read"])) is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
 
 Reject = Callable[[str, BadRow], None]
-_COLUMNS = ["file", "line", "reason", "content"]
+_REJECT_COLUMNS = ["file", "line", "reason", "content"]
 LAST_RESORT_READER = "text"
 _SAMPLE_ROWS = 200
 
@@ -44,9 +44,9 @@ def rejecting(path: Path | None, inputs: Sequence[str | Path]) -> Iterator[Rejec
             skipped += 1
             cells = [file, str(row.line), row.reason, row.content]
             valid = [[cell.encode(errors="backslashreplace").decode()] for cell in cells]
-            writer.write(text_table(dict(zip(_COLUMNS, valid, strict=True))))
+            writer.write(text_table(dict(zip(_REJECT_COLUMNS, valid, strict=True))))
 
-        writer.write(text_table(dict.fromkeys(_COLUMNS, ())))
+        writer.write(text_table(dict.fromkeys(_REJECT_COLUMNS, ())))
         yield save
     if skipped:
         log.warning("Skipped %d malformed row(s) and saved them to %s.", skipped, path)
@@ -80,15 +80,19 @@ class PostBatch:
         """The role's values as text, "" where one is missing. None if no file has such a column."""
         if role not in ROLES:
             raise UsageError(f"There is no column role '{role}'. {choices(role, ROLES)}")
-        values: list[str] = []
-        for rows, roles in self.runs:
+        for _, roles in self.runs:
             if role in roles.doubts:
                 raise InputError(roles.doubts[role])
-            if role in roles.columns:
-                values += filled_text(self.table[roles.columns[role]].slice(len(values), rows)).to_pylist()
-            else:
-                values += [""] * rows
-        return values if role in self.columns else None
+        return self.cells(lambda roles: roles.columns.get(role)) if role in self.columns else None
+
+    def cells(self, column_of: Callable[[FileRoles], str | None]) -> list[str]:
+        """Each row's text in the column that `column_of` names for its file, or "" if it names none."""
+        values: list[str] = []
+        for rows, roles in self.runs:
+            name = column_of(roles)
+            cells = None if name is None else filled_text(self.table[name].slice(len(values), rows))
+            values += [""] * rows if cells is None else cells.to_pylist()
+        return values
 
     def times(self, zone: str | None = None) -> list[str] | None:
         """Each post's ISO time in `zone` or UTC, or "". Each file has its own order of day and month."""
@@ -102,22 +106,42 @@ class PostBatch:
 
     def with_clocks(self, days: list[str]) -> list[str]:
         """The time column, joined with the time of day where a file has that in a column of its own."""
-        times: list[str] = []
-        for rows, roles in self.runs:
-            values = days[len(times) : len(times) + rows]
-            if roles.clock_column:
-                clocks = filled_text(self.table[roles.clock_column].slice(len(times), rows)).to_pylist()
-                values = [with_clock(*cells, self.spellings) for cells in zip(values, clocks, strict=True)]
-            times += values
-        return times
+        pairs = zip(days, self.cells(lambda roles: roles.clock_column), strict=True)
+        return [with_clock(day, clock, self.spellings) if clock else day for day, clock in pairs]
 
 
-@dataclass
 class _Input:
-    source: Source
-    reader: Reader
-    schema: pa.Schema
-    roles: FileRoles
+    """One file, with its reader, its columns and their roles."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        with input_errors(source.name):
+            self._reader = choose_reader(source)
+            self.schema = self._reader.schema(source)
+        self.roles = FileRoles()
+        if names := self.schema.names:
+            self.roles = find_roles(source.name, names, source.options, source.spellings, self._holds_counts)
+
+    def read(self, size: int, reject: Reject) -> Iterator[tuple[pa.Table, pa.Array]]:
+        """Up to `size` rows at a time, with their repaired texts."""
+        for block in self._blocks(size):
+            if isinstance(block, BadRow):
+                reject(self._source.name, block)
+            elif (table := block.table).num_rows:
+                texts = _texts(table, self.roles.text_columns)
+                if pc.max(pc.binary_length(texts)).as_py() > MAX_POST_CHARS:
+                    table, texts = _without_long_posts(self._source.name, block, texts.to_pylist(), reject)
+                if len(texts):
+                    yield table, repaired(texts)
+
+    def _blocks(self, size: int) -> Iterator[Block | BadRow]:
+        with input_errors(self._source.name):
+            yield from self._reader.blocks(self._source, self.schema, size)
+
+    def _holds_counts(self, name: str) -> bool:
+        tables = (block.table for block in self._blocks(_SAMPLE_ROWS) if isinstance(block, Block))
+        sample = _conform(next(tables, pa.table({})), self.schema)
+        return are_counts(filled_text(sample[name]).to_pylist(), self._source.spellings)
 
 
 def post_batches(
@@ -130,18 +154,17 @@ def post_batches(
         raise UsageError("A batch needs at least one row.")
     with ExitStack() as cleanup:
         reject = cleanup.enter_context(rejecting(options.rejects, paths))
-        inputs = [_survey(open_source(path, options, spellings, cleanup)) for path in paths]
+        inputs = [_Input(open_source(path, options, spellings, cleanup)) for path in paths]
         schema = _shared_schema([file.schema for file in inputs])
         columns = {role: name for file in reversed(inputs) for role, name in file.roles.columns.items()}
         is_empty = True
         for file in inputs:
-            for table, texts in _read(file, batch_rows, reject):
+            for table, texts in file.read(batch_rows, reject):
                 is_empty = False
-                yield PostBatch(
-                    _conform(table, schema), texts, columns, [(len(texts), file.roles)], spellings
-                )
+                runs = [(len(texts), file.roles)]
+                yield PostBatch(_conform(table, schema), texts, columns, runs, spellings)
         if is_empty:
-            table = _conform(pa.Table.from_arrays([], []), schema)
+            table = _conform(pa.table({}), schema)
             runs = [(0, file.roles) for file in inputs]
             yield PostBatch(table, string_array([]), columns or {"text": "text"}, runs, spellings)
 
@@ -169,50 +192,13 @@ def choose_reader(source: Source) -> Reader:
     return readers[claimed[0] if claimed else LAST_RESORT_READER]
 
 
-def _survey(source: Source) -> _Input:
-    with input_errors(source.name):
-        reader = choose_reader(source)
-        schema = reader.schema(source)
-    file = _Input(source, reader, schema, FileRoles())
-
-    @cache
-    def sample() -> pa.Table:
-        tables = (block.table for block in _blocks(file, _SAMPLE_ROWS) if isinstance(block, Block))
-        return _conform(next(tables, pa.Table.from_arrays([], [])), schema)
-
-    def holds_counts(name: str) -> bool:
-        return are_counts(filled_text(sample()[name]).to_pylist(), source.spellings)
-
-    if schema.names:
-        file.roles = find_roles(source.name, schema.names, source.options, source.spellings, holds_counts)
-    return file
-
-
-def _read(file: _Input, size: int, reject: Reject) -> Iterator[tuple[pa.Table, pa.Array]]:
-    for block in _blocks(file, size):
-        if isinstance(block, BadRow):
-            reject(file.source.name, block)
-            continue
-        if not (table := block.table).num_rows:
-            continue
-        texts = _texts(table, file.roles.text_columns)
-        if pc.max(pc.binary_length(texts)).as_py() > MAX_POST_CHARS:
-            table, texts = _without_long_posts(file.source.name, block, texts.to_pylist(), reject)
-        if len(texts):
-            yield table, repaired(texts)
-
-
 def _texts(table: pa.Table, names: list[str]) -> pa.Array:
+    """For each row, the first of these columns that isn't empty."""
     texts = filled_text(table[names[0]])
     for name in names[1:]:
         texts = pc.if_else(pc.equal(texts, string_scalar("")), filled_text(table[name]), texts)
     # A copy, because a slice would be sent to a worker with all that it was cut from.
     return pa.concat_arrays(texts.chunks)
-
-
-def _blocks(file: _Input, size: int) -> Iterator[Block | BadRow]:
-    with input_errors(file.source.name):
-        yield from file.reader.blocks(file.source, file.schema, size)
 
 
 def _without_long_posts(

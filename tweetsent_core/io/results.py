@@ -38,7 +38,9 @@ class Record:
         """Refuses another command's folder."""
         file = folder / RECORD
         if not file.exists():
-            owners = [owner for owner, names in _UNRECORDED.items() if _holds(folder, names)]
+            owners = [
+                owner for owner, names in _UNRECORDED.items() if all((folder / n).exists() for n in names)
+            ]
             record = cls(command if command in owners or not owners else owners[0])
         else:
             try:
@@ -64,12 +66,8 @@ class Record:
 
     def hashes(self, folder: Path, name: str) -> list[str]:
         note = folder / f"{REWRITTEN}{name}.sha256"
-        since = (
-            note.read_text(encoding="ascii", errors="replace").split()
-            if self.files and note.is_file()
-            else []
-        )
-        return [*filter(None, [self.files.get(name)]), *since]
+        since = note.read_text(encoding="ascii", errors="replace") if self.files and note.is_file() else ""
+        return [*filter(None, [self.files.get(name)]), *since.split()]
 
 
 @contextmanager
@@ -86,7 +84,7 @@ def results_folder(
         with staged_folder(folder, inputs, names) as staging:
             yield staging
             written = {name.as_posix(): sha256_of(staging / name) for name in files_in(staging)}
-            # The largest first, which leaves the least time in which a sheet could be saved unseen.
+            # Large files take long to hash. With sheets last, one is seldom saved between check and swap.
             for name in sorted(written, key=lambda name: -(staging / name).stat().st_size):
                 if record.is_changed(folder, name):
                     keep_copy(folder / name)
@@ -131,10 +129,6 @@ def _locked(folder: Path) -> Iterator[None]:
                 (folder / LOCK).unlink()
                 if is_new:
                     folder.rmdir()  # only if the run left nothing
-
-
-def _holds(folder: Path, names: Iterable[str]) -> bool:
-    return all((folder / name).exists() for name in names)
 
 
 def sha256_of(file: Path) -> str:

@@ -122,7 +122,7 @@ def _likeliest_texts(
         if len(counts) < len(found):
             return [name for name in found if name not in counts]
         names = [name for name in names if name not in counts]
-    # As often an author's biography as a post, so taken only where nothing else could be the text.
+    # A description is as often the author's as the post, so it is taken only if nothing else could be.
     return _named("description", names, spellings)
 
 

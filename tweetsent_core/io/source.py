@@ -34,6 +34,8 @@ _ZSTD_WINDOW_BITS = 31  # Reddit's dumps need more than the default allows
 
 @dataclass
 class Source:
+    """What a reader is given: a file, with the user's options and the packs' column names."""
+
     name: str
     path: Path
     options: ReadOptions
@@ -121,13 +123,13 @@ def _zstd() -> Any:
 
 
 def _is_mostly_utf8(sample: bytes) -> bool:
-    """The library rules UTF-8 out for one stray byte, which is only a fault of its own row."""
+    """charset_normalizer rules UTF-8 out for one stray byte. Here that spoils only its own row."""
     text = sample.decode(errors="replace")
     return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd") > 0
 
 
 def _whole_characters(head: bytes) -> bytes:
-    """Two low bytes before a multiple of four end a character in all of `ENCODINGS`."""
+    """Cut at a multiple of four after two ASCII bytes: a character ends there in all `ENCODINGS`."""
     if len(head) < HEAD_BYTES:
         return head
     return head[: next((end for end in range(HEAD_BYTES, 0, -4) if head[end - 2 : end].isascii()), 0)]
