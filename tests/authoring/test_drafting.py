@@ -6,8 +6,7 @@ from itertools import product
 import pytest
 
 from tweetsent_core.authoring import drafting, scaffold
-from tweetsent_core.authoring.draft_words import idle_negators
-from tweetsent_core.authoring.probe import Probe, group_words
+from tweetsent_core.authoring.probe import Probe, group_words, idle_negators
 from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
 from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model

@@ -171,9 +171,8 @@ def _slang_faults(listing: Listing) -> Iterator[Fault]:
             yield listing.fault("slang", form, f"slang cycle: {' → '.join(cycle)}")
         elif onward:
             word = onward[0]
-            chain = (
-                f"'{form}' gives '{word}', which {listing.place('slang', word)} rewrites to '{slang[word]}'"
-            )
+            place = listing.place("slang", word)
+            chain = f"'{form}' gives '{word}', which {place} rewrites to '{slang[word]}'"
             yield listing.fault("slang", form, f"slang chain: {chain}; give the final form here")
 
 
@@ -219,7 +218,7 @@ def unreachable_terms(
 
 
 def _uncut_text(listing: Listing, analyzer: Analyzer) -> Iterator[Fault]:
-    """A term of a script without spaces matches when it stands alone, as it never does in a post."""
+    """In a script without spaces, a term that matches alone must also be found in running text."""
     terms = [
         (table, term)
         for table in ("lexicon", *ROLES)
@@ -336,7 +335,7 @@ def _duplicates(file: Path, keys: list[tuple[int, str]]) -> Iterator[Fault]:
 
 
 def _common_faults() -> list[Fault]:
-    """The tables that every pack shares are all that the pack without word lists has."""
+    """The tables that all packs share. They are checked with the pack that has none of its own."""
     faults: list[Fault] = []
     for name, columns in COMMON_TABLES.items():
         file = RESOURCES / "common" / f"{name}.tsv"

@@ -16,7 +16,7 @@ from tweetsent_core.text.analyzer import Analyzer
 
 # Where `pack new` puts the data, seen from the project's folder.
 INSIDE_PROJECT = "src/*/*/pack.yaml"
-# Drafted rules are a rough copy of the encoder, so they only add noise to it. Reviewed ones do help it.
+# A draft's rules were derived from the encoder, so blending them back in would only add noise.
 ENCODER_ALONE = {"encoder": {"name": "multilingual", "base_weight": 0}}
 
 

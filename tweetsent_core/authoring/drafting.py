@@ -5,11 +5,10 @@ from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.authoring.draft import pack_analyzer, pack_model
-from tweetsent_core.authoring.draft_words import Entry, felt_words, role_entries
-from tweetsent_core.authoring.probe import Probe, group_words
+from tweetsent_core.authoring.probe import Entry, Probe, felt_words, group_words, role_entries
 from tweetsent_core.authoring.suggestions import Suggestion, suggestion_table
 from tweetsent_core.authoring.usage import Usage, coverage
-from tweetsent_core.io.writers import table_writer
+from tweetsent_core.io.writers import write_table
 from tweetsent_core.learning.pool import FEWEST_POSTS
 from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack
 from tweetsent_core.progress import log
@@ -24,7 +23,8 @@ MOST_WORDS_WITH_ROLES, MUCH_USED = 4_000, 1_500
 COMMONEST, CLEAR_IF_COMMON = 200, 0.45
 # Seen in this many posts, a word has shown whether it has a feeling of its own or only strengthens others.
 TELLING_PASSAGES = 2
-# One or two capitals may be shouting. Where they mark many sentiment words, they mark nouns, not names.
+# A name has a capital this often: once or twice may be shouting. If more than this fraction of the sentiment
+# words seem to be names, the language capitalises its nouns.
 FEWEST_CAPITALS, MOST_NAMES_SHARE = 3, 0.15
 DRAFTED = "# Drafted by a model, and not yet reviewed.\n"
 FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
@@ -42,8 +42,7 @@ def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: lis
     _drop_faulty_rows(folder)
     tables = read_pack(folder)
     kept = [entry for entry in entries if entry.evidence and entry.term in getattr(tables, entry.table)]
-    with table_writer(review) as writer:
-        writer.write(suggestion_table([_for_review(entry, usage) for entry in kept]))
+    write_table(review, suggestion_table([_for_review(entry, usage) for entry in kept]))
     if not (tables.lexicon and tables.negators):
         log.warning(
             "The encoder found no %s, so it may not know this language. Trust none of the draft unread.",

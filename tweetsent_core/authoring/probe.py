@@ -1,11 +1,15 @@
-"""Asks a shipped encoder how short texts feel, and which words name groups of people."""
+"""Finds sentiment words, negators, contrasts and modifiers by how the shipped encoder reads them.
 
-from collections.abc import Sequence
+A *frame* is a short text with a gap for the word, and a *passage* is a use of the word in the pool.
+"""
+
+from collections.abc import Container, Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, softmax
+from tweetsent_core.arrays import Floats, draw, softmax
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import PluginError
 from tweetsent_core.io.yaml_file import read_mapping
@@ -20,14 +24,32 @@ from tweetsent_core.registry import registry
 PROBES = read_mapping(RESOURCES / "authoring" / "probes.yaml")
 TEXTS_PER_STEP = 256
 DIRECTIONS, DAMPED_FROM = 200, 30
-LEAST_LIKENESS = 0.5
+LEAST_LIKE_A_GROUP = 0.5
 SHARED_LETTERS = 6
-# A few words alone don't show which directions are ordinary.
+# Whitening needs more embeddings than a few words give.
 BACKGROUND = [word for words in PROBES["known_words"].values() for word in words]
+# On the scale of a feeling, from -1 to 1.
+WORTH_TESTING, CLEAR = 0.2, 0.3
+TYPICAL_WORDS = 200
+PASSAGES, PASSAGE_WEIGHT = 3, 0.4
+MOST_TESTED_IN_POSTS = 1_000
+TITLE = "Trying words in frames"
+NO_ROLE = "none"
+KNOWN = {word: table for table, words in PROBES["known_words"].items() for word in words}
+COMMONEST, NEAREST = 200, 200
+TITLE_OF_ROLES = "Looking for negators and modifiers"
+LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
+FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
+LEAST_FLIP = 1.2
+# A look-alike of another language's negator flips frames too, but makes little difference to real posts:
+# less than this, or than this share of what the strongest negator makes.
+LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST = 0.15, 0.45
+ROLE_PASSAGES, FEWEST_PASSAGES = 40, 10
+FEWEST_TO_TELL_SIDE = 8
 
 
 class Probe:
-    """It reads with no pack, so what a pack already lists never sways it."""
+    """The shipped encoder, reading with no pack, so that what a pack already lists never sways it."""
 
     def __init__(self) -> None:
         recipe = load_recipe("accurate", ANY_LANGUAGE, PROBES["recipe"])
@@ -46,8 +68,8 @@ class Probe:
 
     def feeling_of(self, vectors: Floats) -> Floats:
         """From -1, surely negative, to 1, surely positive."""
-        shares = softmax(self._encoder.pretrained_scores(vectors, ANY_LANGUAGE))
-        feeling: Floats = shares[:, -1] - shares[:, 0]
+        probabilities = softmax(self._encoder.pretrained_scores(vectors, ANY_LANGUAGE))
+        feeling: Floats = probabilities[:, -1] - probabilities[:, 0]
         return feeling
 
     def feeling(self, texts: Sequence[str], title: str) -> Floats:
@@ -70,7 +92,7 @@ class Probe:
 
 
 def cosines(vectors: Floats, others: Floats) -> Floats:
-    """Taken once the few directions that hold sentiment no longer drown those that hold meaning."""
+    """Cosines of whitened embeddings. Unwhitened, the few directions of sentiment drown all the others."""
     centre = vectors.mean(axis=0)
     spreads, directions = np.linalg.eigh((vectors - centre).T @ (vectors - centre))
     spreads, directions = np.sqrt(spreads[::-1].clip(min=1e-6)), directions[:, ::-1]
@@ -82,7 +104,7 @@ def cosines(vectors: Floats, others: Floats) -> Floats:
 
 
 def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
-    """Those that the encoder reads like such a word, or that begin like one of an installed pack."""
+    """The words for groups of people: embedded near a known one, or beginning like one in some pack."""
     groups = PROBES["groups"]
     vectors = np.nan_to_num(probe.vectors([*words, *BACKGROUND, *groups], "Looking for groups of people"))
     likeness = cosines(vectors, vectors[-len(groups) :]).max(axis=1)
@@ -92,8 +114,155 @@ def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
         for term, kind in read_table(pack_folder(code) / "people.tsv", PACK_TABLES["people"]).items()
         if kind in GROUPS_OF_PEOPLE and " " not in term
     }
-    return {*compress(words, likeness >= LEAST_LIKENESS), *(w for w in words if _opening(w) in openings)}
+    return {*compress(words, likeness >= LEAST_LIKE_A_GROUP), *(w for w in words if _opening(w) in openings)}
 
 
 def _opening(word: str) -> str:
     return without_accents(word)[:SHARED_LETTERS]
+
+
+class Felt(NamedTuple):
+    """The sentiment that the encoder finds in one word."""
+
+    word: str
+    in_frames: list[float]
+    """How much better than a typical word it makes each frame."""
+    in_posts: list[float]
+    """What each passage loses when the word is left out."""
+
+    @property
+    def feeling(self) -> float:
+        total = sum(self.in_frames) + PASSAGE_WEIGHT * sum(self.in_posts)
+        return total / (len(self.in_frames) + PASSAGE_WEIGHT * len(self.in_posts))
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.feeling) >= CLEAR
+
+    @property
+    def is_plain(self) -> bool:
+        return all(abs(effect) < CLEAR for effect in self.in_frames)
+
+    @property
+    def score(self) -> float:
+        """On the lexicon's scale, in halves."""
+        return float(np.sign(self.feeling) * np.clip(round((abs(self.feeling) - 0.1) * 7) / 2, 0.5, 3))
+
+    @property
+    def evidence(self) -> str:
+        parts = {"in frames": self.in_frames, "in posts": self.in_posts}
+        return "; ".join(f"{name} {' '.join(f'{x:+.1f}' for x in xs)}" for name, xs in parts.items() if xs)
+
+
+def felt_words(
+    probe: Probe, words: Sequence[str], usage: Usage | None, weighty: Container[str] = ()
+) -> list[Felt]:
+    """The words that move the first frame, and the `weighty` ones, in order. Only some are `is_clear`."""
+    if not words:
+        return []
+    typical = [words[row] for row in draw(len(words), TYPICAL_WORDS, 0).tolist()]
+
+    def effects(frame: str, tried: Sequence[str]) -> Floats:
+        found = probe.feeling([frame.format(word) for word in [*tried, *typical]], TITLE)
+        moved: Floats = found[: len(tried)] - np.median(np.nan_to_num(found[len(tried) :]))
+        return moved
+
+    first, *others = PROBES["neutral_frames"]
+    screened = effects(first, words)
+    rows = ((np.abs(screened) >= WORTH_TESTING) | [word in weighty for word in words]).nonzero()[0]
+    tried = [words[row] for row in rows.tolist()]
+    framed = np.column_stack([screened[rows], *(effects(frame, tried) for frame in others)])
+    found = [Felt(word, row, []) for word, row in zip(tried, framed.tolist(), strict=True)]
+    if not usage:
+        return found
+    clear = sorted((felt.word for felt in found if felt.is_clear), key=usage.uses_of, reverse=True)
+    in_posts = probe.left_out(usage, clear[:MOST_TESTED_IN_POSTS], PASSAGES)
+    return [felt._replace(in_posts=in_posts.get(felt.word, [])) for felt in found]
+
+
+class Entry(NamedTuple):
+    table: str
+    term: str
+    cells: tuple[str, ...]
+    evidence: str
+
+
+class Role(NamedTuple):
+    word: str
+    table: str
+    like: str
+    likeness: float
+    flip: float
+    """How much worse the word makes a good frame than a bad one. Below 0 for all but negators."""
+
+
+def role_entries(
+    probe: Probe, words: Sequence[str], felt: Container[str], usage: Usage | None
+) -> tuple[list[Entry], set[str]]:
+    """The entries, and the words that were read and show no sign of a role. The commonest come first."""
+    vectors = probe.vectors(words, TITLE_OF_ROLES) if words else np.zeros((0, 0))
+    is_read = np.isfinite(vectors.sum(axis=1)).tolist()
+    if not (words := list(compress(words, is_read))):
+        return [], set()
+    roles = _nearest_roles(probe, words, vectors[is_read])
+    alike = [
+        r
+        for table, least in LEAST_LIKENESS.items()
+        for r in roles
+        if r.table == table and r.likeness >= least
+    ]
+    flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
+    effects = probe.left_out(usage, flipping, ROLE_PASSAGES) if usage else {}
+    negators = set(flipping) - idle_negators(effects)
+    entries = []
+    for word, table, like, likeness, flip in alike:
+        evidence = f"read like '{like}' ({likeness:.2f})"
+        if table == "negators":
+            if word not in negators:
+                continue
+            evidence += f"; flips frames by {flip:.1f}"
+            if moved := effects.get(word):
+                evidence += f"; moves {len(moved)} posts by {np.abs(moved).mean():.2f}"
+        cells = [FACTORS[table]] if table in FACTORS else []
+        if usage and table != "contrasts":
+            cells += _side(word, felt, usage)
+        entries.append(Entry(table, word, tuple(cells), evidence))
+    suspects = {role.word for role in roles if role.flip > 0 or role.table == "negators"}
+    return entries, set(words) - suspects - {entry.term for entry in entries}
+
+
+def idle_negators(effects: dict[str, list[float]]) -> set[str]:
+    """Those that enough passages show to do little. `effects` is what each passage owes to the word."""
+    sizes = {word: np.abs(moved).mean() for word, moved in effects.items() if len(moved) >= FEWEST_PASSAGES}
+    least = max(LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST * max(sizes.values(), default=0))
+    return {word for word, size in sizes.items() if size < least}
+
+
+def _side(word: str, felt: Container[str], usage: Usage) -> list[str]:
+    """`after` for a word that mostly follows sentiment words. The default needs no cell."""
+    places = usage.places(word)
+    follows, leads = (
+        sum(usage.terms[term] in felt for term in usage.term_of_token[places + step].tolist())
+        for step in (-1, 1)
+    )
+    return ["after"] if follows >= max(FEWEST_TO_TELL_SIDE, 3 * leads) else []
+
+
+def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats) -> list[Role]:
+    """For the commonest `words`, which come first, and those most like a known word with a role."""
+    known = list(KNOWN)
+    alone = cosines(vectors, probe.vectors(known, TITLE_OF_ROLES))
+    has_role = np.array([table != NO_ROLE for table in KNOWN.values()])
+    nearest = np.argsort(-alone[:, has_role].max(axis=1), kind="stable")[:NEAREST]
+    rows = np.union1d(np.arange(min(COMMONEST, len(words))), nearest)
+    tried, frames = [words[row] for row in rows], PROBES["role_frames"]
+    texts = [frame.format(word) for frame in frames for word in [*tried, *known]]
+    framed = np.nan_to_num(probe.vectors(texts, TITLE_OF_ROLES))
+    framed = framed.reshape(len(frames), len(tried) + len(known), -1)
+    in_frames = [cosines(part[: len(tried)], part[len(tried) :]) for part in framed]
+    likeness = np.mean([alone[rows], *in_frames], axis=0)
+    flips = (probe.feeling_of(framed[1]) - probe.feeling_of(framed[0])).tolist()
+    return [
+        Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row])
+        for row, (word, best) in enumerate(zip(tried, likeness.argmax(axis=1).tolist(), strict=True))
+    ]

@@ -100,7 +100,7 @@ def _rendered(template: str, values: Mapping[str, object]) -> str:
 
 
 def spacy_stop_words(language: str) -> list[str]:
-    """None, with a notice, if spaCy or its list is missing."""
+    """Empty, with a notice, if spaCy or its list is missing."""
     if find_spec("spacy") is None:
         log.warning(
             "spaCy is not installed, so stopwords.tsv is empty and elision is not detected. "

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from tweetsent_core.authoring.draft_words import Felt, felt_words
-from tweetsent_core.authoring.probe import Probe, group_words
+from tweetsent_core.authoring.probe import Felt, Probe, felt_words, group_words
 from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.packs.dictionary import without_accents
@@ -43,8 +42,8 @@ SEED_SCORE = 1.0
 NEGATION_REACH = 3
 # A word counts as seen in this many more posts, split as the whole pool is, so that rare words say little.
 SMOOTHING = 6.0
-LEAN_WEIGHT = 0.5
-# Below this, most of what a well-filled pack lacks is topics.
+SKEW_WEIGHT = 0.5
+# Below this rank, the words that a well-filled pack lacks are mostly topics, not opinions.
 LEAST_RANK = 0.72
 KINDS = ("lexicon", "slang", "protected")
 
@@ -93,7 +92,7 @@ def _is_meant(usage: Usage, word: str, normal: str) -> bool:
 
 
 class _Proposer:
-    """Spelling proposes; sharing neighbours in the pool decides."""
+    """Finds a form's likeliest normal word: one that is spelt much like it, and has the same neighbours."""
 
     def __init__(self, usage: Usage) -> None:
         self._usage, self._dictionary = usage, usage.language.dictionary
@@ -193,16 +192,8 @@ def _abbreviation_cost(word: str, normal: str) -> float:
     return cost + 0.3 * sum(letter in VOWELS for letter in word[1:-1]) if kept == len(word) else 0.0
 
 
-class Leaning(NamedTuple):
-    felt: Felt
-    rank: float
-    negative: int
-    positive: int
-    """How many posts that the rules put on each side hold the word."""
-
-
-def polar_words(usage: Usage, fewest: int) -> list[Leaning]:
-    """Likeliest first."""
+def polar_words(usage: Usage, fewest: int) -> list[tuple[Felt, str]]:
+    """The sentiment words that the pack lacks, likeliest first, each with its evidence."""
     batch, tables = usage.batch, usage.language.tables
     excluded = tables.stopwords.keys() | tables.protected.keys()
     words = [
@@ -215,19 +206,19 @@ def polar_words(usage: Usage, fewest: int) -> list[Leaning]:
     counted = usage.is_fresh & ~negated(batch, NEGATION_REACH)
     negative = usage.count(counted & (totals <= -SEED_SCORE))
     positive = usage.count(counted & (totals >= SEED_SCORE))
-    share = (positive.sum() + 1) / (negative.sum() + positive.sum() + 2)
-    lean = (positive + SMOOTHING * share) / (positive + negative + SMOOTHING) - share
-    probe, found = Probe(), []
+    overall = (positive.sum() + 1) / (negative.sum() + positive.sum() + 2)
+    skew = (positive + SMOOTHING * overall) / (positive + negative + SMOOTHING) - overall
+    probe, ranked = Probe(), []
     for felt in felt_words(probe, words, usage):
         term = usage.number[felt.word]
-        agreement = float(lean[term]) * (1 if felt.feeling > 0 else -1)
-        rank = abs(felt.feeling) + LEAN_WEIGHT * agreement
+        agreement = float(skew[term]) * (1 if felt.feeling > 0 else -1)
+        rank = abs(felt.feeling) + SKEW_WEIGHT * agreement
         if agreement >= 0 and rank >= LEAST_RANK:
-            found.append(Leaning(felt, rank, int(negative[term]), int(positive[term])))
-    groups = group_words(probe, [leaning.felt.word for leaning in found])
-    return sorted(
-        (leaning for leaning in found if leaning.felt.word not in groups), key=lambda leaning: -leaning.rank
-    )
+            evidence = f"{felt.evidence}; in {negative[term]} negative and {positive[term]} positive posts"
+            ranked.append((rank, felt, evidence))
+    groups = group_words(probe, [felt.word for _, felt, _ in ranked])
+    ranked.sort(key=lambda found: -found[0])
+    return [(felt, evidence) for _, felt, evidence in ranked if felt.word not in groups]
 
 
 @dataclass
@@ -244,8 +235,7 @@ class Suggestion:
 
 def suggestions(usage: Usage, top: int, min_count: int) -> list[Suggestion]:
     found: dict[str, list[tuple[int, str, str]]] = {kind: [] for kind in KINDS}
-    for felt, _, negative, positive in polar_words(usage, min_count):
-        evidence = f"{felt.evidence}; in {negative} negative and {positive} positive posts"
+    for felt, evidence in polar_words(usage, min_count):
         found["lexicon"].append((usage.number[felt.word], f"{felt.score:g}", evidence))
     if not found["lexicon"]:
         log.warning("No word that the lexicon lacks is clearly felt. A larger pool may hold some.")

@@ -65,7 +65,7 @@ class Usage:
         return int(self.uses[self.number[word]]) if word in self.number else 0
 
     def places(self, word: str) -> Ints:
-        """The tokens at which the word is fresh."""
+        """The tokens that hold the word, less repeats (see `is_fresh`)."""
         order, terms = self._by_term
         term = self.number.get(word, -1)
         return order[terms.searchsorted(term) : terms.searchsorted(term, "right")]
@@ -81,14 +81,12 @@ class Usage:
 
         def beside(place: int, step: int) -> list[str]:
             near = range(place + step, place + step * (PASSAGE_REACH + 1), step)
-            return [self.terms[self.term_of_token[i]] for i in takewhile(self.is_plain_word.item, near)][
-                ::step
-            ]
+            tokens = sorted(takewhile(self.is_plain_word.item, near))
+            return [self.terms[term] for term in self.term_of_token[tokens]]
 
         places = self.places(word)
-        return [
-            (beside(place, -1), beside(place, 1)) for place in places[draw(len(places), most, 0)].tolist()
-        ]
+        drawn = places[draw(len(places), most, 0)].tolist()
+        return [(beside(place, -1), beside(place, 1)) for place in drawn]
 
     def commonest(self, fewest: int) -> list[int]:
         order = np.argsort(-self.uses, kind="stable")
@@ -166,7 +164,7 @@ class Usage:
 
 @dataclass
 class Coverage:
-    """Shares are percentages."""
+    """How much of a pool a pack can read. Fractions are given as percentages."""
 
     posts: int
     """Distinct posts."""
@@ -182,8 +180,8 @@ class Coverage:
 
 
 def coverage(usage: Usage) -> Coverage:
-    batch, words = usage.batch, int(usage.uses.sum())
-    scored = usage.language.lexicon.score[batch.entries] != 0
+    batch, lexicon, words = usage.batch, usage.language.lexicon, int(usage.uses.sum())
+    scored = lexicon.score[batch.entries] != 0
     unknown = {
         usage.terms[term]: int(usage.uses[term])
         for term in usage.commonest(1)
@@ -207,7 +205,6 @@ def coverage(usage: Usage) -> Coverage:
             f"It knows under {FEWEST_KNOWN}% of the words. If the posts are in its language, "
             "set wordfreq in pack.yaml, or add to words.tsv and slang.tsv."
         )
-    lexicon = usage.language.lexicon
     if not (lexicon.is_negator.any() or lexicon.negates_late):
         covered.shortfalls.append(
             "It has no negator, so it reads a denial as its opposite. Add to negators.tsv."

@@ -30,7 +30,7 @@ def copy_key(text: str) -> str:
 
 
 def stratified_folds(
-    rows: Ints, labels: Ints, groups: Ints, folds: int, seed: int, label_set: LabelSet = LABELS
+    rows: Ints, labels: Ints, groups: Ints, folds: int, random_seed: int, label_set: LabelSet = LABELS
 ) -> list[tuple[Ints, Ints]]:
     """The training and held-out rows of each fold. Rows of one group are never on both sides."""
     from sklearn.model_selection import StratifiedKFold
@@ -44,14 +44,14 @@ def stratified_folds(
                 f"{folds} folds need at least {folds} different {label_set[number]} posts, and there are "
                 f"{found}. Lower 'folds', give more posts, or leave the class out with 'classes'."
             )
-    splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
+    splitter = StratifiedKFold(folds, shuffle=True, random_state=random_seed)
     held_out = [np.isin(group_of_row, held) for _, held in splitter.split(classes, classes)]
     return [(rows[~held], rows[held]) for held in held_out]
 
 
-def nested_sample(rows: Ints, labels: Ints, size: int, seed: int) -> Ints:
+def nested_sample(rows: Ints, labels: Ints, size: int, random_seed: int) -> Ints:
     """`size` rows with the classes' proportions. With one seed, a larger sample holds every smaller one."""
-    shuffled = np.random.default_rng(seed).permutation(rows)
+    shuffled = np.random.default_rng(random_seed).permutation(rows)
     place = np.empty(len(rows))
     for number in np.unique(labels[rows]):
         members = labels[shuffled] == number
@@ -61,6 +61,8 @@ def nested_sample(rows: Ints, labels: Ints, size: int, seed: int) -> Ints:
 
 @dataclass(eq=False)
 class PostSet:
+    """The posts of one role: training, pool or test."""
+
     texts: list[str]
     labels: Ints
     authors: list[str]
@@ -87,6 +89,8 @@ class PostSet:
 
 @dataclass(eq=False)
 class Dataset:
+    """One entry under `data`, with its files read."""
+
     name: str
     spec: DataSpec
     pack: str
@@ -110,18 +114,26 @@ class Dataset:
 def load_dataset(name: str, spec: DataSpec, folder: Path) -> Dataset:
     with at_key(f"data.{name}.lang"):
         pack = pack_digest(spec.lang)
-    reader = _Reader(name, spec, folder)
-    train = _joined([reader.read("train", file) for file in spec.train])
-    pool = _joined([reader.read("pool", file) for file in spec.pool])
-    tests = {test: reader.read("test", file) for test, file in spec.test.items()}
-    data = Dataset(name, spec, pack, train, pool, tests, reader.files, [])
+    groups: dict[str, int] = {}
+    files: list[DataFile] = []
+
+    def read(role: str, file: str) -> PostSet:
+        with at_key(f"data.{name}.{role}", _with_keys_for_options):
+            posts, left_out = _read(path := folder / file, role, spec, groups)
+            shown = path.name if Path(file).is_absolute() else file
+            files.append(DataFile(name, role, shown, len(posts), left_out, file_digest(path)))
+        return posts
+
+    train = _joined([read("train", file) for file in spec.train])
+    pool = _joined([read("pool", file) for file in spec.pool])
+    tests = {test: read("test", file) for test, file in spec.test.items()}
+    data = Dataset(name, spec, pack, train, pool, tests, files, [])
     for test, posts in data.scored.items():
         repeated = len(posts) - len(np.unique(posts.groups))
         handling = "held out together" if not tests else "dropped" if spec.overlap == "drop" else "kept"
         in_train = posts.count_in(train) if tests else 0
-        data.overlap.append(
-            Overlap(name, test, len(posts), repeated, in_train, posts.count_in(pool), handling)
-        )
+        in_pool = posts.count_in(pool)
+        data.overlap.append(Overlap(name, test, len(posts), repeated, in_train, in_pool, handling))
     if not tests:
         return replace(data, pool=pool.without(train))
     if spec.overlap == "drop":
@@ -129,52 +141,31 @@ def load_dataset(name: str, spec: DataSpec, folder: Path) -> Dataset:
     return data
 
 
-class _Reader:
-    def __init__(self, name: str, spec: DataSpec, folder: Path) -> None:
-        self._name, self._spec, self._folder = name, spec, folder
-        self._groups: dict[str, int] = {}
-        self.files: list[DataFile] = []
-
-    def read(self, role: str, file: str) -> PostSet:
-        with at_key(f"data.{self._name}.{role}", _with_keys_for_options):
-            return self._read(role, file)
-
-    def _read(self, role: str, file: str) -> PostSet:
-        spec, path, is_pool = self._spec, self._folder / file, role == "pool"
-        if not path.is_file():
-            raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
-        options = ReadOptions(
-            format=spec.format,
-            encoding=spec.encoding,
-            text_column=spec.text_column,
-            label_column=None if is_pool else spec.label_column,
-            author_column=spec.author_column if is_pool else None,
-        )
-        posts = read_all([path], options)
+def _read(path: Path, role: str, spec: DataSpec, groups: dict[str, int]) -> tuple[PostSet, int]:
+    """A file's usable posts, and how many were left out. `groups` numbers copies across the data set."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
+    options = ReadOptions(format=spec.format, encoding=spec.encoding, text_column=spec.text_column)
+    if is_pool := role == "pool":
         # A pool's labels are never read, so that a labelled file can stand in for one.
-        labels = (
-            np.full(len(posts), UNLABELLED, np.int8)
-            if is_pool
-            else (teaching_labels if role == "train" else labels_of)(
-                posts, [path], spec.labels, spec.label_set
-            )
-        )
-        authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
-        groups = [self._groups.setdefault(copy_key(text), len(self._groups)) for text in posts.texts]
-        wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
-        rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
-        if not len(rows):
-            needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
-            raise InputError(f"No post in {path} has a text{needed}.")
-        shown = path.name if Path(file).is_absolute() else file
-        self.files.append(
-            DataFile(self._name, role, shown, len(rows), len(posts) - len(rows), file_digest(path))
-        )
-        return PostSet(posts.texts, labels, authors, np.array(groups)).take(rows)
+        posts = read_all([path], replace(options, author_column=spec.author_column))
+        labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
+    else:
+        posts = read_all([path], replace(options, label_column=spec.label_column))
+        read_labels = teaching_labels if role == "train" else labels_of
+        labels = read_labels(posts, [path], spec.labels, spec.label_set)
+    authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
+    numbers = np.array([groups.setdefault(copy_key(text), len(groups)) for text in posts.texts])
+    wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
+    rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
+    if not len(rows):
+        needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
+        raise InputError(f"No post in {path} has a text{needed}.")
+    return PostSet(posts.texts, labels, authors, numbers).take(rows), len(posts) - len(rows)
 
 
 def _with_keys_for_options(message: str) -> str:
-    """The readers advise command-line options, which here are keys of the data set."""
+    """Errors in reading a file name command-line options. In an experiment, those are keys."""
     message = re.sub(
         r"--labels (\S+=.*)$",
         lambda found: f"labels: {{{found[1].replace('=', ': ').replace(',', ', ')}}}",

@@ -1,4 +1,4 @@
-"""Learners, and fits: a learner, the posts that it may see, and the posts that it then labels."""
+"""Builds each system's learner, and trains and runs it in a worker."""
 
 import copy
 import hashlib
@@ -36,6 +36,8 @@ Source = Literal["labels", "pool", "both", "rules", "model"]
 
 @dataclass(eq=False)
 class Learner:
+    """One system at one point of its grid."""
+
     source: Source
     made_from: Recipe | Path
     """A recipe, or the file of a fixed model."""
@@ -74,36 +76,22 @@ class Learner:
         return digest({"learned_from": self.source, "recipe": self._resolved, "files": self.files}) + salt
 
 
-def make_learner(
-    spec: Spec, system: SystemSpec, data: Dataset, seed: int, point: Mapping[str, Any], without: str | None
-) -> Learner:
-    """`point` is one setting of the grid, and `without` a feature to switch off."""
+def make_learner(spec: Spec, system: SystemSpec, data: Dataset, settings: Mapping[str, Any]) -> Learner:
+    """`settings` are overrides of the system's recipe, in the order in which they apply."""
     if system.model is not None:
         return _fixed(system.model, spec.folder, data.spec)
-    recipe = _recipe(spec, system, data, seed, point, without)
+    name = str(system.recipe)
+    overrides: dict[str, Any] = {} if tuple(data.spec.classes) == LABELS else {"classes": data.spec.classes}
+    for key, value in settings.items():
+        last = key.rpartition(".")[2]
+        overrides[key] = with_absolute_files({last: value}, spec.data_folder)[last]
+    is_file = Path(name).suffix.lower() in (".yaml", ".yml") or "/" in name
+    recipe = load_recipe(spec.folder / name if is_file else name, data.spec.lang, overrides)
     _check_classes(recipe.label_set, data.spec, may_differ=False)
     files = _file_digests(recipe)
     uses_all_cores = any(step.uses_all_cores for step in strategies_in(vars(recipe)))
     starting_model(recipe)  # refuses an unsuitable one now
     return Learner(_source(recipe, system, data), recipe, files, uses_all_cores)
-
-
-def _recipe(
-    spec: Spec, system: SystemSpec, data: Dataset, seed: int, point: Mapping[str, Any], without: str | None
-) -> Recipe:
-    name, given = str(system.recipe), system.set | dict(point)
-    is_file = Path(name).suffix.lower() in (".yaml", ".yml") or "/" in name
-    overrides: dict[str, Any] = {"random_seed": seed}
-    if tuple(data.spec.classes) != LABELS:
-        overrides["classes"] = data.spec.classes
-    for key in given:
-        last = key.rpartition(".")[2]
-        overrides[key] = with_absolute_files({last: given[key]}, spec.data_folder)[last]
-    if without is not None:
-        # Any setting of the feature would switch it on again.
-        overrides = {k: v for k, v in overrides.items() if not f"{k}.".startswith(f"features.{without}.")}
-        overrides[f"features.{without}"] = False
-    return load_recipe(spec.folder / name if is_file else name, data.spec.lang, overrides)
 
 
 def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
@@ -119,7 +107,7 @@ def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
 
 
 def _check_classes(labels: LabelSet, data: DataSpec, may_differ: bool) -> None:
-    """A fixed model need only know the data's classes. A recipe learns from their numbers."""
+    """A fixed model may have more classes than the data. A recipe needs the same ones, in their order."""
     if not (labels == data.label_set or (may_differ and set(labels) >= set(data.label_set))):
         raise UsageError(
             f"Its classes are {', '.join(labels)}, and the data set's are {', '.join(data.classes)}."
@@ -167,6 +155,8 @@ def _file_digests(recipe: Recipe) -> dict[str, str]:
 
 @dataclass(eq=False)
 class Fit:
+    """A learner, the rows that it may learn from, and the posts that it then labels."""
+
     title: str
     learner: Learner
     data: Dataset
@@ -217,7 +207,7 @@ def run_task(_: None, task: Task) -> TweetsentError | None:
             probabilities = model.predict(task.texts).probabilities[:, columns]
         if not np.isfinite(probabilities).all():
             raise PluginError("The model gave probabilities that are not numbers.")
-        is_new = isinstance(model, TrainedModel) and task.learner.source != "model"
+        is_new = task.learner.source != "model"
         posts = sum(model.about["posts"].values()) if isinstance(model, TrainedModel) and is_new else 0
         with atomic_file(task.file) as draft, draft.open("wb") as file:
             np.savez(file, probabilities=probabilities, trained_on=posts, warnings=np.array(warned, str))

@@ -60,6 +60,8 @@ class Entry:
 
 
 class Plan:
+    """Every line of every study, with the fits that it needs."""
+
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         used = dict.fromkeys(name for study in spec.studies.values() for name in study.data)
@@ -76,7 +78,7 @@ class Plan:
         return (found for entry in self.entries for found in entry.candidates.values())
 
     def inputs(self) -> list[Path]:
-        """Of every data set, in use or not: no result may replace one."""
+        """The files that no result may replace, also those of data sets that are not in use."""
         spec = self.spec
         names = [
             name for data in spec.data.values() for name in (*data.train, *data.pool, *data.test.values())
@@ -88,7 +90,7 @@ class Plan:
         return (check.fit for found in self.searches() for each in found for check in each.folds)
 
     def most_fits(self) -> int:
-        """Fewer are needed where a grid's winner is a fit that another system makes anyway."""
+        """An upper bound: a grid's winner may turn out to be a fit that another system makes anyway."""
         finals = {tuple(each.final.fit.key for each in found) for found in self.searches()}
         return len(finals) + len({fit.key for fit in self.grid_fits()})
 
@@ -110,18 +112,20 @@ class Plan:
             for without, size in itertools.product([None, *features], sizes):
                 entry = Entry(name, data, system, without, size, tune_on, {})
                 for repeat, (fold, split) in itertools.product(range(study.repeats), splits.items()):
-                    seed = self.spec.settings.seed + repeat
-                    entry.candidates[seed, fold] = self._candidates(entry, seed, *split)
+                    random_seed = self.spec.settings.seed + repeat
+                    entry.candidates[random_seed, fold] = self._candidates(entry, random_seed, *split)
                 yield entry
 
-    def _candidates(self, entry: Entry, seed: int, train: Ints, held_out: Ints | None) -> list[Candidate]:
+    def _candidates(
+        self, entry: Entry, random_seed: int, train: Ints, held_out: Ints | None
+    ) -> list[Candidate]:
         data = entry.data
         pool: Ints = np.arange(len(data.pool))
-        learners = self._grid(entry.system, data, seed, entry.without)
+        learners = self._grid(entry.system, data, random_seed, entry.without)
         if entry.size is not None and self.spec.studies[entry.study].over == "pool":
-            pool = nested_sample(pool, data.pool.labels, entry.size, seed)
+            pool = nested_sample(pool, data.pool.labels, entry.size, random_seed)
         elif entry.size is not None:
-            train = nested_sample(train, data.train.labels, entry.size, seed)
+            train = nested_sample(train, data.train.labels, entry.size, random_seed)
         folds, unseen_pool = [], pool
         if self.spec.systems[entry.system].grid:
             with at_key(f"systems.{entry.system}.grid, on {data.name}"):
@@ -140,8 +144,8 @@ class Plan:
             for settings, learner in learners.items()
         ]
 
-    def _grid(self, name: str, data: Dataset, seed: int, without: str | None) -> dict[str, Learner]:
-        key, system = (name, data.name, seed, without), self.spec.systems[name]
+    def _grid(self, name: str, data: Dataset, random_seed: int, without: str | None) -> dict[str, Learner]:
+        key, system = (name, data.name, random_seed, without), self.spec.systems[name]
         if key not in self._learners:
             if (points := math.prod(map(len, system.grid.values()))) > MOST_GRID_POINTS:
                 raise UsageError(
@@ -151,13 +155,13 @@ class Plan:
             for values in itertools.product(*system.grid.values()):
                 point = dict(zip(system.grid, values, strict=True))
                 with at_key(f"systems.{name}{f' without {without}' if without else ''}, on {data.name}"):
-                    learner = make_learner(self.spec, system, data, seed, point, without)
-                self._learners[key][_written(point)] = learner
+                    settings = _without(without, {"random_seed": random_seed} | system.set | point)
+                    self._learners[key][_written(point)] = make_learner(self.spec, system, data, settings)
         return self._learners[key]
 
     def _folds(self, data: Dataset, rows: Ints) -> list[tuple[Ints, Ints]]:
-        folds, seed, train = self.spec.settings.folds, self.spec.settings.seed, data.train
-        return stratified_folds(rows, train.labels, train.groups, folds, seed, data.spec.label_set)
+        settings, train, classes = self.spec.settings, data.train, data.spec.label_set
+        return stratified_folds(rows, train.labels, train.groups, settings.folds, settings.seed, classes)
 
     def _features(self, name: str, study: StudySpec, system: str, data: Dataset) -> list[str]:
         """Those to leave out, one at a time."""
@@ -173,8 +177,8 @@ class Plan:
         return study.features or features
 
     def _sizes(self, name: str, study: StudySpec, data: Dataset, labelled: int) -> list[int]:
-        over_pool, seed = study.over == "pool", self.spec.settings.seed
-        learners = [each for s in study.systems for each in self._grid(s, data, seed, None).values()]
+        over_pool, random_seed = study.over == "pool", self.spec.settings.seed
+        learners = [each for s in study.systems for each in self._grid(s, data, random_seed, None).values()]
         if not any(each.uses_pool if over_pool else each.uses_labels for each in learners):
             raise UsageError(
                 f"studies.{name}.over: none of the systems learns from {study.over} in {data.name}."
@@ -197,9 +201,18 @@ def _check(
     pool = pool if learner.uses_pool else NO_ROWS
     if learner.uses_labels:
         return Check(Fit(title, learner, entry.data, train, pool, held), held)
-    # It is the same in every fold, so one fit labels the posts of them all.
+    # A system that uses no labels is the same in every fold, so one fit labels the posts of them all.
     every_row = None if held is None else np.arange(len(entry.data.train))
     return Check(Fit(title, learner, entry.data, NO_ROWS, pool, every_row), held)
+
+
+def _without(feature: str | None, settings: dict[str, Any]) -> dict[str, Any]:
+    """Any setting of the feature would switch it on again, so those go too."""
+    if feature is None:
+        return settings
+    off = f"features.{feature}"
+    kept = {key: value for key, value in settings.items() if not f"{key}.".startswith(f"{off}.")}
+    return kept | {off: False}
 
 
 def _without_absolute(value: Any) -> Any:

@@ -100,7 +100,7 @@ def row_name(row: Score, study: StudySpec) -> str:
 
 
 def record_tables(results: ExperimentResults) -> list[Table]:
-    """What it takes to trust the figures and to get them again."""
+    """What it takes to trust the scores and to get them again."""
     overlap = [
         [o.data, o.test, *(f"{n:,}" for n in (o.test_posts, o.repeated, o.in_train, o.in_pool)), o.handling]
         for o in results.overlap
@@ -214,8 +214,8 @@ def panel_chart(study: StudySpec, rows: list[Score]) -> Markup:
 def _point(row: Score, study: StudySpec) -> Point:
     change = row.difference or 0, row.difference_low or 0, row.difference_high or 0
     verdict = "neutral" if not row.significant else "positive" if change[0] > 0 else "negative"
-    figures = change if row.without else (row.score, row.low, row.high)
-    return Point(*figures, row_name(row, study), verdict if row.baseline else "accent")
+    values = change if row.without else (row.score, row.low, row.high)
+    return Point(*values, row_name(row, study), verdict if row.baseline else "accent")
 
 
 def write_results(results: ExperimentResults, folder: Path) -> None:

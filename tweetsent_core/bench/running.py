@@ -24,6 +24,8 @@ TIE_BREAK = np.array([1e-12, 2e-12, 3e-12])
 
 
 class Store:
+    """The fits' answers on disk, named by what they depend on."""
+
     def __init__(self, folder: Path, versions: Mapping[str, str]) -> None:
         self._folder, self._versions = folder.resolve() / FITS_FOLDER, digest(dict(versions))[:16]
         self.fits: dict[str, Fit] = {}
@@ -70,6 +72,8 @@ class Store:
 
 @dataclass
 class Finished:
+    """A line of a table once its grids are searched."""
+
     entry: Entry
     winners: dict[tuple[int, int | None], Candidate] = field(default_factory=dict)
     grid: list[GridPoint] = field(default_factory=list)
@@ -79,13 +83,14 @@ class Finished:
         scored = self.entry.data.scored
         ends = np.cumsum([len(posts) for posts in scored.values()])
         by_seed = {
-            seed: np.empty((ends[-1], len(self.entry.data.spec.label_set))) for seed, _ in self.winners
+            random_seed: np.empty((ends[-1], len(self.entry.data.spec.label_set)))
+            for random_seed, _ in self.winners
         }
-        for (seed, _), winner in self.winners.items():
+        for (random_seed, _), winner in self.winners.items():
             rows = winner.final.rows
-            by_seed[seed][slice(None) if rows is None else rows] = _probabilities(winner.final, store)
+            by_seed[random_seed][slice(None) if rows is None else rows] = _probabilities(winner.final, store)
         return {
-            test: {seed: whole[end - len(posts) : end] for seed, whole in by_seed.items()}
+            test: {random_seed: whole[end - len(posts) : end] for random_seed, whole in by_seed.items()}
             for (test, posts), end in zip(scored.items(), ends, strict=True)
         }
 
@@ -106,15 +111,15 @@ def _choose(entry: Entry, store: Store) -> Finished:
         found = outcomes(labels[check.rows], _probabilities(check, store), label_set)
         return score(entry.tune_on, found, label_set)
 
-    for (seed, fold), candidates in entry.candidates.items():
+    for (random_seed, fold), candidates in entry.candidates.items():
         scores = [list(map(scored, each.folds)) for each in candidates if each.folds]
         best = int(np.argmax(np.mean(scores, axis=1))) if scores else 0
-        finished.winners[seed, fold] = candidates[best]
-        place = entry.study, entry.data.name, entry.system, entry.without, entry.size, seed, fold
+        finished.winners[random_seed, fold] = candidates[best]
+        place = entry.study, entry.data.name, entry.system, entry.without, entry.size, random_seed, fold
         for number, folds in enumerate(scores):
-            figures = float(np.mean(folds)), float(np.std(folds, ddof=1))
+            spread = float(np.mean(folds)), float(np.std(folds, ddof=1))
             settings = candidates[number].settings
-            finished.grid.append(GridPoint(*place, settings, entry.tune_on, *figures, number == best))
+            finished.grid.append(GridPoint(*place, settings, entry.tune_on, *spread, number == best))
     return finished
 
 

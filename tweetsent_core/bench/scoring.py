@@ -98,14 +98,11 @@ def _scores(
 
 
 def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats]) -> Iterator[ClassScore]:
-    for seed, probabilities in by_seed.items():
+    for random_seed, probabilities in by_seed.items():
         measured = measure(gold, Predictions(probabilities, [""] * len(gold), entry.data.spec.label_set))
         for label in entry.data.spec.classes:
-            figures, said = measured.classes[label], measured.confusion[label]
-            yield ClassScore(
-                *_place(entry, test), seed, label, figures.posts, figures.precision, figures.recall,
-                figures.f1, said,
-            )  # fmt: skip
+            own, said = measured.classes[label], measured.confusion[label]
+            yield ClassScore(*_place(entry, test), random_seed, label, **vars(own), said=said)
 
 
 def _compare(

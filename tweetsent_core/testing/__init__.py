@@ -8,15 +8,14 @@ import yaml
 
 from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.authoring.draft import find_pack
-from tweetsent_core.authoring.specimen import Specimen
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.io.reader import Reader
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.params import build
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
-from tweetsent_core.testing import on_figures, on_posts
-from tweetsent_core.testing.text_steps import check_declaration, check_reader, require
+from tweetsent_core.testing import on_data, on_posts
+from tweetsent_core.testing.contract import check_declaration, require
 from tweetsent_core.topics.steps import MonitorSteps
 
 
@@ -59,8 +58,8 @@ def assert_strategy_ok(
     strategy = build(cls, {"name": name, **(params or {})}, kind)
     check_declaration(strategy)
     if isinstance(strategy, Reader):
-        check_reader(strategy, file)
+        on_data.check_reader(strategy, file)
     elif kind in on_posts.ANSWERS:
-        on_posts.check(strategy, Specimen(lang, posts))
-    elif kind in on_figures.ANSWERS:
-        on_figures.check(strategy)
+        on_posts.check(strategy, lang, posts)
+    elif kind in on_data.ANSWERS:
+        on_data.check(strategy)

@@ -1,20 +1,30 @@
-"""The contract of the kinds that are given figures, or nothing, in place of posts."""
+"""The contract of the kinds that are given a file, numbers or nothing, in place of posts."""
 
 from collections.abc import Callable
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Matrix, softmax, unit_rows
-from tweetsent_core.authoring.specimen import Specimen
+from tweetsent_core.errors import UsageError
+from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.reader import Block, Reader
+from tweetsent_core.io.source import Source
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.packs.borrowed import BorrowedLexicon
+from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.params import describe
 from tweetsent_core.shares.estimator import Estimator, Evidence
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.text_steps import REPEATABLE, require, same
+from tweetsent_core.testing.contract import (
+    REPEATABLE,
+    require,
+    same,
+)
+from tweetsent_core.testing.examples import Examples
 from tweetsent_core.topics.steps import (
     Burst,
     Clusterer,
@@ -35,6 +45,32 @@ def check(strategy: Strategy) -> None:
     expected = answer(strategy)
     require(describe(strategy) == described, "Using it must not change its parameters.")
     require(same(answer(strategy), expected), REPEATABLE)
+
+
+def check_reader(reader: Reader, file: str | Path | None) -> None:
+    if file is None:
+        raise UsageError("A reader is checked on a file in its format. Pass file=, with two rows or more.")
+    file = Path(file)
+    is_dotted = all(ending.startswith(".") and ending == ending.lower() for ending in reader.extensions)
+    require(is_dotted, "Its extensions must be a tuple of lower-case endings, such as ('.csv',).")
+    if not file.is_file():
+        raise UsageError(f"There is no file {file} to check the reader on.")
+    source = Source(str(file), file, ReadOptions(), installed_spellings())
+    schema = reader.schema(source)
+
+    def read(size: int) -> list[tuple[int, Any]]:
+        blocks = [block for block in reader.blocks(source, schema, size) if isinstance(block, Block)]
+        for lines, table in blocks:
+            require(table.schema.names == schema.names, "Every block must have the schema's columns.")
+            require(
+                len(lines) == table.num_rows <= size, "A block has at most `size` rows, each with a line."
+            )
+        return [pair for lines, table in blocks for pair in zip(lines, table.to_pylist(), strict=True)]
+
+    rows = read(1000)
+    require(rows, f"It read no row from {file}. It must be able to read a file more than once.")
+    require(read(1) == rows, "It must read the same rows every time, whatever the size of a block.")
+    require(min(line for line, _ in rows) >= 1, "Lines are counted from 1.")
 
 
 def _scores(lexicon: BorrowedLexicon) -> Any:
@@ -138,16 +174,16 @@ def _estimates(estimator: Estimator) -> Any:
 
 
 def _choices(chooser: Chooser) -> Any:
-    specimen = Specimen(ANY_LANGUAGE)
-    rows, count = specimen.everything, len(specimen.everything) // 2
+    examples = Examples(ANY_LANGUAGE)
+    rows, count = examples.everything, len(examples.everything) // 2
     probabilities = softmax(np.random.default_rng(0).normal(size=(len(rows), SUBJECTS)))
-    chosen = np.asarray(chooser.choose(specimen.batch(rows), probabilities, count, 0))
+    chosen = np.asarray(chooser.choose(examples.batch(rows), probabilities, count, 0))
     is_whole = len(chosen) == len(set(chosen.tolist()) & set(rows)) == count
     require(is_whole, "choose must give the rows of `count` different posts.")
     return chosen
 
 
-# For each kind, a function that checks a strategy's answers on invented figures, and returns them.
+# For each kind, a function that checks a strategy's answers on invented data, and returns them.
 ANSWERS: dict[str, Callable[[Any], Any]] = {
     "lexicon": _scores,
     "weighting": _weights,
