@@ -96,8 +96,8 @@ def test_csv_to_csv_imports_nothing_heavy(tmp_path):
     script = """
 import sys
 from tweetsent_core.io import writers
-from tweetsent_core.packs import posts
-writers.write_table("out.csv", writers.with_columns(posts.read_all(["in.csv"]).table, {"x": [None]}))
+from tweetsent_core import reading
+writers.write_table("out.csv", writers.with_columns(reading.read_all(["in.csv"]).table, {"x": [None]}))
 assert not {"pandas", "openpyxl", "pyarrow.parquet"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

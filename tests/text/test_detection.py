@@ -93,7 +93,7 @@ def test_title_case_and_capitals_are_still_words(detector, code, post):
         ("id", "#kecewaberat"),
         ("id", "#pelayananburuk"),
         ("en", "ugh, messsy"),
-        ("en", "Unhelpfulness"),
+        ("en", "Slovenly"),
         ("es", "Antipáticas, groseras"),
         ("id", "Kulkasnya"),
         ("xx", "#hudumambaya"),

@@ -152,7 +152,7 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     changes = {
         name: {term: v for term, v in getattr(tables, name).items() if term not in replaced.get(name, ())}
         | new
-        for name, new in ({"non_answers": {}} | added | symbols).items()
+        for name, new in (added | symbols | {"non_answers": {}}).items()
     }
     return dataclasses.replace(tables, **changes)  # type: ignore[arg-type]
 

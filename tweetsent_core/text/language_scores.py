@@ -119,7 +119,8 @@ class _Words:
         for place in self.is_unlisted.nonzero()[0].tolist():
             guessed[:, place] = self._lists.guesses[STRETCH.sub(r"\1", self.written[place].lower())]
         may_be_name = self._is_tag | self._has_capital & ~self.is_first
-        return guessed & self.each(self.sum(self.is_unlisted & ~may_be_name & ~guessed) == 0)
+        guessed &= self.each(self.sum(self.is_unlisted & ~may_be_name & ~guessed) == 0)
+        return guessed
 
     def sum(self, values: Ints | Bools) -> Ints:
         """For each post."""

@@ -126,7 +126,7 @@ class WordLists:
             telling = marked(folder / f"{name}.tsv" for name in SENTIMENT_TABLES)
             self.is_read[row] = telling | marked([folder / "slang.tsv"])
             self.is_telling |= telling
-        self.is_read_by_any = self.is_read.any(axis=0)
+        self.is_read_by_any = np.logical_or.reduce(self.is_read)
         files = [RESOURCES / "common" / "names.tsv", *(folder / "people.tsv" for folder in folders)]
         names = marked(files, "name")
         self.is_name = names & ~self.is_read_by_any & ~marked(folder / "stopwords.tsv" for folder in folders)
