@@ -97,13 +97,21 @@ def test_a_value_that_suits_no_argument_is_refused_before_any_work(linear_model)
     functions = [getattr(tweetsent, name) for name in FUNCTIONS if name != "run_server"]
     for function in [server, *functions, *callables(linear_model)]:
         for name, arguments in calls(function, WRONG):
+            if function is tweetsent.estimate_shares and name == "by" and hasattr(arguments[name], "shape"):
+                continue  # a frame gives a cross-table
             with pytest.raises(tweetsent.UsageError, match=rf"`{name}` takes|Expected "):
                 function(**arguments)
     assert [file.name for file in Path().iterdir()] == ["posts.csv"]
 
 
 def test_a_doubtful_value_gives_an_answer_or_our_own_error(linear_model):
-    quick = [tweetsent.evaluate, tweetsent.load_model, tweetsent.load_recipe, tweetsent.draw_audit]
+    quick = [
+        tweetsent.estimate_shares,
+        tweetsent.evaluate,
+        tweetsent.load_model,
+        tweetsent.load_recipe,
+        tweetsent.draw_audit,
+    ]
     refused = 0
     for function in [*quick, *callables(linear_model)[:-2]]:
         for _, arguments in calls(function, DOUBTFUL):

@@ -33,5 +33,5 @@ from .workflows.predict_files import predict_files as predict_files
 from .workflows.shares import draw_audit as draw_audit, draw_audit_files as draw_audit_files
 from .workflows.shares import estimate_shares as estimate_shares
 from .workflows.shares import estimate_shares_files as estimate_shares_files
-from .workflows.retrain import retrain as retrain
+from .workflows.retrain import Retrained as Retrained, retrain as retrain
 from .workflows.train import train as train, train_files as train_files

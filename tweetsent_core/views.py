@@ -30,11 +30,6 @@ class Table(NamedTuple):
         right = [place for place in range(len(columns)) if any(isinstance(r[place], Number) for r in rows)]
         return cls(list(columns), rows, right, length or max(map(len, columns.values()), default=0))
 
-    @classmethod
-    def of_items(cls, items: Sequence[object], *attributes: str) -> "Table":
-        """A row for each item, and a column for each attribute."""
-        return cls.of({name: [getattr(item, name) for item in items] for name in attributes})
-
     def html(self, most_rows: int = MOST_ROWS) -> str:
         def row(tag: str, cells: Sequence[object]) -> str:
             sides = ("right" if place in self.right else "left" for place in range(len(cells)))

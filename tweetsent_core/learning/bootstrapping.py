@@ -34,8 +34,10 @@ from tweetsent_core.learning.pool import PoolPart
 from tweetsent_core.learning.report import Summary, render_report, summarise
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
+from tweetsent_core.public import public
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.text.copies import copies_of
+from tweetsent_core.views import MOST_ROWS, Passage, Shown, Table, counted, listed
 
 HOW_MANY, MOST_AUDITED = 200, 300
 MOST_CONSIDERED = 20_000
@@ -73,27 +75,53 @@ def worth_labelling(labelling: Labelling, audited: Sequence[str], answered: Coll
     ]
 
 
-@dataclass
-class Bootstrapped:
+@dataclass(repr=False)
+class Bootstrapped(Shown):
+    """Hold what `bootstrap` made of a pool of unlabelled posts.
+
+    Attributes:
+        model: The classifier that was trained on the corpus.
+        recipe: The recipe, with every default filled in.
+        summary: The counts and examples that the report shows.
+        to_label: The posts most worth labelling.
+        corpus: An Arrow table of `text`, `label`, `confidence` and `origin`. None after
+            `bootstrap_files`, which streams it to disk.
+        audit: A random sample of the pool, for the labelling page.
+
+    Example:
+        >>> tweetsent.bootstrap(posts, "en", "lexicon-em").corpus.column_names
+        ['text', 'label', 'confidence', 'origin']
+    """
+
     model: TrainedModel
     recipe: Recipe
     summary: Summary
     to_label: list[str]
-    """The posts most worth labelling."""
     corpus: pa.Table | None = None
-    """`text`, `label`, `confidence` and `origin`. None after `bootstrap_files`, which streams it to disk."""
     audit: list[AuditPost] = field(default_factory=list)
-    """A random sample of the pool, for the labelling page."""
 
     @classmethod
     def of(cls, labelling: Labelling, answered: Collection[str] = ()) -> "Bootstrapped":
-        """The posts with the `answered` keys are not asked about again."""
+        """Sum up a finished run.
+
+        Args:
+            labelling: The run.
+            answered: The keys of posts that are not to be asked about again.
+        """
         audit = audit_posts(labelling)
         to_label = worth_labelling(labelling, [post.text for post in audit], answered)
         return cls(labelling.model, labelling.recipe, summarise(labelling), to_label, audit=audit)
 
+    @public
     def save(self, folder: str | Path) -> None:
-        """Writes what `tweetsent bootstrap` writes."""
+        """Write the folder that `bootstrap_files` writes.
+
+        Args:
+            folder: The folder for the results.
+
+        Example:
+            >>> tweetsent.bootstrap(posts, "en", "lexicon-em").save("out")
+        """
         if self.corpus is None:
             raise UsageError("bootstrap_files has already written its results. Copy their folder instead.")
         with results_folder(folder, command=COMMAND) as staging:
@@ -108,6 +136,14 @@ class Bootstrapped:
         returned: ReturnedLabels,
         source: PoolSource = NO_FILES,
     ) -> None:
+        """Write the results' files.
+
+        Args:
+            staging: The unfinished folder.
+            corpus: The corpus in parts, each a table and its texts.
+            returned: The labels that people have given in this folder.
+            source: The files that the pool was read from.
+        """
         with stage("Writing results"):
             hashes = []
             with table_writer(staging / CORPUS) as writer:
@@ -120,6 +156,14 @@ class Bootstrapped:
             (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
             source.write(staging, returned.folder)
             returned.write(staging, Asked(self.to_label, self.audit, table.column_names), hashes)
+
+    def _headline(self) -> str:
+        corpus, pool = self.summary.corpus, counted(self.summary.posts, "post")
+        return f"labelled {sum(corpus.values()):,} of {pool} in {self.model.lang}; {listed(corpus)}"
+
+    def _details(self) -> list[Table | Passage]:
+        rows = self.corpus.slice(0, MOST_ROWS).to_pydict() if self.corpus else {}
+        return [Passage(self.summary.collapse), Table.of(rows, len(self.corpus or ()))]
 
 
 def bootstrap_texts(

@@ -35,7 +35,21 @@ def run_server(
     word_files: Sequence[Path] = (),
     save_words: Path | None = None,
 ) -> None:
-    """Prints the address once it listens, and runs until it is interrupted."""
+    """Serve the page for trying and labelling posts, and the HTTP API, until interrupted.
+
+    Args:
+        folder: A `bootstrap_files` folder, to label its posts and use its model.
+        host: The address to listen on. Any but the loopback address needs a token.
+        port: The port. 0 takes any free one, and the address is printed.
+        token: A secret that every request must carry.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        model: Model files or names, one for each language.
+        word_files: Files of your own words.
+        save_words: The file to which the page adds your words.
+
+    Example:
+        >>> tweetsent.run_server("out", port=8765)  # doctest: +SKIP
+    """
     if (token or not is_loopback(host)) and not (token and token.isascii() and len(token) >= SHORTEST_TOKEN):
         raise UsageError(
             f"Any but the loopback address needs a token, and a token needs {SHORTEST_TOKEN} or more ASCII "

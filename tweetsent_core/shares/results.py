@@ -14,12 +14,14 @@ from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import DECIMALS, Columns
+from tweetsent_core.public import reworded
 from tweetsent_core.report.page import TONES, Axis, Point, intervals, lines, render
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.comparison import Change, Comparison, Reason, changes
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimate, Estimator
 from tweetsent_core.shares.groups import NO_GROUP, THROUGH
+from tweetsent_core.views import Passage, Shown, Table, counted
 
 MOST_ROWS, MOST_TICKS = 20, 4
 SHARE = "% of posts"
@@ -100,29 +102,50 @@ def _calendar(names: dict[int, str], period: str) -> Axis:
     return Axis(first - margin, last + margin, ticks, period)
 
 
-@dataclass
-class Shares:
-    """Arrays have a row for each group. Shares are of the posts that got an answer."""
+@dataclass(repr=False)
+class Shares(Shown):
+    """Hold each label's share in each group, among the posts that got an answer.
+
+    Attributes:
+        groups: The groups' names. Each array has a row for each group.
+        label_set: The labels.
+        estimate: The arrays `share`, `low` and `high`, as fractions, with a column for each label.
+        posts: How many posts got an answer.
+        unanswered: How many were empty, in a language that no model read, or did not name the target.
+        audited: How many have a person's label.
+        comparison: The changes between two groups, if two were compared. Its `sentence()` says the main
+            one.
+        cautions: What a reader of these shares must be told.
+        period: "day", "week" or "month", if the groups are periods.
+        about: What the posts are about, such as the target's name.
+        crossed: For a cross-table, each grouping's value in every group.
+        source: Which files, model and target the answers come from.
+
+    Example:
+        >>> tweetsent.estimate_shares(posts, "en").posts.tolist()
+        [420]
+    """
 
     groups: list[str]
     label_set: LabelSet
     estimate: Estimate = field(repr=False)
     posts: Ints
     unanswered: Ints
-    """Empty posts, those in a language that no model read, and those that don't name the target."""
     audited: Ints
     comparison: Comparison | None
     cautions: list[str]
-    """What a reader of these shares must be told."""
     period: str | None
     about: str
     crossed: dict[str, list[str]] = field(repr=False)
-    """With several `by`: for each, its value in every group."""
     source: str = ""
-    """Which files, model and target the answers come from."""
 
     def columns(self) -> Columns:
-        """What `tweetsent shares` writes, ready for pandas, polars and `json.dumps`."""
+        """Return the table that `estimate_shares_files` writes, for pandas, polars and `json.dumps`.
+
+        Example:
+            >>> list(tweetsent.estimate_shares(posts, "en").columns())[:5]
+            ['group', 'label', 'share', 'low', 'high']
+        """
         width, scale = len(self.label_set), 10**DECIMALS
         share, low, high = (values.ravel() for values in self.estimate)
         columns: dict[str, Any] = {
@@ -144,9 +167,27 @@ class Shares:
         return Columns(columns)
 
     def html(self) -> str:
-        """The page that `--report` writes."""
+        """Return the report's page, with its charts.
+
+        Example:
+            >>> "<svg" in tweetsent.estimate_shares(posts, "en").html()
+            True
+        """
         charts = drawings(self.groups, self.label_set, self.estimate, self.posts, self.period)
         return render("shares", "shares.html.jinja", shares=self, charts=charts, draw=differences)
+
+    def _headline(self) -> str:
+        posts = f"{counted(self.posts.sum(), 'post')} in {counted(len(self.groups), 'group')}"
+        return f"{posts}, {self.audited.sum():,} audited"
+
+    def _details(self) -> list[Table | Passage]:
+        rows = [
+            (group, posts, *(map("{:.1%} ({:.1%} to {:.1%})".format, *estimate) if posts else ()))
+            for group, posts, *estimate in zip(self.groups, self.posts.tolist(), *self.estimate, strict=True)
+        ]
+        table = Table(["group", "posts", *self.label_set], rows, range(1, len(self.label_set) + 2))
+        change = [f"{self.comparison.title}: {self.comparison.sentence()}"] if self.comparison else []
+        return [table, *map(Passage, [*change, *self.cautions])]
 
 
 def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: Iterable[Model]) -> Shares:
@@ -177,7 +218,7 @@ def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: I
         count.unanswered,
         audited,
         comparison,
-        cautions,
+        list(map(reworded, cautions)),
         grouping.period,
         about,
         grouping.parts if len(grouping.parts) > 1 else {},

@@ -17,6 +17,7 @@ from tweetsent_core.labels import LABELS
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
+from tweetsent_core.public import public
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.findings import Action, Findings, summary_of
 from tweetsent_core.topics.history import STATE, State, write_state
@@ -24,19 +25,32 @@ from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
+from tweetsent_core.views import Listed, Shown, Table, counted
 
 POSTS, TOPICS, THEMES = "posts.csv", "topics.csv", "themes.csv"
 RECIPE, REPORT, SUMMARY = "recipe.yaml", "report.html", "summary.json"
 FILES = POSTS, TOPICS, THEMES, RECIPE, REPORT, SUMMARY, STATE
 
 
-@dataclass
-class Monitored:
+@dataclass(repr=False)
+class Monitored(Shown):
+    """Hold the topics, themes and alerts that `monitor` found.
+
+    Attributes:
+        agreement: BCubed precision, recall and F against the known topics, if there were any.
+        tried: The agreement at each threshold, after tuning.
+        recipe: The recipe, with every default filled in.
+        models: The model that read each language.
+        state: What a later run needs in order to say what changed.
+
+    Example:
+        >>> tweetsent.monitor(posts, "en").topics[0].id
+        1
+    """
+
     _findings: Findings = field(repr=False)
     agreement: BCubed | None
-    """With the gold topics, if there were any."""
     tried: dict[float, BCubed]
-    """The agreement at each threshold, after tuning."""
     recipe: MonitorRecipe = field(repr=False)
     models: dict[str, Model] = field(repr=False)
     state: State = field(repr=False)
@@ -44,62 +58,74 @@ class Monitored:
 
     @property
     def reading(self) -> Reading:
+        """Return the distinct posts with their answers, from which the topics were made."""
         return self._findings.reading
 
     @cached_property
     def topics(self) -> list[Topic]:
-        """The most urgent first."""
+        """List the topics, the most urgent first."""
         row = self.reading.feed.first_row
-        return [
+        return Listed(
             replace(t, posts=row[t.posts].tolist(), typical=row[t.typical].tolist())
             for t in self._findings.topics
-        ]
+        )
 
     @cached_property
     def themes(self) -> list[Theme]:
-        """The most urgent first."""
+        """List the themes, the most urgent first."""
         row = self.reading.feed.first_row
-        return [replace(theme, posts=row[theme.posts].tolist()) for theme in self._findings.themes]
+        return Listed(replace(theme, posts=row[theme.posts].tolist()) for theme in self._findings.themes)
 
     @property
     def alerts(self) -> list[Topic]:
-        """With a focus, only that entity's."""
-        return [self.topics[topic.id - 1] for topic in self._findings.alerts]
+        """List the topics that need attention. With a focus, only that entity's."""
+        return Listed(self.topics[topic.id - 1] for topic in self._findings.alerts)
 
     @property
     def new_alerts(self) -> list[Topic]:
-        """Those that no earlier run raised."""
-        return [topic for topic in self.alerts if topic.is_new_alert]
+        """List the alerts that no earlier run raised."""
+        return Listed(topic for topic in self.alerts if topic.is_new_alert)
 
     @property
     def actions(self) -> list[Action]:
-        """What the page opens with: at most ten groups of alerts."""
+        """List what the report opens with: at most ten groups of alerts."""
         return [
             Action(name, [self.topics[t.id - 1] for t in alerts]) for name, alerts in self._findings.actions
         ]
 
     def summary(self) -> dict[str, Any]:
-        """What summary.json holds."""
+        """Return what summary.json holds.
+
+        Example:
+            >>> tweetsent.monitor(posts, "en").summary()["posts"]
+            420
+        """
         return summary_of(self._findings)
 
     @cached_property
     def predictions(self) -> Predictions:
-        """For each row of the input, toward its first entity."""
+        """Return the answer for each row of the input, toward its first entity."""
         found, posts = self.reading.predictions, self.reading.feed.post_of_row
         return Predictions(found.probabilities[posts], [found.languages[post] for post in posts.tolist()])
 
     @property
     def threshold(self) -> float:
+        """Return the clustering threshold that was used."""
         return self.recipe.steps.clusterer.threshold
 
     @cached_property
     def topic_ids(self) -> list[int | None]:
-        """For each row of the input, its topic's id or None."""
+        """List, for each row of the input, its topic's id or None."""
         ids = self._findings.topic_of_post[self.reading.feed.post_of_row]
         return [number or None for number in ids.tolist()]
 
     def post_columns(self) -> dict[str, Any]:
-        """The columns that posts.csv adds; `pandas.DataFrame` takes them as they are."""
+        """Return the columns that posts.csv adds. `pandas.DataFrame` takes them as they are.
+
+        Example:
+            >>> len(tweetsent.monitor(posts, "en").post_columns()["topic_name"])
+            420
+        """
         findings, feed, posts = self._findings, self.reading.feed, self.reading.feed.post_of_row
 
         def of_topic(field: str) -> NDArray[Any]:
@@ -127,7 +153,7 @@ class Monitored:
         return cells
 
     def topic_columns(self) -> dict[str, Any]:
-        """The columns of topics.csv."""
+        """Return the columns of topics.csv."""
         topics, texts = self._findings.topics, self.reading.feed.texts
         facts = [topic.facts for topic in topics]
         return {
@@ -155,7 +181,7 @@ class Monitored:
         }
 
     def theme_columns(self) -> dict[str, Any]:
-        """The columns of themes.csv, which has a row for each theme and entity with posts."""
+        """Return the columns of themes.csv, which has a row for each theme and entity with posts."""
         counts, names = self._findings.counts[:-1], self.reading.feed.entities.names
         theme, entity = np.nonzero(counts.sum(axis=2))
         themes = [self._findings.themes[at] for at in theme.tolist()]
@@ -167,12 +193,26 @@ class Monitored:
             "keywords": [", ".join(each.keywords) for each in themes],
         }
 
+    @public
     def save(self, folder: str | Path) -> None:
-        """Writes what `tweetsent monitor` writes. The text is posts.csv's only input column."""
+        """Write the folder that `monitor_files` writes. The text is posts.csv's only input column.
+
+        Args:
+            folder: The folder for the results.
+
+        Example:
+            >>> tweetsent.monitor(posts, "en").save("out")
+        """
         with results_folder(folder, command="monitor") as staging:
             self.write(staging, pa.table({"text": string_array(self.reading.feed.row_texts)}))
 
     def write(self, folder: Path, posts: pa.Table) -> None:
+        """Write the results' files.
+
+        Args:
+            folder: The unfinished folder.
+            posts: The input's rows.
+        """
         with stage("Writing results"):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
             for file, columns in ((TOPICS, self.topic_columns()), (THEMES, self.theme_columns())):
@@ -182,3 +222,13 @@ class Monitored:
             write_state(folder, self.state, self._before)
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
             (folder / REPORT).write_bytes(render_report(self._findings, self.models, self.agreement))
+
+    def _headline(self) -> str:
+        found = {"topic": self.topics, "theme": self.themes, "alert": self.alerts}
+        counts = ", ".join(counted(len(each), noun) for noun, each in found.items())
+        return f"{counted(len(self.predictions), 'row')}; {counts}"
+
+    def _details(self) -> list[Table]:
+        columns = self.topic_columns()
+        shown = "topic_id", "priority", "entity", "name", "posts", "negative", "typical_post"
+        return [Table.of({name: columns[name] for name in shown})]

@@ -32,10 +32,10 @@ class Topic:
     score: float
     reasons: list[str]
     keywords: list[str]
-    facts: TopicFacts
-    posts: list[int]
+    facts: TopicFacts = field(repr=False)
+    posts: list[int] = field(repr=False)
     """Places in the input, from 0. A post that several rows hold has the first one's."""
-    typical: list[int]
+    typical: list[int] = field(repr=False)
     distinct_posts: int
     profile: dict[str, float] = field(repr=False)
     """Its keywords' weights, by which a later run knows it."""

@@ -53,7 +53,24 @@ def bootstrap(
     word_files: Iterable[str | Path] = (),
     jobs: int | None = None,
 ) -> Bootstrapped:
-    """Takes lists or pandas Series. `labels` may hold the user's own for some posts, else None."""
+    """Turn unlabelled posts into a labelled corpus and a classifier.
+
+    Args:
+        texts: The posts, as a list, a Series or an Arrow array.
+        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
+        authors: Each post's author.
+        labels: Your own labels for some of the posts, and None for the rest.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+        jobs: How many processes to use. By default, every core for a large input.
+
+    Example:
+        >>> result = tweetsent.bootstrap(posts, "en", "lexicon-em")
+        >>> result.model.predict("I love it").label
+        'positive'
+    """
     posts = post_texts(texts)
     chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
     _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
@@ -74,7 +91,26 @@ def bootstrap_files(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Bootstrapped:
-    """Streams a pool of any size. Run again after an interruption, it reuses the finished shards."""
+    """Turn files of unlabelled posts, of any size, into a labelled corpus, a classifier and a report.
+
+    Run again after an interruption, it reuses the finished work.
+
+    Args:
+        paths: The files of posts.
+        output: The folder for the results.
+        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
+        options: How to read the files, and which columns are which.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+        jobs: How many processes to use. By default, every core for a large input.
+        scheduler: The address of a Dask cluster to run on.
+
+    Example:
+        >>> tweetsent.bootstrap_files(["posts.csv"], "out", "en", "lexicon-em").model.lang
+        'en'
+    """
     output = Path(output)
     sheets = {(output / name).resolve() for name in (TO_LABEL, labelled_name(output))}
     # The folder's own sheets are taken in on their own.

@@ -42,7 +42,33 @@ def monitor(
     previous: Previous = None,
     timezone: str | None = None,
 ) -> Monitored:
-    """Takes lists or pandas Series, each with a value for every post. `aliases` is `--entity`."""
+    """Group posts about an organisation into topics, and rank them by how much they need attention.
+
+    Args:
+        texts: The posts, as a list, a Series or an Arrow array.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        recipe: A recipe with a `monitor` section: a name, a YAML file or a dict.
+        ids: Each post's id, by which a repeated row counts once.
+        entities: The organisation that each post is about.
+        aliases: The organisations to look for, each with its other names: {"Zuvira": ["@zuvira", "ZVA"]}.
+        authors: Each post's author.
+        times: Each post's time.
+        reposts: How often each post was reposted.
+        gold: Each post's known topic, to measure the grouping against.
+        tune: Whether to use the clustering threshold that best matches the known topics.
+        model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+        themes: Your own themes, such as {"bags": "bag* OR luggage"}, or a file of them.
+        focus: One entity to report on, with the others as comparison.
+        previous: The last run's result or folder, to say what changed.
+        timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+
+    Example:
+        >>> found = tweetsent.monitor(posts, "en", themes={"bags": "bag* OR luggage"})
+        >>> "bags" in [theme.name for theme in found.themes]
+        True
+    """
     setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
     aliases, timezone = setup.options.entities, setup.options.timezone
     feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
@@ -67,7 +93,29 @@ def monitor_files(
     previous: Previous = None,
     timezone: str | None = None,
 ) -> Monitored:
-    """Writes report.html and its tables into the folder `output`, which may be `previous` too."""
+    """Group the posts in some files into topics, and write a report with its tables.
+
+    Args:
+        paths: The files of posts.
+        output: The folder for the results. It may be `previous` too.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        recipe: A recipe with a `monitor` section: a name, a YAML file or a dict.
+        options: How to read the files, and which columns are which.
+        aliases: The organisations to look for, each with its other names: {"Zuvira": ["@zuvira", "ZVA"]}.
+        gold_column: A column of known topics, to measure the grouping against.
+        tune: Whether to use the clustering threshold that best matches the known topics.
+        model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+        themes: Your own themes, such as {"bags": "bag* OR luggage"}, or a file of them.
+        focus: One entity to report on, with the others as comparison.
+        previous: The last run's result or folder, to say what changed.
+        timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+
+    Example:
+        >>> tweetsent.monitor_files(["posts.csv"], "out", "en").topics[0].id
+        1
+    """
     setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
     inputs = [*paths, *setup.recipe.word_files, *filter(None, [setup.options.themes_file])]
     aliases, timezone = setup.options.entities, setup.options.timezone

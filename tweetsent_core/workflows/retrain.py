@@ -25,6 +25,7 @@ from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimator, wilson
 from tweetsent_core.shares.population import Population
+from tweetsent_core.views import Passage, Shown, Table, counted
 from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.bootstrap import bootstrap_files
 
@@ -40,17 +41,48 @@ class Interval:
     high: float
 
 
-@dataclass
-class Retrained:
+@dataclass(repr=False)
+class Retrained(Shown):
+    """Hold what `retrain` measured.
+
+    Attributes:
+        held_out: How many labels were kept from both models, to compare them on.
+        accuracy: `before`, `after` and `change` on those labels, each a fraction with its 95% interval.
+            Empty if there are none.
+        audited: How many audit posts the shares rest on.
+        shares: Each label's share of the pool, with its 95% interval.
+        cautions: What a reader of these results must be told.
+
+    Example:
+        >>> tweetsent.retrain("out").accuracy["change"]  # doctest: +SKIP
+    """
+
     held_out: int = 0
     accuracy: dict[str, Interval] = field(default_factory=dict)
-    """`before`, `after` and `change`, on the held-out labels. Empty if there are none."""
     audited: int = 0
     shares: dict[str, Interval] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
 
+    def _headline(self) -> str:
+        return f"{counted(self.held_out, 'held-out label')}, {counted(self.audited, 'audited post')}"
+
+    def _details(self) -> list[Table | Passage]:
+        named = {f"accuracy: {when}": each for when, each in self.accuracy.items()} | self.shares
+        rows = [(name, *map("{:.1%}".format, each)) for name, each in named.items()]
+        return [Table(["", "estimate", "low", "high"], rows, [1, 2, 3]), *map(Passage, self.cautions)]
+
 
 def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int | None = None) -> Retrained:
+    """Train a `bootstrap_files` folder's model again, with the labels that were given since.
+
+    Args:
+        folder: The results folder.
+        word_files: Files of your own words.
+        jobs: How many processes to use. By default, every core for a large input.
+
+    Example:
+        >>> tweetsent.retrain("out").accuracy  # doctest: +SKIP
+    """
     folder = Path(folder)
     pool, before, asked = PoolSource.read(folder), load_model(folder / MODEL), Asked.read(folder)
     run = bootstrap_files(

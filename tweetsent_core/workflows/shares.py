@@ -40,7 +40,7 @@ def estimate_shares(
     model: ModelSource | Predictor = None,
     *,
     target: str | None = None,
-    by: Column | str = None,
+    by: Any = None,
     times: Column = None,
     timezone: str | None = None,
     compare: Sequence[str] | None = None,
@@ -49,11 +49,30 @@ def estimate_shares(
     labels: Mapping[str, str] | None = None,
     estimator: str | Estimator = "ppi",
 ) -> Shares:
-    """Takes lists or pandas Series, each with a value for every post.
+    """Estimate each label's share of the posts with a 95% interval, and compare two periods or groups.
 
-    `by` is each post's group, or "day", "week" or "month" of `times`, or a list or a frame of several of
-    these for a cross-table. `audit` is each post's label, or None.
-    With a `target`, shares are of the sentiment toward it, in the posts that name it.
+    Args:
+        texts: The posts, as a list, a Series or an Arrow array.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those,
+            or a `Predictor`.
+        target: A name, or "NAME=alias,alias": only posts that name it count, with their sentiment toward
+            it.
+        by: Each post's group, or "day", "week" or "month" of `times`. A list or a frame of several of
+            these gives a cross-table.
+        times: Each post's time.
+        timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+        compare: Two groups to compare. By default, the only two.
+        topics: Each post's topic, which may explain a difference.
+        audit: A person's label for each post that `draw_audit` chose, and None for the rest. It corrects
+            the model's error.
+        labels: What the audit's labels mean, where their names don't say.
+        estimator: The plugin that corrects the shares with the audit.
+
+    Example:
+        >>> shares = tweetsent.estimate_shares(posts, "en")
+        >>> shares.columns()["label"].tolist()
+        ['negative', 'neutral', 'positive']
     """
     groups = _groups(by, has_times=times is not None)
     predictor = model if isinstance(model, Predictor) else Predictor(lang, model)
@@ -87,10 +106,33 @@ def estimate_shares_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
 ) -> Shares:
-    """Writes the table to `output` and a page to `report`. `other_inputs` are never replaced.
+    """Estimate each label's share of the posts in some files, and write the table.
 
-    With no `predictor` and no target, the answers that `predict` or `monitor` left in the files are counted.
-    Where there are none, the shipped models for `lang` give them.
+    Args:
+        paths: The files of posts.
+        output: The file for the table, or None for standard output.
+        predictor: The models to use. Without it and a target, the answers that `predict` or `monitor`
+            left in the files are counted, or else the shipped models give them.
+        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        options: How to read the files, and which columns are which.
+        target: A name, or "NAME=alias,alias": only posts that name it count, with their sentiment toward
+            it.
+        by: A column, or "day", "week", "month" or "file", or a list of those for a cross-table.
+        timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+        where: Which rows to keep, such as ["brand=Zuvira"] or ["brand!=Zuvira"].
+        compare: Two groups to compare. By default, the only two.
+        topic_column: A column of topics, which may explain a difference.
+        audit: Labelled sheets from `draw_audit_files`, which correct the model's error.
+        labels: What the audit's labels mean, where their names don't say.
+        estimator: The plugin that corrects the shares with the audit.
+        report: An HTML file to draw the shares in.
+        jobs: How many processes to use. By default, every core for a large input.
+        scheduler: The address of a Dask cluster to run on.
+        other_inputs: More files that the results must never replace.
+
+    Example:
+        >>> tweetsent.estimate_shares_files(["posts.csv"], "shares.csv", lang="en").posts.tolist()
+        [420]
     """
     conditions, strategy, audits = read_conditions(where), _estimator(estimator), _listed(audit)
     protected = options.protected([*paths, *other_inputs, *audits])
@@ -136,7 +178,21 @@ def estimate_shares_files(
 
 
 def draw_audit(texts: Iterable[object], size: int, seed: int = 0, *, target: str | None = None) -> list[int]:
-    """The places of `size` posts to label, from 0 and in random order."""
+    """Draw a random sample for a person to label, with which `estimate_shares` corrects the model's error.
+
+    Args:
+        texts: The posts, as a list, a Series or an Arrow array.
+        size: How many posts to draw.
+        seed: Another number draws other posts.
+        target: Draw only posts that name this target.
+
+    Returns:
+        The posts' places, from 0 and in random order.
+
+    Example:
+        >>> len(tweetsent.draw_audit(posts, 50))
+        50
+    """
     sheet = draw_sheet(Population.of_lists(texts, None, target, {}), size, seed, [], [], Predictor())
     return [int(row) - 1 for row in sheet[AUDIT_ROW].to_pylist()]
 
@@ -154,7 +210,24 @@ def draw_audit_files(
     target: str | None = None,
     predictor: Predictor | None = None,
 ) -> int:
-    """Writes a sheet to label, and returns how many posts it has. The groups of `by` get as many each."""
+    """Write a sheet of random posts for a person to label, and return how many it has.
+
+    Args:
+        paths: The files of posts.
+        output: The sheet to write, or None for standard output.
+        size: How many posts to draw.
+        seed: Another number draws other posts.
+        options: How to read the files, and which columns are which.
+        where: Which rows to keep, such as ["brand=Zuvira"] or ["brand!=Zuvira"].
+        by: Groups that get as many posts each: a column or a period, or a list of those.
+        timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+        target: Draw only posts that name this target.
+        predictor: The models whose languages decide which posts can be drawn.
+
+    Example:
+        >>> tweetsent.draw_audit_files(["posts.csv"], "audit.csv", 50)
+        50
+    """
     if output is not None and Path(output).is_file() and Path(output).stat().st_size:
         raise OutputError(f"{output} exists, and may hold labels. Delete it or choose another output name.")
     conditions = read_conditions(where)
@@ -193,7 +266,9 @@ def _finished(
 def _groups(by: Any, has_times: bool) -> dict[str, Column]:
     """The columns that `by` stands for, by name. A period has no column of its own."""
     if hasattr(by, "columns") or isinstance(by, Mapping):
-        return {str(name): by[name] for name in getattr(by, "columns", by)}
+        # An Arrow table's `columns` are its arrays.
+        names = getattr(by, "column_names", None) or getattr(by, "columns", by)
+        return {str(name): by[name] for name in names}
     is_several = isinstance(by, list | tuple) and any(
         isinstance(each, Sized) and not isinstance(each, str) for each in by
     )

@@ -34,10 +34,25 @@ def train(
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
 ) -> TrainedModel:
-    """`pool` is unlabelled posts. Posts whose label is empty join it.
+    """Train a model on labelled posts.
 
-    With `targets`, each label is toward that post's target.
-    The default recipe is `linear` for the sentiment labels, and `meaning` for other classes.
+    Args:
+        texts: The posts, as a list, a Series or an Arrow array.
+        labels: A label for each post. A post whose label is empty joins the pool.
+        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
+            "meaning" for other classes.
+        pool: Unlabelled posts to learn from too.
+        targets: Each post's target, if its label is toward one.
+        targeter: The plugin that shows the model where a post names its target.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> model = tweetsent.train(posts, labels, "en", "linear")
+        >>> model.predict("I love it").label
+        'positive'
     """
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
@@ -60,7 +75,26 @@ def train_files(
     overrides: Overrides = (),
     word_files: Sequence[str | Path] = (),
 ) -> TrainedModel:
-    """Reads `text` and `label` columns, and writes the model to `output`."""
+    """Train a model on files with a text and a label column, and save it.
+
+    Args:
+        paths: The files of posts.
+        output: The model file to write.
+        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
+            "meaning" for other classes.
+        pool: Files of unlabelled posts to learn from too.
+        targeter: The plugin that shows the model where a post names its target.
+        options: How to read the files, and which columns are which.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> options = tweetsent.ReadOptions(label_column="intended")
+        >>> tweetsent.train_files(["posts.csv"], "my.tweetsent", "en", "linear", options=options).lang
+        'en'
+    """
     recipe_file = [recipe] if isinstance(recipe, str | Path) and Path(recipe).is_file() else []
     # Opened first, so that a place that can't be written is found before the work.
     with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
