@@ -9,8 +9,7 @@ from tweetsent_core.recipe.loading import (
     override_pairs,
     recipe_language,
 )
-from tweetsent_core.recipe.starting import starting_model, untrained_model
-from tweetsent_core.recipe.steps import Recipe
+from tweetsent_core.recipe.steps import Recipe, starting_model, untrained_model
 
 __all__ = [
     "BASE", "Overrides", "Recipe", "RecipeSource",

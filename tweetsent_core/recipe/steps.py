@@ -1,4 +1,4 @@
-"""A checked recipe: every step as a strategy."""
+"""A checked recipe, with every step as a strategy, and the model that it gives before any training."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,18 +11,19 @@ from tweetsent_core.arrays import Bools
 from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
-from tweetsent_core.model.blend import PretrainedClassifier
+from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser
-from tweetsent_core.model.classifiers import Classifier
+from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.features import Feature
+from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.packs.folder import (
     load_tables,
     pack_folder,
 )
-from tweetsent_core.packs.own_words import read_own_words, with_own_words
+from tweetsent_core.packs.own_words import read_own_words, scored_terms, with_own_words
 from tweetsent_core.params import build_fields, describe
-from tweetsent_core.recipe.files import as_yaml
+from tweetsent_core.recipe.files import as_yaml, starting_file
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Count, Positive, Seed, Share, strategies_in
 from tweetsent_core.text.analyzer import Analyzer
@@ -134,3 +135,35 @@ class Recipe:
     def to_yaml(self, folder: Path | None = None) -> str:
         """Files are named as seen from `folder`, where the recipe is to be saved."""
         return as_yaml(self.resolved(), folder)
+
+
+def untrained_model(recipe: Recipe) -> Model:
+    """The recipe's rules or starting model, blended as the recipe says."""
+    base = starting_model(recipe) or Model(recipe.analyzer, _overruled(recipe))
+    return BlendedModel(base, recipe.blend) if recipe.blend else base
+
+
+def _overruled(recipe: Recipe) -> list[str]:
+    return sorted(scored_terms(read_own_words(recipe.word_files), recipe.analyzer.language.writing))
+
+
+def starting_model(recipe: Recipe) -> TrainedModel | None:
+    """The weights of the model that the recipe starts from, reading posts as the recipe says."""
+    if recipe.start_from is None:
+        return None
+    model = read_model(starting_file(recipe.start_from, recipe.lang))
+    if model.lang != recipe.lang:
+        raise UsageError(f"start_from: that model is for '{model.lang}', not '{recipe.lang}'.")
+    if not isinstance(model.classifier, LinearClassifier):
+        raise UsageError("start_from: only a model with one linear classifier can be adapted.")
+    known = model.classifier.classes_.tolist()
+    if missing := [name for name in recipe.classes if name not in known]:
+        raise UsageError(
+            f"start_from: that model has no {missing[0]} class. Add --set 'classes=[{', '.join(known)}]'."
+        )
+    kept = np.isin(known, recipe.classes)
+    classifier = model.classifier.unfitted()
+    classifier.classes_ = model.classifier.classes_[kept]
+    classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
+    overruled = sorted({*_overruled(recipe), *model.overruled})
+    return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)
