@@ -5,7 +5,7 @@ import types
 import typing
 from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeGuard, TypeVar
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.registry import registry
@@ -116,9 +116,7 @@ def with_former_defaults(data: Any, kinds: Mapping[str, str], kind: str = "") ->
 
 def field_kinds(cls: type) -> dict[str, str]:
     """The fields that hold strategies, each with their kind."""
-    hints: dict[str, list[Any]] = {
-        key: [hint, *typing.get_args(hint)] for key, hint in field_hints(cls).items()
-    }
+    hints = {key: [hint, *typing.get_args(hint)] for key, hint in field_hints(cls).items()}
     return {key: hint.kind for key in hints for hint in hints[key] if _is_strategy(hint)}
 
 
@@ -135,7 +133,7 @@ def describe_defaults(cls: type[Strategy]) -> dict[str, Any]:
     return defaults
 
 
-def _is_strategy(hint: Any) -> bool:
+def _is_strategy(hint: Any) -> TypeGuard[type[Strategy]]:
     return isinstance(hint, type) and issubclass(hint, Strategy)
 
 
@@ -146,7 +144,7 @@ def _strategy(base: type[Strategy], data: Any, path: str) -> Strategy:
         names = ", ".join(registry().names(base.kind))
         raise UsageError(f"{path}: must name a {base.kind}, as in '{path}.name=…'. Valid names: {names}.")
     try:
-        cls = name if isinstance(name, type) else registry().strategy_class(base.kind, name)
+        cls = name if _is_strategy(name) else registry().strategy_class(base.kind, str(name))
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     if not issubclass(cls, base):

@@ -1,13 +1,13 @@
 """Plugins by kind and name: those of installed packages, and the classes that a running program adds."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import pluggy
 
@@ -35,7 +35,7 @@ class Registered:
 class Registry:
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
-        self.unpackaged: dict[tuple[str, str], Hashable] = {}
+        self.unpackaged: dict[tuple[str, str], Any] = {}
         self._entries: dict[tuple[str, str], list[Registered]] = {}
 
     def discover(self, points: Iterable[EntryPoint]) -> None:
@@ -74,7 +74,7 @@ class Registry:
             if taken.source != UNPACKAGED:
                 raise PluginError(f"{taken.source} already offers the {cls.kind} '{name}'. Use another name.")
         setattr(cls, OWN_NAME, name)
-        self.unpackaged[cls.kind, name] = cast(Hashable, cls)
+        self.unpackaged[cls.kind, name] = cls
         self._entries[cls.kind, name] = [Registered(Plugin(cls.kind, name, cls), UNPACKAGED)]
 
     def adopted(self, strategy: Strategy) -> type[Strategy]:
