@@ -149,10 +149,11 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     replaced = dict.fromkeys(("lexicon", "stopwords", "people", "non_answers", *ROLES), meaningful)
     replaced |= {"slang": kept, "protected": set(added["slang"])}
     added["protected"] |= dict.fromkeys(term for term in kept if " " not in term)
+    added["non_answers"] = {}
     changes = {
         name: {term: v for term, v in getattr(tables, name).items() if term not in replaced.get(name, ())}
         | new
-        for name, new in (added | symbols | {"non_answers": {}}).items()
+        for name, new in (added | symbols).items()
     }
     return dataclasses.replace(tables, **changes)  # type: ignore[arg-type]
 

@@ -70,6 +70,7 @@ POSSESSIVE, STRETCH = re.compile(r"(?m)'s$"), re.compile(r"(.)\1{2,}")
 AROUND_WORDS = '#.,!?:;"…()[]*-¡¿“”—'
 OTHER_SCRIPT = re.compile(r"[^\W\d\0-\u036f\u1e00-\u1eff]")
 EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
+MAY_HOLD_WORDS = re.compile(r"(?!https?:)[\W\d_]*+.")
 EMOJI_RUN = re.compile(f"{EMOJI}+")
 # What stands around a lone letter that is a word, and not a part of a face such as the shrug.
 AROUND_A_LETTER = re.compile(rf"[\s\d.,!?…。、]|{EMOJI}")
@@ -210,18 +211,18 @@ class LanguageScorer:
         written = list(map(str.strip, chunks, repeat(AROUND_WORDS)))
         for place in not_ascii:
             written[place] = EMOJI_RUN.sub("", chunks[place]).strip(AROUND_WORDS).replace("’", "'")
-        words, packs = list(map(str.lower, written)), self._packs
-        columns = self.lists.columns(words)
-        is_text = ~np.fromiter(map(str.startswith, chunks, repeat(("#", "@", "http"))), bool, len(chunks))
+        columns, packs = self.lists.columns(map(str.lower, written)), self._packs
+        firsts = np.array(chunks, "U1")
+        is_text = (firsts != "#") & (firsts != "@")
         is_listed, is_small = columns != self.lists.unlisted, is_text & _each(str.islower, written)
         gains = np.zeros((2, packs + 2, len(chunks)), np.int16)
         gains[1, :-1] = self._of_listed.take(columns, axis=1)
         own = gains[1, :packs]
         gains[0, :packs] = own * (is_small | self._is_no_name[columns])
         is_word = is_listed | is_small & _each(str.isalpha, chunks)
-        gains[1, -1] = _for_unlisted(own, _lengths(words)) * is_word
-        has_letters = is_text & _each(str.islower, words)
-        gains[0, -1] = has_letters & ~(own.any(axis=0) | self.lists.is_name[columns])
+        gains[1, -1] = _for_unlisted(own, _lengths(written)) * is_word
+        missed = (is_text & ~own.any(axis=0) & ~self.lists.is_name[columns]).nonzero()[0]
+        gains[0, -1, missed] = _each(MAY_HOLD_WORDS.match, list(map(chunks.__getitem__, missed.tolist())))
         for place in not_ascii:
             if not is_listed[place] and OTHER_SCRIPT.search(chunks[place]):
                 # It may be a whole sentence, so the post must be scored in full.
@@ -351,5 +352,5 @@ def _lengths(items: Sequence[Sequence[str]]) -> Ints:
     return np.fromiter(map(len, items), np.intp, len(items))
 
 
-def _each(test: Callable[[str], bool], words: Sequence[str]) -> Bools:
+def _each(test: Callable[[str], object], words: Sequence[str]) -> Bools:
     return np.fromiter(map(test, words), bool, len(words))

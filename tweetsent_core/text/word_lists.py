@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, compress
+from itertools import chain, combinations, compress
 from pathlib import Path
 
 import numpy as np
@@ -113,7 +113,7 @@ class WordLists:
 
         def marked(files: Iterable[Path], kind: str = "[^\n]*") -> Bools:
             marks = np.zeros(self.unlisted + 1, bool)
-            marks[self.columns(word for file in files for word in terms_with(file, kind))] = True
+            marks[self.columns(chain.from_iterable(terms_with(file, kind) for file in files))] = True
             marks[-1] = False
             return marks
 
