@@ -1,6 +1,9 @@
+import dataclasses
+import gc
 import pickle
 
 import numpy as np
+import pytest
 
 from tweetsent_core import Predictor
 from tweetsent_core.text import chain
@@ -44,6 +47,15 @@ def test_without_post_steps_keeps_names_and_shares_the_cache():
     assert texts_of(plain(posts), 0) == ["thanks", "emily"] != hidden == texts_of(analyzer(posts), 0)
     assert plain(posts).vocabulary is analyzer(posts).vocabulary
     assert texts_of(pickle.loads(pickle.dumps(plain))(posts), 0) == ["thanks", "emily"]
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_the_garbage_collector_is_left_as_it_was(analyzer_of, is_on):
+    (gc.enable if is_on else gc.disable)()
+    dataclasses.replace(analyzer_of("en"))(["new words"])
+    found = gc.isenabled()
+    gc.enable()
+    assert found == is_on
 
 
 def test_stored_batches_join_into_one(analyzer_of, tmp_path):

@@ -4,10 +4,11 @@ A *chunk* is a run of text between white space. `Splitter` turns posts into chun
 those into the numbers of normalised words. `PerItem` keeps an array of values by either kind of number.
 """
 
+import gc
 import struct
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, count, filterfalse, islice, repeat
 from operator import itemgetter
@@ -232,6 +233,18 @@ class Vocabulary(Numbered[Word]):
         return number
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """New words are many small tuples that all stay, which the garbage collector would search in vain."""
+    if was_on := gc.isenabled():  # else another thread, or the caller, has paused it
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class _Runs:
     """The codes of chunks end to end, and where those of each chunk are. Chunk 0 is the END token."""
 
@@ -246,9 +259,10 @@ class _Runs:
         self._ends, self._lengths = grown(self._ends, len(chunks)), grown(self._lengths, len(chunks))
         if np.count_nonzero(ends := self._ends.take(numbers)) < len(numbers):
             new = distinct(numbers[ends == 0])
-            for start in range(0, len(new), KEYS_AT_ONCE):
-                some = new[start : start + KEYS_AT_ONCE]
-                self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))
+            with _collector_paused():
+                for start in range(0, len(new), KEYS_AT_ONCE):
+                    some = new[start : start + KEYS_AT_ONCE]
+                    self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))
             ends = self._ends.take(numbers)
         lengths = self._lengths.take(numbers)
         return self._codes.take(ranges(ends - lengths, lengths))
