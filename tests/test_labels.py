@@ -2,7 +2,7 @@ import pytest
 
 from tweetsent_core import InputError
 from tweetsent_core.annotation.label_column import parse_labels, spellings_of
-from tweetsent_core.labels import LABELS, LabelReader
+from tweetsent_core.labels import LABELS, LabelParser
 
 
 @pytest.mark.parametrize(
@@ -50,11 +50,11 @@ def test_no_meaning_is_suggested_where_none_is_known(written):
 
 
 def test_a_scale_is_judged_by_all_its_parts():
-    reader = LabelReader(LABELS, spellings_of(LABELS))
+    parser = LabelParser(LABELS, spellings_of(LABELS))
     for part in (["1", "5"], ["10"]):
-        reader.read(part)
+        parser.read(part)
     with pytest.raises(InputError, match="5=neutral"):
-        reader.finish()
+        parser.finish()
 
 
 def test_a_mapping_settles_them():
@@ -87,6 +87,6 @@ def test_a_mapping_says_what_none_means():
 
 @pytest.mark.parametrize("written", [["NONE", "P", "N"], ["0", "1", "-1"]])
 def test_a_sorted_column_is_judged_whole(written):
-    reader = LabelReader(LABELS, spellings_of(LABELS))
-    assert [reader.read([cell])[0] for cell in written] == [1, 2, 0]
-    reader.finish()
+    parser = LabelParser(LABELS, spellings_of(LABELS))
+    assert [parser.read([cell])[0] for cell in written] == [1, 2, 0]
+    parser.finish()

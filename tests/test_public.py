@@ -27,6 +27,7 @@ WRONG = [
     pl.DataFrame({"text": POSTS}),
     pa.table({"text": POSTS}),
     np.zeros((12, 2)),
+    FRAME["text"].str,
     b"day",
     len,
     object(),
@@ -97,8 +98,9 @@ def test_a_value_that_suits_no_argument_is_refused_before_any_work(linear_model)
     functions = [getattr(tweetsent, name) for name in FUNCTIONS if name != "run_server"]
     for function in [server, *functions, *callables(linear_model)]:
         for name, arguments in calls(function, WRONG):
-            if function is tweetsent.estimate_shares and name == "by" and hasattr(arguments[name], "shape"):
-                continue  # a frame gives a cross-table
+            if function is tweetsent.estimate_shares and name == "by" and hasattr(arguments[name], "columns"):
+                assert function(**arguments).posts.sum() == len(POSTS)  # a frame gives a cross-table
+                continue
             with pytest.raises(tweetsent.UsageError, match=rf"`{name}` takes|Expected "):
                 function(**arguments)
     assert [file.name for file in Path().iterdir()] == ["posts.csv"]

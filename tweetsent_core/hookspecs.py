@@ -12,10 +12,17 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 
 
 class Plugin(NamedTuple):
-    """One named thing that a package offers.
+    """Name one thing that a package offers.
 
-    `target` is a pack's folder, a recipe's file, or a strategy's class. A class may be given as
-    "module:Class", so that it is imported only when it is used.
+    Attributes:
+        kind: Its kind, such as "language" or "seeder".
+        name: The name that recipes and arguments use.
+        target: A pack's folder, a recipe's file, or a strategy's class. A class may be given as
+            "module:Class", so that it is imported only when it is used.
+
+    Example:
+        >>> tweetsent.Plugin("seeder", "hashtags", "my_package.seeder:Hashtags").name
+        'hashtags'
     """
 
     kind: str

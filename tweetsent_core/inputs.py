@@ -18,6 +18,7 @@ Files = Iterable[str | Path]
 Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 """Changes to a recipe: values by dotted key, or strings of the form `key=value`."""
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx", ".gz")
+NO_COLUMNS = str, bytes, Mapping, set, frozenset, io.BufferedIOBase
 ENTITY = re.compile(r"&#?\w{1,32};")
 
 
@@ -61,8 +62,13 @@ def is_column(value: object) -> bool:
     """Whether it holds values in an order, as a list, a Series, an array or a generator does."""
     if type(value) is list:
         return True
-    is_flat = isinstance(value, Iterable) and len(getattr(value, "shape", [0])) == 1
-    return is_flat and not isinstance(value, str | bytes | Mapping | set | frozenset | io.BufferedIOBase)
+    if not isinstance(value, Iterable) or isinstance(value, NO_COLUMNS):
+        return False
+    try:
+        iter(value)
+    except TypeError:  # pandas' `.str` only looks iterable
+        return False
+    return len(getattr(value, "shape", [0])) == 1
 
 
 def is_one_post(value: object) -> bool:
@@ -88,17 +94,19 @@ def index_of(posts: object) -> Any:
     return None if callable(index) else index
 
 
-def described(value: object) -> str:
-    """The end of a message about a wrong value: what it is, and what may have been meant."""
+def described(value: object, for_column: bool = True) -> str:
+    """The end of a message about a wrong value: what it is, and what may have been meant for a column."""
+    name, advice = type(value).__name__, ""
+    found = f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
     if isinstance(value, os.PathLike):
-        return f"the path {value}. Files are read by the functions whose names end in _files."
-    if isinstance(value, bytes):
-        return "bytes. Decode them first."
-    if value is None or isinstance(value, str | Number):
-        return f"{value!r:.60}."
-    name = type(value).__name__
-    advice = ' Give one column, as in frame["text"].' if len(getattr(value, "shape", ())) == 2 else ""
-    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}.{advice}"
+        found, advice = f"the path {value}", " Files are read by the functions whose names end in _files."
+    elif isinstance(value, bytes):
+        found, advice = "bytes", " Decode them first."
+    elif value is None or isinstance(value, str | Number):
+        found = f"{value!r:.60}"
+    elif len(getattr(value, "shape", ())) == 2:
+        advice = ' Give one column, as in frame["text"].'
+    return f"{found}.{advice if for_column else ''}"
 
 
 def unescaped(text: str) -> str:

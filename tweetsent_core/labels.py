@@ -67,7 +67,7 @@ LABELS = LabelSet(("negative", "neutral", "positive"))
 """The sentiment labels: what rules and shipped models give, and recipes learn by default."""
 
 
-class LabelReader:
+class LabelParser:
     """Parses one column of labels, a part at a time. What `0` or `N` means depends on the other cells."""
 
     def __init__(

@@ -22,6 +22,7 @@ from tweetsent_core.inputs import described, is_column
 from tweetsent_core.progress import log
 
 F = TypeVar("F", bound=Callable[..., Any])
+A_COLUMN = "a list or a Series"
 KINDS = {str: "a string", Path: "a path", int: "a whole number", bool: "True or False", NoneType: "None"}
 # The arguments that stand for an option, where they are not called as it is.
 # A message names the first that the called function has, or else the last.
@@ -86,10 +87,11 @@ def public(function: F) -> F:
         try:
             return _fitted(value, hint)
         except _Misfit as misfit:
-            found = described(value)
+            expected = _expected(hint)
+            found = described(misfit.value, for_column=A_COLUMN in expected)
             if misfit.value is not value:
-                found = f"a {type(value).__name__} that holds {described(misfit.value)}"
-            raise UsageError(f"{title}(): `{name}` takes {_expected(hint)}, not {found}") from None
+                found = f"a {type(value).__name__} that holds {found}"
+            raise UsageError(f"{title}(): `{name}` takes {expected}, not {found}") from None
 
     @wraps(function)
     def call(*given: Any, **named: Any) -> Any:
@@ -160,7 +162,7 @@ def _expected(hint: Any) -> str:
         *others, last = map(_expected, inner)
         return f"{', '.join(others)} or {last}"
     if kind in (Iterable, Sequence):
-        return "a list or a Series" if inner == (object,) else f"a list (each {_expected(inner[0])})"
+        return A_COLUMN if inner == (object,) else f"a list (each {_expected(inner[0])})"
     if kind is Mapping:
         return "a dict" if inner[1] is Any else f"a dict (each value {_expected(inner[1])})"
     return KINDS.get(kind, f"a {kind.__name__}")

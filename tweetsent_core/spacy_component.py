@@ -105,7 +105,7 @@ class SentimentComponent:
                 )
 
     def _sentiment_words(self, doc: Doc, lang: str) -> list[Any]:
-        from tweetsent_core.model.evidence import sentiment_marks
+        from tweetsent_core.model.explaining import sentiment_marks
         from tweetsent_core.text.intake import post_text
 
         text = post_text(doc.text)

@@ -7,10 +7,11 @@ from numbers import Number
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
-LONGEST_LINE, LONGEST_CELL, MOST_ROWS = 240, 120, 20
+LONGEST_LINE, LONGEST_CELL, MOST_ROWS, MOST_ITEMS = 240, 120, 20, 5
 # Inline styles and see-through colours, because a notebook has its own theme and may drop style sheets.
 NEGATIVE_MARK = "background: #f0875a55; text-decoration: underline wavy #e0622a"
 POSITIVE_MARK = "background: #45c0b055; text-decoration: underline #1a9c8c"
+TABLE_STYLE = "margin: .6em 0; color: inherit; white-space: nowrap"
 # These classes keep Jupyter from reading the text between two dollar signs as a formula.
 OPENING = '<div class="tex2jax_ignore mathjax_ignore" style="overflow: auto; max-height: 60em">'
 
@@ -41,7 +42,7 @@ class Table(NamedTuple):
 
         body = "".join(row("td", cells) for cells in self.rows[:most_rows])
         more = max(self.length, len(self.rows)) - len(self.rows[:most_rows])
-        table = f'<table style="margin: .6em 0"><thead>{row("th", self.headers)}</thead><tbody>{body}</tbody>'
+        table = f'<table style="{TABLE_STYLE}"><thead>{row("th", self.headers)}</thead><tbody>{body}</tbody>'
         return f"{table}</table>" + (f"<p>… and {more:,} more</p>" if more else "") if body else ""
 
 
@@ -82,10 +83,17 @@ class Shown:
 
 
 class Listed(list[T]):
-    """A list of dataclasses that a notebook shows as a table."""
+    """A list of dataclasses that prints only its first few, and that a notebook shows as a table."""
 
-    def _repr_html_(self) -> str:
-        names = [field.name for field in fields(self[0]) if field.repr] if self else []  # type: ignore[arg-type]
+    def __repr__(self) -> str:
+        first = [_one_line(repr(item), LONGEST_LINE) for item in self[:MOST_ITEMS]]
+        more = [f"… and {len(self) - MOST_ITEMS:,} more"] if len(self) > MOST_ITEMS else []
+        return "[" + ",\n ".join(first + more) + "]"
+
+    def _repr_html_(self) -> str | None:
+        if not self:
+            return None
+        names = [field.name for field in fields(self[0]) if field.repr]  # type: ignore[arg-type]
         rows = [[getattr(item, name) for name in names] for item in self]
         return f"{OPENING}{Table(names, rows).html(len(rows))}</div>"
 

@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from tweetsent_core.model.evidence import sentiment_marks, word_scores
+from tweetsent_core.model.explaining import sentiment_marks, word_scores
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.topics import report as topics_report
 from tweetsent_core.workflows.monitor import monitor

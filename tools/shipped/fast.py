@@ -114,7 +114,7 @@ def fit(
     )
     classifier = recipe.check_trainable().unfitted()
     assert isinstance(classifier, LinearClassifier)
-    classifier.fit_targets(stack([*parts, parts[0] @ by_key]), soft_labels, LABELS)
+    classifier.fit_soft_labels(stack([*parts, parts[0] @ by_key]), soft_labels, LABELS)
     # A post's vector is a sum over its words, so its weights fold into theirs and cost nothing to use.
     coef, of_vectors = np.hsplit(classifier.coef_, [classifier.coef_.shape[1] - by_key.shape[1]])
     coef[:, : len(by_key)] += of_vectors @ by_key.T

@@ -64,7 +64,7 @@ def fitted(sets: list[tuple[str, TargetFeatures, Floats]], with_words: bool) -> 
     cells = np.array([(row, columns[key]) for row, key in uses if key in columns], int).reshape(-1, 2)
     words = sparse.csr_matrix((WORD_VALUE / mentions[cells[:, 0]], tuple(cells.T)), (done, len(common)))
     grouped = np.vstack([np.hstack(list(features.groups.values())) for _, features, _ in sets])
-    classifier = MaximumEntropy(C, rounds=300).fit_targets(
+    classifier = MaximumEntropy(C, rounds=300).fit_soft_labels(
         sparse.hstack([grouped, words]), np.vstack([labels for *_, labels in sets]), LABELS
     )
     coef = classifier.coef_.T.astype(float)

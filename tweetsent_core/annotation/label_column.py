@@ -14,7 +14,7 @@ from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import candidates
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet
+from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.progress import log
@@ -57,7 +57,7 @@ class PeoplesLabels:
     ) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
-        self._parser = LabelReader(label_set, spellings_of(label_set), mapping, first, self._names)
+        self._parser = LabelParser(label_set, spellings_of(label_set), mapping, first, self._names)
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names
@@ -135,7 +135,7 @@ def parse_labels(
     values: Iterable[object], mapping: Mapping[str, str] | None = None, label_set: LabelSet = LABELS
 ) -> Ints:
     """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
-    return LabelReader(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
+    return LabelParser(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
 
 
 def teaching_labels(

@@ -19,7 +19,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, text_table
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
-from tweetsent_core.labels import UNLABELLED, LabelReader, LabelSet
+from tweetsent_core.labels import UNLABELLED, LabelParser, LabelSet
 from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -103,7 +103,7 @@ def labels_and_notes(
     labels, notes = [""] * rows, [dict[str, str]() for _ in range(rows)]
     for name, cells in typed.items():
         source = f"{file}, column '{name}'"
-        parser = LabelReader(label_set, spellings_of(label_set), mapping, ("row", 2), source)
+        parser = LabelParser(label_set, spellings_of(label_set), mapping, ("row", 2), source)
         is_labels = candidates("label", [name], installed_spellings()) or parser.knows(cells)
         if name != LABEL and (name in note_columns or not is_labels):
             for row, cell in enumerate(cells):

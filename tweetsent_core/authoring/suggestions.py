@@ -223,7 +223,19 @@ def polar_words(usage: Usage, fewest: int) -> list[tuple[Felt, str]]:
 
 @dataclass
 class Suggestion:
-    """`kind`, `term` and `value` are a row of a file of own words."""
+    """Hold an entry that a pack may lack. `kind`, `term` and `value` are a row of a file of own words.
+
+    Attributes:
+        kind: The kind of entry, such as "lexicon" or "slang".
+        term: The word.
+        value: Its likely score or normal form.
+        uses: How often the posts use it.
+        evidence: Why it is suggested.
+        example: A post that uses it.
+
+    Example:
+        >>> kinds = {each.kind for each in tweetsent.suggest_entries(posts, "en")}
+    """
 
     kind: str
     term: str

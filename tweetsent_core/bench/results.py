@@ -5,6 +5,7 @@ from typing import Any
 
 from tweetsent_core.bench.spec import ExperimentSettings, StudySpec
 from tweetsent_core.model.metrics import Metric
+from tweetsent_core.views import Passage, Shown, Table, counted
 
 
 @dataclass
@@ -95,8 +96,31 @@ class Overlap:
     handling: str
 
 
-@dataclass
-class ExperimentResults:
+@dataclass(repr=False)
+class ExperimentResults(Shown):
+    """Hold an experiment's scores, and all that is needed to repeat it.
+
+    Attributes:
+        settings: The settings that all studies share.
+        studies: Each study, by name.
+        scores: A `score` in percent, with its 95% interval, for each study, test set, system and metric.
+        classes: Each class's precision, recall and F1.
+        grid: The score at each point of a grid search.
+        files: The data files, with their hashes.
+        overlap: How many test posts have a copy among the posts that were learned from.
+        versions: The versions of the packages that were used.
+        recipes: Each resolved recipe or model that was scored, with the hashes of its pack and files.
+        notes: What a reader of the scores must be told.
+        fits: How many fits the experiment has.
+        reused: How many of them an earlier run had finished.
+
+    Example:
+        >>> data = {"mine": {"lang": "en", "test": "posts.csv", "label_column": "intended"}}
+        >>> results = tweetsent.experiment({"data": data, "systems": {"rules": None}}, jobs=1)
+        >>> results.scores[0].system
+        'rules'
+    """
+
     settings: ExperimentSettings
     studies: dict[str, StudySpec]
     scores: list[Score]
@@ -106,8 +130,18 @@ class ExperimentResults:
     overlap: list[Overlap]
     versions: dict[str, str]
     recipes: list[dict[str, Any]]
-    """Each resolved recipe or model that was scored, with the hashes of its pack and files."""
     notes: list[str]
     fits: int
     reused: int
-    """How many of the fits an earlier run had finished."""
+
+    def _headline(self) -> str:
+        counts = f"{counted(len(self.scores), 'score')} from {counted(self.fits, 'fit')}"
+        return f"{counts}; {', '.join(self.studies)}"
+
+    def _details(self) -> list[Table | Passage]:
+        shown = "study", "data", "test", "system", "without", "size", "metric", "score", "low", "high"
+        used = [name for name in shown if any(getattr(each, name) is not None for each in self.scores)]
+        return [
+            Table.of({name: [getattr(s, name) for s in self.scores] for name in used}),
+            *map(Passage, self.notes),
+        ]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tweetsent_core.public import public
+
 MAX_POST_CHARS = 200_000
 MAX_CELL_CHARS = 10_000_000
 MAX_COLUMNS = 5_000
@@ -57,9 +59,29 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(words))) or "(?!)"
 
 
+@public
 @dataclass(frozen=True)
 class ReadOptions:
-    """Whatever is left as None is worked out from each file."""
+    """Say how to read files of posts. Whatever is left as None is worked out from each file.
+
+    Attributes:
+        format: The reader to use, where a file's extension misleads.
+        text_column: The column of the posts.
+        id_column: The column of their ids.
+        author_column: The column of their authors.
+        time_column: The column of their times.
+        reposts_column: The column of how often each was reposted.
+        label_column: The column of their labels.
+        entity_column: The column of the organisation that each is about.
+        encoding: The files' encoding, such as "cp1252".
+        rejects: A file in which to save malformed rows, which are then skipped.
+        target_column: The column of each post's target. It is never guessed.
+
+    Example:
+        >>> options = tweetsent.ReadOptions(text_column="text", encoding="utf-8")
+        >>> tweetsent.predict_files(["posts.csv"], "labelled.csv", options=options).total()
+        420
+    """
 
     format: str | None = None
     text_column: str | None = None
@@ -74,10 +96,19 @@ class ReadOptions:
     target_column: str | None = None
 
     def protected(self, inputs: Sequence[str | Path]) -> list[str | Path]:
-        """The files that a run's output must not replace."""
+        """List the files that a run's output must not replace.
+
+        Args:
+            inputs: The files that the run reads.
+        """
         return [*inputs, self.rejects] if self.rejects else list(inputs)
 
     def column(self, role: str) -> str | None:
+        """Return the column that was named for a role, if any.
+
+        Args:
+            role: Such as "text" or "time".
+        """
         name: str | None = getattr(self, f"{role}_column")
         return name
 

@@ -44,7 +44,7 @@ def fit_model(
         inputs = model.inputs(batch)
         if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
-        classifier.fit_targets(inputs, soft_labels[:, present], [labels[c] for c in present])
+        classifier.fit_soft_labels(inputs, soft_labels[:, present], [labels[c] for c in present])
     return model
 
 

@@ -1,6 +1,6 @@
 """What a bootstrap run found, and its report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 
 import numpy as np
@@ -74,9 +74,9 @@ class Summary:
     stopped: str
     collapse: str
     """A warning if expansion lost track of sentiment, or else empty."""
-    learned_words: dict[str, list[tuple[str, int]]]
+    learned_words: dict[str, list[tuple[str, int]]] = field(repr=False)
     """For each side, words that the lexicon lacks, with the number of posts that use them."""
-    samples: dict[str, list[SamplePost]]
+    samples: dict[str, list[SamplePost]] = field(repr=False)
 
 
 def summarise(labelling: Labelling) -> Summary:

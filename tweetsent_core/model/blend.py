@@ -8,7 +8,7 @@ import numpy as np
 from tweetsent_core.arrays import Bools, Floats, softmax
 from tweetsent_core.labels import LABELS
 from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.model.evidence import left_out_parts
+from tweetsent_core.model.explaining import left_out_parts
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions
 from tweetsent_core.packs.tables import Tables

@@ -40,7 +40,7 @@ class Classifier(Strategy):
         """What an explanation can show. Nothing, by default."""
         return iter(())
 
-    def fit_targets(self, features: Matrix, soft_labels: Floats, classes: Sequence[Any]) -> Self:
+    def fit_soft_labels(self, features: Matrix, soft_labels: Floats, classes: Sequence[Any]) -> Self:
         self.forget()
         self.classes_: NDArray[Any] = np.array(classes)
         self.learn(features, soft_labels)
@@ -51,7 +51,7 @@ class Classifier(Strategy):
         if len(classes) < 2:
             raise InputError("A classifier needs examples of at least two classes.")
         weights = np.ones(len(numbers)) if sample_weight is None else np.asarray(sample_weight)
-        return self.fit_targets(X, np.eye(len(classes))[numbers] * weights[:, None], classes.tolist())
+        return self.fit_soft_labels(X, np.eye(len(classes))[numbers] * weights[:, None], classes.tolist())
 
     def predict_proba(self, X: Matrix) -> Floats:
         return self.probabilities(X)

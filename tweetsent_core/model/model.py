@@ -13,7 +13,7 @@ from tweetsent_core.inputs import Post, index_of, is_one_post, one_post
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
-from tweetsent_core.model.evidence import left_out_parts, word_scores
+from tweetsent_core.model.explaining import left_out_parts, word_scores
 from tweetsent_core.model.features import Feature, LinearScorer, stack
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Prediction, Predictions

@@ -1,9 +1,9 @@
 """Recipes: YAML that picks and configures every step. docs/recipes.md lists the keys."""
 
+from tweetsent_core.inputs import Overrides
 from tweetsent_core.recipe.files import as_yaml, starting_file, with_absolute_files
 from tweetsent_core.recipe.loading import (
     BASE,
-    Overrides,
     RecipeSource,
     load_recipe,
     override_pairs,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import Overrides
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.file import read_about
@@ -28,7 +29,6 @@ from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe
 from tweetsent_core.registry import DATA_KINDS, registry
 from tweetsent_core.text.tokens import Normalizer
 
-Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 BASE = "base"
 STEP_DEFAULTS = "normalizer defaults"
 # Every resolved recipe has these keys, which one written by hand has no need to spell out.
@@ -84,7 +84,18 @@ def with_value(node: Any, keys: list[str], value: Any, path: str) -> Any:
 def load_recipe(
     source: RecipeSource, lang: str, overrides: Overrides = (), word_files: Iterable[str | Path] = ()
 ) -> Recipe:
-    """`source` is a built-in name, a YAML file or a mapping. `overrides` are `key=value` or a mapping."""
+    """Read a recipe, with all that it extends, and check it.
+
+    Args:
+        source: A built-in recipe's name, a YAML file or a dict.
+        lang: The code of the pack that it is for.
+        overrides: Changes to the recipe, as a dict or as `key=value` strings.
+        word_files: Files of your own words.
+
+    Example:
+        >>> tweetsent.load_recipe("linear", "en", {"classify.c": 2}).classify.c
+        2.0
+    """
     pairs = [(key, with_instances_described(value)) for key, value in override_pairs(overrides)]
 
     def combined(defaults: dict[str, Any]) -> dict[str, Any]:

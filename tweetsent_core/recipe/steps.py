@@ -23,20 +23,52 @@ from tweetsent_core.packs.folder import (
 )
 from tweetsent_core.packs.own_words import read_own_words, scored_terms, with_own_words
 from tweetsent_core.params import build_fields, describe
+from tweetsent_core.public import public
 from tweetsent_core.recipe.files import as_yaml, starting_file
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Count, Positive, Seed, Share, strategies_in
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Normalizer, Tokenizer
+from tweetsent_core.views import Passage, Shown
 
 FORMAT_VERSION = 1
 T = TypeVar("T")
 
 
-@dataclass(kw_only=True)
-class Recipe:
-    """Every step as an unfitted strategy, for one language."""
+@dataclass(kw_only=True, repr=False)
+class Recipe(Shown):
+    """Hold every step of a method as an unfitted strategy, for one language. `load_recipe` gives one.
+
+    Attributes:
+        format: The version of the recipe format.
+        description: What the recipe does, in a line.
+        lang: The code of its pack.
+        random_seed: The seed for sampling and for seeders.
+        word_files: Files of the user's own words.
+        tokenize: The tokenizer.
+        normalize: The normalizers, by name and in order.
+        score: The rules that score words.
+        classes: The labels to learn.
+        trust: The seeders whose labels are final.
+        seed: The seeder, which gives a pool its first labels.
+        seed_share: The random share of the pool that the seeder sees.
+        expand: The expander, which spreads the first labels.
+        label_rest: Whether the trained model labels the posts that still have no label.
+        most_posts: The size of the sample that the classifier learns from.
+        label_weight: What a post that the user labelled weighs against another.
+        pool_weight: The most that all the other posts weigh together.
+        choose: The chooser of the posts to label.
+        start_from: "shipped" or a linear model's file, to adapt or to blend.
+        features: The features, by name.
+        classify: The classifier. A recipe with none needs no training.
+        blend: A pretrained classifier to blend the answers with.
+        sections: The data under each further key of base.yaml, such as `monitor`.
+
+    Example:
+        >>> "words" in tweetsent.load_recipe("linear", "en").features
+        True
+    """
 
     format: int = FORMAT_VERSION
     description: str = ""
@@ -65,14 +97,19 @@ class Recipe:
     blend: PretrainedClassifier | None = None
 
     sections: dict[str, Any] = field(default_factory=dict, init=False)
-    """The data under each key that base.yaml has beyond those above. Whoever uses one builds it."""
 
     def section(self, key: str, shape: type[T]) -> T | None:
-        """Checked against the dataclass `shape`. None if the recipe leaves it out."""
+        """Build one of `sections`, or return None if the recipe leaves it out.
+
+        Args:
+            key: The section's name.
+            shape: The dataclass to check it against.
+        """
         return None if self.sections[key] is None else build_fields(shape, self.sections[key], key)
 
     @cached_property
     def analyzer(self) -> Analyzer:
+        """Build what cuts, normalises and scores posts as this recipe says."""
         tables = load_tables(pack_folder(self.lang), self.lang)
         if self.word_files:
             tables = with_own_words(tables, read_own_words(self.word_files))
@@ -80,14 +117,16 @@ class Recipe:
 
     @property
     def label_set(self) -> LabelSet:
+        """Return the labels that its models have a column for."""
         return LabelSet.of(self.classes)
 
     @property
     def is_learned(self) -> Bools:
-        """Whether each label of `label_set` is among the classes."""
+        """Tell whether each label of `label_set` is among the classes."""
         return np.isin(self.label_set, self.classes)
 
     def check_label_set(self) -> None:
+        """Refuse a step that needs the sentiment labels, if the classes are others."""
         if self.label_set.is_sentiment:
             return
         only = f"only for {', '.join(LABELS)}; not for the classes {', '.join(self.classes)}"
@@ -106,10 +145,13 @@ class Recipe:
 
     @property
     def uses_labels(self) -> bool:
+        """Tell whether any seeder reads the user's own labels."""
         seeders = [*self.trust.values(), *(self.seed.members() if self.seed else ())]
         return any(seeder.reads_labels for seeder in seeders)
 
+    @public
     def check_trainable(self) -> Classifier:
+        """Return the classifier, or refuse a recipe that can't be trained as it is."""
         if len(set(self.classes)) < 2:
             raise UsageError("classes: a model needs at least two.")
         if self.classify is None:
@@ -126,15 +168,26 @@ class Recipe:
         return self.classify
 
     def resolved(self) -> dict[str, Any]:
-        """Every key with its value: a recipe that gives this one again whatever the defaults become."""
+        """Return every key with its value, so that it gives this recipe whatever the defaults become."""
         data: dict[str, Any] = describe(self)
         data["normalize"] = {"order": list(self.normalize), **data["normalize"]}
         sections: dict[str, Any] = data.pop("sections")
         return {"extends": None} | data | sections
 
+    @public
     def to_yaml(self, folder: Path | None = None) -> str:
-        """Files are named as seen from `folder`, where the recipe is to be saved."""
+        """Return the resolved recipe as YAML.
+
+        Args:
+            folder: Where it is to be saved. Files are named as seen from there.
+        """
         return as_yaml(self.resolved(), folder)
+
+    def _headline(self) -> str:
+        return f"for {self.lang}. {self.description}".strip()
+
+    def _details(self) -> list[Passage]:
+        return [Passage(self.to_yaml())]
 
 
 def untrained_model(recipe: Recipe) -> Model:

@@ -14,7 +14,7 @@ from tweetsent_core.annotation.label_column import own_column, spellings_of
 from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import as_text, filled_text, string_array, string_scalar, to_arrow
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelReader, LabelSet, one_hot
+from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, one_hot
 from tweetsent_core.language import AUTO
 from tweetsent_core.model.results import DECIMALS, Predictions
 from tweetsent_core.predictor import Predictor
@@ -52,7 +52,7 @@ class StoredAnswers:
     def __call__(self, rows: Ints) -> Predictions:
         """Where a person has changed a label since, the new one counts."""
         table, label_set = self._table.take(to_arrow(rows)), self.label_set
-        parser = LabelReader(label_set, spellings_of(label_set), source=f"The column '{PREDICTION}'")
+        parser = LabelParser(label_set, spellings_of(label_set), source=f"The column '{PREDICTION}'")
         classes = parser.read_all(filled_text(table[PREDICTION]).to_pylist())
         probabilities = np.column_stack([_numbers(table[f"p_{label}"]) for label in label_set])
         is_lost = np.isnan(probabilities).any(axis=1) | (label_set.most_likely(probabilities) != classes)

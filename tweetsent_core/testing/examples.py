@@ -75,7 +75,7 @@ class Examples:
             fitted = strategy.fit(self.posts(rows), 0)
         elif isinstance(strategy, Classifier):
             soft_labels = one_hot(self._labels[rows], self.label_set) * 0.94 + 0.06 / len(self.label_set)
-            fitted = strategy.fit_targets(
+            fitted = strategy.fit_soft_labels(
                 self.inputs(strategy, rows), soft_labels.astype(float), self.label_set
             )
         elif isinstance(strategy, Expander):

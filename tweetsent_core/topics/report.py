@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from tweetsent_core.arrays import Ints
 from tweetsent_core.inputs import as_posted
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
-from tweetsent_core.model.evidence import Mark, sentiment_marks
+from tweetsent_core.model.explaining import Mark, sentiment_marks
 from tweetsent_core.model.model import Model
 from tweetsent_core.report.page import Axis, bars, render
 from tweetsent_core.topics.bcubed import BCubed

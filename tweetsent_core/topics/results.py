@@ -224,8 +224,8 @@ class Monitored(Shown):
             (folder / REPORT).write_bytes(render_report(self._findings, self.models, self.agreement))
 
     def _headline(self) -> str:
-        found = {"topic": self.topics, "theme": self.themes, "alert": self.alerts}
-        counts = ", ".join(counted(len(each), noun) for noun, each in found.items())
+        found = {"topic": len(self.topics), "theme": len(self.themes), "alert": len(self.alerts)}
+        counts = ", ".join(counted(count, noun) for noun, count in found.items())
         return f"{counted(len(self.predictions), 'row')}; {counts}"
 
     def _details(self) -> list[Table]:

@@ -8,6 +8,7 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.packs.folder import read_settings
 from tweetsent_core.params import describe_defaults
 from tweetsent_core.registry import registry
+from tweetsent_core.views import Listed
 
 # The first tier: the built-in recipes, and the kinds of plugin that most people need.
 MAIN_KINDS = ("language", "recipe", "normalizer", "seeder", "expander", "scorer", "feature", "classifier")
@@ -15,20 +16,44 @@ MAIN_KINDS = ("language", "recipe", "normalizer", "seeder", "expander", "scorer"
 
 @dataclass
 class PluginInfo:
+    """Describe one installed plugin.
+
+    Attributes:
+        kind: Its kind, such as "feature".
+        name: The name that recipes and arguments use.
+        source: The package that offers it.
+        purpose: What it does, in a line.
+        parameters: Its parameters, with their defaults.
+        error: Why it can't be used, or else empty.
+
+    Example:
+        >>> tweetsent.plugins("recipe")[0].kind
+        'recipe'
+    """
+
     kind: str
     name: str
     source: str = ""
     purpose: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
-    """With their defaults."""
     error: str = ""
 
 
 def plugins(kind: str | None = None) -> list[PluginInfo]:
-    """A plugin that can't be used is listed with its error, as is a package that failed to load."""
+    """List the installed plugins. One that can't be used, or a package that failed to load, has its error.
+
+    Args:
+        kind: One kind, such as "language" or "feature". By default, all.
+
+    Example:
+        >>> "en" in [plugin.name for plugin in tweetsent.plugins("language")]
+        True
+    """
     kinds, failures = [kind] if kind else registry().kinds(), registry().failures
     found = [_info(each, name) for each in kinds for name in registry().names(each)]
-    return found + [PluginInfo("package", "", source, error=error) for source, error in failures.items()]
+    return Listed(
+        found + [PluginInfo("package", "", source, error=error) for source, error in failures.items()]
+    )
 
 
 def _info(kind: str, name: str) -> PluginInfo:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -68,7 +68,7 @@ class Retrained(Shown):
 
     def _details(self) -> list[Table | Passage]:
         named = {f"accuracy: {when}": each for when, each in self.accuracy.items()} | self.shares
-        rows = [(name, *map("{:.1%}".format, each)) for name, each in named.items()]
+        rows = [(name, *map("{:.1%}".format, astuple(each))) for name, each in named.items()]
         return [Table(["", "estimate", "low", "high"], rows, [1, 2, 3]), *map(Passage, self.cautions)]
 
 

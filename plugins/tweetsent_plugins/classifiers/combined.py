@@ -13,7 +13,7 @@ from tweetsent_plugins.classifiers.linear import LinearSvm, MaximumEntropy, Naiv
 def _fitted(member: Classifier, features: Matrix, soft_labels: Floats, classes: Sequence[str]) -> Classifier:
     if member.reads_batch:
         raise UsageError(f"{type(member).__name__} reads a batch, so it can't be part of another one.")
-    return member.unfitted().fit_targets(features, soft_labels, classes)
+    return member.unfitted().fit_soft_labels(features, soft_labels, classes)
 
 
 def _titled(title: str, member: Classifier) -> Iterator[LinearPart]:

@@ -54,7 +54,7 @@ class EncoderClassifier(Classifier):
         self.weights_: Weights = {}
         if not self.epochs:
             embeddings = self.vectors(features.texts)
-            head = MaximumEntropy(self.c, self.balance).fit_targets(
+            head = MaximumEntropy(self.c, self.balance).fit_soft_labels(
                 embeddings, soft_labels, self.classes_.tolist()
             )
             self.coef_: Floats = head.coef_

@@ -85,7 +85,9 @@ class Multilingual(PretrainedClassifier):
 
     def learn(self, features: Batch, soft_labels: Floats) -> None:
         vectors = np.nan_to_num(self.vectors(features))
-        head = MaximumEntropy(self.c, self.balance).fit_targets(vectors, soft_labels, self.classes_.tolist())
+        head = MaximumEntropy(self.c, self.balance).fit_soft_labels(
+            vectors, soft_labels, self.classes_.tolist()
+        )
         self.coef_, self.intercept_ = head.coef_, head.intercept_
 
     def probabilities(self, features: Batch) -> Floats:

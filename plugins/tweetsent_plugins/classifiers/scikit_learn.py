@@ -133,7 +133,7 @@ def _rehearse(params: str, classes: int) -> None:
     rows[:, 0] += numbers
     try:
         with warnings.catch_warnings(action="ignore"):
-            classifier.fit_targets(rows, np.eye(classes)[numbers], range(classes))
+            classifier.fit_soft_labels(rows, np.eye(classes)[numbers], range(classes))
             # An empty post, and one unlike any in training.
             if not np.isfinite(classifier.probabilities(np.outer([0, 999], rows[0]))).all():
                 raise ValueError("it gives some posts no probabilities")

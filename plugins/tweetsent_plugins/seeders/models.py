@@ -95,7 +95,9 @@ class TeacherSeeder(Seeder):
             raise InputError(f"The teacher needs posts of at least two classes in {', '.join(self.files)}.")
         names = [LABELS[number] for number in self.classes_]
         batch = sample.batch.analyzer(texts)
-        self.encoder_ = self.encoder.unfitted().fit_targets(batch, one_hot(labels)[:, self.classes_], names)
+        self.encoder_ = self.encoder.unfitted().fit_soft_labels(
+            batch, one_hot(labels)[:, self.classes_], names
+        )
         return self
 
     def vote(self, posts: Posts) -> Floats:

@@ -33,7 +33,7 @@ def test_maxent_matches_scikit_learn():
 
 def test_maxent_learns_soft_labels():
     targets = np.tile([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]], (200, 1))
-    model = MaximumEntropy(c=100).fit_targets(np.tile(np.eye(2), (200, 1)), targets, NAMES)
+    model = MaximumEntropy(c=100).fit_soft_labels(np.tile(np.eye(2), (200, 1)), targets, NAMES)
     np.testing.assert_allclose(model.predict_proba(np.eye(2)), targets[:2], atol=0.01)
 
 
