@@ -13,6 +13,8 @@ from tweetsent_core.packs.folder import RESOURCES, read_settings, read_spellings
 PACKS = [file.parent for file in RESOURCES.glob("*/pack.yaml") if file.parent.name != ANY_LANGUAGE]
 # The source is itself written in English, and `id` is also a column's role.
 SOURCE_LANGUAGE, ROLE = "en", "id"
+# The example that ends a docstring is a user's code, which has to name a language.
+EXAMPLE = re.compile(r'Example:\n +>>> .*?"""', re.DOTALL)
 
 
 def words_of(pack):
@@ -32,7 +34,7 @@ def test_the_core_has_no_word_or_code_of_a_language():
     found = {
         (file.name, word.lower())
         for file in Path(tweetsent_core.__file__).parent.rglob("*.py")
-        for word in named.findall(file.read_text(encoding="utf-8"))
+        for word in named.findall(EXAMPLE.sub("", file.read_text(encoding="utf-8")))
     }
     # The first release's packs had a key of this name.
     assert found == {("tables.py", "vader")}

@@ -44,7 +44,7 @@ class Predictor(PerLanguage[Predictions], Shown):
     Unlike `predict`, it doesn't look for changes to the files that it has loaded.
 
     Args:
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         model: None for each pack's shipped model (its rules, if it has none), a recipe that needs no training
             such as "rules" or "accurate", a model file, a model, or a list with one for each language.
         word_files: Files of your own words, which overrule the model.
@@ -281,7 +281,7 @@ def predict(
 
     Args:
         texts: A post, or a list, Series or Arrow array of posts. None and NaN are empty posts.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
         word_files: Files of your own words, which overrule the model.
         overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.
@@ -315,7 +315,7 @@ def explain(
 
     Args:
         text: One post.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those.
         word_files: Files of your own words, which overrule the model.
         overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.

@@ -95,3 +95,10 @@ def test_plain_labels_may_be_of_any_classes(said, gold, mapping, classes):
 def test_labels_that_cannot_be_compared_are_refused(said, gold, message):
     with pytest.raises(tweetsent.InputError, match=message):
         tweetsent.evaluate(said, gold)
+
+
+def test_evaluate_says_how_many_posts_taught_the_model(english, run_cli):
+    columns = "--label-column", "intended"
+    run_cli("train", english.path, "--lang", "en", "--recipe", "linear", "-o", "my.tweetsent", *columns)
+    assert "learned from 420 of" in run_cli("evaluate", english.path, "-m", "my.tweetsent", *columns).stderr
+    assert "learned from" not in run_cli("evaluate", english.path, "-l", "en", "-m", "rules", *columns).stderr

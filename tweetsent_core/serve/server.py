@@ -42,7 +42,7 @@ def run_server(
         host: The address to listen on. Any but the loopback address needs a token.
         port: The port. 0 takes any free one, and the address is printed.
         token: A secret that every request must carry.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         model: Model files or names, one for each language.
         word_files: Files of your own words.
         save_words: The file to which the page adds your words.

@@ -57,7 +57,7 @@ def bootstrap(
 
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
-        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
         authors: Each post's author.
         labels: Your own labels for some of the posts, and None for the rest.
@@ -98,7 +98,7 @@ def bootstrap_files(
     Args:
         paths: The files of posts.
         output: The folder for the results.
-        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
         options: How to read the files, and which columns are which.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.

@@ -46,7 +46,7 @@ def monitor(
 
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         recipe: A recipe with a `monitor` section: a name, a YAML file or a dict.
         ids: Each post's id, by which a repeated row counts once.
         entities: The organisation that each post is about.
@@ -98,7 +98,7 @@ def monitor_files(
     Args:
         paths: The files of posts.
         output: The folder for the results. It may be `previous` too.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         recipe: A recipe with a `monitor` section: a name, a YAML file or a dict.
         options: How to read the files, and which columns are which.
         aliases: The organisations to look for, each with its other names: {"Zuvira": ["@zuvira", "ZVA"]}.

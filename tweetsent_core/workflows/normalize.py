@@ -39,7 +39,7 @@ class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
     """Repair the spelling of posts as the models do, and trace what changed.
 
     Args:
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         recipe: The recipe whose tokenizer and normalizers to use: a name, a YAML file or a dict.
         overrides: Changes to the recipe, as a dict or as `key=value` strings.
         word_files: Files of your own slang and protected words.
@@ -189,7 +189,7 @@ def normalize(
 
     Args:
         texts: A post, or a list, Series or Arrow array of posts.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         recipe: The recipe whose tokenizer and normalizers to use: a name, a YAML file or a dict.
         overrides: Changes to the recipe, as a dict or as `key=value` strings.
         word_files: Files of your own slang and protected words.

@@ -53,7 +53,7 @@ def estimate_shares(
 
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         model: None for the shipped models, "accurate", "rules", a model or its file, or a list of those,
             or a `Predictor`.
         target: A name, or "NAME=alias,alias": only posts that name it count, with their sentiment toward
@@ -113,7 +113,7 @@ def estimate_shares_files(
         output: The file for the table, or None for standard output.
         predictor: The models to use. Without it and a target, the answers that `predict` or `monitor`
             left in the files are counted, or else the shipped models give them.
-        lang: A pack's code, such as "en", or "auto" to detect each post's language.
+        lang: A pack's code, or "auto" to detect each post's language.
         options: How to read the files, and which columns are which.
         target: A name, or "NAME=alias,alias": only posts that name it count, with their sentiment toward
             it.

@@ -39,7 +39,7 @@ def train(
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
         labels: A label for each post. A post whose label is empty joins the pool.
-        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
         pool: Unlabelled posts to learn from too.
@@ -80,7 +80,7 @@ def train_files(
     Args:
         paths: The files of posts.
         output: The model file to write.
-        lang: A pack's code, such as "en", or "auto" for the language of most posts.
+        lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
         pool: Files of unlabelled posts to learn from too.
