@@ -1,6 +1,6 @@
 """Learns the weights of the `spelling` step, and prints them for a pack's pack.yaml.
 
-    python tools/learn_spelling.py --pack en posts.csv en-train.norm [--pack es ...]
+    python -m tools.learn_spelling --pack en posts.csv en-train.norm [--pack es ...]
 
 After each pack's code come its files. A table of unlabelled posts is needed: slips are typed into its
 common words, and its own uncommon words are the examples of what to keep. A .norm file (raw<TAB>normal)
@@ -22,8 +22,8 @@ import numpy as np
 import yaml
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
-from typist import Typist
 
+from tools.typist import Typist
 from tweetsent_core import load_recipe
 from tweetsent_core.arrays import Floats
 from tweetsent_plugins.spelling.candidates import MOST_CANDIDATES

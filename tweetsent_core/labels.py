@@ -1,6 +1,7 @@
 """Label sets, and the ways in which people write their labels."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
@@ -159,8 +160,8 @@ class LabelParser:
             if pairs := _scale(sorted(map(int, said))):
                 return f". If they are a scale from worst to best: --labels {pairs}"
         elif len(unclear) <= MOST_POINTS and all(likely := list(map(self._likely, unclear))):
-            return f", for example: --labels {','.join(map('{}={}'.format, unclear, likely))}"
-        return f", as --labels {','.join(f'{key[:40]}=CLASS' for key in unclear[:MOST_POINTS])}"
+            return f", for example: --labels {shlex.quote(','.join(map('{}={}'.format, unclear, likely)))}"
+        return f", as --labels {shlex.quote(','.join(f'{key[:40]}=CLASS' for key in unclear[:MOST_POINTS]))}"
 
     def _likely(self, key: str) -> str | None:
         from difflib import get_close_matches

@@ -10,7 +10,7 @@ from tweetsent_core.inputs import Files, Overrides, Post, index_of, is_one_post,
 from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
 from tweetsent_core.model.blend import BlendedModel
-from tweetsent_core.model.model import POSTS_PER_BATCH, Model
+from tweetsent_core.model.model import POSTS_PER_BATCH, SCRIPTS, Model
 from tweetsent_core.model.results import Explanation, Prediction, Predictions
 from tweetsent_core.model.targets import (
     Targeter,
@@ -215,9 +215,11 @@ class Predictor(PerLanguage[Predictions], Shown):
         rows: Sequence[int] = range(len(posts))
         if reads_words:
             # With "auto", detection has already set aside posts in other scripts.
-            # A model with no word lists, or a trained encoder, may know any script.
-            knows_any = not (tables.wordfreq or tables.lexicon) or (model.uses_all_cores and not is_blend)
-            if self.lang == AUTO or knows_any or not (rows := in_other_scripts(posts, tables.scripts)):
+            # A trained encoder may know any script, and so may an older model with no word lists.
+            has_lists = tables.wordfreq or tables.lexicon
+            scripts = tables.scripts if has_lists else getattr(model, "about", {}).get(SCRIPTS)
+            is_settled = (self.lang == AUTO and has_lists) or (model.uses_all_cores and not is_blend)
+            if is_settled or scripts is None or not (rows := in_other_scripts(posts, scripts)):
                 return {}
         lists = None if reads_words else self._detector.lists
         words = {row: found for row in rows if (found := words_to_read(posts[row], lists))}

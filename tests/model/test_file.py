@@ -66,7 +66,7 @@ def test_another_version_of_a_dependency_is_pointed_out(saved, tmp_path, caplog)
 
 def test_a_newer_file_says_to_upgrade(saved, tmp_path):
     newer = changed(
-        saved, tmp_path / "m", "manifest.json", lambda text: text.replace(b'version":2', b'version":99')
+        saved, tmp_path / "m", "manifest.json", lambda text: text.replace(b'version":3', b'version":99')
     )
     with pytest.raises(InputError, match=r"format 99.*Upgrade"):
         load_model(newer)

@@ -1,5 +1,7 @@
 """Answers as a notebook uses them."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -97,8 +99,12 @@ def test_labels_that_cannot_be_compared_are_refused(said, gold, message):
         tweetsent.evaluate(said, gold)
 
 
-def test_evaluate_says_how_many_posts_taught_the_model(english, run_cli):
+def test_evaluate_leaves_out_the_posts_that_taught_the_model(english, run_cli, tmp_path):
     columns = "--label-column", "intended"
     run_cli("train", english.path, "--lang", "en", "--recipe", "linear", "-o", "my.tweetsent", *columns)
-    assert "learned from 420 of" in run_cli("evaluate", english.path, "-m", "my.tweetsent", *columns).stderr
+    refused = run_cli("evaluate", english.path, "-m", "my.tweetsent", *columns, code=3)
+    assert "learned from these posts" in refused.stderr
+    (tmp_path / "new.csv").write_text("text,intended\nwhat a lovely trip,positive\nawful food,negative\n")
+    done = run_cli("evaluate", english.path, "new.csv", "-m", "my.tweetsent", "--json", *columns)
+    assert "learned from 420 of" in done.stderr and json.loads(done.stdout)["posts"] == 2
     assert "learned from" not in run_cli("evaluate", english.path, "-l", "en", "-m", "rules", *columns).stderr

@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 import pytest
 
-from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, monitor, predict_files
+from tweetsent_core import InputError, Model, Predictor, UsageError, evaluate, monitor, predict_files, train
 from tweetsent_core.language import Language
 from tweetsent_core.packs.folder import RESOURCES, read_settings, rows
 from tweetsent_core.packs.tables import Tables
@@ -177,3 +177,9 @@ def test_the_command_takes_several_models(run_cli, linear_model, tmp_path):
     assert "add another --model" in alone.stderr
     both = run_cli("predict", "--text", SPANISH, "-m", "rules", "-m", "en.tweetsent")
     assert both.stdout.splitlines()[1].split(",")[-5::4] == ["negative", "es"]
+
+
+def test_a_model_with_no_word_lists_reads_only_the_scripts_that_it_learned_from():
+    texts, labels = ["muito bom", "очень плохо", "bom demais", "плохо совсем"], ["positive", "negative"] * 2
+    predictor = Predictor(model=train(texts * 10, labels * 10, "xx"))
+    assert predictor.predict(["que bom", "так плохо", "แย่มาก"]).labels == ["positive", "negative", ""]

@@ -8,11 +8,13 @@ import numpy as np
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.model.classifiers import LinearClassifier
-from tweetsent_core.model.model import TrainedModel
+from tweetsent_core.model.model import SCRIPTS, TrainedModel
+from tweetsent_core.packs.writing import scripts_of
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.tokens import Kind
 
 
 def fit_model(
@@ -26,6 +28,12 @@ def fit_model(
         "recipe": without_folders(recipe.resolved()),
         "posts": dict(zip(labels, posts.tolist(), strict=True)),
     }
+    if not (batch.language.tables.wordfreq or batch.language.tables.lexicon):
+        # With no word lists to show how its language is written, a model reads the scripts that it met.
+        words = (batch.vocabulary.words[number] for number in np.unique(batch.ids).tolist())
+        about[SCRIPTS] = sorted(
+            {s for word in words if word.kind == Kind.WORD for s in scripts_of(word.text)}
+        )
     features = {} if classifier.reads_batch else recipe.features
     with stage("Fitting features", len(features)) as advance:
         fitted = {}

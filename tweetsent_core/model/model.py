@@ -26,6 +26,8 @@ from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.views import Shown
 
 POSTS_PER_BATCH = 20_000
+# Under this key of `about`, a model with no word lists keeps the scripts of its training posts.
+SCRIPTS = "scripts"
 
 
 class Model(Shown):

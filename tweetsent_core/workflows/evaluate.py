@@ -6,7 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.annotation.label_column import labels_of, parse_labels, spellings_of, was_taught
+from tweetsent_core.annotation.label_column import (
+    MOST_TRACED,
+    labels_of,
+    parse_labels,
+    spellings_of,
+    was_taught,
+)
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts, cells_of, index_of
 from tweetsent_core.io.options import ReadOptions
@@ -74,8 +80,13 @@ def evaluate_files(
     predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
-    if taught := was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts).sum():
-        log.warning(f"The model learned from {taught:,} of these posts, so it will do worse on new ones.")
+    is_taught = was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts)
+    if taught := int((is_taught & (gold != UNLABELLED)).sum()):
+        gold = np.where(is_taught, UNLABELLED, gold)
+        # A model recognises only so many of its posts. Where nearly all turn up, the rest hide more.
+        if taught > 0.9 * MOST_TRACED or (gold == UNLABELLED).all():
+            raise InputError("The model learned from these posts. Evaluate it on others.")
+        log.warning(f"The model learned from {taught:,} of these posts, so they are left out.")
     return _with_notice(measure(gold, predictions))
 
 

@@ -57,7 +57,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(zip(unique_names([key for key, _ in pairs]), (value for _, value in pairs), strict=True))
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number, parse_constant=str, strict=False)
+def _constant(name: str) -> str | None:
+    """pandas writes an empty cell as NaN."""
+    return None if name == "NaN" else name
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=_number, parse_constant=_constant, strict=False
+)
 
 
 def line_values(source: Source) -> Iterator[Value | BadRow]:

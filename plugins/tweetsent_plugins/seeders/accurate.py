@@ -25,8 +25,10 @@ from tweetsent.plugin import (
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
 
-# The encoder reads no more of a post than about this many tokens, and any post costs it a few.
-LONGEST_READ, LEAST_COST = 80, 3
+# Any post costs the encoder as much as this many more tokens.
+LEAST_COST = 3
+# So many posts are read however long they are.
+FEWEST_TAUGHT = 20
 
 
 @dataclass
@@ -59,7 +61,8 @@ class AccurateSeeder(Seeder):
     def _taught_rows(self, sample: Posts, random_seed: int) -> Ints:
         """Labelled posts come first, up to half of what may be read."""
         order = np.random.default_rng(random_seed).permutation(len(sample))
-        costs = np.minimum(sample.batch.ends - sample.batch.starts, LONGEST_READ)[order] + LEAST_COST
+        costs = (sample.batch.ends - sample.batch.starts)[order] + LEAST_COST
+        costs = np.minimum(costs, self.most_tokens // FEWEST_TAUGHT)
         is_labelled = sample.labels[order] != UNLABELLED
         is_first = is_labelled & ((costs * is_labelled).cumsum() <= self.most_tokens / 2)
         left = self.most_tokens - costs[is_first].sum()

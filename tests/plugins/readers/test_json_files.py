@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.options import MAX_COLUMNS
+from tweetsent_core.io.options import MAX_COLUMNS, ReadOptions
+from tweetsent_core.reading import read_all
 from tweetsent_plugins.readers.json_files import MAX_JSON_DEPTH
 
 ID, TIME, WHOLE, CUT = 1900000000000000001, "2024-06-03T07:50:00Z", "tea & cake <3", "RT @bo: tea…"
@@ -136,3 +137,8 @@ def test_limits(read, name):
         read(name, nested(MAX_JSON_DEPTH + 1))
     with pytest.raises(InputError, match="more than 5,000 columns"):
         read(name, json.dumps({"text": "a", "x": dict.fromkeys(range(MAX_COLUMNS))}))
+
+
+def test_a_bare_nan_is_an_empty_post(tmp_path):
+    (tmp_path / "posts.jsonl").write_text('{"text": NaN}\n{"text": "NaN"}\n', encoding="utf-8")
+    assert list(read_all([tmp_path / "posts.jsonl"], ReadOptions()).texts) == ["", "NaN"]
