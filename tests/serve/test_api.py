@@ -80,6 +80,7 @@ def test_health_lists_the_models_and_openapi_the_routes(server):
         ({"text": "a" * 200_001}, 413, "200,000 characters"),
         ({"texts": ["a"] * (MOST_POSTS + 1)}, 413, "at most 20,000 posts"),
         ({"texts": ["a"] * 501, "model": "accurate", "lang": "en"}, 413, "at most 500"),
+        ({"texts": ["a" * 200_000] * 6, "model": "accurate", "lang": "en"}, 413, "1,000,000 characters"),
         pytest.param(b" " * (MOST_BYTES + 1), 413, "bytes", id="large"),
         pytest.param(iter([b" " * MOST_BYTES, b" "]), 413, "bytes", id="large in chunks"),
     ],

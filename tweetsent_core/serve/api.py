@@ -17,10 +17,10 @@ from tweetsent_core.text.intake import post_text
 
 MOST_POSTS = 20_000
 # An encoder reads a few hundred posts a second, and others wait for it.
-MOST_POSTS_FOR_ENCODER = 500
+MOST_POSTS_FOR_ENCODER, MOST_CHARS_FOR_ENCODER = 500, 1_000_000
 MOST_EXPLAINED_CHARS = 10_000
 # Each is a few tenths of a second's work.
-CHARS_PER_STEP, POSTS_PER_ENCODER_STEP = 500_000, 64
+CHARS_PER_STEP, CHARS_PER_ENCODER_STEP = 500_000, 8_000
 # A platform's record, such as a tweet's JSON, gives its whole text.
 Post = Annotated[
     str,
@@ -125,10 +125,14 @@ def api_routes(models: Models) -> APIRouter:
         with models.predictor(posts.lang, posts.model) as predictor:
             is_slow = predictor.uses_all_cores
             texts = posts.within(MOST_POSTS_FOR_ENCODER if is_slow else MOST_POSTS)
+            if is_slow and sum(map(len, filter(None, texts))) > MOST_CHARS_FOR_ENCODER:
+                raise HTTPException(
+                    413, f"Send at most {MOST_CHARS_FOR_ENCODER:,} characters at a time to this model."
+                )
             each = None if posts.targets is None else each_target(posts.targets, len(texts))
             has_targets = each is not None or posts.target is not None
             predictions = Predictions.empty(len(texts), predictor.label_set, has_targets)
-            for step in _steps(texts, POSTS_PER_ENCODER_STEP if is_slow else MOST_POSTS):
+            for step in _steps(texts, CHARS_PER_ENCODER_STEP if is_slow else CHARS_PER_STEP):
                 answers = predictor.predict(texts[step], posts.target if each is None else each[step])
                 predictions.put(range(len(texts))[step], answers)
         return posts.reply(dict(predictions.columns().items()))
@@ -144,7 +148,9 @@ def api_routes(models: Models) -> APIRouter:
         """The column that `tweetsent normalize` adds."""
         with models.normalizer(posts.lang) as normalizer:
             texts = posts.within(MOST_POSTS)
-            done = [text for step in _steps(texts, MOST_POSTS) for text in normalizer.normalize(texts[step])]
+            done = [
+                text for step in _steps(texts, CHARS_PER_STEP) for text in normalizer.normalize(texts[step])
+            ]
         return posts.reply({"normalized": done})
 
     @routes.get("/health")
@@ -154,12 +160,12 @@ def api_routes(models: Models) -> APIRouter:
     return routes
 
 
-def _steps(texts: list[str | None], most_posts: int) -> Iterator[slice]:
+def _steps(texts: list[str | None], most_chars: int) -> Iterator[slice]:
     """A request's posts, a few at a time, for as long as its client waits."""
     start, chars = 0, 0
     for end, text in enumerate(texts, 1):
         chars += len(text or "")
-        if end == len(texts) or end - start == most_posts or chars >= CHARS_PER_STEP:
+        if end == len(texts) or chars >= most_chars:
             stop_if_abandoned()
             yield slice(start, end)
             start, chars = end, 0
