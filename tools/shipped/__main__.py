@@ -14,6 +14,7 @@ import typer
 
 from tools.shipped import fast, teaching
 from tools.shipped.calibration import DevPanel
+from tools.shipped.composed import contrasted
 from tools.shipped.sources import LANGUAGES, Sources, fast_recipe
 from tools.shipped.targets import build_targets
 from tweetsent_core.arrays import softmax
@@ -36,6 +37,7 @@ from tweetsent_plugins.classifiers.multilingual_network import (
 
 ENCODER = ENCODERS / SHIPPED_ENCODER
 TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 40_000, 1.0, 0.85
+CONTRASTED_POSTS = 3_000
 POSTS_FOR_PIECES, POSTS_FOR_SCALES = 40_000, 1_200
 
 
@@ -117,7 +119,8 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
         probabilities = softmax(scores + base_weight * np.log(model.predict(texts).probabilities))
         taught = fast.Examples(texts, np.nan_to_num(probabilities) * TAUGHT_WEIGHT)
         vectors = teaching.word_vectors(sources, lang, work / f"{lang}-words")
-        model = fast.fit(lang, [real, taught], made_up, panel, vectors)
+        turns = fast.Examples(*contrasted(fast_recipe(lang), *real, CONTRASTED_POSTS))
+        model = fast.fit(lang, [real, taught, turns], made_up, panel, vectors)
     model.save(pack_folder(lang) / SHIPPED_MODEL)
     offset = base_weight * np.log(model.predict(panel.texts).probabilities)
     heads["post"]["calibration"][lang] = panel.calibration(on_panel, offset)

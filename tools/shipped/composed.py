@@ -9,6 +9,8 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.model.model import Model
 from tweetsent_core.recipe import Recipe
 
+LONGEST_CONTRASTED = 50
+
 
 def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str], Floats]:
     """Short neutral posts with a lexicon term, a negated one, a contrast or an emoji put in, labelled by
@@ -58,3 +60,29 @@ def composed(recipe: Recipe, known: list[Example], count: int) -> tuple[list[str
     texts = [text for text in posts if text.strip()]
     sharpened = rules.predict(texts).probabilities ** 4
     return texts, sharpened / sharpened.sum(axis=1, keepdims=True)
+
+
+def contrasted(recipe: Recipe, texts: list[str], labels: Floats, count: int) -> tuple[list[str], Floats]:
+    """Two short posts of opposite feeling with a contrast between them, labelled as the second.
+
+    Reviews with four stars often end on "but" and a complaint, and would teach that the first half wins.
+    """
+    language, random = recipe.analyzer.language, np.random.default_rng(0)
+    short = [row for row, text in enumerate(texts) if len(text) <= LONGEST_CONTRASTED]
+    totals = recipe.analyzer([texts[row] for row in short]).scored.totals
+    classes = labels[short].argmax(axis=1)
+    negative, positive = (
+        [texts[short[n]].rstrip(".!? ") for n in ((classes == label) & (totals * sign > 1)).nonzero()[0]]
+        for label, sign in ((0, -1), (2, 1))
+    )
+    words = list(language.tables.contrasts)
+    odds = 10 ** np.array([min(map(language.dictionary.zipf, w.split())) - w.count(" ") for w in words])
+    ends_well = np.arange(count) % 2 == 1
+    halves = zip(random.choice(negative, count), random.choice(positive, count), ends_well, strict=True)
+    posts = [
+        f"{bad if is_good else good} {word} {(good if is_good else bad).lower()}"
+        for (bad, good, is_good), word in zip(
+            halves, random.choice(words, count, p=odds / odds.sum()), strict=True
+        )
+    ]
+    return posts, np.where(ends_well[:, None], [0.05, 0.1, 0.85], [0.85, 0.1, 0.05])
