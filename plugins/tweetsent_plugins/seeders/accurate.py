@@ -39,8 +39,8 @@ class AccurateSeeder(Seeder):
     # Reading this many takes up to two minutes on two cores.
     most_tokens: Count = 400_000
     # The correction is fitted as `maxent` is.
-    c: Positive = 0.06
-    balance: Share = 1.0
+    c: Positive = 0.02
+    balance: Share = 0.5
 
     def fit(self, sample: Posts, seed: int) -> Self:
         rows = self._taught_rows(sample, seed)
