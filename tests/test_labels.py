@@ -62,7 +62,9 @@ def test_a_mapping_settles_them():
 
 
 def test_one_stray_label_is_named():
-    with pytest.raises(InputError, match=r"postive \(the first is in post 2\).*meant to be positive"):
+    with pytest.raises(
+        InputError, match=r"postive \(the first is in post 2, counting from 1\).*meant to be positive"
+    ):
         parse_labels(["negative", "postive"])
 
 

@@ -6,11 +6,13 @@ import os
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.errors import UsageError
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.views import Shown
 
 Post = str | Mapping[str, Any] | float | None
 """A text, a record such as a tweet's JSON object, or a missing value."""
@@ -91,7 +93,21 @@ def one_post(value: object) -> object:
 def index_of(posts: object) -> Any:
     """The pandas index of a Series or of its predictions, or None. A list's `index` is a method."""
     index = getattr(posts, "index", None)
-    return None if callable(index) else index
+    return index if hasattr(index, "equals") else None
+
+
+def check_paired(columns: Mapping[str, object]) -> None:
+    """Refuses pandas columns whose indexes differ. Aligning them would be wrong if one index was reset."""
+    indexes = [(name, index) for name in columns if (index := index_of(columns[name])) is not None]
+    for (first, ours), (second, theirs) in pairwise(indexes):
+        if len(ours) != len(theirs):
+            raise InputError(f"There are {len(ours):,} rows in {first} but {len(theirs):,} in {second}.")
+        if not ours.equals(theirs) and ours.tolist() != theirs.tolist():
+            fault = "one index in two orders" if set(ours) == set(theirs) else "different indexes"
+            raise InputError(
+                f"{first} and {second} have {fault}, so their rows may not belong together. Take both from "
+                "one frame, or match them with .loc[other.index]. If they do pair by place, use .to_numpy()."
+            )
 
 
 def described(value: object, for_column: bool = True) -> str:
@@ -104,7 +120,7 @@ def described(value: object, for_column: bool = True) -> str:
         found, advice = "bytes", " Decode them first."
     elif value is None or isinstance(value, str | Number):
         found = f"{value!r:.60}"
-    elif len(getattr(value, "shape", ())) == 2:
+    elif len(getattr(value, "shape", ())) == 2 or name == "Expr":  # polars' col("text")
         advice = ' Give one column, as in frame["text"].'
     return f"{found}.{advice if for_column else ''}"
 
@@ -125,6 +141,11 @@ def as_text(value: Any) -> str:
         value = value.as_py() if hasattr(value, "as_py") else value
         if isinstance(value, bytes | os.PathLike):
             raise UsageError(f"Posts must be text, not {described(value)}")
+        if isinstance(value, Shown):
+            raise UsageError(
+                f"Expected text, not results such as {described(value)} "
+                "Give the posts themselves, or `answers.labels` where labels are wanted."
+            )
         if _is_missing(value):
             return ""
     text = str(value)
@@ -136,6 +157,8 @@ def as_text(value: Any) -> str:
 
 
 def _is_missing(value: object) -> bool:
-    # An array is not hashable, and its comparison with itself is no single truth.
-    is_nan = isinstance(value, Hashable) and (type(value).__name__ == "NAType" or value != value)
+    # An array or a polars expression, compared with itself, gives no single truth.
+    is_nan = isinstance(value, Hashable) and (
+        type(value).__name__ == "NAType" or str(value != value) == "True"
+    )
     return value is None or is_nan

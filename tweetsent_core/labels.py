@@ -123,9 +123,10 @@ class LabelParser:
         hint = f"Is '{first[:40]}' meant to be {likely}? " if likely else ""
         if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "
+        origin = ", counting from 1" * (self._unit == "post")
         raise InputError(
             f"{self._prefix}The meaning of these labels is not clear: {listed} "
-            f"(the first is in {self._unit} {self._first_rows[first]}). {hint}"
+            f"(the first is in {self._unit} {self._first_rows[first]}{origin}). {hint}"
             f"The classes are {', '.join(self._labels)}. "
             f"Correct the labels, or say what each means{self._example(unclear)}"
         )

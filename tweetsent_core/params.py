@@ -156,6 +156,9 @@ def _strategy(base: type[Strategy], data: Any, path: str) -> Strategy:
 
 def _named_strategies(base: type[Strategy], data: dict[str, Any], path: str) -> dict[str, Strategy]:
     """Each key is a strategy's name unless its value gives one. `false` switches it off."""
+    if _is_strategy(cls := data.get("name")):
+        example = f'{{"{path}.{cls.__name__.lower()}": {cls.__name__}()}}'
+        raise UsageError(f"{path}: holds several, so give each under a key of its own, as in {example}.")
     built = {}
     for key, value in data.items():
         if value is not False:

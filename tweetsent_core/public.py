@@ -18,12 +18,15 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from tweetsent_core.errors import TweetsentError, UsageError, choices
-from tweetsent_core.inputs import described, is_column
+from tweetsent_core.inputs import check_paired, described, is_column
 from tweetsent_core.progress import log
 
 F = TypeVar("F", bound=Callable[..., Any])
 A_COLUMN = "a list or a Series"
 KINDS = {str: "a string", Path: "a path", int: "a whole number", bool: "True or False", NoneType: "None"}
+# Every other pandas argument has a row for each post.
+UNPAIRED = "self", "pool"
+PLAIN = frozenset({str, NoneType})
 # The arguments that stand for an option, where they are not called as it is.
 # A message names the first that the called function has, or else the last.
 ARGUMENTS = {
@@ -78,6 +81,7 @@ def public(function: F) -> F:
         return cast(F, function)
     names = inspect.signature(function).parameters
     title = function.__qualname__.removesuffix(".__init__")
+    is_method = "self" in names
     hints = cache(lambda: get_type_hints(function))
 
     def checked(name: str, value: object) -> object:
@@ -91,6 +95,8 @@ def public(function: F) -> F:
             found = described(misfit.value, for_column=A_COLUMN in expected)
             if misfit.value is not value:
                 found = f"a {type(value).__name__} that holds {found}"
+            if "a Model" in expected and hasattr(misfit.value, "model"):
+                found += " Give its `.model`."
             raise UsageError(f"{title}(): `{name}` takes {expected}, not {found}") from None
 
     @wraps(function)
@@ -99,7 +105,11 @@ def public(function: F) -> F:
         try:
             for name, value in named.items():
                 named[name] = checked(name, value)
-            return function(*map(checked, names, given), *given[len(names) :], **named)
+            given = (*map(checked, names, given), *given[len(names) :])
+            # A call on one post has nothing to pair, and must stay quick.
+            if token and not PLAIN.issuperset(map(type, (*given[is_method:], *named.values()))):
+                check_paired(dict(_columns(dict(zip(names, given, strict=False)) | named)))
+            return function(*given, **named)
         except TweetsentError as error:
             if token:
                 error.args = (reworded(str(error)),)
@@ -115,6 +125,19 @@ def public(function: F) -> F:
                 _parameters.reset(token)
 
     return cast(F, call)
+
+
+def _columns(arguments: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+    """Each argument by its name in a message, and each column of one that holds several, as `by` may."""
+    for name, value in arguments.items():
+        if isinstance(value, Mapping):
+            yield from ((f"`{name}[{key!r}]`", item) for key, item in value.items())
+        elif name == "by" and isinstance(value, list | tuple):
+            yield from (
+                (f"`by[{place}]`", item) for place, item in enumerate(value) if hasattr(item, "equals")
+            )
+        elif name not in UNPAIRED:
+            yield f"`{name}`", value
 
 
 class _Misfit(Exception):

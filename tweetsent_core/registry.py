@@ -1,12 +1,16 @@
 """Plugins by kind and name: those of installed packages, and the classes that a running program adds."""
 
+import dis
 import os
-from collections.abc import Callable, Iterable
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any, TypeVar
 
 import pluggy
@@ -22,6 +26,8 @@ PACKS_VARIABLE = "TWEETSENT_PACKS"
 DATA_KINDS = ("language", "recipe")
 # The source of a class that no package offers. It carries its name, and so keeps it in another process.
 UNPACKAGED, OWN_NAME = "this program", "_registered_as"
+# The instructions that count in a checksum of code, beside those with a name or a constant.
+OPERATIONS = "BINARY_", "COMPARE_", "CONTAINS_", "IS_", "UNARY_", "POP_JUMP_"
 
 S = TypeVar("S", bound=Strategy)
 
@@ -98,6 +104,8 @@ class Registry:
             failed = f" These plugins failed to load: {', '.join(self.failures)}." if self.failures else ""
             kinds = " and ".join(f"'{other}'" for other, same in self._entries if same == name)
             offered = f" '{name}' is offered as {kinds}." if kinds else ""
+            if kind == "language" and ("recipe", name) in self._entries:
+                offered = f" '{name}' is a recipe: give it as --model or --recipe."
             own = "" if kind in DATA_KINDS else f' A class in a notebook needs @register("{name}") above it.'
             valid = choices(name, self.names(kind))
             raise UsageError(f"There is no {kind} named '{name}'. {valid}{offered or own}{failed}")
@@ -208,10 +216,37 @@ def cache_salt(steps: Any) -> str:
     return os.urandom(4).hex() if is_unpackaged else ""
 
 
+def code_checksum(cls: type) -> dict[str, int]:
+    """Of an unpackaged class's methods, under the Python version, since another compiles them otherwise."""
+    if OWN_NAME not in vars(cls):
+        return {}
+    bases = [base for base in reversed(cls.__mro__) if base.__module__ == cls.__module__]
+    members = {name: each for base in bases for name, each in vars(base).items() if name[:2] != "__"}
+    parts = []
+    for name, member in sorted(members.items()):
+        # A property, a cached property and a static method each hold their function.
+        for function in (member, *(getattr(member, key, None) for key in ("fget", "func", "__func__"))):
+            if isinstance(function, FunctionType):
+                parts += [name, *_operations(function.__code__)]
+    return {str(sys.implementation.cache_tag): zlib.crc32(ascii(parts).encode())}
+
+
+def _operations(code: CodeType) -> Iterator[str]:
+    """Not the bytecode itself, which differs between a notebook's cell and a script."""
+    for step in dis.get_instructions(code):
+        value = step.argval
+        if isinstance(value, CodeType):
+            yield from _operations(value)
+        elif step.opname.startswith(OPERATIONS):
+            yield step.opname + ("" if "JUMP" in step.opname else str(value))
+        elif step.opcode in (*dis.hasname, *dis.hasconst):
+            yield repr(sorted(map(repr, value)) if isinstance(value, frozenset) else value)
+
+
 @cache
 def _warn_of_redefinition(kind: str, name: str, _definition: int) -> None:
     log.warning(
-        "The %s '%s' was defined again after this one was made. This one keeps its code, but a saved model "
-        "or recipe holds only the name, and will use the new code.",
+        "The %s '%s' was defined again after this one was made. This one keeps its code, but a saved recipe "
+        "will use the new code, and a saved model opens only with the old.",
         kind, name,
     )  # fmt: skip

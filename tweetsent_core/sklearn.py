@@ -16,7 +16,7 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.language import AUTO
 from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.model.features import Feature, stack
+from tweetsent_core.model.features import Feature, feature_matrix
 from tweetsent_core.params import build, build_fields, describe
 from tweetsent_core.public import public
 from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs
@@ -157,7 +157,7 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
         return batch
 
     def _matrix(self, batch: Batch) -> Matrix:
-        return stack(feature.transform(batch) for feature in self.features_.values())
+        return feature_matrix(self.features_.values(), batch)
 
 
 @dataclass(eq=False, repr=False)

@@ -68,6 +68,14 @@ class Strategy:
     def learned(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name[-1] == "_" and name[0] != "_"}
 
+    def unsaved(self) -> list[str]:
+        """The attributes that are neither parameters, nor learned, nor marked as caches."""
+        return [
+            name
+            for name in vars(self).keys() - self.__getstate__().keys()
+            if name[0] != "_" and not isinstance(getattr(type(self), name, None), cached_property)
+        ]
+
     def forget(self) -> None:
         """Drop what was learned, and every `cached_property`. Call it at the start of `fit`."""
         for name in self.learned():

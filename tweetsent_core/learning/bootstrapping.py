@@ -23,7 +23,7 @@ from tweetsent_core.annotation.folder import (
 )
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import row_hashes
-from tweetsent_core.arrays import Ints, draw
+from tweetsent_core.arrays import Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table, to_arrow
 from tweetsent_core.io.results import results_folder
@@ -86,6 +86,7 @@ class Bootstrapped(Shown):
         to_label: The posts most worth labelling.
         corpus: An Arrow table of `text`, `label`, `confidence` and `origin`. None after
             `bootstrap_files`, which streams it to disk.
+        rows: The place among the given posts of each row of the corpus, which leaves out those with no label.
         audit: A random sample of the pool, for the labelling page.
 
     Example:
@@ -99,6 +100,7 @@ class Bootstrapped(Shown):
     to_label: list[str]
     corpus: pa.Table | None = None
     audit: list[AuditPost] = field(default_factory=list)
+    rows: Ints | None = None
 
     @classmethod
     def of(cls, labelling: Labelling, answered: Collection[str] = ()) -> "Bootstrapped":
@@ -184,4 +186,6 @@ def bootstrap_texts(
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
         labelling = label_pool(recipe, parts, Path(folder), jobs)
         corpus = pa.concat_tables(table for table, _ in labelling.corpus())
-        return replace(Bootstrapped.of(labelling), corpus=corpus)
+        return replace(
+            Bootstrapped.of(labelling), corpus=corpus, rows=has_any(labelling.probabilities).nonzero()[0]
+        )

@@ -60,6 +60,22 @@ class Feature(Strategy):
             yield names[column], values[column] * weights[column]
 
 
+def feature_matrix(features: Iterable[Feature], batch: Batch) -> Matrix:
+    """The features' values side by side. One that returns something else is named."""
+    parts = []
+    for feature in features:
+        values, method = feature.transform(batch), f"{type(feature).__name__}.transform"
+        if len(shape := np.shape(values)) != 2 or shape[0] != len(batch):
+            raise PluginError(
+                f"{method} must return a row for each of {len(batch):,} posts and a column for each of "
+                f"names(), not the shape {shape}."
+            )
+        if isinstance(values, np.ndarray) and values.dtype.kind == "f" and not np.isfinite(values).all():
+            raise PluginError(f"{method} must not return NaN or infinity, even for an empty post.")
+        parts.append(values)
+    return stack(parts)
+
+
 def stack(parts: Iterable[Matrix]) -> Matrix:
     """Several features' values side by side."""
     from scipy import sparse

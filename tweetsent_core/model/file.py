@@ -23,13 +23,14 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.packs.dictionary import versions
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.progress import log
-from tweetsent_core.registry import registry
+from tweetsent_core.registry import code_checksum, registry
 from tweetsent_core.strategy import Strategy, without_folders
 from tweetsent_core.text.analyzer import Analyzer
 
 TAG = "$"
 FORMAT = "tweetsent-model"
 FORMAT_VERSION = 3
+UNDERSCORE_RULE = "A model file keeps only the learned attributes whose names end in an underscore"
 SAMPLE_BLOCKS, BLOCK_BYTES = 16, 4096
 
 
@@ -45,13 +46,19 @@ def encode(value: Any, files: dict[str, bytes]) -> Any:
         items = {key: encode(item, files) for key, item in value.items()}
         return {TAG: "dict", "items": items} if TAG in value else items
     if isinstance(value, Strategy):
+        for lost in sorted(value.unsaved()):
+            raise PluginError(
+                f"{type(value).__name__}.{lost} would be lost. {UNDERSCORE_RULE}: "
+                f"call it {lost}_, or _{lost} if it is a cache."
+            )
+        checksum = code_checksum(type(value))
         return {
             TAG: "strategy",
             "kind": value.kind,
             "name": registry().name_of(value),
             "params": encode(without_folders(value.get_params(deep=False)), files),
             "learned": encode(value.learned(), files),
-        }
+        } | ({"code": checksum} if checksum else {})
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         name, buffer = f"arrays/{len(files)}.npy", io.BytesIO()
         np.save(buffer, value, allow_pickle=False)
@@ -77,6 +84,12 @@ def decode(data: Any, read: Callable[[str], bytes]) -> Any:
             return np.load(io.BytesIO(read(data["file"])), allow_pickle=False)
         case "strategy":
             strategy = registry().restore(data["kind"], data["name"], decode(data["params"], read))
+            now = code_checksum(type(strategy))
+            if any(now.get(python, then) != then for python, then in data.get("code", {}).items()):
+                raise PluginError(
+                    f"The code of the {data['kind']} '{data['name']}' has changed since the model was "
+                    "trained. Train it again, or register the definition that trained it."
+                )
             learned = decode(data["learned"], read)
             if not all(name.endswith("_") and not name.startswith("_") for name in learned):
                 raise ValueError("a strategy's learned state has a forbidden name")
@@ -170,6 +183,8 @@ def _opened(path: Path) -> Iterator["_Members"]:
         raise
     # The file may come from anywhere, so any other failure is reported as damage.
     except Exception as error:
+        if isinstance(error, AttributeError) and isinstance(error.obj, Strategy):
+            raise PluginError(f"{path}: {error}. {UNDERSCORE_RULE}. Rename it and train again.") from error
         raise InputError(
             f"{path} is damaged or is not a tweetsent model ({type(error).__name__}: {error}). "
             "Copy it or train it again."

@@ -14,7 +14,7 @@ from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.explaining import left_out_parts, word_scores
-from tweetsent_core.model.features import Feature, LinearScorer, stack
+from tweetsent_core.model.features import Feature, LinearScorer, feature_matrix
 from tweetsent_core.model.file import ModelParts, opened_parts, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Prediction, Predictions
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
@@ -228,7 +228,7 @@ class TrainedModel(Model):
         seen = self.as_seen(batch)
         if self.classifier.reads_batch:
             return seen
-        return stack(feature.transform(seen) for feature in self.features.values())
+        return feature_matrix(self.features.values(), seen)
 
     def with_words(self, own: Tables) -> "TrainedModel":
         rules = super().with_words(own)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import UsageError
-from tweetsent_core.inputs import described, is_column
+from tweetsent_core.inputs import check_paired, described, is_column
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.folder import SHIPPED
@@ -68,7 +68,8 @@ class Prediction(Shown):
 class Predictions(Shown):
     """Hold the answers for many posts, in their order. A number or a loop gives each one's `Prediction`.
 
-    A slice, a list of places or a mask gives `Predictions`. Places count from 0, whatever the index is.
+    A slice, a list of places or a mask gives `Predictions`. Places count from 0, whatever the index is,
+    and a pandas mask must have the posts' index.
     A post with no answer has the label "" and NaN probabilities.
 
     Attributes:
@@ -128,7 +129,23 @@ class Predictions(Shown):
             raise UsageError(
                 f"Give a place, a slice or a mask, not {described(places)} See also to_pandas()."
             )
-        return self._taken(np.arange(len(self))[places].tolist())
+        return self._taken(self._rows(places))
+
+    def _rows(self, places: Any) -> list[int]:
+        rows = np.arange(len(self))
+        if not isinstance(places, slice):
+            if np.asarray(places).dtype == bool:
+                check_paired({"`Predictions`": self, "the mask": places})
+            elif (
+                self.index is not None and hasattr(places, "inferred_type") and list(self.index) != list(rows)
+            ):
+                raise UsageError("Places count from 0. To choose by the index, use to_pandas().loc[…].")
+        try:
+            return list(rows[places].tolist())
+        except IndexError:
+            raise UsageError(
+                f"Give True or False for each of the {len(self):,} posts, or places below {len(self):,}."
+            ) from None
 
     def _taken(self, rows: list[int]) -> "Predictions":
         named, index = (None if each is None else each.take(rows) for each in (self.names_target, self.index))
@@ -203,7 +220,7 @@ class Predictions(Shown):
         Example:
             >>> import pandas as pd
             >>> posts = pd.DataFrame({"text": ["I love it", "I hate it"]}, index=[7, 3])
-            >>> posts.join(tweetsent.predict(posts["text"]).to_pandas()).loc[3, "prediction"]
+            >>> tweetsent.predict(posts["text"]).to_pandas().loc[3, "prediction"]
             'negative'
         """
         return import_module("pandas").DataFrame(dict(self.columns()), index=self.index)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
+from tweetsent_core.errors import PluginError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
@@ -49,6 +50,17 @@ class Seeder(Strategy):
     def vote(self, posts: Posts) -> Floats:
         """For each post, a probability for each of `posts.label_set`. A row of zeros abstains."""
         raise NotImplementedError
+
+    def checked_vote(self, posts: Posts) -> Floats:
+        """`vote`, refused unless it is what that promises."""
+        votes, wanted = np.asarray(self.vote(posts), float), (len(posts), len(posts.label_set))
+        if votes.shape != wanted:
+            fault = f"the shape {wanted}, not {votes.shape}"
+        elif (is_wrong := ~(votes >= 0).all(axis=1) | (votes.sum(axis=1) > 1.001)).any():
+            fault = f"probabilities, or zeros to abstain, not {votes[is_wrong][0].tolist()}"
+        else:
+            return votes
+        raise PluginError(f"{type(self).__name__}.vote must return {fault}.")
 
     def members(self) -> Sequence["Seeder"]:
         """The seeders whose votes are counted and reported one by one."""

@@ -6,6 +6,7 @@ from itertools import compress, count
 from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
+from tweetsent_core.errors import PluginError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.writing import VARIANT, plain_letter
 from tweetsent_core.text.tokens import (
@@ -155,6 +156,11 @@ class Chain:
                     continue
                 if (new := rewrite(token)) is None or (respells and token[0].lower() in self._protected):
                     continue
+                if not isinstance(new, (list, tuple)) or (new and not isinstance(new[0], Token)):
+                    raise PluginError(
+                        f"The normalizer '{name}' must return None or a list of tokens, such as "
+                        f'token.becomes("new text"), not {new!r:.60}.'
+                    )
                 if steps is not None and _spellings(new) != _spellings([token]):
                     steps.append(name)
                 if len(new) == 1:

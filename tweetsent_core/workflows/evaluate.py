@@ -13,8 +13,8 @@ from tweetsent_core.annotation.label_column import (
     spellings_of,
     was_taught,
 )
-from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import as_texts, cells_of, index_of
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import as_texts, cells_of
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.labels import (
     LABELS,
@@ -53,9 +53,8 @@ def evaluate(
         >>> tweetsent.evaluate(["bags", "crew"], ["bags", "bags"])
         <Evaluation: 2 posts; accuracy 50.0%, macro-F1 66.7%>
     """
-    ours, theirs = index_of(predictions), index_of(labels)
-    if ours is not None and theirs is not None and not ours.equals(theirs) and set(ours) == set(theirs):
-        raise InputError("The predictions and the labels have one index in two orders. Sort them alike.")
+    if isinstance(labels, Predictions) and not isinstance(predictions, Predictions):
+        raise UsageError("evaluate() takes the predictions first and the true labels second. Swap them.")
     if isinstance(predictions, Predictions):
         return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set), predictions))
     said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])

@@ -78,6 +78,8 @@ def estimate_shares(
     predictor = model if isinstance(model, Predictor) else Predictor(lang, model)
     strategy, labelled = _estimator(estimator), None
     population = Population.of_lists(texts, timezone, target, {"time": times, "topic": topics} | groups)
+    if (written := set(population.posts.texts) - {""}) and written <= set(predictor.label_set):
+        raise UsageError("`texts` holds labels. Give the posts themselves.")
     if audit is not None:
         given = one_each(audit, len(population.posts), "audit")
         labelled = Audit("The audit", parse_labels(given, labels, predictor.label_set))
