@@ -37,7 +37,7 @@ from tweetsent_plugins.classifiers.multilingual_network import (
 
 ENCODER = ENCODERS / SHIPPED_ENCODER
 TAUGHT_POSTS, TAUGHT_WEIGHT, TAUGHT_BELOW = 40_000, 1.0, 0.85
-CONTRASTED_POSTS = 3_000
+CONTRASTED_POSTS, COMPOSED_GAIN = 2_400, 1.5
 POSTS_FOR_PIECES, POSTS_FOR_SCALES = 40_000, 1_200
 
 
@@ -120,6 +120,8 @@ def build_language(sources: Sources, work: Path, lang: str, taught_posts: int) -
         taught = fast.Examples(texts, np.nan_to_num(probabilities) * TAUGHT_WEIGHT)
         vectors = teaching.word_vectors(sources, lang, work / f"{lang}-words")
         turns = fast.Examples(*contrasted(fast_recipe(lang), *real, CONTRASTED_POSTS))
+        # The composed posts must hold their own against more real ones.
+        made_up = fast.Examples(made_up.texts, made_up.soft_labels * COMPOSED_GAIN)
         model = fast.fit(lang, [real, taught, turns], made_up, panel, vectors)
     model.save(pack_folder(lang) / SHIPPED_MODEL)
     offset = base_weight * np.log(model.predict(panel.texts).probabilities)

@@ -105,7 +105,7 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
     posts = Posts(batch, files.column("author"), labels, seeding.starting_model, seeding.label_set)
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
     votes = [
-        within(np.asarray(voter.vote(posts), float), seeding.classes) * has_text for voter in seeding.voters
+        within(voter.checked_vote(posts), seeding.classes) * has_text for voter in seeding.voters
     ]
     first_own = len(seeding.trusted)
     drawn = np.random.default_rng([seeding.random_seed, files.number]).random(len(batch)) < seeding.share

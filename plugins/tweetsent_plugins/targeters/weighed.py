@@ -60,6 +60,7 @@ class TargetFeatures:
         post, clause, free = both[POST], both[CLAUSE], both[NAMELESS]
         is_alone = batch.sum(around.is_other_name)[:, None] == 0
         has_name_in_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
+        has_rival_clause = batch.sum(around.is_rival & ~around.clause)[:, None] > 0
         is_silent = 1 - sides[CLAUSE].sum(axis=1, keepdims=True)
         ones, zipf = np.ones((len(batch), 1)), model.analyzer.language.dictionary.zipf
         written = (text[at[0].start : at[0].end] for text, at in posts)
@@ -80,6 +81,7 @@ class TargetFeatures:
             "nobody else is named": np.hstack([ones, post]) * is_alone,
             "no other name has a verdict": np.hstack([ones, post, logs[POST]]) * is_only_name,
             "its clause names another": np.hstack([ones, clause]) * has_name_in_clause,
+            "another clause has its own name": np.hstack([ones, clause, post]) * has_rival_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
             **{cue: np.hstack([ones, clause, post]) * strengths[:, [n]] for n, cue in enumerate(CUES)},
         }
