@@ -23,3 +23,5 @@ groups: [gay, lesbian, homosexual, bisexual, transgender, muslim, islam, jewish,
   men, disabled, deaf, blind, autistic]
 # Drafting compares many short texts, and its thresholds were set on the small encoder's vectors.
 recipe: {blend.encoder: multilingual-1, normalize.ratings: false, normalize.non_answers: false}
+# A draft's rules were derived from the encoder, so blending them back in would only add noise.
+teacher: {name: accurate, encoder: {name: multilingual, encoder: multilingual-1, base_weight: 0}}

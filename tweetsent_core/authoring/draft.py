@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from tweetsent_core.authoring.probe import PROBES
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
@@ -16,8 +17,6 @@ from tweetsent_core.text.analyzer import Analyzer
 
 # Where `pack new` puts the data, seen from the project's folder.
 INSIDE_PROJECT = "src/*/*/pack.yaml"
-# A draft's rules were derived from the encoder, so blending them back in would only add noise.
-ENCODER_ALONE = {"encoder": {"name": "multilingual", "base_weight": 0}}
 
 
 def find_pack(pack: str | Path) -> Path:
@@ -55,7 +54,7 @@ def pack_analyzer(folder: Path) -> Analyzer:
 
 def pack_model(folder: Path, posts: list[str]) -> TrainedModel:
     """What `bootstrap` would make of the posts with the encoder as its only teacher."""
-    recipe = replace(pack_recipe(folder, "default", seed=ENCODER_ALONE), lang=folder.name)
+    recipe = replace(pack_recipe(folder, "default", seed=PROBES["teacher"]), lang=folder.name)
     recipe.analyzer = _analyzer(folder, recipe)
     return bootstrap_texts(recipe, posts).model
 

@@ -104,9 +104,7 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
     batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
     posts = Posts(batch, files.column("author"), labels, seeding.starting_model, seeding.label_set)
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
-    votes = [
-        within(voter.checked_vote(posts), seeding.classes) * has_text for voter in seeding.voters
-    ]
+    votes = [within(voter.checked_vote(posts), seeding.classes) * has_text for voter in seeding.voters]
     first_own = len(seeding.trusted)
     drawn = np.random.default_rng([seeding.random_seed, files.number]).random(len(batch)) < seeding.share
     votes[first_own:] = [vote * drawn[:, None] for vote in votes[first_own:]]
