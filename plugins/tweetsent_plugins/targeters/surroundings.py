@@ -92,6 +92,10 @@ class Surroundings:
         return self._clauses_with(self.is_target)
 
     @cached_property
+    def rivals_clauses(self) -> Bools:
+        return self._clauses_with(self.is_rival) & ~self.clause
+
+    @cached_property
     def distances(self) -> tuple[Floats, Floats]:
         """How many tokens back, and ahead, the target is."""
         return self._distances(self.is_target)

@@ -29,6 +29,8 @@ WEIGHTS = RESOURCES / "common" / "targets.json"
 STAND_IN = "@name"
 # In a post that names nobody else, a complaint of this probability is taken to be about the target.
 LEAST_COMPLAINT = 0.45
+# A clause with about one mild sentiment word, on the scale of `listed_sides`.
+LEAST_VERDICT = 0.3
 OF_RIVAL = "what is said of its rival"
 LONGEST_QUOTE, LEAST_PROBABILITY = 50, 0.02
 
@@ -41,6 +43,9 @@ class TargetFeatures:
         around = Surroundings(batch)
         cues, of_rival = around.cues(installed_comparisons(model.lang))
         parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
+        # Where the target has a verdict of its own, a rival's clause is no part of it.
+        has_verdict = around.listed_sides(parts[CLAUSE]).max(axis=1) > LEAST_VERDICT
+        parts[POST] = parts[POST] & ~(around.rivals_clauses & has_verdict[batch.post])
         # Repeating a name must not strengthen the sentiment, so near words count once, divided by `mentions`.
         self.near_words = list(dict.fromkeys(around.near_words(model.as_seen(batch), ~of_rival)))
         self.mentions = batch.sum(around.is_target)
@@ -60,7 +65,6 @@ class TargetFeatures:
         post, clause, free = both[POST], both[CLAUSE], both[NAMELESS]
         is_alone = batch.sum(around.is_other_name)[:, None] == 0
         has_name_in_clause = batch.sum(around.is_other_name & around.clause)[:, None] > 0
-        has_rival_clause = batch.sum(around.is_rival & ~around.clause)[:, None] > 0
         is_silent = 1 - sides[CLAUSE].sum(axis=1, keepdims=True)
         ones, zipf = np.ones((len(batch), 1)), model.analyzer.language.dictionary.zipf
         written = (text[at[0].start : at[0].end] for text, at in posts)
@@ -76,12 +80,11 @@ class TargetFeatures:
             # Positive less negative: a rival called "worse" helps the target as much as "better" harms it.
             OF_RIVAL: both[OF_RIVAL][:, 1::2] - both[OF_RIVAL][:, ::2],
             "sentiment words, by nearness": around.listed_sides(
-                ~of_rival / np.maximum(np.minimum(*around.distances), 1) ** 0.5
+                parts[POST] / np.maximum(np.minimum(*around.distances), 1) ** 0.5
             ),
             "nobody else is named": np.hstack([ones, post]) * is_alone,
             "no other name has a verdict": np.hstack([ones, post, logs[POST]]) * is_only_name,
             "its clause names another": np.hstack([ones, clause]) * has_name_in_clause,
-            "another clause has its own name": np.hstack([ones, clause, post]) * has_rival_clause,
             "its clause says little": np.hstack([free, post * is_alone]) * is_silent,
             **{cue: np.hstack([ones, clause, post]) * strengths[:, [n]] for n, cue in enumerate(CUES)},
         }
