@@ -40,7 +40,7 @@ PARTS = (
     "the words after it",
     "what follows, up to another name",
     NAMELESS := "other clauses with no name",
-    "other clauses with another name",
+    NAMED := "other clauses with another name",
 )
 
 
@@ -90,10 +90,6 @@ class Surroundings:
     @cached_property
     def clause(self) -> Bools:
         return self._clauses_with(self.is_target)
-
-    @cached_property
-    def rivals_clauses(self) -> Bools:
-        return self._clauses_with(self.is_rival) & ~self.clause
 
     @cached_property
     def distances(self) -> tuple[Floats, Floats]:

@@ -23,7 +23,7 @@ from tweetsent.plugin import (
     softmax,
 )
 from tweetsent_plugins import RESOURCES
-from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMELESS, POST, Surroundings
+from tweetsent_plugins.targeters.surroundings import CLAUSE, CUES, NAMED, NAMELESS, POST, Surroundings
 
 WEIGHTS = RESOURCES / "common" / "targets.json"
 STAND_IN = "@name"
@@ -43,9 +43,9 @@ class TargetFeatures:
         around = Surroundings(batch)
         cues, of_rival = around.cues(installed_comparisons(model.lang))
         parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
-        # Where the target has a verdict of its own, a rival's clause is no part of it.
+        # Where the target has a verdict of its own, a clause about another name is no part of it.
         has_verdict = around.listed_sides(parts[CLAUSE]).max(axis=1) > LEAST_VERDICT
-        parts[POST] = parts[POST] & ~(around.rivals_clauses & has_verdict[batch.post])
+        parts[POST] = parts[POST] & ~(parts[NAMED] & has_verdict[batch.post])
         # Repeating a name must not strengthen the sentiment, so near words count once, divided by `mentions`.
         self.near_words = list(dict.fromkeys(around.near_words(model.as_seen(batch), ~of_rival)))
         self.mentions = batch.sum(around.is_target)
