@@ -21,6 +21,8 @@ from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
 
 RULES = "rules"
+# A post that is only a rating has no language, and so no shipped model to read it.
+WITHOUT_A_MODEL = {"extends": RULES, "normalize": {"ratings": True}}
 ModelSource = str | Path | Model | Sequence[str | Path | Model] | None
 
 
@@ -97,7 +99,7 @@ class ModelChoice:
         # Imported here, because a trained model starts sooner without it.
         from tweetsent_core.recipe import load_recipe, untrained_model
 
-        recipe = load_recipe(self._recipe or RULES, lang, self._overrides)
+        recipe = load_recipe(self._recipe or WITHOUT_A_MODEL, lang, self._overrides)
         if recipe.classify is not None:
             raise UsageError(
                 f"The recipe '{self._recipe}' must be trained first. Run bootstrap or train with it, "

@@ -10,7 +10,7 @@ stopwords: word. It carries no topic. Never a negator or a sentiment word
 protected: word. It is never respelt and never reduced to a stem
 news_accounts: handle, without @. Its posts seed the neutral class
 people: term, kind (religion, nationality, race, sex, sexuality, disability, name, capitalised or before a name). It must not move a model
-ratings: word, role (a number, star, out of, rates, if, other, or one of the grades worst, bad, good and best)
+ratings: word, role (a number, star, out of, rates, if, other, class, or one of the grades worst, bad, good and best)
 non_answers: term, optional role (filler). A post of only these says nothing, as "no comment" does
 affixes: from, to. A hyphen stands for the rest of the word; earlier rules win
 rewrites: regular expression, replacement. It proposes a standard spelling

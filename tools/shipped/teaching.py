@@ -12,7 +12,7 @@ from tools.shipped.sources import Sources, fast_recipe, key_of
 from tweetsent_core.arrays import Floats
 from tweetsent_core.text.tokens import Kind
 from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import SHIPPED_ENCODER, network
+from tweetsent_plugins.classifiers.multilingual_network import SMALL_ENCODER, network
 
 POSTS_PER_CHECKPOINT = 5_000
 # A long post costs the encoder much and tells a linear model little about any one word.
@@ -45,7 +45,7 @@ def encoded_posts(lang: str, texts: list[str], stem: Path) -> Floats:
 
 
 def word_vectors(sources: Sources, lang: str, stem: Path) -> dict[str, Floats]:
-    """For the pools' commonest dictionary words."""
+    """For the pools' commonest dictionary words, from the small encoder, which reads a lone word better."""
     analyzer = fast_recipe(lang).analyzer
     batch = analyzer(drawn_posts(sources, lang, WORDS_FROM_POSTS, set()))
     uses: Counter[str] = Counter()
@@ -53,7 +53,7 @@ def word_vectors(sources: Sources, lang: str, stem: Path) -> dict[str, Floats]:
         if count and word.kind == Kind.WORD and analyzer.language.dictionary.any_zipf(word.text):
             uses[word.text] += count
     words = sorted(uses, key=lambda word: (-uses[word], word))[:MOST_WORDS]
-    return dict(zip(words, reduced(_resumed(network(SHIPPED_ENCODER).vectors, words, stem)), strict=True))
+    return dict(zip(words, reduced(_resumed(network(SMALL_ENCODER).vectors, words, stem)), strict=True))
 
 
 def _resumed(encode: Callable[[list[str]], Floats], texts: list[str], stem: Path) -> Floats:

@@ -17,7 +17,7 @@ NEGATES = "negates"
 COMPARISON_ROLES = ("rival", "dropped", "chosen")
 # The words that a rating is read as, from the lowest to the highest.
 RATING_GRADES = ("worst", "bad", "good", "best")
-RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", *RATING_GRADES)
+RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", "class", *RATING_GRADES)
 NON_ANSWER_ROLES = ("non-answer", "filler")
 
 

@@ -37,7 +37,7 @@ SCALES, MOST_STARS = (5, 10, 100), 5
 # The largest share of the scale that each grade has. What lies between `bad` and `good` is left as written.
 GRADES = ((0.2, "worst"), (0.45, "bad"), (0.69, None), (0.85, "good"), (float("inf"), "best"))
 # A letter for each token, so that patterns can say what a rating and its surroundings look like.
-ROLE_LETTERS = {"star": "s", "out of": "o", "rates": "r", "if": "i", "other": "x"}
+ROLE_LETTERS = {"star": "s", "out of": "o", "rates": "r", "if": "i", "other": "x", "class": "c"}
 MARK_LETTERS = {"/": "o", "-": "-", ":": ":", "(": "(", ")": ")", ",": ","}
 SHAPES = re.compile(
     r"(?P<fraction>f)s?|(?P<spelt>no{1,2}n)s?|(?P<row>[*]*h+|[*]{2,})|(?P<stars>n-?[s*](?!n)|(?<!n)sn(?!s)|n-?[s*])"
@@ -180,6 +180,7 @@ class _RatingFinder:
         self._lexicon = language.lexicon
         grades = {grade for _, grade in GRADES}
         self.grade_words = {role: word for word, role in self._roles.items() if role in grades}
+        self._knows_dates = "other" in self._roles.values()
         self._letters = PerWord.each(lambda word: ord(self._letter(word)), np.uint8)
 
     def replace(self, batch: Batch) -> Batch:
@@ -206,7 +207,7 @@ class _RatingFinder:
         """What the pack or the user says of a term comes first."""
         entries = batch.entries
         is_scored = self._lexicon.bears_sentiment[entries[start]] and not batch.is_symbol[start]
-        return bool(is_scored or IN_PHRASE in (entries[start], entries[end]))
+        return bool(is_scored or IN_PHRASE in (entries[start], entries[start + 1], entries[end]))
 
     def _letter(self, word: Word) -> str:
         text, kind = word.text, word.kind
@@ -222,6 +223,9 @@ class _RatingFinder:
 
     def _ratings(self, shape: str, batch: Batch, post: int) -> Iterator[tuple[int, int, float]]:
         """The start and end of each rating, and its share of the scale."""
+        # With no word that shows a date, only a rating that stands alone is sure to be one.
+        if not self._knows_dates and shape.count("w") > 1:
+            return
         matches = list(SHAPES.finditer(shape))
         words = batch.words(post) if matches else []
         for match in matches:
@@ -257,7 +261,7 @@ def _share_of_row(row: str) -> float | None:
 
 
 def _share_of_stars(stars: float, before: str, after: str, is_announced: bool) -> float | None:
-    is_class = "x" in before[-3:] + after[:2] and "r" not in before
+    is_class = not {"c", "x"}.isdisjoint(before[-3:] + after[:2]) and "r" not in before
     opens, closes = not before.rpartition(",")[2].strip("p-:("), not after.partition(",")[0].strip("p)")
     # Few hotels have under two stars, and many a complaint is about one with four or five.
     is_verdict = is_announced or (opens and closes) or (stars < 2 and closes)
@@ -271,7 +275,7 @@ def _share_of_scale(
     is_keen = scale == 10 and mark in (11, 100) and not is_spelt
     if scale not in SCALES or (mark > scale and not is_keen):
         return None
-    if before.rstrip("(,")[-1:] == "x" or after[:1] == "x" or after[:2] == "ox":
+    if before.rstrip("(,:")[-1:] == "x" or after[:1] == "x" or after[:2] == "ox":
         return None
     is_no_date = mark == 0 or not mark.is_integer() or mark == 100
     is_numbering = after[:1] == ":" or (before[-1:] == "(" and after[:1] == ")")

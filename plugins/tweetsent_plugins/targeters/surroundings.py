@@ -139,16 +139,18 @@ class Surroundings:
             found[post] += f" {batch.texts[post][start:end]}"
         return [text.strip() for text in found]
 
-    def cues(self, comparisons: Mapping[str, Sequence[str]]) -> tuple[Bools, Bools]:
+    def cues(self, comparisons: Mapping[str, Sequence[str]], exclusive: bool = False) -> tuple[Bools, Bools]:
         """Whom the comparisons and switches point at, in a column for each of `CUES`.
 
         Also the tokens that are said of the other side, as "worse" is in "worse than «".
+        If `exclusive`, no rival's term counts that ends where another does, as in "nothing better than".
         """
         batch = self.batch
         found = np.zeros((len(batch), len(COMPARISON_ROLES), 3), bool)
         of_rival = np.zeros(len(batch.ids), bool)
         posts = [f" {post} " for post in batch.joined()]
-        for number, role in enumerate(COMPARISON_ROLES):
+        taken = set[tuple[int, int]]()
+        for number, role in reversed(list(enumerate(COMPARISON_ROLES))):
             if not (terms := sorted(comparisons.get(role, ()), key=len, reverse=True)):
                 continue
             gap = f" (?:{A_WORD}){{1,6}}?"
@@ -157,6 +159,9 @@ class Surroundings:
             for row, post in enumerate(posts):
                 at, counted = batch.starts[row], 0
                 for match in cue.finditer(post):
+                    if exclusive and role == RIVAL and (row, match.end()) in taken:
+                        continue
+                    taken.add((row, match.end()))
                     follows = OPENS in re.split("[,.;:!?]", post[max(match.end() - 100, 0) : match.end()])[-1]
                     found[row, number, 0 if match[1] else 1 if follows else 2] = True
                     if match[1] and role == RIVAL:

@@ -41,7 +41,7 @@ class TargetFeatures:
     def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
         batch = model.analyzer([post.marked(hide_names=True) for post in posts])
         around = Surroundings(batch)
-        cues, of_rival = around.cues(installed_comparisons(model.lang))
+        cues, of_rival = around.cues(installed_comparisons(model.lang), exclusive=True)
         parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
         # Where the target has a verdict of its own, a clause about another name is no part of it.
         has_verdict = around.listed_sides(parts[CLAUSE]).max(axis=1) > LEAST_VERDICT
