@@ -47,7 +47,7 @@ def test_an_answer_depends_on_nothing_but_its_post(accurate, english):
 
 
 def test_explain_gives_each_words_part():
-    found = Predictor("en", "accurate", overrides=["blend.sure_above=1"]).explain(
+    found = Predictor("en", "accurate", overrides=["blend.sure_above=1", "blend.few_words=0"]).explain(
         "the crew were wonderful today"
     )
     encoder, fast = found.linear
@@ -182,3 +182,9 @@ def test_bootstrap_needs_no_pack():
     model = bootstrap(posts).model
     assert model.lang == "xx"
     assert model.predict([f"{word} o restaurante" for word in felt]).labels == list(felt.values())
+
+
+def test_a_plain_post_of_a_few_words_keeps_its_side(accurate):
+    posts = ["Muy Lento", "Muy Mala Calidad", "muy malo", "awful", "Sangat Buruk"]
+    assert accurate.predict(posts).labels == ["negative"] * len(posts)
+    assert accurate.predict(["Kelmo.com is awful"], "Kelmo.com").labels == ["negative"]

@@ -149,3 +149,8 @@ def test_a_complaint_that_names_one_company_is_about_it():
 def test_repeating_a_name_adds_no_feeling():
     posts = [f"the meeting on Monday is with {'Kelmo ' * times}" for times in (1, 3, 20)]
     assert ts.Predictor("en").predict(posts, "Kelmo").labels == ["neutral"] * 3
+
+
+def test_a_superlative_is_no_comparison():
+    posts = ["no hay nada mejor que Kelmo", "es lo peor que Kelmo ha hecho"]
+    assert ts.Predictor("es").predict(posts, "Kelmo").labels == ["positive", "negative"]

@@ -1,7 +1,7 @@
 """A model whose answers are blended with those of a pretrained classifier, as `accurate`'s are."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from tweetsent_core.model.explaining import left_out_parts
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions
 from tweetsent_core.packs.tables import Tables
-from tweetsent_core.strategy import Share, Weight
+from tweetsent_core.strategy import Range, Share, Weight
 from tweetsent_core.text.batch import Batch
+from tweetsent_core.text.tokens import Kind
 
 # A linear model can be sure and wrong about a post with more tokens than this, such as a review that turns.
 LONGEST_SKIPPED = 45
@@ -30,6 +31,8 @@ class PretrainedClassifier(Classifier):
     base_weight: Weight = 0.5
     # A short post is left to a trained model that gives one label more than this probability.
     sure_above: Share = 1.0
+    # So is a post of up to this many words, if that model and the lexicon give it the same side.
+    few_words: Annotated[int, Range(0)] = 0
 
     reads_batch: ClassVar[bool] = True
     uses_all_cores: ClassVar[bool] = True
@@ -69,14 +72,25 @@ class BlendedModel(Model):
             self.base, TrainedModel
         )
         doubtful: Bools = ~is_sure | (batch.ends - batch.starts > LONGEST_SKIPPED)
-        return doubtful
+        return doubtful & ~self.is_plain(batch, base_probabilities)
+
+    def is_plain(self, batch: Batch, base_probabilities: Floats) -> Bools:
+        """The posts of a few words, such as "very slow", on which the lexicon and a trained base agree."""
+        if not (self.encoder.few_words and isinstance(self.base, TrainedModel)):
+            return np.zeros(len(batch), bool)
+        side = base_probabilities.argmax(axis=1) - 1
+        plain: Bools = (batch.sum(batch.kinds == Kind.WORD) <= self.encoder.few_words) & (
+            side * batch.scored.totals > 0
+        )
+        return plain
 
     def read(self, batch: Batch) -> tuple[Floats, Floats]:
         """Each post's embedding, and its blended score for each label."""
         vectors = self.encoder.vectors(self.as_seen(batch))
         with np.errstate(divide="ignore"):
             base = np.log(self.base.probabilities(batch)).clip(min=-30)
-        return vectors, self.encoder.pretrained_scores(vectors, self.lang) + self.encoder.base_weight * base
+        blended = self.encoder.pretrained_scores(vectors, self.lang) + self.encoder.base_weight * base
+        return vectors, np.where(self.is_plain(batch, base)[:, None], base, blended)
 
     def with_words(self, own: Tables) -> "BlendedModel":
         return BlendedModel(self.base.with_words(own), self.encoder)

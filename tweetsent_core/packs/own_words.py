@@ -146,10 +146,12 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     }
     meaningful = {term for name in ("lexicon", *ROLES) for term in added[name]}
     kept = meaningful | added["protected"].keys()
-    replaced = dict.fromkeys(("lexicon", "stopwords", "people", "non_answers", *ROLES), meaningful)
+    replaced = dict.fromkeys(("lexicon", "stopwords", "people", *ROLES), meaningful)
     replaced |= {"slang": kept, "protected": set(added["slang"])}
     added["protected"] |= dict.fromkeys(term for term in kept if " " not in term)
-    added["non_answers"] = {}
+    # A scored non-answer's words go too, or they would add up to it again.
+    scored = meaningful & tables.non_answers.keys()
+    added["non_answers"], replaced["non_answers"] = {}, scored.union(*map(str.split, scored))
     changes = {
         name: {term: v for term, v in getattr(tables, name).items() if term not in replaced.get(name, ())}
         | new

@@ -1,8 +1,8 @@
 """The shipped encoders as a classifier and as a feature. They need neither PyTorch nor a network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tweetsent.plugin import (
     Kind,
     Positive,
     PretrainedClassifier,
+    Range,
     Share,
     UsageError,
     softmax,
@@ -59,6 +60,10 @@ class Multilingual(PretrainedClassifier):
     # A new head is fitted as `maxent` is.
     c: Positive = 0.1
     balance: Share = 1.0
+    # `multilingual-2` saw few such posts, and misreads them more often than a linear model does.
+    few_words: Annotated[int, Range(0)] = 5
+
+    former_defaults: ClassVar[Mapping[str, Any]] = {"few_words": 0}
 
     def vectors(self, batch: Batch) -> Floats:
         texts, encode = sentences(batch), network(self.encoder).vectors

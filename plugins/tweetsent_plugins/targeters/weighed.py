@@ -107,10 +107,12 @@ class Weighed(Targeter):
     def _blended_scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         if not isinstance(model, BlendedModel):
             return self.scores(model, posts)
-        return (
-            _encoder_scores(model, posts)
-            + self.scores(model.base, posts) * model.encoder.target_base_weight()
-        )
+        scores, is_asked = self.scores(model.base, posts), _needs_encoder(model, posts)
+        if asked := list(compress(posts, is_asked)):
+            scores[is_asked] = (
+                _encoder_scores(model, asked) + scores[is_asked] * model.encoder.target_base_weight()
+            )
+        return scores
 
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
         features, (weights, words) = TargetFeatures(model, posts), _weights(model)
@@ -145,7 +147,7 @@ class Weighed(Targeter):
                 ("the whole post, a complaint that names nobody else", np.log(features.whole[0].clip(1e-30)))
             ]
         total = np.sum([values for _, values in parts], axis=0)
-        if isinstance(model, BlendedModel):
+        if isinstance(model, BlendedModel) and _needs_encoder(model, [post])[0]:
             alone, weight = _encoder_scores(model, [post])[0], model.encoder.target_base_weight()
             parts = [("the encoder", alone), *((name, values * weight) for name, values in parts)]
             total = alone + total * weight
@@ -171,6 +173,11 @@ def _probabilities(model: Model, texts: list[str]) -> Floats:
     return model.probabilities(
         model.analyzer([text.replace(OPENS, STAND_IN, 1).replace(OPENS, "") for text in texts])
     )
+
+
+def _needs_encoder(model: BlendedModel, posts: Sequence[NamingPost]) -> Bools:
+    batch = model.analyzer([post.text for post in posts])
+    return ~model.is_plain(batch, model.base.probabilities(batch))
 
 
 def _encoder_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:

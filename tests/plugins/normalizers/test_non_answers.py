@@ -30,5 +30,8 @@ def test_only_a_post_that_says_nothing_else_counts(typed, says_nothing):
 
 
 def test_a_users_own_score_for_one_wins(tmp_path):
-    (tmp_path / "words.csv").write_text("nope,-3\n", encoding="utf-8")
-    assert Predictor("en", word_files=[tmp_path / "words.csv"]).predict(["nope"]).labels == ["negative"]
+    (tmp_path / "words.csv").write_text("nope,-3\nno comment,-3\n", encoding="utf-8")
+    assert (
+        Predictor("en", word_files=[tmp_path / "words.csv"]).predict(["nope", "no comment"]).labels
+        == ["negative"] * 2
+    )

@@ -16,6 +16,7 @@ def analyzers():
     ("lang", "typed", "read"),
     [
         ("en", "the pie was 1/10", "the pie was terrible"),
+        ("en", "the hotel was 9/10", "the hotel was excellent"),
         ("en", "decor 8.5/10", "decor good"),
         ("en", "tea 2/5, cake 5/5", "tea bad , cake excellent"),
         ("en", "I rate it 4 out of 5 stars", "i rate it good"),
@@ -39,6 +40,7 @@ def test_a_rating_is_read_as_its_grade(analyzers, lang, typed, read):
         ("en", "we stayed at a 4 star hotel by the station"),
         ("en", "fix the login and I will give 4 stars"),
         ("en", "open 24/7, and 1 of 5 tills is staffed"),
+        ("en", "delivery date: 10/10"),
         ("en", "a middling 6/10"),
         ("en", "new post ⭐ link below"),
         ("es", "abrimos el viernes 9/10 a las ocho"),
@@ -71,3 +73,12 @@ def test_the_shipped_models_follow_a_bare_rating(lang, model):
 def test_a_users_own_score_for_a_rating_wins(tmp_path):
     (tmp_path / "words.csv").write_text("7/10,-3\n", encoding="utf-8")
     assert Predictor("en", word_files=[tmp_path / "words.csv"]).predict(["7/10"]).labels == ["negative"]
+
+
+def test_a_bare_rating_needs_no_language():
+    assert Predictor().predict(["1/10", "10/10", "★☆☆☆☆", "12:30"]).labels == [
+        "negative",
+        "positive",
+        "negative",
+        "neutral",
+    ]
