@@ -247,7 +247,7 @@ class _RatingFinder:
                 share = _share_of_scale(
                     numbers[0], numbers[1], bool(match["spelt"]), before, after, bool(is_sure)
                 )
-            is_promise = "i" in before + after * bool(match["stars"])
+            is_promise = "i" in before + after if match["stars"] else "i" in before and "r" in before
             # A rating after a negator is left as written, and so is a promise: "five stars if you fix it".
             if share is not None and "!" not in before and not (is_promise and share > 0.5):
                 yield start, end, share
