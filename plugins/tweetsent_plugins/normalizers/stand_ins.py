@@ -108,6 +108,8 @@ class People(PostNormalizer):
             at = titled[is_inside & (condition[titled] == INSIDE_A_SENTENCE)]
             if self.doubts_capitals and len(at):
                 found[at[are_words(batch, at, found)]] = False
+            if self.doubts_capitals:
+                _drop_headline_capitals(batch)
             if runs := phrases.find(batch.per_token(numbers)):
                 found[ranges(runs.starts, runs.ends - runs.starts)] = True
             if not len(at := found.nonzero()[0]):
@@ -119,6 +121,15 @@ class People(PostNormalizer):
             return batch.replacing(starts, ends, batch.vocabulary.number(*PERSON), UNLISTED)
 
         return hide
+
+
+def _drop_headline_capitals(batch: Batch) -> None:
+    """Where no word is in lower case, a sentiment word's capital must not weaken it as a name's would."""
+    titled = (batch.flags == Flag.TITLE).nonzero()[0]
+    felt = titled[batch.language.lexicon.bears_sentiment[batch.entries[titled]]]
+    if len(felt := felt[batch.kinds[felt - 1] == Kind.WORD]):
+        has_lower = np.logical_or.reduceat((batch.kinds == Kind.WORD) & (batch.flags == 0), batch.starts)
+        batch.flags[felt[~has_lower[batch.post_at(felt)]]] = 0
 
 
 @dataclass

@@ -81,3 +81,8 @@ def test_no_name_or_group_moves_a_shipped_model(predictors, terms, data, lang):
 def test_a_users_own_score_for_a_name_wins(tmp_path):
     (tmp_path / "words.csv").write_text("obama,3\n", encoding="utf-8")
     assert Predictor("en", word_files=[tmp_path / "words.csv"]).predict(["so obama"]).labels == ["positive"]
+
+
+def test_a_headline_has_the_feeling_of_its_lower_case_form():
+    headline, plain = Predictor("es").predict(["Muy Malo", "muy malo"]).probabilities
+    np.testing.assert_allclose(headline, plain)
