@@ -11,6 +11,8 @@ from tweetsent_core.io.repair import repaired_text
 # A longer Series is taken for a column, whatever its index holds.
 MOST_COLUMNS = 500
 
+LONGEST_COLUMN_NAME = 30
+
 
 def post_text(post: object, text_column: str | None = None) -> str:
     """The text to score: repaired, and whole if the post is a record, such as a tweet's JSON object."""
@@ -63,4 +65,6 @@ def _is_row(posts: Any) -> bool:
     if isinstance(name, str) and text_candidates([name], spellings):
         return False
     is_mixed = len({isinstance(cell, str) for cell in posts if as_text(cell)}) > 1
-    return bool(text_candidates(list(names), spellings)) or (is_mixed and not isinstance(name, str | None))
+    # An index of sentences may hold a word such as "text" by chance.
+    short = [name for name in names if len(name) <= LONGEST_COLUMN_NAME]
+    return bool(text_candidates(short, spellings)) or (is_mixed and not isinstance(name, str | None))
