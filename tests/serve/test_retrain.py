@@ -59,3 +59,14 @@ def test_before_and_after_outlast_a_restart_but_not_another_model(open_page, ser
     assert page.locator("#outcome").text_content() == figures
     run_bootstrap(server.folder.parent, overrides=["classify.c=0.1"])
     assert server.send("/page/retrain")[1] == {"status": "idle"}
+
+
+def test_a_late_reply_does_not_hide_a_running_job(open_page):
+    page, held = open_page("label"), []
+    page.route("**/page/retrain", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/page/retrain"):
+        page.get_by_role("link", name="Retrain").click()
+    page.get_by_role("button", name="Retrain now").press("Enter")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    held[0].fulfill(json={"status": "idle"})
+    expect(page.locator("#stage")).to_contain_text("Done")

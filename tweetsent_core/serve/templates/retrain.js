@@ -1,10 +1,17 @@
 import { $, call, element, percent, reporting, signed, table } from "./shared.js";
 
 const POLL_MS = 500;
-let polling;
+let polling, latest;
 
-export const showRetrain = async () => render(await call("page/retrain"));
-$("start").onclick = reporting(async () => render(await call("page/retrain", {})));
+export const showRetrain = () => show(call("page/retrain"));
+$("start").onclick = reporting(() => show(call("page/retrain", {})));
+
+// A late reply to an earlier request would call a running job idle, and stop the polling.
+async function show(request) {
+  latest = request;
+  const state = await request;
+  if (latest === request) render(state);
+}
 
 function render({ status, stage, done, total, result, error }) {
   const isRunning = status === "running";
