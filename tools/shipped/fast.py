@@ -24,7 +24,7 @@ WEIGHTS = {
     "es": {"labels/es-without-emoji": 1.0},
     "id": {"labels/id-without-emoji": 1.0, "id/smsa-train": 1.0, "id/prdect-train": 0.3},
 }
-OWN_WEIGHTS = {"": 1.0, "-unsure": 1.0, "-close": 1.0, "-written": 2.0, "-customers": 3.0}
+OWN_WEIGHTS = {"": 1.0, "-unsure": 1.0, "-close": 1.0, "-parts": 1.5, "-written": 2.0, "-customers": 3.0}
 REVIEW_WEIGHT, NON_ANSWER_WEIGHT = 2.0, 10.0
 COMPOSED_POSTS, COMPOSED_WEIGHT = 16_000, 0.5
 # So many of the posts give half of their weight to a copy with typing slips.

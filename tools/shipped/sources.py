@@ -21,6 +21,7 @@ QUICK_ENGLISH = {f"normalize.{step}": False for step in ("vowels", "rewrites", "
 }
 # Three stars say nothing sure about the text.
 BY_STARS = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
+STRONG_SCORE, STRONG_TERMS = 2.0, 400
 HANDLE, ANONYMOUS = re.compile(r"(?<!\w)@\w+"), ("@user", "@usuario")
 # Their labels may not be learned from, but their texts may.
 UNLABELLED_SETS = {"id": ("id/idsa-train.csv", "id/indolem-train.csv")}
@@ -56,7 +57,8 @@ class Sources:
         """A public set such as `en/dynasent1-train`, or one of ours such as `labels/es-written`.
 
         `reviews/es` is labelled by its writers' stars. `addressed/es` has the customers' messages that name
-        one account, each with its own label as the label toward that account.
+        one account, each with its own label as the label toward that account. `lexicon/es` has the
+        commonest terms to which the pack gives a strong score.
         """
         place, stem = name.split("/")
         lang = place if place in LANGUAGES else stem[:2]
@@ -65,6 +67,8 @@ class Sources:
         elif place == "reviews":
             table = _table(self.folder / lang / "pool-reviews.csv.gz")
             found = [Example(lang, r["text"], BY_STARS[r["stars"]]) for r in table if r["stars"] in BY_STARS]
+        elif place == "lexicon":
+            found = _strong_terms(lang)
         elif place == "addressed":
             found = [
                 example._replace(target=handles[0])
@@ -101,11 +105,21 @@ class Sources:
             raise SystemExit(f"The pools in {self.folder} lack {len(missing)} of the posts in {stem}.tsv.")
         if stem.endswith("-targets"):
             return [Example(lang, texts[k], label, texts[k][int(a) : int(b)]) for k, label, a, b in cells]
+        if stem.endswith("-parts"):
+            return [Example(lang, texts[key][int(a) : int(b)], label) for key, label, a, b in cells]
         without_emoji = stem.endswith("-without-emoji")
         return [
             Example(lang, EMOJI.sub(" ", texts[key]) if without_emoji else texts[key], label)
             for key, label in cells
         ]
+
+
+def _strong_terms(lang: str) -> list[Example]:
+    language = fast_recipe(lang).analyzer.language
+    scores = dict(zip(language.lexicon.terms, language.lexicon.score.tolist(), strict=True))
+    terms = [term for term, score in scores.items() if abs(score) >= STRONG_SCORE and term.isalpha()]
+    commonest = sorted(terms, key=lambda term: (-language.dictionary.zipf(term), term))[:STRONG_TERMS]
+    return [Example(lang, term, "positive" if scores[term] > 0 else "negative") for term in commonest]
 
 
 def _table(file: Path) -> list[dict[str, str]]:
