@@ -11,12 +11,7 @@ from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, read_model
-from tweetsent_core.packs.folder import (
-    SHIPPED,
-    SHIPPED_MODEL,
-    pack_folder,
-    shipped_file,
-)
+from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
 
@@ -37,7 +32,7 @@ def load_model(path: str | Path) -> TrainedModel:
         >>> tweetsent.load_model("my.tweetsent").predict("so good").label
         'positive'
     """
-    return read_model(Path(path, SHIPPED_MODEL) if os.path.isdir(path) else Path(path))  # noqa: PTH112
+    return read_model(_file_at(path))
 
 
 def shipped_model(lang: str) -> TrainedModel:
@@ -137,12 +132,15 @@ def _sort_models(source: ModelSource, lang: str) -> tuple[dict[str, Model], str 
 
 def model_file(model: str | Path) -> Path | None:
     """The file that `model` names, unless it stands for the shipped models or a recipe."""
-    path, names = Path(model), [SHIPPED, *registry().names("recipe")]
-    if model in names or path.suffix.lower() in (".yaml", ".yml"):
+    names = [SHIPPED, *registry().names("recipe")]
+    if model in names or Path(model).suffix.lower() in (".yaml", ".yml"):
         return None
-    if os.path.isdir(path):  # noqa: PTH112 (it never raises)
-        path /= SHIPPED_MODEL
-    if not os.path.exists(path):  # noqa: PTH110
+    if not os.path.exists(path := _file_at(model)):  # noqa: PTH110 (it never raises)
         hint = "" if path.suffix else f" {choices(str(model), names)}"
         raise InputError(f"There is no model file {path}.{hint}")
     return path
+
+
+def _file_at(path: str | Path) -> Path:
+    """A results folder stands for the model in it."""
+    return Path(path, SHIPPED_MODEL) if os.path.isdir(path) else Path(path)  # noqa: PTH112 (it never raises)

@@ -74,7 +74,7 @@ def describe(value: Any, name_of: Callable[[Strategy], object] | None = None) ->
 def with_instances_described(data: Any) -> Any:
     """Recipe data in which each strategy object is a mapping, so that it merges and is checked as one.
 
-    Its `name` is its class, since the name may belong to a later definition by now.
+    Its `name` key holds its class: a notebook may have given the registered name to a newer class since.
     """
 
     def plain(value: Any) -> Any:

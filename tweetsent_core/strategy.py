@@ -88,7 +88,7 @@ class Strategy:
 
     def unfitted(self) -> Self:
         """A copy with the same parameters and nothing learned."""
-        return type(self)(**{name: _unfitted(value) for name, value in self.get_params(deep=False).items()})
+        return type(self)(**with_leaves(self.get_params(deep=False), _unfitted))
 
     def _drop_caches(self) -> None:
         for name in list(vars(self)):
@@ -129,6 +129,4 @@ def with_leaves(data: Any, change: Callable[[Any], Any]) -> Any:
 
 
 def _unfitted(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_unfitted(item) for item in value]
     return value.unfitted() if isinstance(value, Strategy) else value

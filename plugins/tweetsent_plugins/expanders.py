@@ -21,11 +21,7 @@ from tweetsent.plugin import (
     softmax,
     stage,
 )
-from tweetsent_plugins.classifiers.linear import (
-    log_priors,
-    log_word_probabilities,
-    word_ratios,
-)
+from tweetsent_plugins.classifiers.linear import log_priors, log_word_probabilities, word_ratios
 from tweetsent_plugins.classifiers.multilingual import Embeddings, small_encoder
 from tweetsent_plugins.features.tokens import JoinedNegation, Words
 
@@ -160,8 +156,8 @@ def _expected_counts(shard: Shard, em: CloseCalls) -> tuple[Floats, Floats, floa
     return *_tally(shard, weighted), certainty, shard.weights.sum()
 
 
-def _counts(shard: Shard, words: Floats | None, priors: Floats | None) -> tuple[Floats, Floats, float, float]:
-    """One E-step: expected word and post counts, the log-likelihood, and the complete log-likelihood."""
+def _e_step(shard: Shard, words: Floats | None, priors: Floats | None) -> tuple[Floats, Floats, float, float]:
+    """Expected word and post counts, the log-likelihood, and the complete log-likelihood."""
     probabilities = shard.seeds[:, POLAR].astype(float)
     likelihood = complete = 0.0
     if words is not None and priors is not None:
@@ -194,11 +190,11 @@ class PublishedEm(Expander):
 
     def fit(self, pool: ShardedPool) -> Self:
         self.objective_, self.stopped_ = [], f"it reached the limit of {self.rounds} rounds"
-        self._maximise(*pool.sum(_counts, None, None)[:2])
+        self._maximise(*pool.sum(_e_step, None, None)[:2])
         previous = 0.0
         with stage("EM rounds") as advance:
             for _ in range(self.rounds):
-                words, posts, likelihood, complete = pool.sum(_counts, self.words_, self.priors_)
+                words, posts, likelihood, complete = pool.sum(_e_step, self.words_, self.priors_)
                 # Add-one smoothing is a prior. EM can only raise the likelihood times that prior.
                 self.objective_.append(float(likelihood + self.words_.sum() + self.priors_.sum()))
                 self._maximise(words, posts)

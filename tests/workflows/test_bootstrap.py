@@ -1,5 +1,6 @@
 import csv
 import multiprocessing
+from itertools import zip_longest
 
 import numpy as np
 import pytest
@@ -225,3 +226,20 @@ def test_a_recipe_of_word_lists_is_refused_for_a_language_that_has_none():
     posts = [f"Huduma mbaya sana, sitarudi tena kwenye duka hili {n}" for n in range(40)]
     with pytest.raises(UsageError, match=r"there are none for 'xx'.*The default recipe"):
         bootstrap(posts, recipe="lexicon-em")
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        {"trust": {"labels": False, "combine": {"seeders": ["labels", "accounts"]}}},
+        {"seed": {"name": "combine", "seeders": [{"name": "combine", "seeders": ["model"]}, "rules"]}},
+    ],
+    ids=["labels", "model"],
+)
+def test_a_seeder_inside_another_gets_the_users_labels(english, tmp_path, overrides):
+    with (tmp_path / "pool.csv").open("w", newline="", encoding="utf-8") as file:
+        rows = zip_longest(english.texts, english.labels[:60])
+        csv.writer(file).writerows([("text", "label"), *rows])
+    result = bootstrap_files([tmp_path / "pool.csv"], tmp_path, "en", "lexicon-em", overrides=overrides)
+    (combined,) = [seeder for seeder in result.summary.seeders if seeder.name == "combine"]
+    assert sum(combined.votes.values()) >= 60

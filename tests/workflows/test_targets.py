@@ -154,3 +154,12 @@ def test_repeating_a_name_adds_no_feeling():
 def test_a_superlative_is_no_comparison():
     posts = ["no hay nada mejor que Kelmo", "es lo peor que Kelmo ha hecho"]
     assert ts.Predictor("es").predict(posts, "Kelmo").labels == ["positive", "negative"]
+
+
+def test_an_explanation_scores_only_the_classes_that_the_model_has(english):
+    model = ts.train(english.texts, english.labels, "en", overrides=["classes=[negative, positive]"])
+    why = ts.explain(MIXED, model=model, target="Norvale")
+    (table,) = why.linear
+    total = np.sum([values for _, values in table.parts], axis=0)
+    assert table.classes == ["negative", "positive"]
+    assert softmax(total[None])[0] == pytest.approx([why.probabilities[name] for name in table.classes])

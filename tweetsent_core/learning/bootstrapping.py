@@ -25,13 +25,13 @@ from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import row_hashes
 from tweetsent_core.arrays import Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.arrays import text_table, to_arrow
+from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.pipeline import Labelling, label_pool
-from tweetsent_core.learning.pool import PoolPart
 from tweetsent_core.learning.report import Summary, render_report, summarise
+from tweetsent_core.learning.shards import PoolPart
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.public import public
@@ -41,26 +41,26 @@ from tweetsent_core.views import MOST_ROWS, Passage, Shown, Table, counted, list
 
 HOW_MANY, MOST_AUDITED = 200, 300
 MOST_CONSIDERED = 20_000
-# A small pool keeps the rest for teaching.
+# An audit's labels are never learned from, so a small pool must keep most of its posts for teaching.
 LARGEST_AUDITED_SHARE = 1 / 3
 POSTS_PER_SHARD = 20_000
 
 
 def audit_posts(labelling: Labelling) -> list[AuditPost]:
+    """A random sample of the pool, marked where a post is a copy of one whose label taught the model."""
     pool, sample = labelling.pool, labelling.sample
     size = min(MOST_AUDITED, int((~pool.empty).sum() * LARGEST_AUDITED_SHARE))
     rows, found = audit.draw(~pool.empty, size, labelling.recipe.random_seed), dict[int, str]()
     for shard in pool.shards:
         own = rows[(rows >= shard.rows.start) & (rows < shard.rows.stop)]
-        cells = shard.read("posts")["text"].take(to_arrow(own - shard.start)).to_pylist()
-        found.update(zip(own.tolist(), cells, strict=True))
+        found.update(zip(own.tolist(), shard.column("text", own - shard.start), strict=True))
     texts = [found[row] for row in rows.tolist()]
     taught = [sample.texts[post] for post in pool.is_labelled[labelling.sample_rows].nonzero()[0].tolist()]
     return list(map(AuditPost, rows.tolist(), texts, copies_of(texts, taught).tolist()))
 
 
 def worth_labelling(labelling: Labelling, audited: Sequence[str], answered: Collection[str]) -> list[str]:
-    """As the recipe chooses them, from the posts with no label, no `answered` key and no copy `audited`."""
+    """The chooser's pick of the posts that are not labelled, `answered` (by key) or copies of `audited`."""
     recipe, sample = labelling.recipe, labelling.sample
     is_open = labelling.pool.labels[labelling.sample_rows] == UNLABELLED
     rows = (is_open & ~copies_of(sample.texts, audited)).nonzero()[0]

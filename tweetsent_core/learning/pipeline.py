@@ -1,8 +1,8 @@
 """Labels a pool: tokenise once, seed, expand, and train on a sample of the result."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +14,11 @@ from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.writers import with_columns
-from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, LabelSet, one_hot
+from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, one_hot
 from tweetsent_core.learning import shards
 from tweetsent_core.learning.fitting import fit_model
-from tweetsent_core.learning.pool import Intake, PoolPart, take_in
-from tweetsent_core.learning.shards import PoolOnDisk, ShardFiles
+from tweetsent_core.learning.pool import Intake, take_in
+from tweetsent_core.learning.shards import PoolOnDisk, PoolPart, ShardFiles
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import DECIMALS
@@ -45,44 +45,33 @@ class Seeded(NamedTuple):
 
 @dataclass
 class _Seeding:
-    """The fitted steps that turn a shard's tokens into seeds and counts."""
+    """What a worker needs to turn a shard's tokens into seeds and counts."""
 
+    recipe: Recipe
+    """With its seeders fitted."""
     analyzer: Analyzer
-    trusted: Sequence[Seeder]
-    seeder: Seeder | None
     starting_model: Model | None
     counted: Feature | None
-    label_set: LabelSet
-    classes: Bools
-    share: float
-    random_seed: int
 
     @property
     def voters(self) -> list[Seeder]:
-        return [*self.trusted, *(self.seeder.members() if self.seeder else ())]
+        return [*self.recipe.trust.values(), *(self.recipe.seed.members() if self.recipe.seed else ())]
 
 
 def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, workers: Workers) -> Seeded:
     if counted := expander.counted():
         counted = counted.unfitted().fit(_as_written(sample.batch))
-    seeding = _Seeding(
-        recipe.analyzer,
-        [seeder.unfitted().fit(sample, recipe.random_seed) for seeder in recipe.trust.values()],
-        recipe.seed and recipe.seed.unfitted().fit(sample, recipe.random_seed),
-        sample.starting_model,
-        counted,
-        recipe.label_set,
-        recipe.is_learned,
-        recipe.seed_share,
-        recipe.random_seed,
-    )
+    trust = {name: seeder.unfitted().fit(sample, recipe.random_seed) for name, seeder in recipe.trust.items()}
+    seed = recipe.seed and recipe.seed.unfitted().fit(sample, recipe.random_seed)
+    fitted = replace(recipe, trust=trust, seed=seed)
+    seeding = _Seeding(fitted, recipe.analyzer, sample.starting_model, counted)
     tasks = (
         (shard, pool.labels[shard.rows], pool.weights(shard.rows, recipe.label_weight))
         for shard in pool.shards
     )
     results = []
     with stage("Seeding", len(pool.labels)) as advance:
-        for result in workers.map(_seed, seeding, tasks, any(v.uses_all_cores for v in seeding.voters)):
+        for result in workers.map(_seed, seeding, tasks, any(s.uses_all_cores for s in recipe.seeders)):
             results.append(result)
             advance(len(result[0]))
     ballots, classes = map(np.concatenate, zip(*results, strict=True))
@@ -92,7 +81,7 @@ def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, w
 
 
 def _as_written(sample: Batch) -> Batch:
-    """An expander's words are never saved or shown, so the sample is not read again without private ones."""
+    """Turns `without_private` off, which saves a second reading: an expander's words are never saved."""
     batch = copy.copy(sample)
     batch.shared = {without_private: None}
     return batch
@@ -100,16 +89,16 @@ def _as_written(sample: Batch) -> Batch:
 
 def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Ints, Ints]:
     files, labels, weights = task
-    texts = files.column("text")
+    recipe, texts = seeding.recipe, files.column("text")
     batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
-    posts = Posts(batch, files.column("author"), labels, seeding.starting_model, seeding.label_set)
+    posts = Posts(batch, files.column("author"), labels, seeding.starting_model, recipe.label_set)
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
-    votes = [within(voter.checked_vote(posts), seeding.classes) * has_text for voter in seeding.voters]
-    first_own = len(seeding.trusted)
-    drawn = np.random.default_rng([seeding.random_seed, files.number]).random(len(batch)) < seeding.share
+    votes = [within(voter.checked_vote(posts), recipe.is_learned) * has_text for voter in seeding.voters]
+    first_own = len(recipe.trust)
+    drawn = np.random.default_rng([recipe.random_seed, files.number]).random(len(batch)) < recipe.seed_share
     votes[first_own:] = [vote * drawn[:, None] for vote in votes[first_own:]]
 
-    seeds = seeding.seeder.merge(votes[first_own:]) if seeding.seeder else np.zeros_like(votes[0])
+    seeds = recipe.seed.merge(votes[first_own:]) if recipe.seed else np.zeros_like(votes[0])
     trusted = np.zeros(len(batch), bool)
     for vote in reversed(votes[:first_own]):
         trusted |= vote.any(axis=1)
@@ -130,9 +119,9 @@ def class_or_none(probabilities: Floats) -> Ints:
 
 
 def model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
+    """A model trained on the user's labels alone, if a seeder wants one and they have two classes."""
     rows = (sample.labels != UNLABELLED).nonzero()[0]
-    is_wanted = recipe.seed is not None and any(seeder.wants_model for seeder in recipe.seed.members())
-    if not is_wanted or len(np.unique(sample.labels[rows])) < 2:
+    if not any(seeder.wants_model for seeder in recipe.seeders) or len(np.unique(sample.labels[rows])) < 2:
         return None
     return fit_model(recipe, sample.batch.select(rows), one_hot(sample.labels[rows], recipe.label_set))
 
@@ -189,7 +178,7 @@ class Labelling:
                 "origin": self.origins(kept + files.start),
             }
             table = with_columns(files.read("table").take(to_arrow(kept)), added, warn=files.start == 0)
-            yield table, files.read("posts")["text"].take(to_arrow(kept)).to_pylist()
+            yield table, files.column("text", kept)
 
 
 def label_pool(

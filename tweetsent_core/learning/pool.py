@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +12,12 @@ from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
 from tweetsent_core.arrays import Bools, Floats, Ints, draw
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.arrays import string_array, to_arrow
+from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning import shards
-from tweetsent_core.learning.shards import ShardFiles
+from tweetsent_core.learning.shards import PoolPart, ShardFiles
 from tweetsent_core.model.seeding import Posts
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe
@@ -26,15 +25,6 @@ from tweetsent_core.text.analyzer import Part, load_batch
 from tweetsent_core.workers import Workers
 
 FEWEST_POSTS = 30
-
-
-class PoolPart(NamedTuple):
-    table: pa.Table
-    texts: list[str]
-    authors: list[str]
-    labels: Ints
-    audited: Sequence[str] = ()
-    """Posts with an audit's label. No label of theirs or of a copy, in any part, is learned from."""
 
 
 @dataclass
@@ -65,13 +55,12 @@ class Intake:
         def parts() -> Iterator[Part]:
             for shard in self.shards:
                 own = rows[slice(*rows.searchsorted([shard.rows.start, shard.rows.stop]))] - shard.start
-                authors.extend(shard.read("posts")["author"].take(to_arrow(own)).to_pylist())
+                authors.extend(shard.column("author", own))
                 yield Part(shard.tokens, shard.column("text"), own)
 
         with stage("Sampling the pool"):
-            return Posts(
-                load_batch(recipe.analyzer, parts()), authors, self.labels[rows], None, recipe.label_set
-            )
+            batch = load_batch(recipe.analyzer, parts())
+        return Posts(batch, authors, self.labels[rows], None, recipe.label_set)
 
 
 def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Intake:
@@ -108,7 +97,7 @@ def _tokenise(
             labels.append(part.labels)
             labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())
             audited.extend(part.audited)
-            yield ShardFiles.write(folder, number, start, part.table, part.texts, part.authors, reading)
+            yield ShardFiles.write(folder, number, start, part, reading)
             start += len(part.texts)
 
     files, reused = [], 0
@@ -151,8 +140,8 @@ def pool_parts(
     stored_as = dict(zip(map(key_of, mended), unseen, strict=True)) | {key: key for key in wanted}
     if wanted:
         log.info("Using the %d labels that you gave in this folder.", len(wanted))
-    if left_out := sum(entry.mark == NOT_RELEVANT for entry in returned.values()):
-        log.info("Leaving out the %d posts that you marked as not relevant.", left_out)
+    if left_out := {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}:
+        log.info("Leaving out the %d posts that you marked as not relevant.", len(left_out))
     audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
     for posts in batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
@@ -165,7 +154,7 @@ def pool_parts(
             if key in stored_as:
                 labels[row] = wanted[stored_as[key]]
                 unseen.pop(stored_as[key], None)
-        texts = _only_relevant(posts.texts, returned)
+        texts = ["" if left_out and key_of(text) in left_out else text for text in posts.texts]
         yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels, audited)
         audited = []
     with _unless_not_sentiment():
@@ -182,12 +171,6 @@ def pool_parts(
             for field in posts.table.schema
         ]
         yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
-
-
-def _only_relevant(texts: list[str], returned: Mapping[str, Entry]) -> list[str]:
-    """With an empty text in place of each post that is marked as not relevant."""
-    marked = {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}
-    return ["" if key_of(text) in marked else text for text in texts] if marked else texts
 
 
 def of_the_same_pool(batches: Iterable[PostBatch], keys: set[str], sheet: Path) -> Iterator[PostBatch]:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.arrays import string_array
+from tweetsent_core.io.arrays import string_array, to_arrow
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.model import Model
@@ -27,6 +27,15 @@ from tweetsent_core.workers import Workers
 SHARDS_PER_SUM = 8
 
 
+class PoolPart(NamedTuple):
+    table: pa.Table
+    texts: list[str]
+    authors: list[str]
+    labels: Ints
+    audited: Sequence[str] = ()
+    """Posts with an audit's label. No label of theirs or of a copy, in any part, is learned from."""
+
+
 @dataclass(frozen=True)
 class ShardFiles:
     folder: Path
@@ -37,22 +46,14 @@ class ShardFiles:
     tokens: Path
 
     @classmethod
-    def write(
-        cls,
-        folder: Path,
-        number: int,
-        start: int,
-        table: pa.Table,
-        texts: list[str],
-        authors: list[str],
-        reading: str,
-    ) -> "ShardFiles":
-        posts = pa.table({"text": string_array(texts), "author": string_array(authors)})
+    def write(cls, folder: Path, number: int, start: int, part: PoolPart, reading: str) -> "ShardFiles":
+        """`reading` is the analyzer's `fingerprint`."""
+        posts = pa.table({"text": string_array(part.texts), "author": string_array(part.authors)})
         digest = hashlib.sha256(reading.encode())
         for buffer in posts["text"].chunk(0).buffers()[1:]:
             digest.update(buffer)
-        files = cls(folder, number, start, len(texts), folder / f"tokens-{digest.hexdigest()[:32]}.npz")
-        for name, content in (("posts", posts), ("table", table)):
+        files = cls(folder, number, start, len(posts), folder / f"tokens-{digest.hexdigest()[:32]}.npz")
+        for name, content in (("posts", posts), ("table", part.table)):
             with output_errors(folder), pa.ipc.new_file(str(files.path(name)), content.schema) as writer:
                 writer.write_table(content)
         return files
@@ -72,8 +73,10 @@ class ShardFiles:
         with pa.OSFile(str(self.path(name))) as file:
             return pa.ipc.open_file(file).read_all()
 
-    def column(self, name: str) -> list[str]:
-        return list(self.read("posts")[name].to_pylist())
+    def column(self, name: str, rows: Ints | None = None) -> list[str]:
+        """The "text" or "author" of every post, or of these rows of the shard."""
+        cells = self.read("posts")[name]
+        return list((cells if rows is None else cells.take(to_arrow(rows))).to_pylist())
 
     def save(self, shard: Shard) -> None:
         arrays = shard._asdict()

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tweetsent_core.annotation.label_column import (
-    is_post,
-)
+from tweetsent_core.annotation.label_column import is_post
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import UNLABELLED, one_hot

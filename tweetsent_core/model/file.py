@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -102,15 +102,16 @@ def decode(data: Any, read: Callable[[str], bytes]) -> Any:
     raise InputError(f"The model holds an unknown kind of value, '{data[TAG]}'.")
 
 
-class ModelParts(NamedTuple):
-    """What a file holds, in the order in which `TrainedModel` takes it."""
+@dataclasses.dataclass(eq=False, repr=False)
+class ModelParts:
+    """What a file holds. `TrainedModel` adds the behaviour."""
 
     analyzer: Analyzer
     features: dict[str, Feature]
     classifier: Classifier
     about: dict[str, Any]
-    overruled: Sequence[str]
-    label_set: LabelSet
+    overruled: Sequence[str] = ()
+    label_set: LabelSet = LABELS
 
 
 def write_model(model: ModelParts, path: Path) -> None:
@@ -154,29 +155,22 @@ def _packing(content: bytes) -> int:
     return zipfile.ZIP_DEFLATED if 2 * len(zlib.compress(sample)) < len(sample) else zipfile.ZIP_STORED
 
 
-@contextmanager
-def opened_parts(path: Path) -> Iterator[ModelParts]:
-    """A failure inside the block counts as damage to the file."""
-    with _opened(path) as members:
-        yield _read(path, members)
-
-
 def read_about(path: Path) -> dict[str, Any]:
     """How the model was trained, without loading it."""
-    with _opened(path) as members:
-        about: dict[str, Any] = _manifest(path, members)["about"]
-        return about
+    with open_model(path) as file:
+        return dict(file.manifest["about"])
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["_Members"]:
+def open_model(path: Path) -> Iterator["ModelFile"]:
+    """A failure inside the block counts as damage to the file."""
     try:
         file = watched(path).open("rb")
     except OSError as error:
         raise InputError(f"Can't open the model {path}: {error.strerror}.") from None
     try:
         with file, zipfile.ZipFile(file) as archive:
-            yield _Members(path, archive)
+            yield ModelFile(path, archive)
     except UsageError as error:
         raise PluginError(f"{path} needs a plugin that is not installed. {error}") from error
     except TweetsentError:
@@ -191,13 +185,36 @@ def _opened(path: Path) -> Iterator["_Members"]:
         ) from error
 
 
-class _Members:
-    """Reads members, and counts their unpacked size, nested archives included, against the limit."""
+class ModelFile:
+    """An open model file. Its members' unpacked size, nested archives included, counts against the limit."""
 
     def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
-        self._path, self._archive, self._left = path, archive, MAX_MODEL_BYTES
+        self._path, self._archive, self._bytes_left = path, archive, MAX_MODEL_BYTES
+        self.manifest = json.loads(self._read("manifest.json"))
+        if self.manifest["format"] != FORMAT:
+            raise ValueError(f"its format is '{self.manifest['format']}'")
+        if self.manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has model format {self.manifest['format_version']}, and this tweetsent reads up to "
+                f"{FORMAT_VERSION}. Upgrade tweetsent."
+            )
 
-    def read(self, name: str) -> bytes:
+    def parts(self) -> ModelParts:
+        manifest, tables = self.manifest, Tables.from_json(json.loads(self._read("tables.json")))
+        for package, installed in versions(tables).items():
+            if (trained_with := manifest["dependencies"][package]) != installed:
+                log.warning(
+                    "%s was trained with %s %s, but %s is installed. Its answers may differ.",
+                    self._path, package, trained_with, installed,
+                )  # fmt: skip
+        steps = decode(json.loads(self._read("steps.json")), self._read)
+        analyzer = Analyzer(Language(tables), steps["tokenizer"], steps["normalizers"], steps["scorer"])
+        labels = LabelSet(manifest["labels"]) if manifest["format_version"] > 1 else LABELS
+        return ModelParts(
+            analyzer, steps["features"], steps["classifier"], manifest["about"], steps["overruled"], labels
+        )
+
+    def _read(self, name: str) -> bytes:
         size = self._archive.getinfo(name).file_size
         self._spend(size)
         with self._archive.open(name) as member:
@@ -206,39 +223,7 @@ class _Members:
             self._spend(sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(content)).infolist()))
         return content
 
-    def json(self, name: str) -> Any:
-        return json.loads(self.read(name))
-
     def _spend(self, size: int) -> None:
-        self._left -= size
-        if self._left < 0:
+        self._bytes_left -= size
+        if self._bytes_left < 0:
             raise InputError(f"{self._path} unpacks to more than {MAX_MODEL_BYTES >> 20} MB, the limit.")
-
-
-def _manifest(path: Path, members: _Members) -> Any:
-    manifest = members.json("manifest.json")
-    if manifest["format"] != FORMAT:
-        raise ValueError(f"its format is '{manifest['format']}'")
-    if manifest["format_version"] > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has model format {manifest['format_version']}, and this tweetsent reads up to "
-            f"{FORMAT_VERSION}. Upgrade tweetsent."
-        )
-    return manifest
-
-
-def _read(path: Path, members: _Members) -> ModelParts:
-    manifest = _manifest(path, members)
-    tables = Tables.from_json(members.json("tables.json"))
-    for package, installed in versions(tables).items():
-        if (trained_with := manifest["dependencies"][package]) != installed:
-            log.warning(
-                "%s was trained with %s %s, but %s is installed. Its answers may differ.",
-                path, package, trained_with, installed,
-            )  # fmt: skip
-    steps = decode(members.json("steps.json"), members.read)
-    analyzer = Analyzer(Language(tables), steps["tokenizer"], steps["normalizers"], steps["scorer"])
-    labels = LabelSet(manifest["labels"]) if manifest["format_version"] > 1 else LABELS
-    return ModelParts(
-        analyzer, steps["features"], steps["classifier"], manifest["about"], steps["overruled"], labels
-    )

@@ -1,7 +1,6 @@
 """Metrics of predictions against gold labels. They start from counts, so resampling is cheap."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -188,9 +187,7 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
     if len(gold) != len(predictions):
         raise InputError(f"There are {len(predictions)} posts but {len(gold)} labels.")
     labels, said, is_labelled = predictions.label_set, predictions.classes, gold != UNLABELLED
-    unanswered = Counter(
-        predictions.languages[row] for row in np.flatnonzero(predictions.is_unanswered & is_labelled)
-    )
+    unanswered = predictions[predictions.is_unanswered & is_labelled].unanswered
     usable = is_labelled & (said != UNLABELLED)
     if not usable.any():
         reason = no_answer_notice(unanswered) if unanswered else "No post has both a text and a label."

@@ -1,7 +1,7 @@
 """The two kinds of model for one language: rules alone, and a trained classifier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
@@ -10,12 +10,12 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Matrix, softmax
 from tweetsent_core.inputs import Post, index_of, is_one_post, one_post
-from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.labels import LABELS
 from tweetsent_core.language import Language
-from tweetsent_core.model.classifiers import Classifier, LinearClassifier
+from tweetsent_core.model.classifiers import LinearClassifier
 from tweetsent_core.model.explaining import left_out_parts, word_scores
-from tweetsent_core.model.features import Feature, LinearScorer, feature_matrix
-from tweetsent_core.model.file import ModelParts, opened_parts, write_model
+from tweetsent_core.model.features import LinearScorer, feature_matrix
+from tweetsent_core.model.file import ModelParts, open_model, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Prediction, Predictions
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
@@ -120,10 +120,8 @@ class Model(Shown):
             own: The tables read from the user's word files.
         """
         language = Language(with_own_words(self.analyzer.language.tables, own))
-        return Model(
-            replace(self.analyzer, language=language),
-            sorted({*scored_terms(own, language.writing), *self.overruled}),
-        )
+        overruled = sorted({*scored_terms(own, language.writing), *self.overruled})
+        return Model(replace(self.analyzer, language=language), overruled)
 
     def contributions(self, post: Batch) -> list[Contributions]:
         """List the parts that add up to a classifier's scores. The rules have none.
@@ -154,7 +152,8 @@ class Model(Shown):
         return marked
 
 
-class TrainedModel(Model):
+@dataclass(eq=False, repr=False)
+class TrainedModel(ModelParts, Model):
     """Label the posts of one language with a classifier. `train`, `bootstrap` and `load_model` give one.
 
     Args:
@@ -176,24 +175,13 @@ class TrainedModel(Model):
         <TrainedModel: labels posts in en as bags, delays>
     """
 
-    def __init__(
-        self,
-        analyzer: Analyzer,
-        features: dict[str, Feature],
-        classifier: Classifier,
-        about: dict[str, Any],
-        overruled: Sequence[str] = (),
-        label_set: LabelSet = LABELS,
-    ) -> None:
-        super().__init__(analyzer, overruled)
-        self.features = features
-        self.classifier = classifier
-        self.about = about
-        self.label_set = label_set
-        self.uses_all_cores = any(step.uses_all_cores for step in (classifier, *features.values()))
+    def __post_init__(self) -> None:
+        Model.__init__(self, self.analyzer, self.overruled)
+        self.uses_all_cores = any(step.uses_all_cores for step in (self.classifier, *self.features.values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return TrainedModel, tuple(self._parts())
+        # Caches stay behind when a model is sent to another process.
+        return TrainedModel, tuple(getattr(self, field.name) for field in fields(self))
 
     @public
     def save(self, path: str | Path) -> None:
@@ -205,7 +193,7 @@ class TrainedModel(Model):
         Example:
             >>> tweetsent.Predictor().model_for("en").save("copy.tweetsent")
         """
-        write_model(self._parts(), Path(path))
+        write_model(self, Path(path))
 
     def probabilities(self, batch: Batch) -> Floats:
         if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
@@ -226,13 +214,11 @@ class TrainedModel(Model):
             batch: Posts as `analyzer` gives them.
         """
         seen = self.as_seen(batch)
-        if self.classifier.reads_batch:
-            return seen
-        return feature_matrix(self.features.values(), seen)
+        return seen if self.classifier.reads_batch else feature_matrix(self.features.values(), seen)
 
     def with_words(self, own: Tables) -> "TrainedModel":
         rules = super().with_words(own)
-        return TrainedModel(*self._parts()._replace(analyzer=rules.analyzer, overruled=rules.overruled))
+        return replace(self, analyzer=rules.analyzer, overruled=rules.overruled)
 
     def contributions(self, post: Batch) -> list[Contributions]:
         if self.classifier.reads_batch:
@@ -241,9 +227,6 @@ class TrainedModel(Model):
                 post, lambda batch: np.log(self.classifier.probabilities(self.inputs(batch)) + 1e-30), classes
             )
         return [linear.contributions(self.as_seen(post)) for linear in self._linear_parts]
-
-    def _parts(self) -> ModelParts:
-        return ModelParts(*(getattr(self, name) for name in ModelParts._fields))
 
     @cached_property
     def _linear_parts(self) -> list[LinearScorer]:
@@ -255,8 +238,8 @@ class TrainedModel(Model):
 
 
 def read_model(path: Path) -> TrainedModel:
-    with opened_parts(path) as parts:
-        model = TrainedModel(*parts)
+    with open_model(path) as file:
+        model = TrainedModel(**vars(file.parts()))
         # Parts that don't fit together fail here, not in the middle of a user's file.
         model.answers(["a"])
         return model

@@ -11,7 +11,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.language import Language
 from tweetsent_core.model.features import Feature
-from tweetsent_core.model.model import POSTS_PER_BATCH, Model, TrainedModel
+from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy
@@ -111,13 +111,11 @@ def predict_toward(
 ) -> Predictions:
     """A post that doesn't name its target is read whole or, if it `must_name` it, gets no answer."""
     naming = naming_posts(model.analyzer.language, texts, targets)
-    rows, posts = list(naming), list(naming.values())
     found = Predictions.empty(len(texts), model.label_set, has_targets=True)
-    for start in range(0, len(rows), POSTS_PER_BATCH):
-        some = posts[start : start + POSTS_PER_BATCH]
-        languages, names_target = [model.lang] * len(some), np.ones(len(some), bool)
-        answers = Predictions(targeter.probabilities(model, some), languages, model.label_set, names_target)
-        found.put(rows[start : start + POSTS_PER_BATCH], answers)
+    if naming:
+        probabilities = targeter.probabilities(model, list(naming.values()))
+        languages, names_target = [model.lang] * len(naming), np.ones(len(naming), bool)
+        found.put(list(naming), Predictions(probabilities, languages, model.label_set, names_target))
     if not must_name:
         others = [row for row in range(len(texts)) if row not in naming]
         found.put(others, model.answers([texts[row] for row in others]))

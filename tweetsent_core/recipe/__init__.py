@@ -2,13 +2,7 @@
 
 from tweetsent_core.inputs import Overrides
 from tweetsent_core.recipe.files import as_yaml, starting_file, with_absolute_files
-from tweetsent_core.recipe.loading import (
-    BASE,
-    RecipeSource,
-    load_recipe,
-    override_pairs,
-    recipe_language,
-)
+from tweetsent_core.recipe.loading import BASE, RecipeSource, load_recipe, override_pairs, recipe_language
 from tweetsent_core.recipe.steps import Recipe, starting_model, untrained_model
 
 __all__ = [

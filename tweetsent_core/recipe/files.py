@@ -4,10 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.packs.folder import (
-    SHIPPED,
-    shipped_file,
-)
+from tweetsent_core.packs.folder import SHIPPED, shipped_file
 from tweetsent_core.strategy import with_files
 
 

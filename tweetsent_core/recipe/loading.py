@@ -11,11 +11,7 @@ from tweetsent_core.inputs import Overrides
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.file import read_about
-from tweetsent_core.packs.folder import (
-    SHIPPED_MODEL,
-    pack_folder,
-    read_settings,
-)
+from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder, read_settings
 from tweetsent_core.params import (
     build,
     build_fields,
@@ -154,7 +150,7 @@ def _layers(
             )
         data, folder, seen = read_mapping(file), file.parent, [*seen, file]
     if data.keys() >= RESOLVED_KEYS:
-        # One from before there were choosers used `margin`.
+        # A recipe that was resolved before there were choosers has no `choose`, and used `margin`.
         data = {"choose": {"name": "margin"}} | _completed(data)
     substitute = data.pop("without_shipped_model", None)
     if substitute and not (pack_folder(lang) / SHIPPED_MODEL).exists():

@@ -17,10 +17,7 @@ from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.model.seeding import Expander, Seeder
-from tweetsent_core.packs.folder import (
-    load_tables,
-    pack_folder,
-)
+from tweetsent_core.packs.folder import load_tables, pack_folder
 from tweetsent_core.packs.own_words import read_own_words, scored_terms, with_own_words
 from tweetsent_core.params import build_fields, describe
 from tweetsent_core.public import public
@@ -144,10 +141,14 @@ class Recipe(Shown):
                 raise UsageError(f"{key}: '{registry().name_of(unfit)}' is {only}. {advice}")
 
     @property
+    def seeders(self) -> list[Seeder]:
+        """List every seeder, those inside other seeders too."""
+        return [each for each in strategies_in([self.trust, self.seed]) if isinstance(each, Seeder)]
+
+    @property
     def uses_labels(self) -> bool:
         """Tell whether any seeder reads the user's own labels."""
-        seeders = [*self.trust.values(), *(self.seed.members() if self.seed else ())]
-        return any(seeder.reads_labels for seeder in seeders)
+        return any(seeder.reads_labels for seeder in self.seeders)
 
     @public
     def check_trainable(self) -> Classifier:

@@ -143,7 +143,7 @@ def bootstrap_files(
 
 def _check_has_lexicon(recipe: Recipe, is_lang_named: bool) -> None:
     """With no word lists, the seeders that score words find none, and most posts come out neutral."""
-    seeders = {registry().name_of(seeder) for seeder in recipe.seed.members()} if recipe.seed else set()
+    seeders = {registry().name_of(seeder) for seeder in recipe.seeders}
     if seeders & LEXICON_SEEDERS and not recipe.analyzer.language.table("lexicon"):
         fault = (
             f"This recipe learns from word lists, and there are none for '{recipe.lang}', so it would call "

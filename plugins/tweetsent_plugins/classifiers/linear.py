@@ -47,20 +47,16 @@ class MaximumEntropy(LinearClassifier):
 
     def adapt(self, features: Matrix, soft_labels: Floats) -> None:
         present = np.asarray(features @ self.coef_.T) + self.intercept_
-        coef, intercept = self._minimise(features, soft_labels, present, intercept_pull=1.0)
+        coef, intercept = self._minimise(features, soft_labels, present)
         self.set_weights(self.coef_ + coef, self.intercept_ + intercept)
 
-    def _minimise(
-        self,
-        features: Matrix,
-        soft_labels: Floats,
-        offset: Floats | float = 0.0,
-        intercept_pull: float = INTERCEPT_PULL,
-    ) -> Weights:
+    def _minimise(self, features: Matrix, soft_labels: Floats, start: Floats | None = None) -> Weights:
+        """Given the scores of a model to `start` from, it finds the change to that model's weights."""
         from scipy import sparse
         from scipy.optimize import minimize
         from threadpoolctl import threadpool_limits
 
+        offset, intercept_pull = (0.0, INTERCEPT_PULL) if start is None else (start, 1.0)
         soft_labels = balanced(soft_labels, self.balance) * self.c
         weights, classes = soft_labels.sum(axis=1, keepdims=True), soft_labels.shape[1]
         matrix = sparse.csr_matrix(features, dtype=np.float32)
@@ -105,13 +101,7 @@ class KeywordMaxent(MaximumEntropy):
     # A feature counts as seen this many more times, evenly, so that a rare one says little.
     smoothing: Positive = 10.0
 
-    def _minimise(
-        self,
-        features: Matrix,
-        soft_labels: Floats,
-        offset: Floats | float = 0.0,
-        intercept_pull: float = INTERCEPT_PULL,
-    ) -> Weights:
+    def _minimise(self, features: Matrix, soft_labels: Floats, start: Floats | None = None) -> Weights:
         from scipy import sparse
 
         scaled = sparse.csr_matrix(features, dtype=np.float32, copy=True)
@@ -119,7 +109,7 @@ class KeywordMaxent(MaximumEntropy):
         # A column that most posts fill, such as an embedding's, says nothing by its presence.
         scales[scaled.getnnz(axis=0) > len(soft_labels) / 2] = 1
         scaled.data *= scales[scaled.indices]
-        coef, intercept = super()._minimise(scaled, soft_labels, offset, intercept_pull)
+        coef, intercept = super()._minimise(scaled, soft_labels, start)
         return coef * scales, intercept
 
 
@@ -174,30 +164,18 @@ class LinearSvm(LinearClassifier):
         return coef, intercept
 
 
-def _folds_of(soft_labels: Floats, folds: int) -> Ints:
-    """Each class's posts are dealt out in turn."""
-    fold = np.empty(len(soft_labels), int)
-    fold[np.argsort(soft_labels.argmax(axis=1), kind="stable")] = np.arange(len(soft_labels)) % folds
-    return fold
-
-
 def _calibrated(fit: Fit, features: Matrix, soft_labels: Floats, folds: int) -> Weights:
-    coef, intercept = fit(features, soft_labels)
-    factor = _inverse_temperature(fit, features, soft_labels, folds) if folds > 1 else 1
-    return coef * factor, intercept * factor
-
-
-def _inverse_temperature(fit: Fit, features: Matrix, soft_labels: Floats, folds: int) -> float:
-    """The factor on the scores that best fits held-out posts. It never changes a predicted class."""
+    """The fitted weights, times the factor that best suits held-out posts. It changes no predicted class."""
     from scipy.optimize import minimize_scalar
     from scipy.special import log_softmax
 
-    if (
-        np.bincount(soft_labels.argmax(axis=1), minlength=soft_labels.shape[1]).min()
-        < folds * FEWEST_PER_FOLD
-    ):
-        return 1.0
-    fold, scores = _folds_of(soft_labels, folds), np.zeros(soft_labels.shape)
+    weights, intercepts = fit(features, soft_labels)
+    classes = soft_labels.argmax(axis=1)
+    if folds < 2 or np.bincount(classes, minlength=soft_labels.shape[1]).min() < folds * FEWEST_PER_FOLD:
+        return weights, intercepts
+    fold, scores = np.empty(len(classes), int), np.zeros(soft_labels.shape)
+    # Each class's posts are dealt out to the folds in turn.
+    fold[np.argsort(classes, kind="stable")] = np.arange(len(classes)) % folds
     needed = min(folds, math.ceil(ENOUGH_HELD_OUT * folds / len(soft_labels)))
     for held_out in range(needed):
         coef, intercept = fit(features[fold != held_out], soft_labels[fold != held_out])
@@ -207,7 +185,8 @@ def _inverse_temperature(fit: Fit, features: Matrix, soft_labels: Floats, folds:
     def loss(factor: float) -> float:
         return float(-(soft_labels * log_softmax(factor * scores, axis=1)).sum())
 
-    return float(minimize_scalar(loss, bounds=(0.05, 10), method="bounded").x)
+    factor = float(minimize_scalar(loss, bounds=(0.05, 10), method="bounded").x)
+    return weights * factor, intercepts * factor
 
 
 def word_ratios(counts: Floats, smoothing: float) -> Floats:

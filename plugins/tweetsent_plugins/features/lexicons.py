@@ -51,19 +51,16 @@ class WrittenLexicon:
 class InducedLexicon:
     """The count of scored items, their sum, the highest and the last: for unigrams, and for bigrams."""
 
-    def __init__(self, scores: Mapping[str, float], has_contexts: bool, sizes: Iterable[int]) -> None:
-        self._scores, self._has_contexts = scores, has_contexts
-        self._sizes = sorted(sizes)
+    def __init__(self, scores: Mapping[str, float], is_from_file: bool) -> None:
+        # A file may hold only unigrams or only bigrams, and may have no scores for negated words.
+        self._scores = scores
+        self._has_contexts = not is_from_file or any(NEGATED in term for term in scores)
+        self._sizes = sorted({2 if " " in term else 1 for term in scores}) if is_from_file else [1, 2]
         self.names = [
             f"{'unigrams' if size == 1 else 'bigrams'}, {feature}"
             for size in self._sizes
             for feature in ("count", *SIGNED_FEATURES)
         ]
-
-    @classmethod
-    def from_file(cls, scores: Mapping[str, float]) -> "InducedLexicon":
-        sizes = {2 if " " in term else 1 for term in scores}
-        return cls(scores, any(NEGATED in term for term in scores), sizes)
 
     def features(self, post: list[Kept]) -> list[float]:
         if not self._has_contexts:
@@ -213,6 +210,5 @@ class Lexicons(FilteredFeature):
 
 def _rebuilt(stored: dict[str, Any]) -> WrittenLexicon | InducedLexicon:
     scores = dict(zip(stored["terms"], stored["scores"].tolist(), strict=True))
-    if stored["form"] == "induced":
-        return InducedLexicon(scores, has_contexts=True, sizes=(1, 2))
-    return WrittenLexicon(scores) if stored["form"] == "written" else InducedLexicon.from_file(scores)
+    form = stored["form"]
+    return WrittenLexicon(scores) if form == "written" else InducedLexicon(scores, form == "induced file")

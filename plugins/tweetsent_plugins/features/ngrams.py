@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 import numpy as np
 
@@ -31,23 +31,25 @@ ROLES = np.array(["", "NEGATOR", "POSITIVE", "NEGATIVE", "INTENSIFIER", "DIMINIS
 Run = TypeVar("Run", str, list[str])
 
 
-class TermCounter:
-    def __init__(self, terms: Sequence[str]) -> None:
-        from sklearn.feature_extraction.text import CountVectorizer
+class TermFeature(Feature):
+    """A feature that counts strings. Its `names` are the strings that have a column."""
 
-        self._vectorizer = CountVectorizer(analyzer=iter, vocabulary=terms, dtype=np.float32)
-        self._width = len(terms)
-
-    def __call__(self, posts: Iterable[Iterable[str]]) -> Matrix:
+    def counts(self, posts: Iterable[Iterable[str]]) -> Matrix:
         from scipy import sparse
 
-        if not self._width:
+        if not self._vectorizer.vocabulary:
             return sparse.csr_matrix((sum(1 for _ in posts), 0), dtype=np.float32)
         return sparse.csr_matrix(self._vectorizer.transform(posts))
 
+    @cached_property
+    def _vectorizer(self) -> Any:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        return CountVectorizer(analyzer=iter, vocabulary=self.names(), dtype=np.float32)
+
 
 @dataclass
-class _Ngrams(FilteredFeature):
+class _Ngrams(FilteredFeature, TermFeature):
     shortest: Length = 1
     longest: Length = 1
     use_idf: bool = True
@@ -73,15 +75,11 @@ class _Ngrams(FilteredFeature):
         return self.terms_
 
     def transform(self, batch: Batch) -> Matrix:
-        return tfidf(self._counter(self._grams_by_post(batch)), self.idf_) * self.scale
+        return tfidf(self.counts(self._grams_by_post(batch)), self.idf_) * self.scale
 
     def _grams_by_post(self, batch: Batch) -> Iterator[list[str]]:
         for post in self.posts(batch, negation_depths(batch, self.negation, self.cues)):
             yield self.grams([kept.marked for kept in post])
-
-    @cached_property
-    def _counter(self) -> TermCounter:
-        return TermCounter(self.terms_)
 
 
 @dataclass
@@ -116,7 +114,7 @@ TEXTS = PerWord.each(_with_single_marks, object)
 
 
 @dataclass
-class RoleNgrams(Feature):
+class RoleNgrams(TermFeature):
     """Presence of unigrams and bigrams, with listed words replaced by POSITIVE, NEGATOR and so on."""
 
     min_count: Count = 1
@@ -124,15 +122,14 @@ class RoleNgrams(Feature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
-        batch = without_private(batch)
-        self.terms_, _ = learn_terms(self._grams(batch), self.min_count)
+        self.terms_, _ = learn_terms(self._grams(without_private(batch)), self.min_count)
         return self
 
     def names(self) -> Sequence[str]:
         return self.terms_
 
     def transform(self, batch: Batch) -> Matrix:
-        return self._counter(self._grams(batch)).sign() * self.scale
+        return self.counts(self._grams(batch)).sign() * self.scale
 
     def _grams(self, batch: Batch) -> Iterator[list[str]]:
         lexicon, entries = batch.language.lexicon, batch.entries
@@ -143,10 +140,6 @@ class RoleNgrams(Feature):
         words = np.where(roles > 0, ROLES[roles * ~in_phrase], batch.per_token(TEXTS)).tolist()
         for start, end in zip(batch.starts.tolist(), batch.ends.tolist(), strict=True):
             yield word_ngrams([word for word in words[start:end] if word], 1, 2)
-
-    @cached_property
-    def _counter(self) -> TermCounter:
-        return TermCounter(self.terms_)
 
 
 def runs(items: Run, shortest: int, longest: int) -> list[Run]:

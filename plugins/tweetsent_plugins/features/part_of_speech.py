@@ -11,7 +11,7 @@ import numpy as np
 
 from tweetsent.plugin import ANY_LANGUAGE, Batch, Matrix, PluginError, UsageError, log, missing_extra
 from tweetsent_plugins.features.filters import Filter, FilteredFeature
-from tweetsent_plugins.features.ngrams import TermCounter, learn_terms, tfidf
+from tweetsent_plugins.features.ngrams import TermFeature, learn_terms, tfidf
 
 PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 NOT_NEEDED = ["parser", "senter", "ner", "lemmatizer"]
@@ -59,7 +59,7 @@ _tagger = cache(_Tagger)
 
 
 @dataclass
-class PartOfSpeech(FilteredFeature):
+class PartOfSpeech(FilteredFeature, TermFeature):
     """Part-of-speech tags from the spaCy `pipeline` that is named. With none, it has no columns."""
 
     filters: list[Filter] = field(
@@ -73,16 +73,18 @@ class PartOfSpeech(FilteredFeature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
-        self.version_ = "" if self.pipeline is None else self._installed_version(self.pipeline)
-        self.tags_, self.idf_ = learn_terms(self._tags(batch))
         if self.pipeline is None:
+            self.version_, (self.tags_, self.idf_) = "", learn_terms([])
             return self
+        nlp = installed_pipeline(self.pipeline)
+        self.version_ = str(nlp.meta["version"])
+        self.tags_, self.idf_ = learn_terms(self._tag(self.texts(batch)))
         if not self.tags_ and any(self.texts(batch)):
             raise UsageError(
                 f"The spaCy pipeline '{self.pipeline}' gives no {self.tags} tags. "
                 "Set the pos feature's 'tags' to the other kind, or name a pipeline that has a tagger."
             )
-        theirs, ours = installed_pipeline(self.pipeline).lang, batch.language.code
+        theirs, ours = nlp.lang, batch.language.code
         if theirs != ours and ANY_LANGUAGE not in (theirs, ours):
             log.warning("The spaCy pipeline '%s' is for '%s', not '%s'.", self.pipeline, theirs, ours)
         return self
@@ -93,26 +95,15 @@ class PartOfSpeech(FilteredFeature):
     def transform(self, batch: Batch) -> Matrix:
         if self.pipeline is None:
             return np.zeros((len(batch), 0))
-        counts = self._counter(self._tags(batch))
+        counts = self.counts(self._tag(self.texts(batch)))
         return (tfidf(counts, self.idf_) if self.weighting == "tfidf" else counts.log1p()) * self.scale
-
-    def _tags(self, batch: Batch) -> list[list[str]]:
-        return [] if self.pipeline is None else self._tag(self.texts(batch))
-
-    @staticmethod
-    def _installed_version(pipeline: str) -> str:
-        return str(installed_pipeline(pipeline).meta["version"])
 
     @cached_property
     def _tag(self) -> _Tagger:
-        name = str(self.pipeline)
-        if (installed := self._installed_version(name)) != self.version_:
+        nlp = installed_pipeline(self.pipeline)
+        if (installed := str(nlp.meta["version"])) != self.version_:
             log.warning(
                 "The model was trained with %s %s, but %s is installed. Its answers may differ.",
-                name, self.version_, installed,
+                self.pipeline, self.version_, installed,
             )  # fmt: skip
-        return _tagger(installed_pipeline(name), "tag_" if self.tags == "fine" else "pos_")
-
-    @cached_property
-    def _counter(self) -> TermCounter:
-        return TermCounter(self.tags_)
+        return _tagger(nlp, "tag_" if self.tags == "fine" else "pos_")

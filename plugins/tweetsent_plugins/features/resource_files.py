@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,11 +61,10 @@ def read_word_list(file: str) -> list[str]:
 
 def read_lexicon(file: str) -> tuple[dict[str, float], bool]:
     """The scores, and whether they were induced by PMI. The first entry tells which format it is in."""
-    lines = _lines(file)
+    entries = [(number, *_entry(line)) for number, line in _lines(file)]
     # Some releases of the NRC Emotion lexicon open with pages of prose.
-    formats = ((place, each) for place, (_, line) in enumerate(lines) if (each := _format_of(line)))
-    first, parse = next(formats, (0, None))
-    if parse is None:
+    first, form = next(((place, form) for place, (_, form, *_) in enumerate(entries) if form), (0, ""))
+    if not form:
         raise InputError(
             f"{file} is not a lexicon in the format of AFINN, MPQA, NRC Emotion, or NRC Sentiment140 and "
             "Hashtag. List plain word lists, such as Bing Liu's, in 'positive_files' and 'negative_files'."
@@ -73,66 +72,40 @@ def read_lexicon(file: str) -> tuple[dict[str, float], bool]:
     if first:
         log.warning("%s: the %d lines before the first entry are skipped.", file, first)
     found: dict[str, set[float]] = {}
-    for number, line in lines[first:]:
-        try:
-            term, score = parse(line)
-        except ValueError:
-            raise InputError(f"{file}:{number}: this line is not in the format of those before it.") from None
+    for number, own_form, term, score in entries[first:]:
+        if own_form != form:
+            raise InputError(f"{file}:{number}: this line is not in the format of those before it.")
         if score:
             found.setdefault(term, set()).add(score)
-    if parse is _pmi and sum("---" in term for term in found) > len(found) / 2:
+    if form == "PMI" and sum("---" in term for term in found) > len(found) / 2:
         raise InputError(f"{file} scores distant pairs of words. Use the files of unigrams and of bigrams.")
     # A word that is listed as both positive and negative cancels out.
     scores = {term: sum(listed) / len(listed) for term, listed in found.items() if sum(listed)}
     if not scores:
         raise InputError(f"{file} holds no positive or negative terms.")
-    return scores, parse is _pmi
+    return scores, form == "PMI"
 
 
-def _mpqa(line: str) -> tuple[str, float]:
-    if not (clue := MPQA_CLUE.fullmatch(line)):
-        raise ValueError(line)
-    return clue[1], SIGNS.get(clue[2], 0)
-
-
-def _emotion(line: str) -> tuple[str, float]:
-    term, emotion, applies = line.split("\t")
-    if not emotion.isalpha() or applies not in ("0", "1"):
-        raise ValueError(line)
-    return term, SIGNS.get(emotion, 0) * int(applies)
-
-
-def _pmi(line: str) -> tuple[str, float]:
-    term, score, positive_uses, negative_uses = line.split("\t")
-    if not (positive_uses.isdecimal() and negative_uses.isdecimal()):
-        raise ValueError(line)
-    return term, _finite(score)
-
-
-def _afinn(line: str) -> tuple[str, float]:
-    term, score = line.split("\t")
-    return term, _finite(score)
-
-
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise ValueError(text)
-    return number
-
-
-def _format_of(line: str) -> Callable[[str], tuple[str, float]] | None:
-    for parse in (_mpqa, _emotion, _pmi, _afinn):
-        with suppress(ValueError):
-            parse(line)
-            return parse
-    return None
+def _entry(line: str) -> tuple[str, str, float]:
+    """A line's format, term and score. The format is "" if the line is no entry."""
+    if clue := MPQA_CLUE.fullmatch(line):
+        return "MPQA", clue[1], SIGNS.get(clue[2], 0)
+    with suppress(ValueError):
+        match line.split("\t"):
+            case [term, emotion, "0" | "1" as applies] if emotion.isalpha():
+                return "NRC Emotion", term, SIGNS.get(emotion, 0) * int(applies)
+            case [term, score] if math.isfinite(float(score)):
+                return "AFINN", term, float(score)
+            case [term, score, positive_uses, negative_uses] if math.isfinite(float(score)):
+                if positive_uses.isdecimal() and negative_uses.isdecimal():
+                    return "PMI", term, float(score)
+    return "", "", 0
 
 
 def _lines(file: str) -> list[tuple[int, str]]:
     """The lines that aren't blank, with their numbers."""
     with input_errors(file), Source(file, Path(file), ReadOptions()).open_text() as stream:
-        numbered: Iterator[tuple[int, str]] = enumerate((line.strip(" \r\n") for line in stream), 1)
-        lines = [(number, line) for number, line in numbered if line.strip()]
+        lines = [(number, line.strip(" \r\n")) for number, line in enumerate(stream, 1) if line.strip()]
     readable = [(number, line) for number, line in lines if not UNDECODED.search(line)]
     if len(readable) < len(lines):
         log.warning("%s: %d lines can't be decoded and are skipped.", file, len(lines) - len(readable))

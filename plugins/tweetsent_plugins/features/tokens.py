@@ -86,7 +86,7 @@ class KeyedFeature(Feature):
         return len(self.keys_)
 
     def names(self) -> Sequence[str]:
-        return self._names
+        return list(map(self._name_of, self.keys_.tolist()))
 
     def transform(self, batch: Batch) -> Matrix:
         from scipy import sparse
@@ -139,10 +139,6 @@ class KeyedFeature(Feature):
     @cached_property
     def _index(self) -> KeyIndex:
         return KeyIndex(self.keys_)
-
-    @cached_property
-    def _names(self) -> list[str]:
-        return list(map(self._name_of, self.keys_.tolist()))
 
 
 @dataclass

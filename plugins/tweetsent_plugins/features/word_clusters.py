@@ -10,7 +10,7 @@ import numpy as np
 
 from tweetsent.plugin import Batch, Count, Floats, Matrix, Seed, UsageError
 from tweetsent_plugins.features.filters import PLAIN_WORDS, Filter, FilteredFeature
-from tweetsent_plugins.features.ngrams import TermCounter
+from tweetsent_plugins.features.ngrams import TermFeature
 from tweetsent_plugins.features.resource_files import pool_or, read_clusters
 
 MOST_WORDS = 50_000
@@ -20,7 +20,7 @@ WORDS_SHOWN = 3
 
 
 @dataclass
-class WordClusters(FilteredFeature):
+class WordClusters(FilteredFeature, TermFeature):
     """How many of a post's words are in each cluster of like words, as log(1 + count)."""
 
     filters: list[Filter] = field(default_factory=PLAIN_WORDS.copy)
@@ -48,15 +48,12 @@ class WordClusters(FilteredFeature):
     def transform(self, batch: Batch) -> Matrix:
         cluster_of = self._cluster_of
         posts = ([cluster_of[k.text] for k in post if k.text in cluster_of] for post in self.posts(batch))
-        return self._counter(posts).log1p() * self.scale
+        return self.counts(posts).log1p() * self.scale
 
     @cached_property
     def _cluster_of(self) -> dict[str, str]:
-        return {word: name for name, words in self.clusters_.items() for word in words}
-
-    @cached_property
-    def _counter(self) -> TermCounter:
-        return TermCounter(list(self.clusters_))
+        named = zip(self.names(), self.clusters_.values(), strict=True)
+        return {word: name for name, words in named for word in words}
 
 
 def induce_clusters(

@@ -5,16 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, get_args
 
-from tweetsent.plugin import (
-    Count,
-    Flag,
-    Language,
-    Normalizer,
-    Ranker,
-    Rewrite,
-    Token,
-    Weight,
-)
+from tweetsent.plugin import Count, Flag, Language, Normalizer, Ranker, Rewrite, Token, Weight
 from tweetsent_plugins.normalizers.informal import LIKE_A_NAME, is_valid
 from tweetsent_plugins.spelling.rankers import KernelRanker
 

@@ -27,11 +27,9 @@ SHORTEST_UNKNOWN_NAME = 5
 A_WORD = r"[^\s,.;:!?]+ "
 # The roles in a pack's comparisons.tsv. Their order is that of a stored model's columns.
 COMPARISON_ROLES = (RIVAL := "rival", "dropped", "chosen")
-CUES = [
-    f"{role}: {place}"
-    for role in COMPARISON_ROLES
-    for place in ("the target", "another, after it", "another")
-]
+# Whom a cue points at: "better than «", "« is better than X", and "better than X".
+POINTED_AT = (TARGET := "the target", LATER := "another, after it", OTHER := "another")
+CUES = [f"{role}: {whom}" for role in COMPARISON_ROLES for whom in POINTED_AT]
 PLACES = ("just before", "just after", "before", "after")
 PARTS = (
     POST := "the whole post",
@@ -143,10 +141,11 @@ class Surroundings:
         """Whom the comparisons and switches point at, in a column for each of `CUES`.
 
         Also the tokens that are said of the other side, as "worse" is in "worse than «".
-        If `exclusive`, no rival's term counts that ends where another does, as in "nothing better than".
+        If `exclusive`, a comparison ("better than") is ignored where it ends a term of another role
+        ("nothing better than").
         """
         batch = self.batch
-        found = np.zeros((len(batch), len(COMPARISON_ROLES), 3), bool)
+        found = np.zeros((len(batch), len(COMPARISON_ROLES), len(POINTED_AT)), bool)
         of_rival = np.zeros(len(batch.ids), bool)
         posts = [f" {post} " for post in batch.joined()]
         taken = set[tuple[int, int]]()
@@ -163,7 +162,8 @@ class Surroundings:
                         continue
                     taken.add((row, match.end()))
                     follows = OPENS in re.split("[,.;:!?]", post[max(match.end() - 100, 0) : match.end()])[-1]
-                    found[row, number, 0 if match[1] else 1 if follows else 2] = True
+                    whom = TARGET if match[1] else LATER if follows else OTHER
+                    found[row, number, POINTED_AT.index(whom)] = True
                     if match[1] and role == RIVAL:
                         at, counted = at + post.count(" ", counted, match.start()), match.start()
                         of_rival[self._other_side(at, at + match[0].count(" ") + match[1].count(" "))] = True

@@ -32,6 +32,8 @@ LEAST_COMPLAINT = 0.45
 # A clause with about one mild sentiment word, on the scale of `listed_sides`.
 LEAST_VERDICT = 0.3
 OF_RIVAL = "what is said of its rival"
+# The weights are stored under a part's name. An explanation says more exactly what was read.
+TITLES = {POST: "the post, less any verdict on others"}
 LONGEST_QUOTE, LEAST_PROBABILITY = 50, 0.02
 
 
@@ -71,8 +73,9 @@ class TargetFeatures:
         is_name = np.array([[not name.islower() or not all(map(zipf, name.split()))] for name in written])
         is_only_name = is_name & (batch.sum(around.is_rival)[:, None] == 0) & ~cues.any(axis=1, keepdims=True)
         self.is_its_complaint: Bools = is_only_name[:, 0] & (self.whole[:, 0] > LEAST_COMPLAINT)
-        # To be compared with is mostly to lose, but not where the other side is called bad.
-        strengths = cues * np.where(np.arange(len(CUES)) == 0, 1 - both[OF_RIVAL][:, 2:3], 1)
+        # "… than «" mostly puts the target down, but less so the more negative the other side's words are.
+        strengths = cues.astype(float)
+        strengths[:, CUES.index("rival: the target")] *= 1 - around.listed_sides(of_rival)[:, 0]
         self.groups: dict[str, Floats] = {
             "bias": ones,
             **both,
@@ -90,6 +93,44 @@ class TargetFeatures:
         }
 
 
+class Weighing:
+    """Some posts' `scores` toward their targets, with the parts that add up to them."""
+
+    def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
+        base = model.base if isinstance(model, BlendedModel) else model
+        self._features = features = TargetFeatures(base, posts)
+        weights, words = _weights(base)
+        # Unlike BLAS, einsum adds in one order whatever the batch's size.
+        self._of_groups = {k: np.einsum("pf,fc->pc", features.groups[k], weights[k]) for k in weights}
+        self._of_words = [(post, key, words[key]) for post, key in features.near_words if key in words]
+        scores = np.sum(list(self._of_groups.values()), axis=0)
+        if self._of_words:
+            rows, _, values = zip(*self._of_words, strict=True)
+            np.add.at(scores, np.array(rows), np.array(values) / features.mentions[list(rows), None])
+        scores[features.is_its_complaint] = np.log(features.whole[features.is_its_complaint].clip(1e-30))
+        # A class that the model lacks stays impossible, and a post that it can't read (NaN) unanswered.
+        self.scores: Floats = np.where(features.whole == 0, -np.inf, scores + 0 * features.whole)
+        self._of_encoder: Floats | None = None
+        if isinstance(model, BlendedModel) and (is_asked := _needs_encoder(model, posts)).any():
+            marked = model.analyzer([post.marked() for post in compress(posts, is_asked)])
+            self._of_encoder = model.encoder.target_scores(model.as_seen(marked))
+            self._base_weight = model.encoder.target_base_weight()
+            self.scores[is_asked] = self._of_encoder + self.scores[is_asked] * self._base_weight
+
+    def parts(self) -> list[tuple[str, Floats]]:
+        """What adds up to the scores of its only post."""
+        features = self._features
+        present = [name for name, values in features.groups.items() if values.any()]
+        parts = [(_titled(name, features), self._of_groups[name][0]) for name in present]
+        parts += [(key, np.array(values) / features.mentions[0]) for _, key, values in self._of_words]
+        if features.is_its_complaint[0]:
+            parts = [("a complaint, with no verdict on another name", np.log(features.whole[0].clip(1e-30)))]
+        if self._of_encoder is None:
+            return parts
+        weighted = [(name, values * self._base_weight) for name, values in parts]
+        return [("the encoder", self._of_encoder[0]), *weighted]
+
+
 @dataclass
 class Weighed(Targeter):
     """Weighs the model's view of the target's clause, the words around it and the rest, and comparisons."""
@@ -101,58 +142,20 @@ class Weighed(Targeter):
         if whole := list(compress(posts, is_addressed)):
             found[is_addressed] = model.probabilities(model.analyzer([post.text for post in whole]))
         if others := list(compress(posts, ~is_addressed)):
-            found[~is_addressed] = softmax(self._blended_scores(model, others))
+            found[~is_addressed] = softmax(self.scores(model, others))
         return found
 
-    def _blended_scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
-        if not isinstance(model, BlendedModel):
-            return self.scores(model, posts)
-        scores, is_asked = self.scores(model.base, posts), _needs_encoder(model, posts)
-        if asked := list(compress(posts, is_asked)):
-            scores[is_asked] = (
-                _encoder_scores(model, asked) + scores[is_asked] * model.encoder.target_base_weight()
-            )
-        return scores
-
     def scores(self, model: Model, posts: Sequence[NamingPost]) -> Floats:
-        features, (weights, words) = TargetFeatures(model, posts), _weights(model)
-        # Unlike BLAS, einsum adds in one order whatever the batch's size.
-        scores: Floats = np.sum(
-            [np.einsum("pf,fc->pc", features.groups[name], weights[name]) for name in weights], axis=0
-        )
-        if known := [(post, words[key]) for post, key in features.near_words if key in words]:
-            rows, values = zip(*known, strict=True)
-            np.add.at(scores, np.array(rows), np.array(values) / features.mentions[list(rows), None])
-        scores[features.is_its_complaint] = np.log(features.whole[features.is_its_complaint].clip(1e-30))
-        # A class that the model lacks stays impossible, and a post that it can't read unanswered.
-        return np.where(features.whole == 0, -np.inf, scores + 0 * features.whole)
+        return Weighing(model, posts).scores
 
     def contributions(self, model: Model, post: NamingPost) -> list[Contributions]:
         if addressed(model, [post])[0]:
             return model.contributions(model.analyzer([post.text]))
-        base = model.base if isinstance(model, BlendedModel) else model
-        features, (weights, words) = TargetFeatures(base, [post]), _weights(base)
-        parts = [
-            (_titled(name, features), values[0] @ weights[name])
-            for name, values in features.groups.items()
-            if values.any()
-        ]
-        parts += [
-            (key, np.array(words[key]) / features.mentions[0])
-            for _, key in features.near_words
-            if key in words
-        ]
-        if features.is_its_complaint[0]:
-            parts = [
-                ("the whole post, a complaint that names nobody else", np.log(features.whole[0].clip(1e-30)))
-            ]
-        total = np.sum([values for _, values in parts], axis=0)
-        if isinstance(model, BlendedModel) and _needs_encoder(model, [post])[0]:
-            alone, weight = _encoder_scores(model, [post])[0], model.encoder.target_base_weight()
-            parts = [("the encoder", alone), *((name, values * weight) for name, values in parts)]
-            total = alone + total * weight
-        listed = [(name, values.tolist()) for name, values in parts]
-        return [Contributions("toward the target («)", list(model.label_set), listed, total.tolist())]
+        weighing = Weighing(model, [post])
+        is_possible = weighing.scores[0] != -np.inf
+        classes, scores = list(compress(model.label_set, is_possible)), weighing.scores[0, is_possible]
+        parts = [(name, values[is_possible].tolist()) for name, values in weighing.parts()]
+        return [Contributions("toward the target («)", classes, parts, scores.tolist())]
 
 
 def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
@@ -176,19 +179,16 @@ def _probabilities(model: Model, texts: list[str]) -> Floats:
 
 
 def _needs_encoder(model: BlendedModel, posts: Sequence[NamingPost]) -> Bools:
+    """Judged on the post as written, as it is without a target. `TargetFeatures` reads it with no name."""
     batch = model.analyzer([post.text for post in posts])
     return ~model.is_plain(batch, model.base.probabilities(batch))
-
-
-def _encoder_scores(model: BlendedModel, posts: Sequence[NamingPost]) -> Floats:
-    return model.encoder.target_scores(model.as_seen(model.analyzer([post.marked() for post in posts])))
 
 
 def _titled(name: str, features: TargetFeatures) -> str:
     if name not in features.texts:
         return name
     quote = " ".join(features.texts[name][0].split())
-    return f"{name}: {quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}"
+    return f"{TITLES.get(name, name)}: {quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}"
 
 
 def _weights(model: Model) -> tuple[dict[str, Any], dict[str, list[float]]]:
