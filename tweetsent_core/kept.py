@@ -3,9 +3,9 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
@@ -21,7 +21,7 @@ MOST_KEPT = 4
 _stamp = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 # Detection reads some thirty tables. Looking at them all on every call would slow a loop of calls by half.
 SECONDS_BETWEEN_FULL_LOOKS = 0.002
-_slot_in_use: ContextVar["_Slot | None"] = ContextVar("slot", default=None)
+_slot_in_use: ContextVar["Slot | None"] = ContextVar("slot", default=None)
 
 
 def watched(file: Path, for_detection: bool = False) -> Path:
@@ -30,42 +30,50 @@ def watched(file: Path, for_detection: bool = False) -> Path:
         # A missing file's folder changes when the file is made.
         nearest = next(path for path in (file, *file.parents) if os.path.exists(path))  # noqa: PTH110 (it never raises)
         stamp = slot.all_stamps.setdefault(str(nearest), _stamp(nearest.stat()))
-        if not for_detection:
-            slot.model_stamps[str(nearest)] = stamp
+        if not for_detection and (slot.urgent is None or file in slot.urgent):
+            slot.urgent_stamps[str(nearest)] = stamp
     return file
 
 
 def with_kept(kind: Callable[..., T], arguments: tuple[Any, ...], use: Callable[[T], R]) -> R:
-    """`use(kind(*arguments))`, with the object from an earlier call if it is up to date.
-
-    Threads take turns with one object, so that it loads each model once.
-    """
+    """`use(kind(*arguments))`, with the object from an earlier call if it is up to date."""
     # A relative path means another file in another folder.
     folder = os.getcwd() if any(arguments[1:]) else ""  # noqa: PTH109 (a Path takes ten times as long)
     slot = _slot(kind, _frozen(arguments), folder, registry(), *registry().unpackaged.values())
-    with slot.lock:
-        token = _slot_in_use.set(slot)
-        try:
-            if slot.kept is None or slot.is_stale():
-                slot.kept, slot.all_stamps, slot.model_stamps = None, {}, {}
-                slot.kept = kind(*arguments)
-            return use(slot.kept)
-        finally:
-            _slot_in_use.reset(token)
+    with slot.holding(kind, arguments) as kept:
+        return use(kept)
 
 
-@dataclass
-class _Slot:
-    kept: Any = None
-    all_stamps: dict[str, object] = field(default_factory=dict)
-    model_stamps: dict[str, object] = field(default_factory=dict)
-    next_full_look: float = 0.0
-    lock: Any = field(default_factory=threading.RLock)
+class Slot:
+    """One object, with the stamps of the files that it has read. Threads take turns with it.
 
-    def is_stale(self) -> bool:
-        stamps = self.model_stamps
-        if (now := time.monotonic()) >= self.next_full_look:
-            stamps, self.next_full_look = self.all_stamps, now + SECONDS_BETWEEN_FULL_LOOKS
+    Each use looks at the `urgent` files, which are by default all but detection's. The others are looked at
+    only once in `pause` seconds.
+    """
+
+    def __init__(self, pause: float, urgent: Collection[Path] | None = None) -> None:
+        self._kept: Any = None
+        self._pause, self.urgent = pause, urgent
+        self.all_stamps, self.urgent_stamps = dict[str, object](), dict[str, object]()
+        self._next_full_look, self._lock = 0.0, threading.RLock()
+
+    @contextmanager
+    def holding(self, kind: Callable[..., T], arguments: tuple[Any, ...]) -> Iterator[T]:
+        """Yields the object, made anew if a file has changed. What the block reads is watched too."""
+        with self._lock:
+            token = _slot_in_use.set(self)
+            try:
+                if self._kept is None or self._is_stale():
+                    self._kept, self.all_stamps, self.urgent_stamps = None, {}, {}
+                    self._kept = kind(*arguments)
+                yield self._kept
+            finally:
+                _slot_in_use.reset(token)
+
+    def _is_stale(self) -> bool:
+        stamps = self.urgent_stamps
+        if (now := time.monotonic()) >= self._next_full_look:
+            stamps, self._next_full_look = self.all_stamps, now + self._pause
         try:
             return list(map(_stamp, map(os.stat, stamps))) != list(stamps.values())
         except OSError:
@@ -73,8 +81,8 @@ class _Slot:
 
 
 @lru_cache(MOST_KEPT)
-def _slot(*key: Hashable) -> _Slot:
-    return _Slot()
+def _slot(*key: Hashable) -> Slot:
+    return Slot(SECONDS_BETWEEN_FULL_LOOKS)
 
 
 def _frozen(value: Any) -> Hashable:
@@ -85,6 +93,5 @@ def _frozen(value: Any) -> Hashable:
         return tuple(map(_frozen, value))
     if isinstance(value, Mapping):
         return Mapping, *map(_frozen, value.items())
-    return (
-        (type(value), value) if isinstance(value, Hashable) and not isinstance(value, Strategy) else object()
-    )
+    is_fixed = isinstance(value, Hashable) and not isinstance(value, Strategy)
+    return (type(value), value) if is_fixed else object()

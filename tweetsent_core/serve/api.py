@@ -54,12 +54,10 @@ class Posts(InLanguage):
             raise ValueError("give either 'text', for one post, or 'texts', for a list")
         return self
 
-    def within(self, most: int) -> list[str | None]:
-        texts = [self.text] if self.texts is None else self.texts
-        if len(texts) > most:
-            raise HTTPException(413, f"Send at most {most:,} posts at a time to this model.")
-        if max(map(len, filter(None, texts)), default=0) > MAX_POST_CHARS:
-            raise HTTPException(413, f"A post may have at most {MAX_POST_CHARS:,} characters.")
+    def within(self, most: int) -> list[str]:
+        texts = [text or "" for text in ([self.text] if self.texts is None else self.texts)]
+        _limit(len(texts), most, "Send at most {:,} posts at a time to this model.")
+        _limit(max(map(len, texts), default=0), MAX_POST_CHARS, "A post may have at most {:,} characters.")
         return texts
 
     def reply(self, columns: dict[str, list[Any]]) -> Response:
@@ -84,10 +82,7 @@ class ToExplain(ForModel):
     text: Post
 
     def within(self) -> str:
-        if len(self.text) > MOST_EXPLAINED_CHARS:
-            raise HTTPException(
-                413, f"A post to explain may have at most {MOST_EXPLAINED_CHARS:,} characters."
-            )
+        _limit(len(self.text), MOST_EXPLAINED_CHARS, "A post to explain may have at most {:,} characters.")
         return self.text
 
 
@@ -125,10 +120,9 @@ def api_routes(models: Models) -> APIRouter:
         with models.predictor(posts.lang, posts.model) as predictor:
             is_slow = predictor.uses_all_cores
             texts = posts.within(MOST_POSTS_FOR_ENCODER if is_slow else MOST_POSTS)
-            if is_slow and sum(map(len, filter(None, texts))) > MOST_CHARS_FOR_ENCODER:
-                raise HTTPException(
-                    413, f"Send at most {MOST_CHARS_FOR_ENCODER:,} characters at a time to this model."
-                )
+            if is_slow:
+                refusal = "Send at most {:,} characters at a time to this model."
+                _limit(sum(map(len, texts)), MOST_CHARS_FOR_ENCODER, refusal)
             each = None if posts.targets is None else each_target(posts.targets, len(texts))
             has_targets = each is not None or posts.target is not None
             predictions = Predictions.empty(len(texts), predictor.label_set, has_targets)
@@ -148,10 +142,8 @@ def api_routes(models: Models) -> APIRouter:
         """The column that `tweetsent normalize` adds."""
         with models.normalizer(posts.lang) as normalizer:
             texts = posts.within(MOST_POSTS)
-            done = [
-                text for step in _steps(texts, CHARS_PER_STEP) for text in normalizer.normalize(texts[step])
-            ]
-        return posts.reply({"normalized": done})
+            parts = [normalizer.normalize(texts[step]) for step in _steps(texts, CHARS_PER_STEP)]
+        return posts.reply({"normalized": [text for part in parts for text in part]})
 
     @routes.get("/health")
     async def health() -> Health:
@@ -160,11 +152,16 @@ def api_routes(models: Models) -> APIRouter:
     return routes
 
 
-def _steps(texts: list[str | None], most_chars: int) -> Iterator[slice]:
+def _limit(count: int, most: int, refusal: str) -> None:
+    if count > most:
+        raise HTTPException(413, refusal.format(most))
+
+
+def _steps(texts: list[str], most_chars: int) -> Iterator[slice]:
     """A request's posts, a few at a time, for as long as its client waits."""
     start, chars = 0, 0
     for end, text in enumerate(texts, 1):
-        chars += len(text or "")
+        chars += len(text)
         if end == len(texts) or chars >= most_chars:
             stop_if_abandoned()
             yield slice(start, end)

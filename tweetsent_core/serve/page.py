@@ -6,37 +6,29 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from importlib.resources import files
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import Field
 
 from tweetsent_core.annotation.desk import LabelDesk, Mix, Question
 from tweetsent_core.errors import TweetsentError
+from tweetsent_core.language import AUTO
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import RULES
 from tweetsent_core.packs.folder import load_tables, pack_folder
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
 from tweetsent_core.progress import Advance, showing
+from tweetsent_core.registry import registry
 from tweetsent_core.serve.api import Body, ToExplain
-from tweetsent_core.serve.models import FOLDER, Models, languages
+from tweetsent_core.serve.models import FOLDER, Models
 from tweetsent_core.workflows.edit_words import add_word, listed_words, remove_word
-
-FILES = {
-    "/": ("serve/templates/page.html", "text/html"),
-    "/icon.svg": ("serve/templates/icon.svg", "image/svg+xml"),
-    "/report.css": ("report/templates/report.css", "text/css"),
-    "/page.css": ("serve/templates/page.css", "text/css"),
-    **{
-        f"/{name}.js": (f"serve/templates/{name}.js", "text/javascript")
-        for name in ("page", "shared", "try", "words", "label", "retrain")
-    },
-}
 
 
 class Job:
+    """Runs some work in a thread, and keeps its `state` for the page to poll."""
+
     def __init__(self, work: Callable[[], object]) -> None:
         self._work, self._is_stopping = work, False
         self._thread: threading.Thread | None = None
@@ -94,10 +86,18 @@ class Listed(Body):
     term: str
 
 
-def try_routes(models: Models) -> APIRouter:
+def try_routes(models: Models, desk: LabelDesk | None) -> APIRouter:
     routes, editing = APIRouter(prefix="/page", include_in_schema=False), threading.Lock()
-    # A model is loaded anew after any edit, so what is known of one stays true.
+    # The pack is read while the model is held, so an edit to it loads a new model, which has no entry here.
     outdated = WeakKeyDictionary[Model, list[str]]()
+
+    @routes.get("/setup")
+    def setup() -> dict[str, Any]:
+        return {
+            "languages": list(dict.fromkeys([models.lang, AUTO, *registry().names("language")])),
+            "models": list(models.sources),
+            "folder": desk and desk.folder.resolve().name,
+        }
 
     @routes.post("/try")
     def try_post(post: ToExplain) -> dict[str, Any]:
@@ -139,7 +139,7 @@ def try_routes(models: Models) -> APIRouter:
 
 def _outdated_tables(model: Model, models: Models) -> list[str]:
     """Those of which a trained model holds another copy than the pack and the user's words now give."""
-    if model.lang not in languages():
+    if model.lang not in registry().names("language"):
         return []
     now = load_tables(pack_folder(model.lang), model.lang)
     if models.word_files:
@@ -165,23 +165,6 @@ class OfPost(Turn):
 class Answer(OfPost):
     label: str = Field("", max_length=1000)
     mark: str = Field("", max_length=64)
-
-
-def page_routes(models: Models, desk: LabelDesk | None) -> APIRouter:
-    routes = APIRouter(include_in_schema=False)
-    for path, (name, media_type) in FILES.items():
-        _add_file(routes, path, (files("tweetsent_core") / name).read_bytes(), media_type)
-
-    @routes.get("/page/setup")
-    def setup() -> dict[str, Any]:
-        models.notice_pack_edits()
-        return {
-            "languages": list(dict.fromkeys([models.lang, *languages()])),
-            "models": list(models.sources),
-            "folder": desk and desk.folder.resolve().name,
-        }
-
-    return routes
 
 
 def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
@@ -231,9 +214,3 @@ def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
         return state | {"result": result} if result else {"status": "idle"}
 
     return routes
-
-
-def _add_file(routes: APIRouter, path: str, content: bytes, media_type: str) -> None:
-    @routes.get(path)
-    async def file() -> Response:
-        return Response(content, media_type=media_type)

@@ -3,13 +3,15 @@
 import socket
 from collections.abc import Sequence
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from tweetsent_core.annotation.desk import LabelDesk
 from tweetsent_core.annotation.folder import OWN_WORDS
@@ -19,9 +21,16 @@ from tweetsent_core.progress import log
 from tweetsent_core.serve.api import api_routes
 from tweetsent_core.serve.guard import Guard, is_loopback
 from tweetsent_core.serve.models import Models
-from tweetsent_core.serve.page import FILES, Job, label_routes, page_routes, try_routes
+from tweetsent_core.serve.page import Job, label_routes, try_routes
 
 SHORTEST_TOKEN = 16
+SCRIPTS = "page", "shared", "try", "words", "label", "retrain"
+FILES = {
+    "/": ("serve/templates/page.html", "text/html"),
+    "/icon.svg": ("serve/templates/icon.svg", "image/svg+xml"),
+    "/report.css": ("report/templates/report.css", "text/css"),
+    "/page.css": ("serve/templates/page.css", "text/css"),
+} | {f"/{name}.js": (f"serve/templates/{name}.js", "text/javascript") for name in SCRIPTS}
 
 
 def run_server(
@@ -60,7 +69,7 @@ def run_server(
     models = Models(desk.folder if desk else None, lang, model, word_files, own_words)
     if own_words.exists():
         log.info("Using your words in %s.", own_words)
-    with models.predictor() as predictor:
+    with models.predictor(lang, None) as predictor:
         predictor.predict(["a"])  # A wrong option is refused now, and the first request is quick.
 
     def retrain_folder() -> object:
@@ -105,8 +114,10 @@ def _application(models: Models, desk: LabelDesk | None, retraining: Job) -> Fas
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.include_router(api_routes(models))
-    app.include_router(page_routes(models, desk))
-    app.include_router(try_routes(models))
+    for path, (name, media_type) in FILES.items():
+        file = Response((files("tweetsent_core") / name).read_bytes(), media_type=media_type)
+        app.routes.append(Route(path, file, methods=["GET"]))
+    app.include_router(try_routes(models, desk))
     if desk:
         app.include_router(label_routes(models, desk, retraining))
     for kind in (TweetsentError, HTTPException, RequestValidationError):
