@@ -1,7 +1,7 @@
 """The audit: posts drawn at random, whose labels measure a model and never teach it."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -14,15 +14,7 @@ import pyarrow.compute as pc
 from tweetsent_core.annotation.folder import LABELLED, LABELLED_BESIDE_THEIRS, Asked
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, ENTRY, KEY, MARK, LabelStore, key_of
 from tweetsent_core.annotation.label_column import is_corpus, is_post, labels_of, own_column
-from tweetsent_core.annotation.sheets import (
-    LABEL,
-    TEXT,
-    PostFinder,
-    columns_of,
-    could_be,
-    essence,
-    labels_and_notes,
-)
+from tweetsent_core.annotation.sheets import LABEL, TEXT, PostFinder, Sheet, could_be, essence
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
@@ -210,11 +202,11 @@ class AuditSheet:
         sheet = self._sheet
         if not all(each.is_drawn for each in self._rows) or any(own_column(sheet, LABEL) or [True]):
             return list(labels_of(sheet, [self.name], mapping, label_set).tolist())
+        typed = Sheet(Path(self.name), sheet, mapping, label_set)
         ours = "id", TEXT, TARGET, AUDIT_ROW, KEY, ORDER, ORIGIN, "prediction"
-        added = {name: cells for name, cells in columns_of(sheet.table).items() if name.lower() not in ours}
-        if (named := sheet.columns.get("label", LABEL)).lower() != LABEL:
-            added = {LABEL: added[named]}
-        labels, _ = labels_and_notes(Path(self.name), added, len(sheet), mapping, label_set)
+        added = {name: cells for name, cells in typed.columns.items() if name.lower() not in ours}
+        named = sheet.columns.get("label", LABEL)
+        labels, _ = typed.labels_and_notes(added if named.lower() == LABEL else {LABEL: added[named]})
         return [label_set.index(label) if label else UNLABELLED for label in labels]
 
     def _asked_in_the_page(self, given: Sequence[Audited]) -> list[Audited]:
@@ -268,75 +260,65 @@ def candidates(
     return found
 
 
-def check_not_taught(name: str, strata: Ints, is_audited: Bools, is_taught: Bools) -> None:
-    """Refuses a sample with more of the model's training posts than chance would give it."""
-    if _Sample(strata, is_audited).bias(is_taught) > 0:
-        raise InputError(
-            f"{name} is no audit of this model: the model was trained on its posts, so errs less on them. "
-            "Draw a new sample with --draw and another --seed."
-        )
+class SampleCheck:
+    """Sets each audited post against its own stratum, so strata may be sampled at different rates.
 
-
-def check_random(
-    name: str,
-    strata: Ints,
-    is_audited: Bools,
-    texts: pa.Array,
-    answers: Predictions,
-    columns: Mapping[str, tuple[Sequence[str], Ints]],
-) -> None:
-    """Refuses a sample that differs from the posts by more than chance.
-
-    Each array has a value for every post. `columns` has each column's distinct values, and each post's.
-
-    A post is set against its own stratum, so strata may be sampled at different rates.
+    Each array has a value for every post.
     """
-    sample = _Sample(strata, is_audited)
 
-    def faults() -> Iterator[str]:
-        for column, (values, value_of) in columns.items():
-            for number, value in enumerate(values):
-                if value.strip() and sample.bias(value_of == number) < 0:
-                    yield f"it has too few posts with {column}={value[:60]}"
-        probabilities = answers.probabilities
-        measures = {
-            f"probability of {label}": probabilities[:, n] for n, label in enumerate(answers.label_set)
-        }
-        for measure, scores in {"confidence": probabilities.max(axis=1), **measures}.items():
-            if sample.bias(scores):
-                own, usual = scores[is_audited].mean(), scores.mean()
-                yield f"the model's {measure} averages {own:.0%} on its posts and {usual:.0%} on all"
-        if sample.is_bunched():
-            yield "its posts come from one stretch of the input, or more posts have come since"
-        if sample.bias(_ranks(pc.utf8_lower(texts))):
-            yield "its posts come from one end of the alphabet, as when a sorted sheet is labelled in part"
-        if sample.bias(_ranks(pc.utf8_length(texts))):
-            yield "its posts are shorter or longer than the rest"
+    def __init__(self, name: str, strata: Ints, is_audited: Bools) -> None:
+        self._name, self._strata, self._is_audited = name, strata, is_audited
+        self._posts, self._audited = np.bincount(strata).clip(1), np.bincount(strata, is_audited)
 
-    if fault := next(faults(), None):
-        raise InputError(f"{name} is not a random sample of these posts: {fault}. {DRAW_ONE}")
+    def refuse_taught(self, is_taught: Bools) -> None:
+        """Refuses a sample with more of the model's training posts than chance would give it."""
+        if self._bias(is_taught) > 0:
+            raise InputError(
+                f"{self._name} is no audit of this model: the model was trained on its posts, so errs less "
+                "on them. Draw a new sample with --draw and another --seed."
+            )
 
+    def refuse_too_few(self, column: str, values: Sequence[str], value_of: Ints) -> None:
+        """Refuses a sample that leaves out one of a column's distinct `values`."""
+        for number, value in enumerate(values):
+            if value.strip() and self._bias(value_of == number) < 0:
+                self._refuse(f"it has too few posts with {column}={value[:60]}")
 
-class _Sample:
-    def __init__(self, strata: Ints, is_audited: Bools) -> None:
-        self._strata, self._is_audited = strata, is_audited
-        self._posts = np.bincount(strata).clip(1)
-        self._audited = np.bincount(strata, is_audited)
+    def refuse_unlike(self, texts: pa.Array, answers: Predictions) -> None:
+        """Refuses a sample whose answers, places or texts differ from the posts' by more than chance."""
+        measures = {"confidence": answers.probabilities.max(axis=1)}
+        for label, scores in zip(answers.label_set, answers.probabilities.T, strict=True):
+            measures[f"probability of {label}"] = scores
+        for measure, scores in measures.items():
+            if self._bias(scores):
+                own, usual = scores[self._is_audited].mean(), scores.mean()
+                self._refuse(f"the model's {measure} averages {own:.0%} on its posts and {usual:.0%} on all")
+        if self._is_bunched():
+            self._refuse("its posts come from one stretch of the input, or more posts have come since")
+        if self._bias(_ranks(pc.utf8_lower(texts))):
+            self._refuse(
+                "its posts come from one end of the alphabet, as when a sorted sheet is labelled in part"
+            )
+        if self._bias(_ranks(pc.utf8_length(texts))):
+            self._refuse("its posts are shorter or longer than the rest")
 
-    def bias(self, values: Floats | Bools) -> int:
+    def _refuse(self, fault: str) -> None:
+        raise InputError(f"{self._name} is not a random sample of these posts: {fault}. {DRAW_ONE}")
+
+    def _bias(self, values: Floats | Bools) -> int:
         """1 or -1 if the sample's values, from 0 to 1, are too high or too low, by Bernstein's inequality."""
         mean, square = (np.bincount(self._strata, each) / self._posts for each in (values, values * values))
         gap = values[self._is_audited].sum() - self._audited @ mean
         spread = (self._audited * (1 - self._audited / self._posts)) @ (square - mean**2)
         return int(np.sign(gap)) if gap**2 > SURPRISE * (2 * spread + 2 * abs(gap) / 3) + 1e-6 else 0
 
-    def is_bunched(self) -> bool:
+    def _is_bunched(self) -> bool:
         """Whether it is biased to a part of the input, or leaves out a longer stretch than chance would."""
         rows, order = np.arange(len(self._strata)), np.argsort(self._strata, kind="stable")
         starts = self._posts.cumsum() - self._posts
         place = np.empty(len(rows))
         place[order] = (rows - starts[self._strata[order]] + 0.5) / self._posts[self._strata[order]]
-        if self.bias(place) or self.bias(np.abs(2 * place - 1)):
+        if self._bias(place) or self._bias(np.abs(2 * place - 1)):
             return True
         # With the strata end to end, each gap lies between two audited posts or at an end of its stratum.
         ends = np.union1d(starts, len(rows))

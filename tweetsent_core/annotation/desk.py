@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -23,6 +23,7 @@ AUDIT_EVERY = 4
 # For so long, a post that one person sees is not shown to another. An open tab renews its hold, though
 # only once a minute while it is in the background.
 SECONDS_HELD = 90
+LABELS_ARE_SAFE = "The page's labels are safe, and will show in the sheet once that is put right."
 
 
 @dataclass
@@ -69,14 +70,12 @@ class LabelDesk:
         """Why labelled.csv can't be read or written, or "" if it can."""
         with self._lock:
             try:
-                self._returned().check_edits()
+                sheets = self._returned()
+                sheets.typed_in(sheets.labelled)
                 fault = self._write_fault
             except TweetsentError as error:
                 fault = str(error)
-        return (
-            fault
-            and f"{fault}\nThe page's labels are safe, and will show in the sheet once that is put right."
-        )
+        return fault and f"{fault}\n{LABELS_ARE_SAFE}"
 
     def next(self, asker: str = "", mix: Mix = "both") -> Question | None:
         """None when nothing is left. Until a post is answered, the same `asker` gets it again."""
@@ -147,15 +146,17 @@ class LabelDesk:
 
         The journal has the answer whatever becomes of the sheet, so a fault there stops nothing.
         """
-        sheet = None
-        with suppress(TweetsentError):  # `sheet_fault` reports it
-            (returned := self._returned()).take_in_edits()
-            sheet = returned
+        sheets: ReturnedLabels | None
+        try:
+            sheets = self._returned()
+            sheets.take_in_sheet(sheets.labelled)
+        except TweetsentError:  # `sheet_fault` reports it
+            sheets = None
         yield
         try:
             self._write_fault = ""
-            if sheet:
-                sheet.show()
+            if sheets:
+                sheets.show()
         except TweetsentError as error:
             self._write_fault = str(error)
 

@@ -1,16 +1,15 @@
 """Asks for labels in a results folder's sheets, and takes into its store whatever comes back."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.annotation import sheets
 from tweetsent_core.annotation.journal import KEY, Entry, LabelStore, key_of
-from tweetsent_core.annotation.sheets import RowHashes, corrected_in
+from tweetsent_core.annotation.sheets import TEXT, RowHashes, Sheet, answers, questions
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.atomic import KEPT, output_errors
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
@@ -19,6 +18,7 @@ from tweetsent_core.io.writers import write_table
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.progress import log
+from tweetsent_core.reading import read_all
 from tweetsent_core.recipe.files import as_yaml, with_absolute_files
 
 COMMAND = "bootstrap"
@@ -52,9 +52,8 @@ class PoolSource:
         cls, paths: Sequence[str | Path], options: ReadOptions, mapping: Mapping[str, str] | None
     ) -> "PoolSource":
         is_lasting = all(str(path) != "-" and Path(path).is_file() for path in paths)
-        return cls(
-            [str(Path(path).resolve()) for path in paths] if is_lasting else [], options, mapping or {}
-        )
+        files = [str(Path(path).resolve()) for path in paths] if is_lasting else []
+        return cls(files, options, mapping or {})
 
     @classmethod
     def read(cls, folder: Path) -> "PoolSource":
@@ -107,7 +106,7 @@ class Asked(NamedTuple):
 
 
 class ReturnedLabels:
-    """For use while the results folder is locked. Only `show` needs no lock."""
+    """For use while the results folder is locked. The desk uses the sheet of labels without a lock."""
 
     def __init__(
         self,
@@ -132,7 +131,7 @@ class ReturnedLabels:
                 "%s is your own file, and is left alone. It counts only as an input.", self.folder / LABELLED
             )
         for name in (self.labelled, CORPUS, TO_LABEL):
-            self._take_in(name)
+            self.take_in_sheet(name)
         labelled = self.store.answered()
         recipe, lang = self.folder / RECIPE, self._lang
         if labelled and recipe.is_file() and (earlier := read_mapping(recipe).get("lang", lang)) != lang:
@@ -151,55 +150,47 @@ class ReturnedLabels:
         before = len(self.store.history())
         for name in (self.labelled, CORPUS, TO_LABEL):
             try:
-                self._take_in(name)
+                self.take_in_sheet(name)
             except (InputError, UsageError) as error:
                 log.warning("%s\nCorrect its copy in %s/, and put that back as %s.", error, KEPT, name)
         history = self.store.history()
         if len(history) > before:
             log.warning("Labels were saved during this run. They are safe: run it again to learn from them.")
         if history:
-            write_table(staging / self.labelled, sheets.answers(history))
+            write_table(staging / self.labelled, answers(history))
         done = self.store.answered()
         asked = asked._replace(posts=[text for text in asked.posts if key_of(text) not in done])
-        write_table(staging / TO_LABEL, sheets.questions(asked.posts))
+        write_table(staging / TO_LABEL, questions(asked.posts))
         (staging / ASKED).write_text(json.dumps(asked._asdict()), encoding="utf-8")
         np.save(staging / GUESSES, np.concatenate(list(hashes)))
 
-    def take_in_edits(self) -> None:
-        """Stores what a person has changed in the sheet of labels."""
-        self._take_in(self.labelled)
-
-    def check_edits(self) -> None:
-        """Raises what `take_in_edits` would, and stores nothing."""
-        if self._record.is_changed(self.folder, self.labelled):
-            list(self._entries(self.folder / self.labelled))
+    def take_in_sheet(self, name: str) -> None:
+        """Stores what a person has changed in it."""
+        # Read twice in a run, a row must not undo a label that was added in between.
+        new = [entry for entry in self.typed_in(name) if repr(entry) not in self._taken]
+        self.store.add(new)
+        self._taken.update(map(repr, new))
 
     def show(self) -> None:
-        """Writes the sheet of labels anew, between runs. Call `take_in_edits` first."""
+        """Writes the sheet of labels anew, between runs. Take it in first."""
         with rewritten(self.folder, self.labelled, self._record) as file:
-            write_table(file, sheets.answers(self.store.history()))
+            write_table(file, answers(self.store.history()))
 
-    def _take_in(self, name: str) -> None:
-        if self._record.is_changed(self.folder, name):
-            # Read twice in a run, a row must not undo a label that was added in between.
-            new = [entry for entry in self._entries(self.folder / name) if repr(entry) not in self._taken]
-            self.store.add(new)
-            self._taken.update(map(repr, new))
-
-    def _entries(self, file: Path) -> Iterator[Entry]:
-        if file.name == CORPUS:
-            if _is_intact(self.folder, GUESSES) and self._corpus_columns:
-                hashes = np.load(self.folder / GUESSES)
-                yield from corrected_in(
-                    file, hashes, self._corpus_columns, self._text_column, self._mapping, self._label_set
-                )
-            return
-        sheet, history = sheets.read_sheet(file), self.store.history()
-        notes: set[str] = set()
-        if file.name != TO_LABEL:
-            is_recorded = bool(self._record.hashes(self.folder, file.name))
-            notes = {name for entry in history for name in entry.notes} if is_recorded else set(sheet)
-        yield from sheets.typed_in(file, sheet, history, self.asked, self._mapping, self._label_set, notes)
+    def typed_in(self, name: str) -> list[Entry]:
+        """What a person has typed in one of the folder's sheets. Nothing is stored."""
+        file, is_corpus = self.folder / name, name == CORPUS
+        can_compare = not is_corpus or (self._corpus_columns and _is_intact(self.folder, GUESSES))
+        if not (can_compare and self._record.is_changed(self.folder, name)):
+            return []
+        posts = read_all([file], ReadOptions(text_column=self._text_column if is_corpus else TEXT))
+        sheet = Sheet(file, posts, self._mapping, self._label_set)
+        if is_corpus:
+            return list(sheet.corrections(np.load(self.folder / GUESSES), self._corpus_columns))
+        history = self.store.history()
+        # In labelled.csv, a column of notes stays one, even if its cells read like labels.
+        is_recorded = bool(self._record.hashes(self.folder, name))
+        notes = {column for entry in history for column in entry.notes} if is_recorded else set(sheet.columns)
+        return list(sheet.changes(history, self.asked, () if name == TO_LABEL else notes))
 
 
 def _is_intact(folder: Path, name: str) -> bool:

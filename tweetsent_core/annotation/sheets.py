@@ -17,12 +17,10 @@ from tweetsent_core.annotation.journal import ENTRY, KEY, Entry, key_of
 from tweetsent_core.annotation.label_column import is_post, spellings_of
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, text_table
-from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
 from tweetsent_core.labels import UNLABELLED, LabelParser, LabelSet
-from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.progress import log
-from tweetsent_core.reading import read_all
 
 TEXT, LABEL = "text", "label"
 Columns = dict[str, list[str]]
@@ -53,76 +51,91 @@ def answers(history: Sequence[Entry]) -> pa.Table:
     return text_table(columns | {ENTRY: list(map(str, shown))})
 
 
-def read_sheet(file: Path) -> Columns:
-    posts = read_all([file], ReadOptions(text_column=TEXT))
-    ours = {found: name for name in (TEXT, LABEL, KEY, ENTRY) for found in _named(posts.table, name)}
-    return {ours.get(name, name): cells for name, cells in columns_of(posts.table).items()}
+class Sheet:
+    """A file as a person saved it. `mapping` says what its labels mean, where their names don't."""
 
+    def __init__(
+        self, file: Path, posts: PostBatch, mapping: Mapping[str, str] | None, label_set: LabelSet
+    ) -> None:
+        self._file, self._posts, self._mapping, self._label_set = file, posts, mapping, label_set
+        self._blank, names = [""] * len(posts), posts.table.column_names
+        self.columns = {n: filled_text(posts.table[n]).to_pylist() for n in names if n != SCORED_TEXT}
 
-def columns_of(table: pa.Table) -> Columns:
-    return {name: filled_text(table[name]).to_pylist() for name in table.column_names if name != SCORED_TEXT}
-
-
-def typed_in(
-    file: Path,
-    sheet: Columns,
-    history: Sequence[Entry],
-    asked: Sequence[str],
-    mapping: Mapping[str, str] | None,
-    label_set: LabelSet,
-    note_columns: Collection[str] = (),
-) -> Iterator[Entry]:
-    """What the sheet says that it didn't when it was written. `note_columns` are never read as labels."""
-    blank = [""] * len(sheet[TEXT])
-    typed = {name: cells for name, cells in sheet.items() if name not in (TEXT, KEY, ENTRY)}
-    labels, notes = labels_and_notes(file, typed, len(blank), mapping, label_set, note_columns)
-    written = {str(number): entry for number, entry in enumerate(history, 1)}
-    known = {entry.key: entry.text for entry in history} | {key_of(text): text for text in asked}
-    keys = [key.strip().lower() for key in sheet.get(KEY, blank)]
-    posts = PostFinder(file, dict.fromkeys(filter(is_key, keys), "") | known)
-    for row, (text, number) in enumerate(zip(sheet[TEXT], sheet.get(ENTRY, blank), strict=True)):
-        if not (labels[row] or any(notes[row].values()) or number in written):
-            continue
-        key, text = posts.find(row, keys[row], text)
-        before = written[number] if number in written and written[number].key == key else Entry(key, text, "")
-        label = None if labels[row] == before.label or not (labels[row] or LABEL in sheet) else labels[row]
-        changed = {name: note for name, note in notes[row].items() if note != before.notes.get(name, "")}
-        if label is not None or changed:
-            yield Entry(key, text, label, changed, file.name)
-
-
-def labels_and_notes(
-    file: Path,
-    typed: Columns,
-    rows: int,
-    mapping: Mapping[str, str] | None,
-    label_set: LabelSet,
-    note_columns: Collection[str] = (),
-) -> tuple[list[str], list[dict[str, str]]]:
-    """A column holds labels if its name or most of its cells say so. Any other holds notes."""
-    labels, notes = [""] * rows, [dict[str, str]() for _ in range(rows)]
-    for name, cells in typed.items():
-        source = f"{file}, column '{name}'"
-        parser = LabelParser(label_set, spellings_of(label_set), mapping, ("row", 2), source)
-        is_labels = candidates("label", [name], installed_spellings()) or parser.knows(cells)
-        if name != LABEL and (name in note_columns or not is_labels):
-            for row, cell in enumerate(cells):
-                notes[row][name] = cell
-            continue
-        for row, number in enumerate(parser.read_all(cells).tolist()):
-            if number == UNLABELLED:
+    def changes(
+        self, history: Sequence[Entry], asked: Sequence[str], note_columns: Collection[str]
+    ) -> Iterator[Entry]:
+        """What to_label.csv or labelled.csv says that it didn't when it was written."""
+        names, spellings = self._posts.table.column_names, self._posts.spellings
+        ours = {
+            spelt: name
+            for name in (TEXT, LABEL, KEY, ENTRY)
+            for spelt in candidates("label", names, spellings, name)[:1]
+        }
+        sheet = {ours.get(name, name): cells for name, cells in self.columns.items()}
+        typed = {name: cells for name, cells in sheet.items() if name not in (TEXT, KEY, ENTRY)}
+        labels, notes = self.labels_and_notes(typed, note_columns)
+        written = {str(number): entry for number, entry in enumerate(history, 1)}
+        known = {entry.key: entry.text for entry in history} | {key_of(text): text for text in asked}
+        keys = [key.strip().lower() for key in sheet.get(KEY, self._blank)]
+        posts = PostFinder(self._file, dict.fromkeys(filter(is_key, keys), "") | known)
+        for row, (text, number) in enumerate(zip(sheet[TEXT], sheet.get(ENTRY, self._blank), strict=True)):
+            if not (labels[row] or any(notes[row].values()) or number in written):
                 continue
-            if labels[row] not in ("", label_set[number]):
-                raise InputError(
-                    f"{file}: row {row + 2} is {labels[row]} in one column but {label_set[number]} "
-                    f"in '{name}'. Leave one label in the row."
-                )
-            labels[row] = label_set[number]
-    return labels, notes
+            key, text = posts.find(row, keys[row], text)
+            is_as_written = number in written and written[number].key == key
+            before = written[number] if is_as_written else Entry(key, text, "")
+            # An emptied cell takes a label back, but a deleted column doesn't.
+            is_relabelled = labels[row] != before.label and bool(labels[row] or LABEL in sheet)
+            changed = {name: note for name, note in notes[row].items() if note != before.notes.get(name, "")}
+            if is_relabelled or changed:
+                yield Entry(key, text, labels[row] if is_relabelled else None, changed, self._file.name)
 
+    def corrections(self, hashes: RowHashes, written_columns: Sequence[str]) -> Iterator[Entry]:
+        """In corpus.csv. A row must have its text and confidence: an older run's guess is no correction."""
+        labels, _ = self.labels_and_notes({LABEL: self.columns.get(LABEL, self._blank)})
+        added = {name: cells for name, cells in self.columns.items() if name not in written_columns}
+        beside, notes = self.labels_and_notes(added)
+        written, unknown, confidences = set(hashes.tolist()), 0, self.columns.get("confidence", self._blank)
+        for row, cell in enumerate(self._posts.texts):
+            for text in as_posted(cell):
+                row_hash = _row_hash(text, _number(confidences[row]))
+                if guesses := [name for n, name in enumerate(self._label_set) if row_hash + n in written]:
+                    label = beside[row] or (labels[row] if labels[row] not in guesses else "")
+                    filled = {name: note for name, note in notes[row].items() if note}
+                    if label or filled:
+                        yield Entry(key_of(text), text, label or None, filled, self._file.name)
+                    break
+            else:
+                unknown += 1
+        if unknown:
+            log.warning(
+                f"{unknown} rows of {self._file} have another text or confidence than the last run wrote, "
+                "and are not taken in."
+            )
 
-def _named(table: pa.Table, name: str) -> list[str]:
-    return candidates("label", table.column_names, installed_spellings(), name)[:1]
+    def labels_and_notes(
+        self, typed: Columns, note_columns: Collection[str] = ()
+    ) -> tuple[list[str], list[dict[str, str]]]:
+        """A column holds labels if its name or most of its cells say so. Any other holds notes."""
+        label_set, labels, notes = self._label_set, list(self._blank), [dict[str, str]() for _ in self._blank]
+        for name, cells in typed.items():
+            source = f"{self._file}, column '{name}'"
+            parser = LabelParser(label_set, spellings_of(label_set), self._mapping, ("row", 2), source)
+            is_labels = candidates("label", [name], self._posts.spellings) or parser.knows(cells)
+            if name != LABEL and (name in note_columns or not is_labels):
+                for row, cell in enumerate(cells):
+                    notes[row][name] = cell
+                continue
+            for row, number in enumerate(parser.read_all(cells).tolist()):
+                if number == UNLABELLED:
+                    continue
+                if labels[row] not in ("", label_set[number]):
+                    raise InputError(
+                        f"{self._file}: row {row + 2} is {labels[row]} in one column but {label_set[number]} "
+                        f"in '{name}'. Leave one label in the row."
+                    )
+                labels[row] = label_set[number]
+        return labels, notes
 
 
 def row_hashes(
@@ -135,44 +148,8 @@ def row_hashes(
     )
 
 
-def corrected_in(
-    file: Path,
-    hashes: RowHashes,
-    written_columns: Sequence[str],
-    text_column: str | None,
-    mapping: Mapping[str, str] | None,
-    label_set: LabelSet,
-) -> Iterator[Entry]:
-    """A row counts only if its text and confidence are as written: an older run's guess is no correction."""
-    posts = read_all([file], ReadOptions(text_column=text_column))
-    sheet, size = columns_of(posts.table), len(posts)
-    labels, _ = labels_and_notes(file, {LABEL: sheet.get(LABEL, [""] * size)}, size, mapping, label_set)
-    added = {name: cells for name, cells in sheet.items() if name not in written_columns}
-    beside, notes = labels_and_notes(file, added, size, mapping, label_set)
-    written, unknown = set(hashes.tolist()), 0
-    for row, (cell, confidence) in enumerate(
-        zip(posts.texts, sheet.get("confidence", [""] * size), strict=True)
-    ):
-        for text in as_posted(cell):
-            row_hash = _row_hash(text, _number(confidence))
-            if guesses := [name for number, name in enumerate(label_set) if row_hash + number in written]:
-                label = beside[row] or (labels[row] if labels[row] not in guesses else "")
-                filled = {name: note for name, note in notes[row].items() if note}
-                if label or filled:
-                    yield Entry(key_of(text), text, label or None, filled, file.name)
-                break
-        else:
-            unknown += 1
-    if unknown:
-        log.warning(
-            "%d rows of %s have another text or confidence than the last run wrote, and are not taken in.",
-            unknown,
-            file,
-        )
-
-
 def _row_hash(text: str, confidence: float) -> int:
-    """Its two lowest bits are zero, which leaves room to add the class's number."""
+    """The class's number is added to it. Stored folders rely on this function."""
     return (int(key_of(text)[1:], 16) >> 2 ^ round(confidence * 10_000)) << 2
 
 

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -67,7 +67,9 @@ def shares(
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.shares import draw_audit_files, estimate_shares_files
 
-    name = o.one_target(target, reading.target_column)
+    target = o.one_target(target, reading.target_column)
+    # A draw and a count choose their posts alike.
+    which: Any = {"where": where, "by": by, "timezone": timezone, "target": target, "options": reading}
     is_model_named = any([model, words, overrides, targeter])
     predictor = Predictor(lang, model, words or (), overrides or (), targeter) if is_model_named else None
     if draw is not None:
@@ -76,18 +78,8 @@ def shares(
                 "--draw only writes posts to label. Once they are, use --audit, and with it any of "
                 "--report, --compare, --topic-column, --labels and --estimator."
             )
-        drawn = draw_audit_files(
-            files,
-            output,
-            draw,
-            seed=seed or 0,
-            options=reading,
-            where=where,
-            by=by,
-            timezone=timezone,
-            target=name,
-            predictor=predictor or Predictor(lang),
-        )
+        predictor = predictor or Predictor(lang)
+        drawn = draw_audit_files(files, output, draw, seed=seed or 0, predictor=predictor, **which)
         log.info("Drew %s posts. Fill in the label column from the top, then use --audit.", f"{drawn:,}")
         return
     if seed is not None:
@@ -99,11 +91,7 @@ def shares(
         output,
         predictor,
         lang=lang,
-        target=name,
-        options=reading,
-        by=by,
-        timezone=timezone,
-        where=where,
+        **which,
         compare=compare,
         topic_column=topic_column,
         audit=audit,
@@ -126,7 +114,6 @@ def _summarise(result: "Shares") -> None:
         for change in comparison.changes:
             log.info("  %s", comparison.sentence(change))
     elif len(result.groups) == 1:
-        for label, share, low, high in zip(
-            result.label_set, *(row[0] for row in result.estimate), strict=True
-        ):
-            log.info("  %s: %s", label, f"{share:.1%} ({low:.1%} to {high:.1%})")
+        share, low, high = (values[0] for values in result.estimate)
+        for n, label in enumerate(result.label_set):
+            log.info("  %s: %s", label, f"{share[n]:.1%} ({low[n]:.1%} to {high[n]:.1%})")

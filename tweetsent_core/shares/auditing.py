@@ -24,15 +24,7 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.labels import UNLABELLED, LabelSet
 from tweetsent_core.predictor import Predictor
-from tweetsent_core.shares.groups import (
-    Condition,
-    Grouping,
-    Values,
-    chosen_rows,
-    is_by_file,
-    read_conditions,
-    values_by,
-)
+from tweetsent_core.shares.groups import Condition, Grouping, Values, chosen_rows, read_conditions, values_by
 from tweetsent_core.shares.population import Population
 from tweetsent_core.text.copies import files_of
 from tweetsent_core.text.mentions import Target, name_key, read_targets
@@ -74,22 +66,19 @@ def draw_sheet(
     draws, sizes = [], np.bincount(grouping.of_row[places])
     # The smallest first, so that what a group can't take goes to the others.
     for done, group in enumerate(sorted(groups, key=sizes.__getitem__)):
-        is_eligible, own = np.zeros(len(posts), bool), rows[once[grouping.of_row[once] == group]]
+        is_eligible = np.zeros(len(posts), bool)
         is_eligible[rows[places[grouping.of_row[places] == group]]] = True
         drawn = draw(is_eligible, size // (len(groups) - done), random_seed)
-        # A file's rows are found by their checksum, whatever its name is by then.
-        named_by = (
-            f"{name}={parts[group]}" for name, parts in grouping.parts.items() if not is_by_file(posts, name)
-        )
+        own = rows[once[grouping.of_row[once] == group]]
         origin = Origin(
-            len(drawn),
-            int(sizes[group]),
-            len(own),
-            int(hashes[own].sum()),
-            tuple(map(str, where)),
-            tuple(named_by),
-            (population.timezone or "") if by else "",
-            population.target or "",
+            drawn=len(drawn),
+            of=int(sizes[group]),
+            rows=len(own),
+            checksum=int(hashes[own].sum()),
+            where=tuple(map(str, where)),
+            by=grouping.conditions(group),
+            timezone=(population.timezone or "") if by else "",
+            target=population.target or "",
         )
         draws.append((origin, drawn))
         size -= len(drawn)
@@ -141,9 +130,8 @@ def audit_from(
     random = np.random.default_rng(0)
     for name, rows in labelled.items():
         found, missing = [], []
-        for each, both in zip(
-            rows, candidates(name, rows, population.ids, population.posts.texts), strict=True
-        ):
+        alternatives = candidates(name, rows, population.ids, population.posts.texts)
+        for each, both in zip(rows, alternatives, strict=True):
             named, alike = (list(compress(some, frames[each.origin][post_of_row[some]])) for some in both)
             toward = _toward(each, named, population) or _toward(each, alike, population)
             if fitting := toward or named or alike:
@@ -186,6 +174,7 @@ def _frames(
     posts, frames, columns = population.posts, {}, dict[tuple[str, str], Values]()
     hashes = text_hashes(posts.texts if any(origins) else [])
     files = Values.of(string_array(files_of(posts))).of_row
+    as_one = np.zeros_like(files)
     for origin, name in origins.items():
         frames[origin] = np.full(len(posts), origin is None)
         if origin is None:
@@ -203,7 +192,7 @@ def _frames(
         except UsageError as error:
             raise InputError(f"{name} was drawn from {_described(origin)}. {error}") from None
         # It may be from all the files together, or from one whose posts another repeats.
-        ways = (rows[population.once_each(rows, parts[rows])] for parts in (0 * files, files))
+        ways = (rows[population.once_each(rows, parts[rows])] for parts in (as_one, files))
         # The posts may have been sorted since. A draw from one period is then whole again in order of time.
         ways = (way for each in ways for way in (each, each[population.times[each].argsort(kind="stable")]))
         own = next((found for each in ways if (found := origin.among(each, hashes)) is not None), None)
@@ -226,9 +215,7 @@ def _name_target(population: Population, rows: Ints, target: str, predictor: Pre
 
 def _toward(each: Audited, rows: list[int], population: Population) -> list[int]:
     """A post may have a row for each of its targets."""
-    return (
-        [row for row in rows if _name(population.targets[row]) == _name(each.target)] if each.target else []
-    )
+    return [row for row in rows if each.target and _name(population.targets[row]) == _name(each.target)]
 
 
 def _check_target(name: str, each: Audited, population: Population, wanted: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from tweetsent_core.annotation.audit import check_not_taught, check_random
+from tweetsent_core.annotation.audit import SampleCheck
 from tweetsent_core.annotation.label_column import was_taught
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
@@ -18,6 +18,7 @@ from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
 from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, sums_by, wilson
 from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, chosen_rows, columns_named
 from tweetsent_core.shares.population import Population
+from tweetsent_core.text.copies import copy_clusters
 
 MOST_SAMPLED = 10_000
 
@@ -53,7 +54,7 @@ class Count:
         self.answers = Predictions(found.probabilities[kept], languages, found.label_set)
         self.posts = np.bincount(self.groups, minlength=size)
         self.unanswered = np.bincount(groups, minlength=size) - self.posts
-        self.clusters = population.clusters(self.rows)
+        self.clusters = copy_clusters(population.posts, self.rows)
         said = one_hot(self.answers.classes, self.label_set)
         self.shares, self.sizes = effective_sizes(self.groups, self.clusters, said, size)
 
@@ -91,16 +92,13 @@ class Count:
         strata, is_audited = audit.strata(posts, self.groups), audit.labels[posts] != UNLABELLED
         if not is_audited.any():
             raise InputError(f"{audit.name} has no label for any of the posts that are counted.")
-        check_not_taught(
-            audit.name, strata, is_audited, was_taught(models, population.posts.texts)[self.rows]
-        )
+        check = SampleCheck(audit.name, strata, is_audited)
+        check.refuse_taught(was_taught(models, population.posts.texts)[self.rows])
         if not audit.is_known_random:
-            texts = population.texts.take(to_arrow(self.rows))
-            columns = {
-                name: Values.of(cells(population.posts, name, "--audit")) for name in population.categories()
-            }
-            counted = {name: (values, of_row[self.rows]) for name, (values, of_row) in columns.items()}
-            check_random(audit.name, strata, is_audited, texts, self.answers, counted)
+            for name in population.categories():
+                values, of_row = Values.of(cells(population.posts, name, "--audit"))
+                check.refuse_too_few(name, values, of_row[self.rows])
+            check.refuse_unlike(population.texts.take(to_arrow(self.rows)), self.answers)
         sizes = np.bincount(strata)
         labels = one_hot(audit.labels[posts][is_audited], self.label_set).astype(float)
         sums = sums_by(strata, probabilities, len(sizes))

@@ -143,13 +143,13 @@ def period_in(posts: PostBatch, by: str) -> str | None:
     return by.lower() if by.lower() in PERIODS and not is_column else None
 
 
-def is_by_file(posts: PostBatch, by: str) -> bool:
+def _is_by_file(posts: PostBatch, by: str) -> bool:
     return by.lower() == FILE and not columns_named(posts, by)
 
 
 def values_by(posts: PostBatch, by: str, timezone: str | None) -> Values:
     """What one `--by` makes of each row. Files stay in the order given."""
-    if is_by_file(posts, by):
+    if _is_by_file(posts, by):
         return Values.of(string_array(files_of(posts)))
     if (period := period_in(posts, by)) is None:
         return Values.of(cells(posts, by, "--by", [*PERIODS, FILE])).in_order()
@@ -177,6 +177,7 @@ class Grouping:
         if len(set(map(name_key, by))) < len(by):
             raise UsageError("--by names one column twice.")
         self._compare, self.is_told_to_compare = [str(side) for side in compare or ()], compare is not None
+        self._by_file = [name for name in by if _is_by_file(posts, name)]
         self._periods = [period_in(posts, name) for name in by]
         self.period = self._periods[0] if len(by) == 1 else None
         columns = [values_by(posts, name, timezone) for name in by]
@@ -198,6 +199,10 @@ class Grouping:
         }
         each = zip(*self.parts.values(), strict=True)
         self.names = [CROSSED.join(part or NO_GROUP for part in parts) for parts in each] if by else [ALL]
+
+    def conditions(self, group: int) -> tuple[str, ...]:
+        """Such as `week=2025-06-02`. None names a file, which may be renamed."""
+        return tuple(f"{by}={parts[group]}" for by, parts in self.parts.items() if by not in self._by_file)
 
     def compared(self) -> list[int]:
         """The two groups asked for or, if there are just two, those. Otherwise none."""

@@ -20,17 +20,11 @@ from tweetsent_core.io.roles import FileRoles, candidates
 from tweetsent_core.io.times import comparable_times, time_zone
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.packs.folder import installed_spellings
+from tweetsent_core.per_language import Part
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.shares.groups import columns_named
-from tweetsent_core.text.copies import (
-    cells_in_role,
-    files_of,
-    known,
-    marked_as_reposts,
-    outer_reposts,
-    text_families,
-)
+from tweetsent_core.text.copies import cells_in_role, files_of, known
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import Target, read_targets
 from tweetsent_core.text.overlaps import same_posts
@@ -42,8 +36,6 @@ OTHER_ENTITIES, TOPIC_ID = "other_entities", "topic_id"
 MOST_POSTS = 2_000_000
 MOST_CATEGORIES = 50
 POSTS_AT_ONCE = 20_000
-# Shorter posts, such as "very good", are often the same by chance.
-FEWEST_WORDS_IN_A_COPY = 4
 Column = Iterable[object] | None
 
 
@@ -104,9 +96,8 @@ class Population:
 
     @cached_property
     def times(self) -> NDArray[np.datetime64]:
-        return comparable_times(
-            self.posts.with_clocks(cells_in_role(self.posts, "time")), self.posts.spellings
-        )
+        written = self.posts.with_clocks(cells_in_role(self.posts, "time"))
+        return comparable_times(written, self.posts.spellings)
 
     @cached_property
     def post_of_row(self) -> Ints:
@@ -119,15 +110,6 @@ class Population:
         """The places in `rows` at which a post first comes in a group."""
         return np.sort(np.unique(groups * len(self.posts) + self.post_of_row[rows], return_index=True)[1])
 
-    def clusters(self, rows: Ints) -> Ints:
-        """For each of these rows, a number that it shares with its copies."""
-        family, words = text_families(self.texts.take(to_arrow(rows)))
-        short = (words < FEWEST_WORDS_IN_A_COPY).nonzero()[0]
-        is_repost = marked_as_reposts([self.posts.texts[row] for row in rows[short].tolist()])
-        alone = short[~(is_repost | outer_reposts(self.posts)[rows[short]])]
-        family[alone] = len(rows) + alone
-        return family
-
     def categories(self) -> list[str]:
         """The columns with few values, such as a brand. Labels don't count: only a sample may have them."""
         table, names = self.posts.table, self.posts.table.column_names
@@ -136,19 +118,16 @@ class Population:
         return [name for name in names if name not in (*ours, *labels) and _has_few_values(table[name])]
 
     def predicted(self, rows: Ints, predictor: Predictor, workers: Workers) -> Predictions:
-        has_targets = self.target is not None or any(self.targets)
-        found = Predictions.empty(len(rows), predictor.label_set, has_targets)
+        has_own_targets = self.target is None and any(self.targets)
+        found = Predictions.empty(len(rows), predictor.label_set, has_own_targets or self.target is not None)
         parts = [range(len(rows))[start:][:POSTS_AT_ONCE] for start in range(0, len(rows), POSTS_AT_ONCE)]
-        tasks = (
-            (
-                ArrowTexts(self.texts.take(to_arrow(rows[part]))),
-                self.target
-                or ([Target.of(self.targets[row]) for row in rows[part]] if has_targets else None),
-            )
-            for part in parts
-        )
+
+        def task(part: range) -> Part:
+            own = [Target.of(self.targets[row]) for row in rows[part]] if has_own_targets else None
+            return ArrowTexts(self.texts.take(to_arrow(rows[part]))), self.target or own
+
         with stage("Predicting", len(rows)) as advance:
-            for part, answers in zip(parts, predictor.in_parts(tasks, workers), strict=True):
+            for part, answers in zip(parts, predictor.in_parts(map(task, parts), workers), strict=True):
                 found.put(part, answers)
                 advance(len(part))
         return found
@@ -162,13 +141,8 @@ def one_each(values: Iterable[object], posts: int, name: str) -> list[str]:
 
 def _unused_columns(posts: PostBatch, wanted: Sequence[str]) -> set[str]:
     names = posts.table.column_names
-    used = {name for name in names if name.startswith("p_")} | {
-        PREDICTION,
-        LANGUAGE,
-        ENTITY,
-        OTHER_ENTITIES,
-        TOPIC_ID,
-    }
+    used = {PREDICTION, LANGUAGE, ENTITY, OTHER_ENTITIES, TOPIC_ID}
+    used.update(name for name in names if name.startswith("p_"))
     used.update(name for each in wanted for name in columns_named(posts, each))
     # Files may differ in which columns have the roles, and those of later files have no values yet.
     used.update(name for role in ROLES for name in candidates(role, names, posts.spellings))

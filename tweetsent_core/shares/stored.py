@@ -21,14 +21,7 @@ from tweetsent_core.predictor import Predictor
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.groups import has_values, rows_of_files
-from tweetsent_core.shares.population import (
-    ENTITY,
-    LANGUAGE,
-    NAMES_TARGET,
-    PREDICTION,
-    TOPIC_ID,
-    Population,
-)
+from tweetsent_core.shares.population import ENTITY, LANGUAGE, NAMES_TARGET, PREDICTION, TOPIC_ID, Population
 from tweetsent_core.text.copies import files_of
 from tweetsent_core.text.mentions import Target
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Ints
-from tweetsent_core.io.arrays import filled_text, string_array
+from tweetsent_core.io.arrays import filled_text, string_array, to_arrow
 from tweetsent_core.io.options import any_of
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import candidates, name_key
@@ -26,6 +26,8 @@ SHORTEST_PLATFORM_ID = 10
 REPOST_MARK = re.compile(r"\s*RT\s+@[\w.]+:?")
 # In a lower-case run of text between spaces: a handle, a link, the mark of a repost, and punctuation.
 NOT_WORDING = r"^\pP*(?:@|https?:|www\.).*|^rt$|\pP"
+# Shorter posts, such as "very good", are often the same by chance.
+FEWEST_WORDS_IN_A_COPY = 4
 # Posts with this many distinct words are copies even if one word is added or changed.
 FEWEST_WORDS_TO_VARY = 8
 # Posts that open with this many same words are copies: platforms cut reposts short.
@@ -127,6 +129,16 @@ def outer_reposts(posts: PostBatch) -> Bools:
     for name in {name for _, roles in posts.runs for name in roles.text_columns[1:]}:
         marked |= marked_as_reposts(filled_text(posts.table[name]).to_pylist())
     return marked
+
+
+def copy_clusters(posts: PostBatch, rows: Ints) -> Ints:
+    """For each of these rows, a number that it shares with its copies. A short post must be a repost."""
+    family, words = text_families(pa.chunked_array(posts.text_array).take(to_arrow(rows)).combine_chunks())
+    short = (words < FEWEST_WORDS_IN_A_COPY).nonzero()[0]
+    is_repost = marked_as_reposts([posts.texts[row] for row in rows[short].tolist()])
+    alone = short[~(is_repost | outer_reposts(posts)[rows[short]])]
+    family[alone] = len(rows) + alone
+    return family
 
 
 def copies_of(texts: Sequence[str], originals: Sequence[str]) -> Bools:

@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, AuditPost, PoolSource
+from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, PoolSource
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.learning.bootstrapping import Bootstrapped
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.resampling import accuracy_gain
+from tweetsent_core.model.resampling import Interval, accuracy_gain
 from tweetsent_core.model_choice import load_model
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.reading import read_posts
@@ -30,15 +31,6 @@ from tweetsent_core.workers import Workers
 from tweetsent_core.workflows.bootstrap import bootstrap_files
 
 RETRAINED, FORMAT_VERSION = ".tweetsent-retrained.json", 1
-
-
-@dataclass
-class Interval:
-    """A fraction with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(repr=False)
@@ -68,7 +60,7 @@ class Retrained(Shown):
 
     def _details(self) -> list[Table | Passage]:
         named = {f"accuracy: {when}": each for when, each in self.accuracy.items()} | self.shares
-        rows = [(name, *map("{:.1%}".format, astuple(each))) for name, each in named.items()]
+        rows = [(name, *map("{:.1%}".format, each)) for name, each in named.items()]
         return [Table(["", "estimate", "low", "high"], rows, [1, 2, 3]), *map(Passage, self.cautions)]
 
 
@@ -96,17 +88,20 @@ def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int
         jobs=jobs,
     )
     store, result = LabelStore(folder), Retrained()
-    answered = store.answered()
-    for_teaching = store.given_for_teaching()
+    answered, for_teaching = store.answered(), store.given_for_teaching()
     audited = {key: e for key, e in answered.items() if e.mark == AUDIT and key not in for_teaching}
+    irrelevant = {key for key, entry in answered.items() if entry.mark == NOT_RELEVANT}
     taught = {post.text for post in (*asked.audit, *run.audit) if post.is_taught}
     if held_out := [entry for entry in audited.values() if entry.text not in taught]:
         result.held_out, result.accuracy = len(held_out), _accuracy(before, run.model, held_out)
     try:
-        _add_shares(result, pool, run.model, run.audit, audited, answered)
+        _add_shares(result, pool, run, audited, irrelevant)
     except InputError as error:
         result.cautions.append(f"There are no shares. {error}")
-    stored = {"format": FORMAT_VERSION, "model": sha256_of(folder / MODEL), "result": asdict(result)}
+    found = asdict(result)
+    for part in ("accuracy", "shares"):
+        found[part] = {name: interval._asdict() for name, interval in found[part].items()}
+    stored = {"format": FORMAT_VERSION, "model": sha256_of(folder / MODEL), "result": found}
     with atomic_file(folder / RETRAINED) as draft:
         draft.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
     return result
@@ -128,22 +123,16 @@ def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[st
     texts, labels = [entry.text for entry in held_out], np.array([entry.label for entry in held_out])
     right = np.array([labels == model.predict(texts).labels for model in (before, after)])
     old, new = np.transpose(wilson(right.mean(axis=1), np.array(len(texts)))).tolist()
-    return {"before": Interval(*old), "after": Interval(*new), "change": Interval(*accuracy_gain(*right))}
+    return {"before": Interval(*old), "after": Interval(*new), "change": accuracy_gain(*right)}
 
 
 def _add_shares(
-    result: Retrained,
-    pool: PoolSource,
-    model: Model,
-    drawn: Sequence[AuditPost],
-    audited: Mapping[str, Entry],
-    answered: Mapping[str, Entry],
+    result: Retrained, pool: PoolSource, run: Bootstrapped, audited: Mapping[str, Entry], irrelevant: set[str]
 ) -> None:
-    keys = [key_of(post.text) for post in drawn]
+    model, drawn, keys = run.model, run.audit, [key_of(post.text) for post in run.audit]
     if not (places := [place for place, key in enumerate(keys) if key in audited]):
         raise InputError("No audit post has a label yet. Under Label, choose to be shown audit posts.")
     population = Population.read(read_posts(pool.files, pool.options), (), None, None)
-    irrelevant = {key for key, entry in answered.items() if entry.mark == NOT_RELEVANT}
     rows = np.flatnonzero([key_of(text) not in irrelevant for text in population.posts.texts])
     labels = np.full(len(population.posts), UNLABELLED)
     # Labelled posts that are no longer in the pool's files come after their last row.

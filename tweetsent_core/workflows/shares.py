@@ -170,9 +170,8 @@ def estimate_shares_files(
         result = _finished(count, strategy, labelled, None if stored else predictor, topic_column)
         model = "stored there" if stored else f"of the {'chosen' if is_model_named else 'shipped'} model"
         toward = ", toward each post's target" if any(population.targets) or population.hides_target else ""
-        result.source = (
-            f"From {', '.join(Path(path).name for path in paths)}, by the answers {model}{toward}."
-        )
+        names = ", ".join(Path(path).name for path in paths)
+        result.source = f"From {names}, by the answers {model}{toward}."
         writer.write(with_columns(pa.table({}), result.columns()))
         if page:
             Path(page).write_text(result.html(), encoding="utf-8")
@@ -235,9 +234,8 @@ def draw_audit_files(
     conditions = read_conditions(where)
     wanted = [*_listed(by), *(each.column for each in conditions)]
     with table_writer(output, options.protected(paths)) as writer:
-        population = with_further_entities(
-            Population.read(read_posts(paths, options), wanted, timezone, target)
-        )
+        population = Population.read(read_posts(paths, options), wanted, timezone, target)
+        population = with_further_entities(population)
         sheet = draw_sheet(population, size, seed, conditions, _listed(by), predictor or Predictor())
         writer.write(sheet)
     if any(population.targets):
