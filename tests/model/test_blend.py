@@ -188,3 +188,11 @@ def test_a_plain_post_of_a_few_words_keeps_its_side(accurate):
     posts = ["Muy Lento", "Muy Mala Calidad", "muy malo", "awful", "Sangat Buruk"]
     assert accurate.predict(posts).labels == ["negative"] * len(posts)
     assert accurate.predict(["Kelmo.com is awful"], "Kelmo.com").labels == ["negative"]
+
+
+def test_the_encoder_is_asked_about_a_negated_post_however_sure_the_fast_model_is():
+    predictor = Predictor("en", "accurate", overrides=["blend.sure_above=0"])
+    asked = [
+        len(predictor.explain(f"the crew were {word} kind to us today").linear) for word in ("so", "not")
+    ]
+    assert asked == [1, 2]

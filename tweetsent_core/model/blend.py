@@ -16,7 +16,7 @@ from tweetsent_core.strategy import Range, Share, Weight
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.tokens import Kind
 
-# A linear model can be sure and wrong about a post with more tokens than this, such as a review that turns.
+# The encoder reads every post with more tokens than this.
 LONGEST_SKIPPED = 45
 
 
@@ -28,8 +28,8 @@ class PretrainedClassifier(Classifier):
     """
 
     # What the other model's log-probabilities weigh in a blend, where this one's weigh 1.
-    base_weight: Weight = 0.5
-    # A short post is left to a trained model that gives one label more than this probability.
+    base_weight: Weight = 0.4
+    # A short post with no negator is left to a trained model that gives one label more than this.
     sure_above: Share = 1.0
     # So is a post of up to this many words, if that model and the lexicon give it the same side.
     few_words: Annotated[int, Range(0)] = 0
@@ -63,15 +63,23 @@ class BlendedModel(Model):
     def probabilities(self, batch: Batch) -> Floats:
         found = self.base.probabilities(batch)
         if len(asked := self.is_doubtful(batch, found).nonzero()[0]):
-            found[asked] = softmax(self.read(batch if len(asked) == len(batch) else batch.select(asked))[1])
+            doubtful = batch if len(asked) == len(batch) else batch.select(asked)
+            found[asked] = softmax(self.blended(self.encoder.vectors(self.as_seen(doubtful)), found[asked]))
         return found
+
+    def blended(self, vectors: Floats, base_probabilities: Floats) -> Floats:
+        """Each label's score from the posts' embeddings and the other model's answers."""
+        base = self.encoder.base_weight * _logarithms(base_probabilities)
+        return self.encoder.pretrained_scores(vectors, self.lang) + base
 
     def is_doubtful(self, batch: Batch, base_probabilities: Floats) -> Bools:
         """The posts whose answer the encoder might change. With rules as the base, that is all of them."""
-        is_sure = (base_probabilities.max(axis=1) > self.encoder.sure_above) & isinstance(
-            self.base, TrainedModel
-        )
-        doubtful: Bools = ~is_sure | (batch.ends - batch.starts > LONGEST_SKIPPED)
+        if not isinstance(self.base, TrainedModel):
+            return np.ones(len(batch), bool)
+        # A linear model can be sure and wrong about a review that turns, or how far a negator reaches.
+        has_negator = batch.sum(batch.language.lexicon.is_negator.take(batch.entries)) > 0
+        is_hard = has_negator | (batch.ends - batch.starts > LONGEST_SKIPPED)
+        doubtful: Bools = is_hard | (base_probabilities.max(axis=1) <= self.encoder.sure_above)
         return doubtful & ~self.is_plain(batch, base_probabilities)
 
     def is_plain(self, batch: Batch, base_probabilities: Floats) -> Bools:
@@ -86,11 +94,9 @@ class BlendedModel(Model):
 
     def read(self, batch: Batch) -> tuple[Floats, Floats]:
         """Each post's embedding, and its blended score for each label."""
-        vectors = self.encoder.vectors(self.as_seen(batch))
-        with np.errstate(divide="ignore"):
-            base = np.log(self.base.probabilities(batch)).clip(min=-30)
-        blended = self.encoder.pretrained_scores(vectors, self.lang) + self.encoder.base_weight * base
-        return vectors, np.where(self.is_plain(batch, base)[:, None], base, blended)
+        vectors, base = self.encoder.vectors(self.as_seen(batch)), self.base.probabilities(batch)
+        is_plain = self.is_plain(batch, base)[:, None]
+        return vectors, np.where(is_plain, _logarithms(base), self.blended(vectors, base))
 
     def with_words(self, own: Tables) -> "BlendedModel":
         return BlendedModel(self.base.with_words(own), self.encoder)
@@ -107,3 +113,9 @@ class BlendedModel(Model):
         )
         linear = [replace(each, title=f"fast model ({role})") for each in self.base.contributions(post)]
         return [*left_out_parts(post, scores, self.label_set), *linear] if is_asked else linear
+
+
+def _logarithms(probabilities: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        found: Floats = np.log(probabilities).clip(min=-30)
+    return found

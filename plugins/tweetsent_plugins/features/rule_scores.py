@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tweetsent.plugin import Batch, Bools, Feature, Ints, Matrix, PerWord, Stop, Weight, last_before, stops
+from tweetsent.plugin import Batch, Bools, Ints, Matrix, PerWord, Stop, Weight, last_before, stops
+from tweetsent_plugins.features.tokens import Saturating
 from tweetsent_plugins.scorers import sentence_end
 
 SUMMARIES = ("total", "sum", "strongest", "last", "emoji and emoticons")
@@ -21,7 +22,7 @@ SHORTEST_LONG_POST = 25
 
 
 @dataclass
-class RuleFeatures(Feature):
+class RuleFeatures(Saturating):
     """The rule score's total, and the sum, strongest and last of its negative and its positive words."""
 
     scale: Weight = 1.0
@@ -52,11 +53,11 @@ class RuleFeatures(Feature):
             if self.flips:
                 features += np.bincount(cells + 10, scored.listed * values < 0, len(features))
         # The logarithm keeps one long rant from outweighing everything else.
-        return np.log1p(features.reshape(len(batch), width)) * self.scale
+        return np.log1p(features.reshape(len(batch), width) / self.excess(batch)[:, None]) * self.scale
 
 
 @dataclass
-class Context(Feature):
+class Context(Saturating):
     """The rule score of the words in questions, around a contrast, and early or late in a long post."""
 
     scale: Weight = 1.0
@@ -66,7 +67,7 @@ class Context(Feature):
     far_negation: bool = False
     opinion_verbs: list[str] = field(default_factory=list)
 
-    former_defaults: ClassVar[Mapping[str, Any]] = {"halves": False, "far_negation": True}
+    former_defaults: ClassVar[Mapping[str, Any]] = {"halves": False, "far_negation": True, "saturation": 0}
 
     def names(self) -> Sequence[str]:
         return [
@@ -101,7 +102,7 @@ class Context(Feature):
             np.add.at(features.ravel(), posts[held] * features.shape[1] + column + (values > 0), abs(values))
         for name, count in counts.items():
             features[:, self._counts.index(name) - len(self._counts)] = count
-        return np.log1p(features) * self.scale
+        return np.log1p(features / self.excess(batch)[:, None]) * self.scale
 
     @cached_property
     def _places(self) -> tuple[str, ...]:

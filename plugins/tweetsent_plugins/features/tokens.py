@@ -1,10 +1,10 @@
 """Words, pairs of words and runs of letters as features. They work on token numbers, which is quick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -46,8 +46,27 @@ def _is_listed(language: Language, word: Word) -> bool:
     return language.lexicon.lists(word.base) or language.dictionary.any_zipf(word.text) > 0
 
 
+@dataclass(kw_only=True)
+class Saturating(Feature):
+    """A sum over a post's words, which past `saturation` tokens (0: never) grows no more with its length.
+
+    Otherwise the slight leanings of enough neutral words would add up to a feeling.
+    """
+
+    saturation: Annotated[int, Range(0)] = 80
+
+    former_defaults: ClassVar[Mapping[str, Any]] = {"saturation": 0}
+
+    def excess(self, batch: Batch) -> Floats:
+        """How many times too long each post is, and 1 for a short one."""
+        found: Floats = np.maximum(
+            (batch.ends - batch.starts) / (self.saturation or np.inf), 1, dtype=np.float32
+        )
+        return found
+
+
 @dataclass
-class KeyedFeature(Feature):
+class KeyedFeature(Saturating):
     """Subclasses say which two words make a token's key. `tfidf` also scales each post to about length 1."""
 
     weighting: Literal["tfidf", "count"] = "tfidf"
@@ -100,7 +119,7 @@ class KeyedFeature(Feature):
 
         def weigh(batch: Batch) -> Floats:
             sums = batch.sum(table.take(self._index(self._keys(batch)), axis=0))
-            scores: Floats = sums[:, :-1] * self._post_scales(sums[:, -1:])
+            scores: Floats = sums[:, :-1] * self._post_scales(batch, sums[:, -1])[:, None]
             return scores
 
         return weigh
@@ -117,16 +136,16 @@ class KeyedFeature(Feature):
         known = columns < self.width
         values = np.zeros(len(known), np.float32)
         values[known] = self.idf_[columns[known]]
-        values *= self._post_scales(batch.sum(values**2))[batch.post]
+        values *= self._post_scales(batch, batch.sum(values**2))[batch.post]
         return batch.post[known], columns[known], values[known]
 
     def _name_of(self, key: int) -> str:
         return self.name(*divmod(key, len(self.terms_)))
 
-    def _post_scales(self, squares: Floats) -> Floats:
+    def _post_scales(self, batch: Batch, squares: Floats) -> Floats:
         if self.weighting == "count":
             return np.full_like(squares, self.scale)
-        return self.scale / np.sqrt(squares + 1)
+        return self.scale / np.sqrt((squares + 1) * self.excess(batch))
 
     def _keys(self, batch: Batch) -> Ints:
         first, second = self.pairs(batch, batch.per_token(self._term_numbers))
@@ -186,7 +205,7 @@ class JoinedNegation(KeyedFeature):
 
 
 @dataclass
-class Letters(Feature):
+class Letters(Saturating):
     """TF-IDF of each word's character n-grams, hashed into `2 ** bits` columns, without negated words."""
 
     shortest: Count = 2
@@ -223,7 +242,7 @@ class Letters(Feature):
         words, columns = self._grams([listed[place] for place in order])
         idf = self.idf_.astype(np.float32)[columns]
         by_word = sparse.csr_matrix((idf, (words, columns)), (len(present), self.width))
-        scales = self._post_scales(batch.sum(np.bincount(words, idf**2, len(present))[tokens]))
+        scales = self._post_scales(batch, batch.sum(np.bincount(words, idf**2, len(present))[tokens]))
         shape = len(batch), len(present)
         return sparse.csr_matrix((scales[batch.post], (batch.post, tokens)), shape, np.float32) @ by_word
 
@@ -233,7 +252,7 @@ class Letters(Feature):
 
         def weigh(batch: Batch) -> Floats:
             sums = batch.sum(batch.vocabulary.values(table).take(self._counted_ids(batch), axis=0))
-            scores: Floats = sums[:, :-1] * self._post_scales(sums[:, -1:])
+            scores: Floats = sums[:, :-1] * self._post_scales(batch, sums[:, -1])[:, None]
             return scores
 
         return weigh
@@ -241,14 +260,14 @@ class Letters(Feature):
     def evidence(self, post: Batch, weights: Floats) -> Iterator[tuple[str, Floats]]:
         words = [post.vocabulary.words[i] for i in self._counted_ids(post).tolist()]
         sums = self._word_sums(words, weights)
-        scale = self._post_scales(sums[:, -1].sum(keepdims=True))
+        scale = self._post_scales(post, sums[:, -1].sum(keepdims=True))
         return ((word.text, row[:-1] * scale) for word, row in zip(words, sums, strict=True) if row[-1])
 
     def _counted_ids(self, batch: Batch) -> Ints:
         return batch.ids * ~negated(batch, self.negation)
 
-    def _post_scales(self, squares: Floats) -> Floats:
-        return self.scale / np.sqrt(squares + 1)
+    def _post_scales(self, batch: Batch, squares: Floats) -> Floats:
+        return self.scale / np.sqrt((squares + 1) * self.excess(batch))
 
     def _word_sums(self, words: Sequence[Word], weights: Floats) -> Floats:
         """For each word, its weight for each class and then its squared length."""

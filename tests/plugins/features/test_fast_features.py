@@ -66,3 +66,13 @@ def test_the_key_index_finds_every_key_and_no_other():
 def test_dictionary_only_keeps_codes_and_bare_handles_out(analyzer_of):
     batch = analyzer_of("en")(["tea zuvira_fan88 x9k2pq 5550100123 :)"])
     assert set(Words(min_count=1, dictionary_only=True).fit(batch).names()) == {"tea", "_", ":)"}
+
+
+@pytest.mark.parametrize("feature", [Words, Pairs, Letters, RuleFeatures])
+def test_past_saturation_a_longer_post_weighs_no_more(feature, analyzer_of):
+    sentence = "the nice shop opens at nine . "
+    batch = analyzer_of("en")([sentence * times for times in (20, 2_000)])
+    long, longer = stack([feature().fit(batch).transform(batch)]).sum(axis=1).A1
+    assert 0 < longer < 1.02 * long
+    long, longer = stack([feature(saturation=0).fit(batch).transform(batch)]).sum(axis=1).A1
+    assert longer > 1.5 * long
