@@ -222,7 +222,8 @@ class Predictor(PerLanguage[Predictions], Shown):
             if is_settled or scripts is None or not (rows := in_other_scripts(posts, scripts)):
                 return {}
         lists = None if reads_words else self._detector.lists
-        words = {row: found for row in rows if (found := words_to_read(posts[row], lists))}
+        plain = zip(rows, posts.plain_at(rows), strict=True)
+        words = {row: found for row, post in plain if (found := words_to_read(post, lists))}
         if checked and words:
             fits = fit_languages(list(words.values()), checked)
             words = dict(compress(words.items(), ~fits))

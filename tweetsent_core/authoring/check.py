@@ -26,7 +26,14 @@ from tweetsent_core.packs.folder import (
     rows,
 )
 from tweetsent_core.packs.lexicon import Lexicon
-from tweetsent_core.packs.tables import COMMON_TABLES, NEGATES, PACK_TABLES, Tables, upgraded
+from tweetsent_core.packs.tables import (
+    COMMON_TABLES,
+    NEGATES,
+    PACK_TABLES,
+    PLAIN_FORM_TABLES,
+    Tables,
+    upgraded,
+)
 from tweetsent_core.packs.writing import TELLING_SHARE, Writing, unspaced_run
 from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
@@ -44,7 +51,9 @@ ROLES = {
 RUN_TOGETHER = 4
 EXCLUSIVE = (("diminishers", "intensifiers"), ("false_negations", "negators"), ("stopwords", "negators"))
 RULE_TABLES = ("affixes", "rewrites")
-TABLE_FILES = [f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, "spellings", "comparisons")]
+TABLE_FILES = [
+    f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, *PLAIN_FORM_TABLES, "spellings", "comparisons")
+]
 ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "ratings", "words")
 
 
@@ -264,6 +273,8 @@ def pack_faults(folder: Path) -> list[Fault]:
         tables = read_pack(folder, bad_rows.append)
         list(read_spellings(folder, faults.append))
         read_comparisons(folder, faults.append)
+        for name, columns in PLAIN_FORM_TABLES.items():
+            read_table(folder / f"{name}.tsv", columns, faults.append)
         listing = Listing(folder, tables)
         faults += [*bad_rows, *_row_faults(folder), *conflicts(listing)]
         if not bad_rows:
@@ -314,7 +325,7 @@ def _row_faults(folder: Path) -> Iterator[Fault]:
     for name in RULE_TABLES:
         file = folder / f"{name}.tsv"
         yield from _duplicates(file, [(line, " → ".join(cells)) for line, cells in rows(file)])
-    for name in PACK_TABLES:
+    for name in PACK_TABLES | PLAIN_FORM_TABLES:
         file = folder / f"{name}.tsv"
         terms = [(line, cells[0].lower()) for line, cells in rows(file)]
         yield from _duplicates(file, terms)

@@ -8,8 +8,9 @@ from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.model.results import Contributions, WordScore
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.chain import CHUNK
+from tweetsent_core.text.chain import CHUNK, plain_with_origins
 from tweetsent_core.text.negation import Stop, stops
+from tweetsent_core.text.vocabulary import Splitter
 
 # A post with more tokens than this is explained by passages, since each part costs one more reading.
 MOST_WORDS_LEFT_OUT, MOST_PASSAGES, LONGEST_QUOTE = 40, 8, 70
@@ -83,11 +84,12 @@ def sentiment_marks(batch: Batch) -> list[list[Mark]]:
     hits = np.argsort(scored.positions)
     if not len(hits := hits[scored.values[hits] != 0]):
         return marks
-    by_post = [list(CHUNK.finditer(text)) for text in batch.texts]
+    read = list(map(plain_with_origins, batch.texts))
+    by_post = [list(CHUNK.finditer(plain)) for plain, _ in read]
     chunks = [chunk for post in by_post for chunk in post]
     numbers: dict[str, int] = {}
     numbered = [numbers.setdefault(chunk[0], len(numbers)) for chunk in chunks]
-    alone = analyzer(list(numbers))
+    alone = analyzer(Splitter().as_written(list(numbers)))
     sizes = (np.diff(alone.origins[alone.ends, 1], prepend=-1) - 1)[numbered]
     # Each earlier post also has its END token.
     first_token = sizes.cumsum() - sizes + np.arange(len(by_post)).repeat(list(map(len, by_post)))
@@ -96,13 +98,15 @@ def sentiment_marks(batch: Batch) -> list[list[Mark]]:
         origins = batch.origins[tokens, side]
         holders = first_token.searchsorted(origins, "right") - 1
         for holder, nth in zip(holders.tolist(), (origins - first_token[holders]).tolist(), strict=True):
-            pieces = [piece for piece in analyzer.chain.trace(chunks[holder][0]) for _ in piece.tokens]
+            pieces = [piece for piece in analyzer.chain.traced[chunks[holder][0]] for _ in piece.tokens]
             yield chunks[holder].start() + (pieces[nth].start, pieces[nth].end)[side]
 
     first = scored.positions[hits]
     starts, ends = places(first, 0), places(batch.phrase_ends(first) - 1, 1)
     signs = np.sign(scored.values[hits]).astype(int).tolist()
     for post, start, end, sign in zip(scored.posts[hits].tolist(), starts, ends, signs, strict=True):
+        if origins := read[post][1]:
+            start, end = origins[start][0], origins[end - 1][1]
         if not marks[post] or start >= marks[post][-1][1]:
             marks[post].append((start, end, sign))
     return marks

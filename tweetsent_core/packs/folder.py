@@ -20,6 +20,7 @@ from tweetsent_core.packs.tables import (
     COMPARISONS,
     NEGATES,
     PACK_TABLES,
+    PLAIN_FORM_TABLES,
     Columns,
     Tables,
     upgraded,
@@ -251,6 +252,13 @@ def installed_spellings() -> Spellings:
     """Those of every pack at once, since a file's header need not be in its posts' language."""
     folders = [RESOURCES / "common", *map(pack_folder, registry().names("language"))]
     return Spellings(row for folder in folders for row in read_spellings(folder))
+
+
+@cache
+def installed_mail() -> list[tuple[str, str]]:
+    """Every pack's terms for the parts of a mail, each with its role."""
+    files = (pack_folder(code) / "mail.tsv" for code in registry().names("language"))
+    return [row for file in files for row in read_table(file, PLAIN_FORM_TABLES["mail"]).items()]
 
 
 @cache

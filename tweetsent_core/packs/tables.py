@@ -19,6 +19,8 @@ COMPARISON_ROLES = ("rival", "dropped", "chosen")
 RATING_GRADES = ("worst", "bad", "good", "best")
 RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", "class", *RATING_GRADES)
 NON_ANSWER_ROLES = ("non-answer", "filler")
+QUOTE_ROLES = ("on", "wrote", "original", "from", "sent", "header")
+MAIL_ROLES = (*QUOTE_ROLES, "closing", "thanks", "sent from", "device", "footer", "postscript")
 
 
 @dataclass
@@ -138,6 +140,11 @@ PACK_TABLES = {
     "words": Columns(("word", "count"), 2, lambda count: number(count, 1, 1e15, "count")),
 }
 COMPARISONS = Columns(("term", "role"), 2, partial(_one_of, "role", COMPARISON_ROLES))
+# They apply before a post's language is known, so they come from the installed packs and not from a model.
+PLAIN_FORM_TABLES = {
+    "mail": Columns(("term", "role"), 2, partial(_one_of, "role", MAIL_ROLES)),
+    "swearing": _TERM,
+}
 COMMON_TABLES = {
     "emoji": Columns(("emoji", "score"), 2, _score),
     "emoticons": Columns(("emoticon", "score", "word"), 3, lambda score, word: (_score(score), word)),

@@ -1,7 +1,8 @@
 """Runs a tokenizer and a recipe's word normalizers over chunks: runs of text between white space."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import compress, count
 from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
@@ -9,6 +10,8 @@ from typing import Any, ClassVar, NamedTuple
 from tweetsent_core.errors import PluginError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.writing import VARIANT, plain_letter
+from tweetsent_core.text.mail import Edit
+from tweetsent_core.text.plain_form import SUSPECT, edits_of, plain_form, signs
 from tweetsent_core.text.tokens import (
     CharacterNormalizer,
     Flag,
@@ -106,7 +109,7 @@ class Chain:
             _Step.of(name, step, language) for name, step in normalizers.items() if step.token_kinds
         ]
         self.length = len(self._steps)
-        self._traced = self.cache(self._trace_chunk)
+        self.traced = self.cache(self._trace_chunk)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:
         """A cache for values that hold an object for each of a chunk's tokens."""
@@ -117,7 +120,7 @@ class Chain:
         for name, step in self._cleaners:
             if step.applies(chunk):
                 if origins is not None:
-                    origins[:] = _moved(origins, chunk, name, step)
+                    _move(origins, name, edits_of(step.pattern, step.replace, chunk))
                 chunk = step.pattern.sub(step.replace, chunk).replace("\n", " ")
         return chunk
 
@@ -127,10 +130,17 @@ class Chain:
 
     def trace(self, text: str) -> Iterator[Traced]:
         """Each piece of a post, with where it stands and what it became."""
-        for chunk in CHUNK.finditer(text):
+        plain, origins = plain_with_origins(text)
+        for chunk in CHUNK.finditer(plain):
             at = chunk.start()
-            for piece in self._traced[chunk[0]]:
-                yield tuple.__new__(Traced, (at + piece[0], at + piece[1], *piece[2:]))
+            for piece in self.traced[chunk[0]]:
+                if origins:
+                    own = origins[at + piece.start : at + piece.end]
+                    start, end = own[0][0], own[-1][1]
+                    steps = dict.fromkeys([*(name for _, _, names in own for name in names), *piece.steps])
+                    yield Traced(start, end, text[start:end], piece.kind, piece.tokens, tuple(steps))
+                else:
+                    yield tuple.__new__(Traced, (at + piece[0], at + piece[1], *piece[2:]))
 
     def _trace_chunk(self, written: str) -> list[Traced]:
         origins: list[Origin] = [(place, place + 1, ()) for place in range(len(written))]
@@ -181,17 +191,24 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
     return {(token.text, token.base) for token in tokens}
 
 
-def _moved(origins: list[Origin], chunk: str, name: str, step: CharacterNormalizer) -> list[Origin]:
-    """The origins of the chunk's characters once this step has replaced some."""
+def plain_with_origins(text: str) -> tuple[str, list[Origin] | None]:
+    """The post as it is read, and if that is not as it was written, where each character came from."""
+    if not SUSPECT.search(signs(text.split())):
+        return text, None
+    origins: list[Origin] = [(place, place + 1, ()) for place in range(len(text))]
+    return plain_form(text, partial(_move, origins)), origins
+
+
+def _move(origins: list[Origin], name: str, edits: Iterable[Edit]) -> None:
+    """Keeps the origins in step with the characters, once a step has replaced some."""
     moved, done = [], 0
-    for match in step.pattern.finditer(chunk):
-        new = step.replace(match)
-        if new != match.group() and match.group():
-            start, end = origins[match.start()][0], origins[match.end() - 1][1]
-            moved += origins[done : match.start()]
+    for first, last, new in edits:
+        if last > first:
+            start, end = origins[first][0], origins[last - 1][1]
+            moved += origins[done:first]
             if new:
-                moved += [(start, end, (*origins[match.start()][2], name))] * len(new)
+                moved += [(start, end, (*origins[first][2], name))] * len(new)
             elif moved:
                 moved[-1] = (moved[-1][0], end, (*moved[-1][2][:1], name))
-            done = match.end()
-    return moved + origins[done:]
+            done = last
+    origins[:done] = moved

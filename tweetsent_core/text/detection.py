@@ -95,7 +95,7 @@ class Detector:
             if len(kept := is_unsettled[scored].nonzero()[0]) == len(rows):
                 fits = self._fits(scores[:, kept], modelled, catch_all)
             else:
-                fits = self._fits(self._scorer.in_full(posts.texts_at(rows)), modelled, catch_all)
+                fits = self._fits(self._scorer.in_full(posts.plain_at(rows)), modelled, catch_all)
             places = np.array([self.codes.index(code) for code in modelled])[fits.argmax(axis=0)]
             found[rows] = np.where(fits.max(axis=0) < 0, found[rows] + count, places)
             present = set(found.tolist())
@@ -113,7 +113,7 @@ class Detector:
         found, doubtful = self._scorer.at_a_glance(posts)
         if not len(doubtful):
             return found, doubtful, doubtful
-        scores, packs = self._scorer.in_full(posts.texts_at(doubtful)), len(self.codes) - 1
+        scores, packs = self._scorer.in_full(posts.plain_at(doubtful)), len(self.codes) - 1
         found[doubtful] = np.where(self._scorer.fits_no_pack(scores), packs, scores[:packs].argmax(axis=0))
         return found, doubtful, scores
 
@@ -206,7 +206,7 @@ def in_other_scripts(posts: SplitTexts, own: Collection[str]) -> list[int]:
         )
         return sum(sides) > 0
 
-    return list(compress(rows, map(is_other, posts.texts_at(rows))))
+    return list(compress(rows, map(is_other, posts.plain_at(rows))))
 
 
 def words_to_read(post: str, lists: WordLists | None) -> list[str]:

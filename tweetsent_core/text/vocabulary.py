@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import ArrowTexts, Texts
 from tweetsent_core.text.chain import Chain, is_too_much
+from tweetsent_core.text.plain_form import SUSPECT, plain_form, signs
 from tweetsent_core.text.tokens import Flag, Kind, Token, Word, new_token
 
 K = TypeVar("K")
@@ -123,10 +124,13 @@ class Chunks(Numbered[str]):
 
 
 class SplitTexts(Texts):
-    """Posts with the numbers of their chunks, which detection and analysis share. A 0 ends each post."""
+    """Posts with the numbers of their chunks, which detection and analysis share. A 0 ends each post.
 
-    def __init__(self, texts: Sequence[str], chunks: Chunks, numbers: Ints) -> None:
-        self.texts, self.chunks, self.numbers = texts, chunks, numbers
+    The chunks of a dressed-up post are those of its plain form, which `plain` gives.
+    """
+
+    def __init__(self, texts: Sequence[str], chunks: Chunks, numbers: Ints, plain: dict[str, str]) -> None:
+        self.texts, self.chunks, self.numbers, self.plain = texts, chunks, numbers, plain
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -155,7 +159,10 @@ class SplitTexts(Texts):
             return self
         rows, bounds = np.asarray(rows, np.intp), np.append(self.starts, len(self.numbers))
         numbers = self.numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
-        return SplitTexts(self.texts_at(rows), self.chunks, numbers)
+        return SplitTexts(self.texts_at(rows), self.chunks, numbers, self.plain)
+
+    def plain_at(self, rows: Sequence[int] | Ints) -> list[str]:
+        return [self.plain.get(text, text) for text in self.texts_at(rows)]
 
     def texts_at(self, rows: Sequence[int] | Ints) -> Sequence[str]:
         if not isinstance(self.texts, ArrowTexts):
@@ -163,6 +170,9 @@ class SplitTexts(Texts):
         from tweetsent_core.io.arrays import to_arrow
 
         return ArrowTexts(self.texts.array.take(to_arrow(np.asarray(rows))))
+
+
+_SIGNS = PerItem[str](lambda chunks: np.frombuffer(signs(chunks), np.uint8))
 
 
 class Splitter:
@@ -176,13 +186,27 @@ class Splitter:
             # Later posts get the same numbering, so that the values kept by those numbers still apply.
             self._chunks = texts.chunks
             return texts
+        posts = self.as_written(texts)
+        marks = posts.chunks.values(_SIGNS).take(posts.numbers).tobytes()
+        if places := [found.start() for found in SUSPECT.finditer(marks)]:
+            bounds = np.append(posts.starts, len(posts.numbers))
+            rows = distinct(bounds.searchsorted(places, "right") - 1)
+            parts, done = [], 0
+            for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
+                if (plain := plain_form(text)) != text:
+                    parts += [posts.numbers[done : bounds[row]], posts.chunks.numbers(plain.split())]
+                    posts.plain[text], done = plain, bounds[row + 1] - 1
+            posts.numbers = np.concatenate([*parts, posts.numbers[done:]])
+        return posts
+
+    def as_written(self, texts: Sequence[str]) -> SplitTexts:
         if (chunks := self._chunks).is_full:
             chunks = self._chunks = Chunks()
         if len(texts) >= FEWEST_IN_BULK:
             with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
-                return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks))
+                return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks), {})
         written = [chunk for text in texts for chunk in (*text.split(), POST_END)]
-        return SplitTexts(texts, chunks, chunks.numbers(written))
+        return SplitTexts(texts, chunks, chunks.numbers(written), {})
 
 
 def _numbers_in_bulk(texts: Sequence[str], chunks: Chunks) -> Ints:

@@ -30,10 +30,6 @@ APOSTROPHES = "’‘ʼ´`′"
 INVISIBLE = re.compile(
     "[\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\xad\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
-# Letters in circles and squares, and small capitals, which NFKC leaves alone.
-ENCLOSED = re.compile(
-    r"(?:(?:CIRCLED|SQUARED) LATIN (?:CAPITAL|SMALL) LETTER|LATIN LETTER SMALL CAPITAL) (\w)$"
-)
 Droppable = Literal[
     "link", "mention", "hashtag", "number", "emoticon", "emoji", "punctuation", "rt", "stopword"
 ]
@@ -53,8 +49,6 @@ def _repaired(text: str) -> str:
     category = unicodedata.category(text)
     if text == "\u200b" or category in ("Cc", "Cs"):
         return " "
-    if letter := ENCLOSED.search(unicodedata.name(text, "")):
-        return letter[1].lower()
     is_styled = (category[0] in "LN" and not "\u3130" <= text <= "\u318f") or "！" <= text <= "～"
     return unicodedata.normalize("NFKC", text) if is_styled or text in "…‼⁉⁈⁇" else text
 

@@ -204,7 +204,7 @@ def test_caches_stay_bounded_when_every_post_is_one_chunk(reader, monkeypatch):
         batch = analyzer([f"{chr(code) * 2}は最高です{chr(code)}" for code in range(start, start + 50)])
         assert len(batch.spans) == len(batch.ids)
         assert len(batch.vocabulary.words) < 700
-        assert len(analyzer.chain._traced) < 20
+        assert len(analyzer.chain.traced) < 20
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -1,0 +1,237 @@
+"""Gives the plain form of a dressed-up post, which is what detection and every model read.
+
+The post itself stays as it came, for reports, sheets and their keys. Few posts are dressed up, so a first
+look at each distinct chunk (`signs`) picks those that are worth the work.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from string import ascii_lowercase
+
+from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
+from tweetsent_core.packs.folder import RESOURCES, first_column_words, pack_folder, read_frequencies, rows
+from tweetsent_core.registry import registry
+from tweetsent_core.text.mail import Edit, footer, mail_terms, quoted_mails, signature
+
+LATIN, GREEK_OR_CYRILLIC = "A-Za-zÀ-ÖØ-öø-ɏ", "\u0370-\u0482\u048a-\u052f"
+# The blocks that hold small capitals, and raised, circled, full-width, mathematical and boxed letters.
+STYLED = (
+    "ǫ\u0262-\u02b8\u02e1-\u02e3\u1d00-\u1dbf\u2071\u207f\u2102-\u211d\u2124\u2128\u212c-\u2134\u249c-\u24e9\ua730\ua731\ua7af"
+    "０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\U0001f110-\U0001f189"
+)
+LETTER_NAME = re.compile(r"(?:(?:CIRCLED|SQUARED|PARENTHESIZED) LATIN \w+ LETTER|SMALL CAPITAL) (\w)$")
+# Lines under, over and through a letter. Accents that languages use are not among them.
+STROKES = "\u0305\u030d-\u031a\u031c-\u0322\u0332-\u0341\u0346-\u036f\u0489\u20d0-\u20e2\u20e4-\u20f0"
+ZERO_WIDTH = "\xad\u180e\u200b-\u200f\u2060\ufeff"
+LOOK_ALIKES = str.maketrans(
+    "АВЕЅІЈКМНОРСТУХавеѕіјкмнорстухһԁԛԝғиηпяєгΑΒΕΖΗΙΚΜΝΟΡΤΥΧαβεικνορστυχω",
+    "ABESIJKMHOPCTYXabesijkmhopctyxhdqwfnnnrerABEZHIKMNOPTYXabeikvopotuxw",
+)
+# What a lone symbol or digit inside a word may stand for. A star, or a run of symbols, is any letters.
+STANDS_FOR = {"0": "o", "1": "[il]", "3": "e", "4": "a", "5": "s", "@": "[aou]", "!": "[iu]", "$": "s"}
+MASKED = re.compile(
+    rf"(?<![\w@#$/.+=&%-])[{LATIN}]{{1,12}}+(?=[#%&@!$01345]++[\w*]|\*|\$\$)(?:(?:[*#%&@!$]{{1,9}}+|[01345]{{1,2}}+)[{LATIN}]{{1,12}}+){{0,4}}"
+    r"(?:\*{1,9}|\$\$)?+(?![\w@/]|\.\w)"
+)
+LETTER = rf"[{LATIN}](?![^\W_])"
+SPACED = re.compile(
+    rf"(?<![\w'’@#/.-])[{LATIN}](?:(?:(?:\s{{1,9}}| ?['’] ?){LETTER}){{2,200}}(?!['’-]\w)"
+    rf"|([.*_·•-] ?){LETTER}(?:\1{LETTER}){{1,200}})"
+)
+SHORT_CODE = r"(?<!\d):[\w+-]{1,60}+:(?![^\W_]|/)"
+# For chunks with a space between them. Starting at one of few characters lets `re` pass over the rest quickly.
+SIGN = re.compile(
+    rf"[{STYLED}{STROKES}{ZERO_WIDTH}{GREEK_OR_CYRILLIC}*#%@!$01345:.·•_~=-](?:(?<=[^ -~·•])"
+    rf"(?:(?<=[^{GREEK_OR_CYRILLIC}])|(?<=[A-Za-z].)|[A-Za-z])"
+    r"|(?<=[^\W\d][*#%@!$01345])(?:(?<=\*)|[*$]|[#%&@!01345]*+[^\W\d])|(?<=:)(?:[\w+-]{1,60}+:(?!/)|[A-Z>])"
+    r"|(?<=\W\w[.·•_-])\w[.·•_-]\w|(?<=[-_~=]{3}))[^ ]*"
+)
+LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['’]\w)?+[^\w ]*+|(?<=['’]))(?= )")
+LINK_OR_HANDLE = re.compile(r"(?a) (?:https?:[^ ]*|[@#]\w*)")
+DRESSED, LONE = 1, 2
+SUSPECT = re.compile(b"\1|\2\2\2")
+"""In the `signs` of a post's chunks."""
+LEAST_ZIPF, LONGEST_WORD = {1: 6.8, 2: 5.5, 3: 4.2}, 24
+
+
+def signs(chunks: Sequence[str]) -> bytearray:
+    """For each chunk: DRESSED if its post may be, LONE for a single letter, or else 0."""
+    line, found = (
+        LINK_OR_HANDLE.sub(" ", f" {' '.join(chunks)} "),
+        bytearray(map(_marks().__contains__, chunks)),
+    )
+    for sign, pattern in (LONE, LONE_LETTER), (DRESSED, SIGN):
+        row, done = -1, 0
+        for match in pattern.finditer(line):
+            row, done = row + line.count(" ", done, match.end()), match.end()
+            found[row] = sign
+    return found
+
+
+@cache
+def _marks() -> set[str]:
+    """The chunks that may show a mail: the longest word of each term, as it would be written there."""
+    terms = [*map(str.capitalize, mail_terms("closing", "thanks", "sent from")), *mail_terms("footer")]
+    words = {max(term.split(), key=len) + mark for term in terms for mark in ("", ",", ".", ":")}
+    words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "header", "original")}
+    return {">", "&gt;", "--", *words, *map(str.capitalize, words), *map(str.upper, words)}
+
+
+def plain_form(text: str, on_edits: Callable[[str, list[Edit]], None] | None = None) -> str:
+    """For a post whose signs are SUSPECT. `on_edits` is told what each step changed."""
+    for name, step in STEPS:
+        if edits := list(step(text)):
+            if on_edits:
+                on_edits(name, edits)
+            kept_from = [0, *(end for _, end, _ in edits)]
+            parts = (text[done:start] + new for done, (start, _, new) in zip(kept_from, edits, strict=False))
+            text = "".join(parts) + text[kept_from[-1] :]
+    return text
+
+
+def edits_of(pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str], text: str) -> Iterator[Edit]:
+    return ((*found.span(), new) for found in pattern.finditer(text) if (new := replace(found)) != found[0])
+
+
+class _Words:
+    """One pack's words."""
+
+    def __init__(self, code: str) -> None:
+        self._folder, self.zipfs = pack_folder(code), Dictionary(read_frequencies(code)).common
+
+    @cached_property
+    def swearing(self) -> list[str]:
+        return first_column_words(self._folder / "swearing.tsv")
+
+    @cached_property
+    def _lexicon(self) -> set[str]:
+        terms = first_column_words(self._folder / "lexicon.tsv")
+        return {*terms, *map(without_accents, terms), *self.swearing}
+
+    def zipf(self, word: str) -> float:
+        """0 for a short word that letters may well spell by chance."""
+        zipf = self.zipfs.get(word.lower()) or COMMON_ZIPF * (word.lower() in self._lexicon)
+        return zipf * (zipf >= LEAST_ZIPF.get(len(word), 0))
+
+    def spelt_by(self, pieces: Sequence[str]) -> list[str]:
+        """The likeliest words that the pieces make. An unknown word costs more the longer it is."""
+        best: list[tuple[float, list[str]]] = [(0, [])]
+        for end in range(1, len(pieces) + 1):
+            words = {start: "".join(pieces[start:end]) for start in range(max(end - LONGEST_WORD, 0), end)}
+            costs = {start: best[start][0] + 10 - (self.zipf(w) or -len(w)) for start, w in words.items()}
+            start = min(costs, key=costs.__getitem__)
+            best.append((costs[start], [*best[start][1], words[start]]))
+        return best[-1][1]
+
+    @cache  # noqa: B019 (there is one for each pack, and it stays)
+    def starting_with(self, letter: str) -> str:
+        """A word on each line, commonest first."""
+        return "\n".join(word for word in self.zipfs if word[0] == letter)
+
+
+_words_of = cache(_Words)
+
+
+@lru_cache(maxsize=1)
+def _packs_for(text: str) -> list[_Words]:
+    """Those that know most of the post's other words come first."""
+    words = re.findall(r"(?<!\S)[^\W\d_]{2,}(?=[.,!?]*(?!\S))", text.lower())
+    packs = map(_words_of, registry().names("language"))
+    return sorted(packs, key=lambda pack: -sum(pack.zipfs.get(word, 0) for word in words))
+
+
+def _likeliest(text: str, groups: Iterable[Sequence[str]]) -> tuple[list[str], _Words]:
+    """The words that each group of pieces makes, in the language that has the fewest letters left over."""
+    readings = [
+        ([word for group in groups for word in pack.spelt_by(group)], pack) for pack in _packs_for(text)
+    ]
+    return min(readings, key=lambda read: sum(1 if read[1].zipf(word) else len(word) for word in read[0]))
+
+
+def _letter(found: re.Match[str]) -> str:
+    if named := LETTER_NAME.search(unicodedata.name(found[0], "")):
+        return named[1].lower()
+    plain = unicodedata.normalize("NFKC", found[0]).replace("ǫ", "q")  # Unicode long had no small capital Q
+    return plain if plain.isalnum() else found[0]
+
+
+def _strokes(text: str) -> Iterator[Edit]:
+    """Faces are drawn with them too, but not on letters."""
+    if re.search(f"[{LATIN}][\u0300-\u036f]?[{STROKES}]", text):
+        yield from edits_of(re.compile(f"[{STROKES}]+"), lambda _: "", text)
+
+
+def _joined(found: re.Match[str]) -> str:
+    pieces = re.split(f"[{ZERO_WIDTH}]+", found[0])
+    # Only the zero-width space ever parts two words.
+    return " ".join(_likeliest(found.string, [pieces])[0]) if "\u200b" in found[0] else "".join(pieces)
+
+
+def _look_alikes(text: str) -> Iterator[Edit]:
+    if 0 < len(re.findall(f"[{GREEK_OR_CYRILLIC}]", text)) < 2 * len(re.findall(f"[{LATIN}]", text)):
+        for word in re.finditer(r"[^\W\d_]{2,}", text):
+            plain = word[0].translate(LOOK_ALIKES)
+            if plain != word[0] and re.search(f"[{LATIN}]", word[0]) and re.fullmatch(f"[{LATIN}]+", plain):
+                yield *word.span(), plain
+
+
+@cache
+def _short_codes() -> dict[str, str]:
+    return {code: picture for _, (code, picture) in rows(RESOURCES / "common" / "short_codes.tsv")}
+
+
+def _emoji(found: re.Match[str]) -> str:
+    import emoji
+
+    return _short_codes().get(found[0]) or emoji.emojize(found[0], language="alias")
+
+
+def _unspaced(found: re.Match[str]) -> str:
+    groups = [re.sub(r"[\s.*_·•-]", "", group).replace("’", "'") for group in re.split(r"\s\s+", found[0])]
+    words, pack = _likeliest(found.string, [[group] for group in groups] if found[1] else groups)
+    has_word = any(pack.zipf(word) and len(word.replace("'", "")) > 2 for word in words)
+    return " ".join(words) if has_word and "".join(groups).lower() not in ascii_lowercase else found[0]
+
+
+def _unmasked(found: re.Match[str]) -> str:
+    written, stem = found[0].lower(), found[0].lower().rstrip("*")
+    packs, before = _packs_for(found.string), found.string[max(found.start() - 80, 0) : found.start()]
+    # Stars at the end may close an emphasis, mark a correction or hide a name.
+    is_whole = len(stem) > 2 and packs[0].zipf(stem) > COMMON_ZIPF + 1
+    if is_whole or re.search(r"(?<![\w*])\*+(?:\w[^*]*)?$", before):
+        written = stem
+    if written.isalpha():
+        return found[0]
+    exact = re.sub(r"[*#%&@!$]{2,}|[\W\d]", lambda mask: STANDS_FOR.get(mask[0], "." * len(mask[0])), written)
+    swearing = "\n".join(word for pack in packs for word in pack.swearing)
+    tries = [(exact, swearing)]
+    if "*" in stem or (written.endswith("**") and len(stem) > 2):  # people don't count their stars
+        tries.append((re.sub(r"\.+", lambda mask: f".{{1,{len(mask[0]) + 1}}}", exact), swearing))
+    if re.fullmatch(r"[\w*]{3,}\w", written) and written.count("*") * 2 < len(written):
+        tries.append((exact, packs[0].starting_with(written[0])))
+    for pattern, words in tries:
+        if word := re.search(f"(?m)^{pattern}$", words):
+            return word[0].upper() if found[0].isupper() and len(stem) > 1 else found[0][0] + word[0][1:]
+    return found[0]
+
+
+_WORD = f"[{LATIN}{GREEK_OR_CYRILLIC}]"
+STEPS: list[tuple[str, Callable[[str], Iterable[Edit]]]] = [
+    ("quoted mail", quoted_mails),
+    ("footer", footer),
+    ("signature", signature),
+    ("styled letters", partial(edits_of, re.compile(f"[{STYLED}]"), _letter)),
+    ("styled letters", _strokes),
+    (
+        "zero width",
+        partial(
+            edits_of, re.compile(f"(?<!{_WORD}){_WORD}++(?:[{ZERO_WIDTH}]++{_WORD}++){{1,200}}"), _joined
+        ),
+    ),
+    ("look-alikes", _look_alikes),
+    ("short code", partial(edits_of, re.compile(SHORT_CODE), _emoji)),
+    ("spaced letters", partial(edits_of, SPACED, _unspaced)),
+    ("masked word", partial(edits_of, MASKED, _unmasked)),
+]
