@@ -7,7 +7,7 @@ from bisect import bisect
 from functools import cache, cached_property
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, filterfalse, islice, pairwise, repeat
 from pathlib import Path
 
 import msgpack
@@ -157,6 +157,6 @@ def _checked_words(code: str) -> CheckedWords:
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:
-    marked = sorted((word for word in zipfs if not word.isascii()), key=zipfs.__getitem__)
+    marked = sorted(filterfalse(str.isascii, zipfs), key=zipfs.__getitem__)
     plain = unicodedata.normalize("NFD", "\n".join(marked)).encode("ascii", "ignore").decode().split("\n")
     return {bare: word for bare, word in zip(plain, marked, strict=False) if len(bare) == len(word)}

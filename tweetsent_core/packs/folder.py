@@ -262,6 +262,11 @@ def installed_mail() -> list[tuple[str, str]]:
 
 
 @cache
+def short_codes() -> dict[str, str]:
+    return read_table(RESOURCES / "common" / "short_codes.tsv", Columns(("code", "emoji"), 2, str))
+
+
+@cache
 def label_spellings() -> dict[str, Any]:
     """Each way of writing a class name that some installed pack knows."""
     return {

@@ -193,10 +193,10 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
 
 def plain_with_origins(text: str) -> tuple[str, list[Origin] | None]:
     """The post as it is read, and if that is not as it was written, where each character came from."""
-    if not SUSPECT.search(signs(text.split())):
+    if not SUSPECT.search(found := bytes(signs(text.split()))):
         return text, None
     origins: list[Origin] = [(place, place + 1, ()) for place in range(len(text))]
-    return plain_form(text, partial(_move, origins)), origins
+    return plain_form(text, found, partial(_move, origins)), origins
 
 
 def _move(origins: list[Origin], name: str, edits: Iterable[Edit]) -> None:

@@ -1,7 +1,8 @@
 """Finds what the writer of a mail didn't say in it: quoted mails, footers and signatures.
 
 Every installed pack's `mail.tsv` applies, since a mail program need not speak its user's language.
-Each search is bounded, which keeps the time linear. The patterns are slow to compile, so a cheap test comes first.
+Each search is bounded, which keeps the time linear. The patterns are slow to compile, so a cheap
+test comes first.
 """
 
 import re
@@ -17,7 +18,7 @@ ADDRESS = r"\w@[\w-]{1,63}\.\w"
 NAME = r"[A-ZÀ-Þ][\w.'’-]{0,30}+"
 NAMES = rf"(?:{NAME} (?:[a-z]{{2,3}} )?){{0,4}}{NAME}"
 # What a signature has after the name: a title, or a line below that is not written as a sentence is.
-TITLE = r"(?: ?[|,–] [A-ZÀ-Þ][^\n!?]{0,80}+$|\s{1,9}+^[^\sa-z](?![^\n]*(?: [a-z]\w*){4})[^\n]{0,80}+(?<![.!?]).?$)"
+TITLE = r"(?: ?[|,–] [A-ZÀ-Þ][^\n!?]{0,80}+|\s{1,9}+^[^\sa-z](?!.*(?: [a-z]\w*){4}).{0,80}[^\s.!?]\s?)$"
 # People tell stories of their own in such lines too, but with no space after the mark or no capital.
 QUOTE = r"(?m)^(?:>|&gt;)++ ++[^a-z\n].*+(?:\n(?:>|&gt;).*+)*+"
 MOST_SIGNATURE, MOST_SENTENCE = 600, 200
@@ -39,13 +40,13 @@ def _term(role: str, start: str = "(?=[^a-z])") -> str:
 
 
 def _earlier_mail() -> str:
-    """Prose has "On 3 May they wrote:" and "From: Lima" too, so these need more that only a program writes."""
+    """Prose has "On 3 May they wrote:" and "From: Lima" too, so these need what only programs write."""
     dated, wrote = rf"{_term('on')} (?:[^\W\d]{{2,9}}[.,]{{0,2}} ){{0,2}}\d", _term("wrote", "")
     between = rf"(?:(?!{dated}|{wrote})[\s\S]){{0,160}}"
     stamp = rf"{ADDRESS}|(?:\d/\d\d|\d{{4}}),? \D{{0,9}}\d\d?[:.]\d\d"
     forms = (
         rf"(?:-{{2,9}} )?(?={dated})(?=.{between}?(?:{stamp})).{between}{wrote}(?: ?:| -{{2,9}})",
-        rf"^(?:{dated}{between}{wrote}:\r?$|[^\n<]{{0,60}}<\S{{0,64}}{ADDRESS}\S{{0,64}}> {wrote}:)",
+        rf"^(?:{dated}{between}{wrote}:\r?$|{NAMES} <\S{{0,64}}{ADDRESS}\S{{0,64}}> {wrote}:)",
         rf"[-_]{{2,40}}+ ?{_term('original', '')} ?[-_]{{2,40}}|{_term('original')}:",
         rf"(?:[-_]{{3,80}}+\s{{1,4}})?\*{{0,2}}{_term('from')}:"
         rf"(?=[\s\S]{{0,300}}?(?:{_term('sent')}:|{ADDRESS}[\s\S]{{0,80}}?{_term('header')}:))",
@@ -82,7 +83,7 @@ def footer(text: str) -> Iterator[Edit]:
 
 def signature(text: str) -> Iterator[Edit]:
     """It ends the post, unless a postscript follows. A word of thanks, group 1, stays."""
-    if not ("--" in text or "\n" in text or _has(text, "closing", "sent from")):
+    if not (re.search(r"--|___|~~~|===|,\s?\n", text) or _has(text, "closing", "sent from")):
         return
     closing, postscript = _term("closing"), rf"\s{_term('postscript')}[.: ]"
     forms = (

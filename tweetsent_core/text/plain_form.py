@@ -8,18 +8,19 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from itertools import repeat
 from string import ascii_lowercase
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
-from tweetsent_core.packs.folder import RESOURCES, first_column_words, pack_folder, read_frequencies, rows
+from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, short_codes
 from tweetsent_core.registry import registry
 from tweetsent_core.text.mail import Edit, footer, mail_terms, quoted_mails, signature
 
 LATIN, GREEK_OR_CYRILLIC = "A-Za-zÀ-ÖØ-öø-ɏ", "\u0370-\u0482\u048a-\u052f"
 # The blocks that hold small capitals, and raised, circled, full-width, mathematical and boxed letters.
 STYLED = (
-    "ǫ\u0262-\u02b8\u02e1-\u02e3\u1d00-\u1dbf\u2071\u207f\u2102-\u211d\u2124\u2128\u212c-\u2134\u249c-\u24e9\ua730\ua731\ua7af"
-    "０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\U0001f110-\U0001f189"
+    "ǫ\u0262-\u02b8\u02e1-\u02e3\u1d00-\u1dbf\u2071\u207f\u2102-\u211d\u2124\u2128\u212c-\u2134"
+    "\u249c-\u24e9\ua730\ua731\ua7af０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\U0001f110-\U0001f189"
 )
 LETTER_NAME = re.compile(r"(?:(?:CIRCLED|SQUARED|PARENTHESIZED) LATIN \w+ LETTER|SMALL CAPITAL) (\w)$")
 # Lines under, over and through a letter. Accents that languages use are not among them.
@@ -31,37 +32,38 @@ LOOK_ALIKES = str.maketrans(
 )
 # What a lone symbol or digit inside a word may stand for. A star, or a run of symbols, is any letters.
 STANDS_FOR = {"0": "o", "1": "[il]", "3": "e", "4": "a", "5": "s", "@": "[aou]", "!": "[iu]", "$": "s"}
-MASKED = re.compile(
-    rf"(?<![\w@#$/.+=&%-])[{LATIN}]{{1,12}}+(?=[#%&@!$01345]++[\w*]|\*|\$\$)(?:(?:[*#%&@!$]{{1,9}}+|[01345]{{1,2}}+)[{LATIN}]{{1,12}}+){{0,4}}"
-    r"(?:\*{1,9}|\$\$)?+(?![\w@/]|\.\w)"
+MASKED = (
+    r"(?<![\w@#$/.+=&%-])[^\W\d_]{1,12}+(?=[#%&@!$01345]{1,9}+[\w*]|\*|\$\$)"
+    r"(?:(?:[*#%&@!$]{1,9}+|[01345]{1,2}+)[^\W\d_]{1,12}+){0,4}(?:\*{1,9}|\$\$)?+(?![\w@/]|\.\w)"
 )
 LETTER = rf"[{LATIN}](?![^\W_])"
-SPACED = re.compile(
+SPACED = (
     rf"(?<![\w'’@#/.-])[{LATIN}](?:(?:(?:\s{{1,9}}| ?['’] ?){LETTER}){{2,200}}(?!['’-]\w)"
     rf"|([.*_·•-] ?){LETTER}(?:\1{LETTER}){{1,200}})"
 )
+WORD = f"[{LATIN}{GREEK_OR_CYRILLIC}]"
+BROKEN_WORD = f"(?<!{WORD}){WORD}++(?:[{ZERO_WIDTH}]++{WORD}++){{1,200}}"
 SHORT_CODE = r"(?<!\d):[\w+-]{1,60}+:(?![^\W_]|/)"
-# For chunks with a space between them. Starting at one of few characters lets `re` pass over the rest quickly.
+# For chunks with a space between them. Starting at one of few characters lets `re` skip the rest quickly.
 SIGN = re.compile(
     rf"[{STYLED}{STROKES}{ZERO_WIDTH}{GREEK_OR_CYRILLIC}*#%@!$01345:.·•_~=-](?:(?<=[^ -~·•])"
-    rf"(?:(?<=[^{GREEK_OR_CYRILLIC}])|(?<=[A-Za-z].)|[A-Za-z])"
-    r"|(?<=[^\W\d][*#%@!$01345])(?:(?<=\*)|[*$]|[#%&@!01345]*+[^\W\d])|(?<=:)(?:[\w+-]{1,60}+:(?!/)|[A-Z>])"
-    r"|(?<=\W\w[.·•_-])\w[.·•_-]\w|(?<=[-_~=]{3}))[^ ]*"
+    rf"(?:(?<=[^{GREEK_OR_CYRILLIC}{ZERO_WIDTH}])|(?<=[A-Za-zÀ-ÿ].)|[A-Za-z]|(?<=\w[\u200b\xad]))"
+    r"|(?<=[^\W\d][*#%@!$01345])(?:(?<=\*)|[*$]|[#%&@!01345]*+[^\W\d]{1,7}+(?![^\W\d]|\.\w))"
+    r"|(?<=:)(?:[\w+-]{1,60}+:(?!/)|(?<=[a-z]:)[A-Z>])|(?<=\W\w[.·•_-])\w[.·•_-]\w|(?<=[-_~=]{3}))[^ ]*"
 )
 LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['’]\w)?+[^\w ]*+|(?<=['’]))(?= )")
-LINK_OR_HANDLE = re.compile(r"(?a) (?:https?:[^ ]*|[@#]\w*)")
-DRESSED, LONE = 1, 2
-SUSPECT = re.compile(b"\1|\2\2\2")
-"""In the `signs` of a post's chunks."""
+# Links, handles, hashtags and *emphasis*.
+NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w))")
+DRESSED, LONE, MAIL = 1, 2, 3
+# In the `signs` of a post's chunks.
+SUSPECT = re.compile(b"[\1\3]|\2\2\2")
 LEAST_ZIPF, LONGEST_WORD = {1: 6.8, 2: 5.5, 3: 4.2}, 24
 
 
 def signs(chunks: Sequence[str]) -> bytearray:
-    """For each chunk: DRESSED if its post may be, LONE for a single letter, or else 0."""
-    line, found = (
-        LINK_OR_HANDLE.sub(" ", f" {' '.join(chunks)} "),
-        bytearray(map(_marks().__contains__, chunks)),
-    )
+    """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, or else 0."""
+    line = NO_SIGN.sub(" ", f" {' '.join(chunks)} ")
+    found = bytearray(map(_mail_signs().get, chunks, repeat(0)))
     for sign, pattern in (LONE, LONE_LETTER), (DRESSED, SIGN):
         row, done = -1, 0
         for match in pattern.finditer(line):
@@ -71,17 +73,19 @@ def signs(chunks: Sequence[str]) -> bytearray:
 
 
 @cache
-def _marks() -> set[str]:
-    """The chunks that may show a mail: the longest word of each term, as it would be written there."""
-    terms = [*map(str.capitalize, mail_terms("closing", "thanks", "sent from")), *mail_terms("footer")]
+def _mail_signs() -> dict[str, int]:
+    """The longest word of each term, as a mail would have it."""
+    terms = [*map(str.capitalize, mail_terms("closing", "sent from")), *mail_terms("footer")]
     words = {max(term.split(), key=len) + mark for term in terms for mark in ("", ",", ".", ":")}
     words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "header", "original")}
-    return {">", "&gt;", "--", *words, *map(str.capitalize, words), *map(str.upper, words)}
+    words |= {f"*{term.capitalize()}:*" for term in mail_terms("from")}
+    words |= {">", "&gt;", "--", *(term.split()[-1] for term in mail_terms("thanks"))}
+    return dict.fromkeys([*words, *map(str.capitalize, words), *map(str.upper, words)], MAIL)
 
 
-def plain_form(text: str, on_edits: Callable[[str, list[Edit]], None] | None = None) -> str:
-    """For a post whose signs are SUSPECT. `on_edits` is told what each step changed."""
-    for name, step in STEPS:
+def plain_form(text: str, signs: bytes, on_edits: Callable[[str, list[Edit]], None] | None = None) -> str:
+    """For a post whose `signs` are SUSPECT. `on_edits` is told what each step changed."""
+    for name, step in STEPS if DRESSED in signs or b"\2\2\2" in signs else MAIL_STEPS:
         if edits := list(step(text)):
             if on_edits:
                 on_edits(name, edits)
@@ -91,8 +95,8 @@ def plain_form(text: str, on_edits: Callable[[str, list[Edit]], None] | None = N
     return text
 
 
-def edits_of(pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str], text: str) -> Iterator[Edit]:
-    return ((*found.span(), new) for found in pattern.finditer(text) if (new := replace(found)) != found[0])
+def edits_of(pattern: str | re.Pattern[str], new: Callable[[re.Match[str]], str], text: str) -> list[Edit]:
+    return [(*found.span(), made) for found in re.finditer(pattern, text) if (made := new(found)) != found[0]]
 
 
 class _Words:
@@ -142,12 +146,10 @@ def _packs_for(text: str) -> list[_Words]:
     return sorted(packs, key=lambda pack: -sum(pack.zipfs.get(word, 0) for word in words))
 
 
-def _likeliest(text: str, groups: Iterable[Sequence[str]]) -> tuple[list[str], _Words]:
+def _likeliest(text: str, groups: Sequence[Sequence[str]]) -> tuple[list[str], _Words]:
     """The words that each group of pieces makes, in the language that has the fewest letters left over."""
-    readings = [
-        ([word for group in groups for word in pack.spelt_by(group)], pack) for pack in _packs_for(text)
-    ]
-    return min(readings, key=lambda read: sum(1 if read[1].zipf(word) else len(word) for word in read[0]))
+    read = [([word for group in groups for word in pack.spelt_by(group)], pack) for pack in _packs_for(text)]
+    return min(read, key=lambda each: sum(1 if each[1].zipf(word) else len(word) for word in each[0]))
 
 
 def _letter(found: re.Match[str]) -> str:
@@ -160,7 +162,7 @@ def _letter(found: re.Match[str]) -> str:
 def _strokes(text: str) -> Iterator[Edit]:
     """Faces are drawn with them too, but not on letters."""
     if re.search(f"[{LATIN}][\u0300-\u036f]?[{STROKES}]", text):
-        yield from edits_of(re.compile(f"[{STROKES}]+"), lambda _: "", text)
+        yield from edits_of(f"[{STROKES}]+", lambda _: "", text)
 
 
 def _joined(found: re.Match[str]) -> str:
@@ -177,15 +179,10 @@ def _look_alikes(text: str) -> Iterator[Edit]:
                 yield *word.span(), plain
 
 
-@cache
-def _short_codes() -> dict[str, str]:
-    return {code: picture for _, (code, picture) in rows(RESOURCES / "common" / "short_codes.tsv")}
-
-
 def _emoji(found: re.Match[str]) -> str:
     import emoji
 
-    return _short_codes().get(found[0]) or emoji.emojize(found[0], language="alias")
+    return short_codes().get(found[0]) or emoji.emojize(found[0], language="alias")
 
 
 def _unspaced(found: re.Match[str]) -> str:
@@ -197,12 +194,14 @@ def _unspaced(found: re.Match[str]) -> str:
 
 def _unmasked(found: re.Match[str]) -> str:
     written, stem = found[0].lower(), found[0].lower().rstrip("*")
-    packs, before = _packs_for(found.string), found.string[max(found.start() - 80, 0) : found.start()]
-    # Stars at the end may close an emphasis, mark a correction or hide a name.
-    is_whole = len(stem) > 2 and packs[0].zipf(stem) > COMMON_ZIPF + 1
-    if is_whole or re.search(r"(?<![\w*])\*+(?:\w[^*]*)?$", before):
+    before = found.string[max(found.start() - 80, 0) : found.start()]
+    # Stars at the end may close an emphasis, or mark a correction.
+    if re.search(r"(?<![\w*])\*+(?:\w[^*]*)?$", before):
         written = stem
     if written.isalpha():
+        return found[0]
+    packs = _packs_for(found.string)
+    if len(stem) > 1 and packs[0].zipf(stem) > COMMON_ZIPF + 1:
         return found[0]
     exact = re.sub(r"[*#%&@!$]{2,}|[\W\d]", lambda mask: STANDS_FOR.get(mask[0], "." * len(mask[0])), written)
     swearing = "\n".join(word for pack in packs for word in pack.swearing)
@@ -217,21 +216,14 @@ def _unmasked(found: re.Match[str]) -> str:
     return found[0]
 
 
-_WORD = f"[{LATIN}{GREEK_OR_CYRILLIC}]"
+MAIL_STEPS = [("quoted mail", quoted_mails), ("footer", footer), ("signature", signature)]
 STEPS: list[tuple[str, Callable[[str], Iterable[Edit]]]] = [
-    ("quoted mail", quoted_mails),
-    ("footer", footer),
-    ("signature", signature),
-    ("styled letters", partial(edits_of, re.compile(f"[{STYLED}]"), _letter)),
+    *MAIL_STEPS,
+    ("styled letters", partial(edits_of, f"[{STYLED}]", _letter)),
     ("styled letters", _strokes),
-    (
-        "zero width",
-        partial(
-            edits_of, re.compile(f"(?<!{_WORD}){_WORD}++(?:[{ZERO_WIDTH}]++{_WORD}++){{1,200}}"), _joined
-        ),
-    ),
+    ("zero width", partial(edits_of, BROKEN_WORD, _joined)),
     ("look-alikes", _look_alikes),
-    ("short code", partial(edits_of, re.compile(SHORT_CODE), _emoji)),
+    ("short code", partial(edits_of, SHORT_CODE, _emoji)),
     ("spaced letters", partial(edits_of, SPACED, _unspaced)),
     ("masked word", partial(edits_of, MASKED, _unmasked)),
 ]

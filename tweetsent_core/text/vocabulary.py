@@ -193,7 +193,7 @@ class Splitter:
             rows = distinct(bounds.searchsorted(places, "right") - 1)
             parts, done = [], 0
             for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
-                if (plain := plain_form(text)) != text:
+                if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]])) != text:
                     parts += [posts.numbers[done : bounds[row]], posts.chunks.numbers(plain.split())]
                     posts.plain[text], done = plain, bounds[row + 1] - 1
             posts.numbers = np.concatenate([*parts, posts.numbers[done:]])

@@ -1,0 +1,218 @@
+"""A dressed-up post gets the answer of its plain form, and keeps its own text."""
+
+import csv
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tweetsent_core as ts
+from tweetsent_core.authoring.check import pack_faults
+from tweetsent_core.model.explaining import sentiment_marks
+from tweetsent_core.reading import read_all
+from tweetsent_core.text.chain import plain_with_origins
+from tweetsent_core.text.vocabulary import FEWEST_IN_BULK, Splitter
+
+PLAIN = [
+    ("ɴᴏᴛ ᴡᴏʀᴛʜ ɪᴛ, ᴀᴡғᴜʟ ǫᴜᴀʟɪᴛʏ", "not worth it, awful quality"),
+    ("𝐦𝐮𝐲 𝓶𝓪𝓵𝓸 𝕖𝕤𝕥𝕖 𝔥𝔬𝔱𝔢𝔩", "muy malo este hotel"),
+    ("ⓚⓔⓡⓔⓝ 🄱🄰🄽🄶🄴🅃 🅢🅘🅗", "keren banget sih"),
+    ("ｓｏ ｂａｄ ᵃⁿᵈ ˢˡᵒʷ", "so bad and slow"),
+    ("q̲u̲é̲ ̲a̲s̲c̲o̲", "qué asco"),
+    ("p̶a̶r̶a̶h̶ b̸a̸n̸g̸e̸t̸", "parah banget"),
+    ("l͟o͟v͟e͟l͟y͟ day", "lovely day"),
+    ("dis\u200bgust\u200bing fo\u200dod, no\u2060t go\ufeffod", "disgusting food, not good"),
+    ("b\u200ba\u200bg\u200bu\u200bs sekali", "bagus sekali"),
+    ("really\u200bawful service", "really awful service"),
+    ("qué decep\u200bción tan gran\xadde", "qué decepción tan grande"),
+    ("what a H O R R I B L E day", "what a HORRIBLE day"),
+    ("this is N O T   G O O D!", "this is NOT GOOD!"),
+    ("this is n o t g o o d", "this is not good"),
+    ("¡P É S I M O! nunca vuelvo", "¡PÉSIMO! nunca vuelvo"),
+    ("N O  M E  G U S T A", "NO ME GUSTA"),
+    ("hasilnya J.E.L.E.K banget", "hasilnya JELEK banget"),
+    ("just A. W. F. U. L. today", "just AWFUL. today"),
+    ("p-e-r-f-e-c-t", "perfect"),
+    ("I D O N ' T  L I K E it", "I DON'T LIKE it"),
+    ("so B A D.", "so BAD."),
+    ("M A N T A P  J I W A 👍", "MANTAP JIWA 👍"),
+    ("a tеrriblе sсаm", "a terrible scam"),
+    ("ΗΟRRΙΒLΕ servicio", "HORRIBLE servicio"),
+    ("shipped :tada::tada:", "shipped 🎉🎉"),
+    ("again:sob: :thumbsdown::skin-tone-3:", "again😭 👎🏼"),
+    (":slightly_smiling_face: :100:", "🙂 💯"),
+    ("ok :slight_smile:", "ok 🙂"),
+    ("@ana:heart_eyes:", "@ana😍"),
+    ("what the f*** is this", "what the fuck is this"),
+    ("total bullsh!t, F**K OFF", "total bullshit, FUCK OFF"),
+    ("f#$%ing late again", "fucking late again"),
+    ("f*king useless a$$holes", "fucking useless assholes"),
+    ("una m**rda de app", "una mierda de app"),
+    ("esto es una m*****", "esto es una mierda"),
+    ("hijos de p***", "hijos de puta"),
+    ("anj*ng lama banget", "anjing lama banget"),
+    ("dasar t0l0l, b*ngs*t", "dasar tolol, bangsat"),
+    ("sinyalnya kayak sh*t", "sinyalnya kayak shit"),
+    ("I h*te this", "I hate this"),
+    ("**this is sh*t**", "**this is shit"),
+]
+OWN = [
+    (
+        "All fixed, great.\r\n\r\nOn 3/4/25 9:12 AM, Ann Lee wrote:\r\n> broken\r\n> awful\r\n",
+        "All fixed, great.",
+    ),
+    (
+        "Great.\n\nOn Mon, Mar 3, 2025 at 9:12 AM Acme Support <\nhelp@example.com> wrote:\n\n> Sorry",
+        "Great.",
+    ),
+    ("Still broken. On Mar 3, 2025, at 09:12, Acme wrote: > Good news! > Enjoy", "Still broken."),
+    ("Still broken.On Mon, 3 Mar 2025 at 09:12, Bo <bo@example.com> wrote:Good news!", "Still broken."),
+    ("On 3 Mar 2025, Bo wrote:\n> Happy?\nNo, awful.\n> Lovely box?\nCrushed.", "No, awful. Crushed."),
+    ("Bo Chen <bo@example.com> wrote:\n> Lovely?\n\nIt leaks.", "It leaks."),
+    (
+        "El pedido 12 llegó roto. El lun, 3 mar 2025 a las 9:12, El Faro (<a@example.com>) escribió: ¡Genial!",
+        "El pedido 12 llegó roto.",
+    ),
+    ("Mal.\n\nEl 03/03/2025 9:12, Ana escribió:\nTodo perfecto", "Mal."),
+    ("Kecewa. Pada Sen, 3 Mar 2025 pukul 09.12 Toko menulis: Selamat!", "Kecewa."),
+    ("Useless. From: Acme Sent: Monday 9:12 To: Bo Subject: Great news We love you", "Useless."),
+    ("Useless.\n\n*From:* Acme <a@example.com>\n*Sent:* Monday\n*Subject:* Joy\n\nGreat", "Useless."),
+    ("Useless.\n________________________________\nFrom: Acme\nSent: Monday\n\nGreat", "Useless."),
+    ("Buruk. -----Original Message----- From: Acme Great", "Buruk."),
+    ("Look at this mess.\n\nBegin forwarded message:\n\nFrom: Acme\nGreat", "Look at this mess."),
+    ("From: Bo\nSubject: Hi\n\nAwful.\n\nOn 3 Mar 2025, Al wrote:\n> Great", "From: Bo Subject: Hi Awful."),
+    ("Sorted, thanks!\n\n> It is broken\n> and I am furious", "Sorted, thanks!"),
+    ("Sorted, thanks!\n\n> It is broken and I am furious", "Sorted, thanks!"),
+    ("> We hope you love it!\n\nI don't.", "I don't."),
+    ("It broke.\n\nKind regards,\nAnn Lee\nChief Happiness Officer\nSmile every day!", "It broke."),
+    ("It broke.\n\nThanks,\nAnn\nCustomer Delight Manager", "It broke. Thanks,"),
+    ("It broke.\n\nBest regards\nAnn\n\nP.S. Awful box too.", "It broke. P.S. Awful box too."),
+    ("It broke. Best regards, Ann Lee Joy Coach ann@example.com Love life", "It broke."),
+    ("It broke.\n--\nAnn\nLive, laugh, love", "It broke."),
+    ("Llegó roto.\n\nSaludos cordiales,\nAna de Soto\nGerente de Felicidad", "Llegó roto."),
+    ("Rusak.\n\nHormat kami,\nBudi Santoso\nPT Sukses Bahagia", "Rusak."),
+    ("Late again. Sent from my Samsung Galaxy smartphone.", "Late again."),
+    ("Late again\n\nGet Outlook for iOS<https://example.com/o>", "Late again"),
+    ("Telat\nDikirim dari Yahoo Mail di Android", "Telat"),
+    ("Tarde.\n\nEnviado desde mi iPhone", "Tarde."),
+    (
+        "Love it!\n\nThis email is confidential and may be unlawful to copy. We accept no liability.",
+        "Love it!",
+    ),
+    ("¡Genial!\n\nAVISO LEGAL: Este correo puede contener información confidencial. Prohibido.", "¡Genial!"),
+    ("Mantap! Email ini bersifat rahasia dan dilarang disebarkan.", "Mantap!"),
+    ("Love it!\n\nCheers,\nBo\n\nSent from my iPad\n\nOn 3 Mar 2025, Al wrote:\n> Bad", "Love it!"),
+]
+UNCHANGED = [
+    "plan A B C",
+    "y a q hora llega",
+    "u r a star",
+    "J. R. R. Tolkien",
+    "sizes S M L",
+    "at 10:30:45, ratio 1:100:1",
+    "see https://example.com/a:smile:b",
+    "std::string::find",
+    ":not_an_emoji:",
+    "👨\u200d👩\u200d👧 🇮🇩 1️⃣ ℹ️ 🆗",
+    "می\u200cخواهم क्\u200dष",
+    "( ͡° ͜ʖ ͡°)",
+    "Tiếng Việt rất hay",
+    "очень хорошо, iPhonе",
+    "5 μm, 2 m², Acme™",
+    "a 5* hotel, 2*3",
+    "**buy now** and **get a**",
+    "your*",
+    "*sigh*",
+    "j***@example.com",
+    "my mp3s on a PS4, Galaxy A10s",
+    "gracias a tod@s",
+    "wow!great",
+    "US$ 5",
+    ">be me\n>order pizza\n>it is awful",
+    "my day\n>wake up\n>everything is awful",
+    "Good room -- awful food -- Never Again",
+    "Pros: cheap\n--\nCons\nIt broke in a day",
+    "Nice.\n\n---\n\nEdit: It broke.",
+    "thanks, John",
+    "It works.\n\nThanks,\nJohn",
+    "Thanks,\nJohn was rude to me.",
+    "Saludos,\nMi pedido llegó roto",
+    "Hola.\nSaludos,\nAna\nMi pedido llegó roto y nadie responde",
+    "On 3 May the manager wrote: no refund. Disgusting.",
+    "Awful. On Monday she wrote: sorry. Liars!",
+    "My trip From: Lima To: Cusco Date: 3 May was awful",
+    "On 3 Mar 2025, Bo wrote:\n> This is awful\n> and late",
+    "> only a quote\n> of two lines",
+    "---------- Forwarded message ---------\nFrom: Bo <bo@example.com>\nDate: Mon\nSubject: Hi\n\nAwful",
+    "Sent from my iPhone",
+    "Paket lama. Dikirim dari Jakarta",
+    "Ugh. Sent from my phone and it never arrived",
+    "They leaked it. My data is confidential and they sold it, disgusting.",
+]
+MAIL = "Zuvira is sh*t.\n\nOn 3 Mar 2025, Bo wrote:\n> Norvale is wonderful, I love it"
+
+
+@pytest.fixture(scope="module")
+def predictor():
+    return ts.Predictor()
+
+
+@pytest.mark.parametrize(("typed", "plain"), [*PLAIN, *OWN])
+def test_a_post_is_read_as_its_plain_form(predictor, typed, plain):
+    assert plain_with_origins(typed)[0].split() == plain.split()
+    assert predictor.predict(typed) == predictor.predict(plain)
+
+
+@pytest.mark.parametrize("post", UNCHANGED)
+def test_what_only_looks_dressed_up_stays(post):
+    assert plain_with_origins(post)[0] == post
+
+
+def test_a_large_file_gets_the_same_answers_and_keeps_its_cells(predictor, tmp_path):
+    pairs = [*PLAIN, *OWN, *[(" fine ", "fine")] * FEWEST_IN_BULK]
+    typed, plain = map(list, zip(*pairs, strict=True))
+    with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(typed)])
+    ts.predict_files([tmp_path / "in.csv"], tmp_path / "out.csv", predictor, jobs=1)
+    written, expected = read_all([tmp_path / "out.csv"]), predictor.predict(plain)
+    assert written.texts == typed
+    assert written.table["prediction"].to_pylist() == expected.labels
+    assert written.table["prediction_lang"].to_pylist() == expected.languages
+
+
+def test_explain_and_trace_point_at_what_was_typed():
+    why = ts.explain(MAIL, model="rules")
+    assert (why.text, [(word.text, word.entry) for word in why.words]) == (MAIL, [("sh*t", "shit")])
+    pieces = ts.TextNormalizer("en").trace("ɴɪᴄᴇ :+1:")
+    assert [(each.original, each.normalized, each.steps) for each in pieces] == [
+        ("ɴɪᴄᴇ", "nice", ("styled letters",)),
+        (":+1:", "👍", ("short code",)),
+    ]
+
+
+def test_a_quoted_mail_says_nothing_about_a_target(predictor):
+    assert predictor.predict(MAIL, "Zuvira").label == "negative"
+    assert predictor.predict(MAIL, "Norvale").label != "positive"
+
+
+PARTS = [part for pair in (*PLAIN, *OWN) for part in pair[0].split(" ")] + [*"\n*>ab", "\u200b", "\u0332"]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(PARTS), max_size=14).map(" ".join), min_size=1, max_size=4))
+def test_tokens_and_marks_stay_in_step_with_the_typed_text(predictor, posts):
+    assert Splitter()(posts).plain_at(range(len(posts))) == [plain_with_origins(post)[0] for post in posts]
+    batch = predictor.model_for("en").analyzer(posts)
+    assert batch.texts == posts and len(batch.spans) == len(batch.ids)
+    for row, marks in enumerate(sentiment_marks(batch)):
+        assert {start for start, _, _ in marks} <= set(batch.spans[batch.post == row, 0].tolist())
+
+
+def test_pack_check_knows_the_tables(tmp_path):
+    (tmp_path / "pack.yaml").write_text("name: Test")
+    (tmp_path / "mail.tsv").write_text("escreveu\twrote\nem\tupon\n")
+    (tmp_path / "swearing.tsv").write_text("merda\nmerda\n")
+    assert [(fault.file.name, fault.line) for fault in pack_faults(tmp_path)] == [
+        ("mail.tsv", 2),
+        ("swearing.tsv", 2),
+    ]
