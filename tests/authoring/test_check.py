@@ -46,7 +46,7 @@ def test_a_sound_pack_has_none(pack):
         ("lexicon.tsv", "great 3", "lexicon.tsv:5: expected term, score"),
         ("lexicon.tsv", "\nGood\t1", "lexicon.tsv:6: duplicate: 'good' is already on line 2"),
         ("lexicon.tsv", "so  so\t-1", "lexicon.tsv:5: 'so  so' must have one plain space"),
-        ("lexicon.tsv", "d*mn\t-1", "lexicon.tsv:5: 'd*mn' is read as 'd * mn'"),
+        ("lexicon.tsv", "d+mn\t-1", "lexicon.tsv:5: 'd+mn' is read as 'd + mn'"),
         ("slang.tsv", "bad\tevil", "lexicon.tsv:3: slang.tsv:2 rewrites 'bad' to 'evil', which has no such"),
         ("slang.tsv", "bad\tgood", "lexicon.tsv:3: slang.tsv:2 rewrites 'bad' to 'good'"),
         (

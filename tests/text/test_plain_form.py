@@ -70,8 +70,8 @@ OWN = [
     ("On 3 Mar 2025, Bo wrote:\n> Happy?\nNo, awful.\n> Lovely box?\nCrushed.", "No, awful. Crushed."),
     ("Bo Chen <bo@example.com> wrote:\n> Lovely?\n\nIt leaks.", "It leaks."),
     (
-        "El pedido 12 llegó roto. El lun, 3 mar 2025 a las 9:12, El Faro (<a@example.com>) escribió: ¡Genial!",
-        "El pedido 12 llegó roto.",
+        "El lote 12 llegó roto. El lun, 3 mar 2025 a las 9:12, El Faro (<a@example.com>) escribió: ¡Genial!",
+        "El lote 12 llegó roto.",
     ),
     ("Mal.\n\nEl 03/03/2025 9:12, Ana escribió:\nTodo perfecto", "Mal."),
     ("Kecewa. Pada Sen, 3 Mar 2025 pukul 09.12 Toko menulis: Selamat!", "Kecewa."),
@@ -209,10 +209,11 @@ def test_tokens_and_marks_stay_in_step_with_the_typed_text(predictor, posts):
 
 
 def test_pack_check_knows_the_tables(tmp_path):
-    (tmp_path / "pack.yaml").write_text("name: Test")
-    (tmp_path / "mail.tsv").write_text("escreveu\twrote\nem\tupon\n")
-    (tmp_path / "swearing.tsv").write_text("merda\nmerda\n")
-    assert [(fault.file.name, fault.line) for fault in pack_faults(tmp_path)] == [
+    (pack := tmp_path / "pt").mkdir()
+    (pack / "pack.yaml").write_text("name: Test")
+    (pack / "mail.tsv").write_text("escreveu\twrote\nem\tupon\n")
+    (pack / "swearing.tsv").write_text("merda\nmerda\n")
+    assert [(fault.file.name, fault.line) for fault in pack_faults(pack)] == [
         ("mail.tsv", 2),
         ("swearing.tsv", 2),
     ]

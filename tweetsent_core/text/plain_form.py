@@ -208,7 +208,7 @@ def _unmasked(found: re.Match[str]) -> str:
     tries = [(exact, swearing)]
     if "*" in stem or (written.endswith("**") and len(stem) > 2):  # people don't count their stars
         tries.append((re.sub(r"\.+", lambda mask: f".{{1,{len(mask[0]) + 1}}}", exact), swearing))
-    if re.fullmatch(r"[\w*]{3,}\w", written) and written.count("*") * 2 < len(written):
+    if re.fullmatch(r"[\w*]{3,}\w", written) and "**" not in written:
         tries.append((exact, packs[0].starting_with(written[0])))
     for pattern, words in tries:
         if word := re.search(f"(?m)^{pattern}$", words):
