@@ -30,7 +30,7 @@ def english_normalizer():
 def test_a_trace_gives_spans_and_steps(english_normalizer):
     trace = english_normalizer.trace("𝐁𝐚𝐝 tea&amp;  plzzz #SlowDay")
     assert [(p.start, p.end, p.original, p.normalized, p.steps) for p in trace] == [
-        (0, 3, "𝐁𝐚𝐝", "bad", ("unicode", "lowercase")),
+        (0, 3, "𝐁𝐚𝐝", "bad", ("styled letters", "lowercase")),
         (4, 7, "tea", "tea", ()),
         (7, 12, "&amp;", "&", ("unicode",)),
         (14, 19, "plzzz", "please", ("stretch", "slang")),
