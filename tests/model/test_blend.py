@@ -61,7 +61,12 @@ def test_explain_gives_each_words_part():
     )
 
 
-FACTS = "The shop is on the corner of Mill Road. It opens at nine and closes at six on weekdays. " * 5
+FACTS = (
+    "The shop is on the corner of Mill Road. It opens at nine and closes at six on weekdays. Buses stop "
+    "across the street, and the station is ten minutes away. There are two floors, with stairs at the rear. "
+    "Tables stand along the windows, and orders are taken at a counter. The menu lists soup, bread and tea. "
+    "A door on the left leads to a yard, where bicycles can be parked. Cards and cash are both accepted. "
+)
 VERDICT = "The staff were appallingly rude, the food was rotten and I will never go back. "
 
 

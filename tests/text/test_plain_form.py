@@ -217,3 +217,16 @@ def test_pack_check_knows_the_tables(tmp_path):
         ("mail.tsv", 2),
         ("swearing.tsv", 2),
     ]
+
+
+@pytest.mark.parametrize("sentence", ["The bus leaves at five.", "el tren sale a las cinco", "bagus"])
+def test_a_pasted_sentence_counts_once(sentence):
+    pasted = " ".join([sentence] * 300)
+    assert plain_with_origins(pasted)[0] == sentence
+    once, *often = ts.predict([sentence, *[pasted] * FEWEST_IN_BULK]).probabilities.tolist()
+    assert often == [once] * FEWEST_IN_BULK
+
+
+def test_what_follows_a_pasted_sentence_still_counts():
+    plain, _ = plain_with_origins("The bus leaves at five. " * 50 + "What an awful service.")
+    assert plain == "The bus leaves at five. What an awful service."

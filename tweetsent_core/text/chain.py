@@ -11,7 +11,7 @@ from tweetsent_core.errors import PluginError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.writing import VARIANT, plain_letter
 from tweetsent_core.text.mail import Edit
-from tweetsent_core.text.plain_form import SUSPECT, edits_of, plain_form, signs
+from tweetsent_core.text.plain_form import SUSPECT, edits_of, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import (
     CharacterNormalizer,
     Flag,
@@ -193,7 +193,7 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
 
 def plain_with_origins(text: str) -> tuple[str, list[Origin] | None]:
     """The post as it is read, and if that is not as it was written, where each character came from."""
-    if not SUSPECT.search(found := bytes(signs(text.split()))):
+    if not (SUSPECT.search(found := bytes(signs(chunks := text.split()))) or is_repetitive(chunks)):
         return text, None
     origins: list[Origin] = [(place, place + 1, ()) for place in range(len(text))]
     return plain_form(text, found, partial(_move, origins)), origins

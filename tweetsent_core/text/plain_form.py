@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import repeat
+from itertools import compress, repeat
 from string import ascii_lowercase
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
@@ -58,6 +58,12 @@ DRESSED, LONE, MAIL = 1, 2, 3
 # In the `signs` of a post's chunks.
 SUSPECT = re.compile(b"[\1\3]|\2\2\2")
 LEAST_ZIPF, LONGEST_WORD = {1: 6.8, 2: 5.5, 3: 4.2}, 24
+# A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
+LONG_POST, REPEATED_RUN = 60, 6
+
+
+def is_repetitive(chunks: Sequence[object]) -> bool:
+    return len(chunks) > max(LONG_POST, 3 * len(set(chunks)))
 
 
 def signs(chunks: Sequence[str]) -> bytearray:
@@ -84,8 +90,8 @@ def _mail_signs() -> dict[str, int]:
 
 
 def plain_form(text: str, signs: bytes, on_edits: Callable[[str, list[Edit]], None] | None = None) -> str:
-    """For a post whose `signs` are SUSPECT. `on_edits` is told what each step changed."""
-    for name, step in STEPS if DRESSED in signs or b"\2\2\2" in signs else MAIL_STEPS:
+    """For a repetitive post, or one with SUSPECT `signs`. `on_edits` is told what each step changed."""
+    for name, step in STEPS if DRESSED in signs or b"\2\2\2" in signs else CUTS:
         if edits := list(step(text)):
             if on_edits:
                 on_edits(name, edits)
@@ -216,9 +222,27 @@ def _unmasked(found: re.Match[str]) -> str:
     return found[0]
 
 
-MAIL_STEPS = [("quoted mail", quoted_mails), ("footer", footer), ("signature", signature)]
-STEPS: list[tuple[str, Callable[[str], Iterable[Edit]]]] = [
-    *MAIL_STEPS,
+def _repeats(text: str) -> Iterator[Edit]:
+    """Pasting a sentence again adds no feeling, but a model would add its words up."""
+    if not is_repetitive(chunks := text.split()):
+        return
+    seen, is_repeat = set[tuple[str, ...]](), [False] * len(chunks)
+    for start in range(len(chunks) - REPEATED_RUN + 1):
+        if (run := tuple(chunks[start : start + REPEATED_RUN])) in seen:
+            is_repeat[start : start + REPEATED_RUN] = [True] * REPEATED_RUN
+        seen.add(run)
+    yield from ((*chunk.span(), "") for chunk in compress(re.finditer(r"\s*\S+", text), is_repeat))
+
+
+Steps = list[tuple[str, Callable[[str], Iterable[Edit]]]]
+CUTS: Steps = [
+    ("quoted mail", quoted_mails),
+    ("footer", footer),
+    ("signature", signature),
+    ("repeat", _repeats),
+]
+STEPS: Steps = [
+    *CUTS,
     ("styled letters", partial(edits_of, f"[{STYLED}]", _letter)),
     ("styled letters", _strokes),
     ("zero width", partial(edits_of, BROKEN_WORD, _joined)),

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import ArrowTexts, Texts
 from tweetsent_core.text.chain import Chain, is_too_much
-from tweetsent_core.text.plain_form import SUSPECT, plain_form, signs
+from tweetsent_core.text.plain_form import LONG_POST, SUSPECT, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import Flag, Kind, Token, Word, new_token
 
 K = TypeVar("K")
@@ -188,7 +188,7 @@ class Splitter:
             return texts
         posts = self.as_written(texts)
         marks = posts.chunks.values(_SIGNS).take(posts.numbers).tobytes()
-        if places := [found.start() for found in SUSPECT.finditer(marks)]:
+        if places := [*(found.start() for found in SUSPECT.finditer(marks)), *_repetitive_starts(posts)]:
             bounds = np.append(posts.starts, len(posts.numbers))
             rows = distinct(bounds.searchsorted(places, "right") - 1)
             parts, done = [], 0
@@ -207,6 +207,15 @@ class Splitter:
                 return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks), {})
         written = [chunk for text in texts for chunk in (*text.split(), POST_END)]
         return SplitTexts(texts, chunks, chunks.numbers(written), {})
+
+
+def _repetitive_starts(posts: SplitTexts) -> list[int]:
+    if len(posts.numbers) <= LONG_POST:
+        return []
+    starts, ends = posts.starts, np.append(posts.starts[1:], len(posts.numbers)) - 1
+    is_long = ends - starts > LONG_POST
+    spans = zip(starts[is_long].tolist(), ends[is_long].tolist(), strict=True)
+    return [start for start, end in spans if is_repetitive(posts.numbers[start:end].tolist())]
 
 
 def _numbers_in_bulk(texts: Sequence[str], chunks: Chunks) -> Ints:
