@@ -22,7 +22,7 @@ SIGNS = {"-1": NEGATIVE, "0": NEUTRAL, "1": POSITIVE}
 MISSING = {"", "nan", "null", "n/a", "na", "#n/a", "<na>", "nil", "missing", "\\n"}
 NONE, PYTHON_NONE = "none", "None"
 WHOLE = re.compile(r"-?\d{1,3}")
-# The ends of usual scales. 0 to 10 is not among them: in a survey of recommendation, 6 is a complaint.
+# The ends of usual scales, for the advice in an error.
 SCALES = {(0, 1), (0, 2), (0, 4), (1, 5), (1, 7), (1, 10), *((-end, end) for end in range(2, 6))}
 MOST_POINTS = 11
 
@@ -81,7 +81,7 @@ class LabelParser:
     ) -> None:
         """`spellings` are other ways to write the labels; `mapping` is the user's, and wins."""
         self._unit, self._rows = first  # how messages name the first cell
-        self._labels, self._prefix = label_set, f"{source}: " if source else ""
+        self._labels, self.prefix = label_set, f"{source}: " if source else ""
         own = {
             key: name
             for name in label_set
@@ -89,17 +89,29 @@ class LabelParser:
         }
         self._spellings = {key: label_set.index(label) for key, label in {**spellings, **own}.items()}
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
-        self._given = {}
+        self.given: dict[str, int] = {}
         for value, label in (mapping or {}).items():
             if label_key(label) not in usual:
                 raise UsageError(
                     f"--labels maps '{value}' to '{label}'. Use one of: {', '.join(label_set)}, missing."
                 )
-            self._given[label_key(str(value)).lower()] = usual[label_key(label)]
-        if NONE in self._given:
-            self._given[PYTHON_NONE] = self._given[NONE]
-        self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self._given
+            self.given[label_key(str(value)).lower()] = usual[label_key(label)]
+        if NONE in self.given:
+            self.given[PYTHON_NONE] = self.given[NONE]
+        self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self.given
         self._first_rows: dict[str, int] = {}
+
+    def assume(self, classes: Mapping[str, int]) -> None:
+        """Take these keys' meanings as if the user had given them."""
+        self.given |= classes
+        self._known |= classes
+
+    def is_missing(self, key: str) -> bool:
+        return self._known.get(key) == UNLABELLED
+
+    def is_class(self, key: str) -> bool:
+        """Whether it names a class without the user's saying so."""
+        return key in self._known and key not in self.given
 
     def read(self, cells: Sequence[str]) -> Ints:
         """Class numbers for the next cells. They are valid only if `finish` raises no error at the end."""
@@ -125,7 +137,7 @@ class LabelParser:
             hint = f"It may mean neutral, or no label ({first}=missing). "
         origin = ", counting from 1" * (self._unit == "post")
         raise InputError(
-            f"{self._prefix}The meaning of these labels is not clear: {listed} "
+            f"{self.prefix}The meaning of these labels is not clear: {listed} "
             f"(the first is in {self._unit} {self._first_rows[first]}{origin}). {hint}"
             f"The classes are {', '.join(self._labels)}. "
             f"Correct the labels, or say what each means{self._example(unclear)}"
@@ -138,7 +150,7 @@ class LabelParser:
 
     def knows(self, cells: Iterable[str]) -> bool:
         """Whether at least half of the cells that say anything are clearly labels."""
-        keys = [key for key in map(label_key, cells) if self._known.get(key) != UNLABELLED]
+        keys = [key for key in map(label_key, cells) if not self.is_missing(key)]
         clear = self._known.keys() - self._doubtful(set(keys))
         return 2 * sum(key in clear for key in keys) >= len(keys) > 0
 
@@ -152,11 +164,11 @@ class LabelParser:
         letters = {key for key in seen & self._spellings.keys() if len(key.rstrip("+")) == 1}
         is_lettered = len({self._spellings[key] for key in letters}) > 1
         doubtful = {PYTHON_NONE} if is_lettered else {NONE, *letters}
-        return (doubtful | (set() if "-1" in seen else set(SIGNS))) & seen - self._given.keys()
+        return (doubtful | (set() if "-1" in seen else set(SIGNS))) & seen - self.given.keys()
 
     def _example(self, unclear: list[str]) -> str:
         """A mapping is suggested only where the labels show it: a wrong one would be pasted."""
-        said = [key for key in self._first_rows if self._known.get(key) != UNLABELLED]
+        said = [key for key in self._first_rows if not self.is_missing(key)]
         if self._labels.is_sentiment and all(map(WHOLE.fullmatch, said)):
             if pairs := _scale(sorted(map(int, said))):
                 return f". If they are a scale from worst to best: --labels {pairs}"

@@ -201,7 +201,7 @@ class AuditSheet:
         """If the label column of a drawn sheet is empty, the labels may be in one that was added."""
         sheet = self._sheet
         if not all(each.is_drawn for each in self._rows) or any(own_column(sheet, LABEL) or [True]):
-            return list(labels_of(sheet, [self.name], mapping, label_set).tolist())
+            return list(labels_of(sheet, [self.name], mapping, label_set, takes_ratings=False).tolist())
         typed = Sheet(Path(self.name), sheet, mapping, label_set)
         ours = "id", TEXT, TARGET, AUDIT_ROW, KEY, ORDER, ORIGIN, "prediction"
         added = {name: cells for name, cells in typed.columns.items() if name.lower() not in ours}

@@ -1,26 +1,27 @@
 """Reads the labels in files of posts, and keeps those that teach apart from those that audit."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, MARK, key_of
+from tweetsent_core.annotation.ratings import cut_ratings, rating_of
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.posts import PostBatch
-from tweetsent_core.io.roles import candidates
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet
+from tweetsent_core.io.posts import PostBatch, joined
+from tweetsent_core.io.roles import candidates, name_key
+from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, label_key
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.registry import registry
-from tweetsent_core.text.copies import copies_of
+from tweetsent_core.text.copies import copies_of, files_of
 
 # Such as #NAME? and #DIV/0!, also with an opening mark and a translated word.
 SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!|N/A)")
@@ -58,6 +59,34 @@ class PeoplesLabels:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
         self._parser = LabelParser(label_set, spellings_of(label_set), mapping, first, self._names)
+        self._takes_ratings = label_set.is_sentiment
+        self.ratings: list[float | None] = []
+        """Each post's stars or score, if `read_all` found that the labels are such."""
+
+    def read_all(self, posts: PostBatch, takes_ratings: bool = True) -> Ints:
+        """Where ratings are taken, a lone column such as `stars` stands in for a missing label column."""
+        column, takes_ratings = posts.column("label"), takes_ratings and self._takes_ratings
+        keys = set(map(name_key, posts.spellings["rating"]))
+        rated = [name for name in posts.table.column_names if name_key(name) in keys]
+        if takes_ratings and (column is not None or len(rated) == 1):
+            name, cells = posts.columns.get("label") or rated[0], column
+            cells = own_column(posts, name) if cells is None else cells
+            self.ratings = cut_ratings(self._parser, cells, name, posts.texts, files_of(posts))
+        labels = self._parser.read(cells) if column is None and self.ratings else self.read(posts)
+        self.finish()
+        return labels
+
+    def with_ratings_cut(self, batches: Iterable[PostBatch]) -> Iterator[PostBatch]:
+        """A scale shows only in the whole column, so from the first rating on the batches are held."""
+        for posts in (rest := iter(batches)):
+            keys = set(map(label_key, set(posts.column("label") or ()))) if self._takes_ratings else set()
+            if "-1" not in keys and any(map(rating_of, keys - self._parser.given.keys())):
+                whole = joined(held := [posts, *rest])
+                cells = whole.column("label") or []
+                cut_ratings(self._parser, cells, whole.columns["label"], whole.texts, files_of(whole))
+                yield from held
+            else:
+                yield posts
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names
@@ -66,9 +95,9 @@ class PeoplesLabels:
                 f"{self._names} has no label column. Its columns are: {', '.join(names)}. "
                 "Name the right one with --label-column."
             )
-        if posts.columns["label"] == "prediction" and "prediction_lang" in names:
+        if (name := posts.columns["label"]).endswith("prediction") and f"{name}_lang" in names:
             raise InputError(
-                f"{self._names}: 'prediction' holds tweetsent's own answers, not a person's labels. "
+                f"{self._names}: '{name}' holds tweetsent's own answers, not a person's labels. "
                 "If a person has checked them, rename the column."
             )
         labels = self._parser.read(column)
@@ -96,11 +125,9 @@ def labels_of(
     paths: Sequence[str | Path],
     mapping: Mapping[str, str] | None = None,
     label_set: LabelSet = LABELS,
+    takes_ratings: bool = True,
 ) -> Ints:
-    column = PeoplesLabels(paths, mapping, label_set)
-    labels = column.read(posts)
-    column.finish()
-    return labels
+    return PeoplesLabels(paths, mapping, label_set).read_all(posts, takes_ratings)
 
 
 def audited_texts(posts: PostBatch, labels: Ints) -> list[str]:
@@ -136,6 +163,20 @@ def parse_labels(
 ) -> Ints:
     """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
     return LabelParser(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
+
+
+def labels_or_ratings(
+    values: Iterable[object],
+    mapping: Mapping[str, str] | None,
+    label_set: LabelSet,
+    texts: Sequence[str] = (),
+) -> Ints:
+    """As `parse_labels`, but stars and scores count too. A Series' name may say what its scale is."""
+    parser, cells = LabelParser(label_set, spellings_of(label_set), mapping), as_texts(values)
+    if label_set.is_sentiment:
+        name = str(getattr(values, "name", None) or "")
+        cut_ratings(parser, cells, name, texts if len(texts) == len(cells) else ())
+    return parser.read_all(cells)
 
 
 def teaching_labels(

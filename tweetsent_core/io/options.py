@@ -35,6 +35,7 @@ MEANINGS = (
     *(kind for kinds in ROLES.values() for kind in kinds),
     *("description", "clock", "text_or_count", "text_word", "about_text", "api_fuller_text"),
     *(*MONTHS, *ZONES, "weekday", "date_word"),
+    *("rating", "recommendation", "chat_notice", "chat_mark", "chat_poll"),
     *(*SCALES, "deleted_message", "placeholder_author", "before_placeholder", "after_placeholder"),
 )
 

@@ -1,25 +1,31 @@
 """Measures predictions against labels as people write them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 
 from tweetsent_core.annotation.label_column import (
     MOST_TRACED,
-    labels_of,
+    PeoplesLabels,
+    labels_or_ratings,
     parse_labels,
     spellings_of,
     was_taught,
 )
+from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts, cells_of
+from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.labels import (
     LABELS,
     MISSING,
     MOST_LABELS,
+    NEUTRAL,
     PYTHON_NONE,
     UNLABELLED,
     LabelSet,
@@ -32,6 +38,26 @@ from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
+from tweetsent_core.views import Table
+
+DISAGREEMENTS_SHOWN, CHARACTERS_SHOWN = 10, 200
+
+
+@dataclass(repr=False)
+class RatedEvaluation(Evaluation):
+    """An evaluation against the writers' own stars or scores."""
+
+    by_rating: dict[str, dict[str, int]] = field(default_factory=dict)
+    opposed: int = 0
+    """How many posts are negative by their rating and positive by their text, or the reverse."""
+    surest_opposed: list[dict[str, object]] = field(default_factory=list)
+
+    def tables(self) -> list[Table]:
+        rows = [(rating, *said.values()) for rating, said in self.by_rating.items()]
+        tables = [*super().tables()[:2], Table(["rating \\ prediction", *LABELS], rows, range(1, 4))]
+        if surest := self.surest_opposed:
+            tables.append(Table(list(surest[0]), [list(post.values()) for post in surest], [0, 1]))
+        return tables
 
 
 def evaluate(
@@ -43,7 +69,7 @@ def evaluate(
 
     Args:
         predictions: What `predict` returned, or any system's labels as a list or a Series.
-        labels: The true label of each post, in the same order.
+        labels: The true label of each post, or its stars, in the same order.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
 
     Example:
@@ -56,14 +82,15 @@ def evaluate(
     if isinstance(labels, Predictions) and not isinstance(predictions, Predictions):
         raise UsageError("evaluate() takes the predictions first and the true labels second. Swap them.")
     if isinstance(predictions, Predictions):
-        return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set), predictions))
+        return _with_notice(measure(labels_or_ratings(labels, mapping, predictions.label_set), predictions))
     said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])
     gold = as_texts(labels)
+    named = labels if hasattr(labels, "name") else gold
     label_set = _label_set(said, gold, mapping or {})
     classes = parse_labels(said, mapping, label_set)
     probabilities = np.where((classes == UNLABELLED)[:, None], np.nan, one_hot(classes, label_set))
     answers = Predictions(probabilities, [""] * len(said), label_set)
-    result = measure(parse_labels(gold, mapping, label_set), answers)
+    result = measure(labels_or_ratings(named, mapping, label_set), answers)
     return replace(result, polarity_accuracy=None, calibration_error=None)
 
 
@@ -73,9 +100,12 @@ def evaluate_files(
     options: ReadOptions,
     mapping: Mapping[str, str] | None,
     target: str | None = None,
+    disagreements: Path | None = None,
+    other_inputs: Sequence[str | Path] = (),
 ) -> Evaluation:
-    posts = read_all(paths, options)
-    gold = labels_of(posts, paths, mapping, predictor.label_set)
+    """`disagreements` is a file for the rows whose answer is not their label."""
+    posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
+    gold = column.read_all(posts)
     predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
@@ -86,7 +116,35 @@ def evaluate_files(
         if taught > 0.9 * MOST_TRACED or (gold == UNLABELLED).all():
             raise InputError("The model learned from these posts. Evaluate it on others.")
         log.warning(f"The model learned from {taught:,} of these posts, so they are left out.")
-    return _with_notice(measure(gold, predictions))
+    result, said = _with_notice(measure(gold, predictions)), predictions.classes
+    is_measured = (gold != UNLABELLED) & (said != UNLABELLED)
+    is_opposed = (gold != NEUTRAL) & (said != NEUTRAL) & predictor.label_set.is_sentiment
+    rows = (is_measured & (gold != said)).nonzero()[0]
+    rows = rows[np.lexsort((-predictions.probabilities[rows].max(axis=1), ~is_opposed[rows]))]
+    if disagreements:
+        table = with_columns(posts.table.take(to_arrow(rows)), predictions[rows].columns())
+        write_table(disagreements, table, options.protected([*paths, *other_inputs]))
+    if not column.ratings:
+        return result
+    ratings = np.where(is_measured, np.array(column.ratings, float), np.nan)
+    return _rated(result, ratings, said, rows[is_opposed[rows]], posts.texts)
+
+
+def _rated(result: Evaluation, ratings: Floats, said: Ints, opposed: Ints, texts: list[str]) -> Evaluation:
+    """`ratings` is NaN for a post that was left out. A scale finer than half points is shown by whole ones."""
+    points = np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings
+    by_rating = {f"{n:g}": LABELS.counted(said[points == n]) for n in np.unique(points[~np.isnan(points)])}
+    surest: list[dict[str, object]] = [
+        {
+            "post": row + 1,
+            "rating": f"{ratings[row]:g}",
+            "prediction": LABELS[said[row]],
+            "text": shorten(texts[row], CHARACTERS_SHOWN, placeholder="…"),
+        }
+        for row in opposed[:DISAGREEMENTS_SHOWN].tolist()
+        if not np.isnan(ratings[row])
+    ]
+    return RatedEvaluation(**vars(result), by_rating=by_rating, opposed=len(opposed), surest_opposed=surest)
 
 
 def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str]) -> LabelSet:

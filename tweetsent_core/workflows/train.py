@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import parse_labels, teaching_labels, trace_taught
+from tweetsent_core.annotation.label_column import labels_or_ratings, teaching_labels, trace_taught
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
@@ -38,7 +38,7 @@ def train(
 
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
-        labels: A label for each post. A post whose label is empty joins the pool.
+        labels: A label, or stars, for each post. A post whose label is empty joins the pool.
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
@@ -57,7 +57,7 @@ def train(
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = _recipe(recipe, lang, overrides, word_files)
-    classes = parse_labels(labels, mapping, chosen.label_set)
+    classes = labels_or_ratings(labels, mapping, chosen.label_set, posts)
     names = None if targets is None else as_texts(targets)
     return _trained(chosen, posts, classes, unlabelled, names, targeter)
 

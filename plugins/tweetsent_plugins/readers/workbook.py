@@ -3,7 +3,7 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
@@ -28,7 +28,14 @@ from tweetsent_plugins.readers import grid
 from tweetsent_plugins.readers.grid import Row, invented_header
 
 MAX_WORKBOOK_BYTES = 512 * 2**20  # unpacked
+MOST_EMPTY_CELLS, EMPTY_FOR_EACH_FILLED = 4_000_000, 20
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+# A program that rounds a long number saves it with an exponent, or with zeros at the end.
+_ALL_DIGITS = re.compile(rb"v>-?\d{15,}[1-9]<")
+_LONG_NUMBER = 10**15
+_FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
+_ODS_TAG = re.compile(rb'<table:(?:covered-)?table( |-row\b|-cell)(?:(?=[^>]*s-repeated="(\d+)))?([^>]*)>')
 
 
 @dataclass
@@ -65,7 +72,7 @@ class WorkbookReader(Reader):
             )
         above = [cells for line, cells in sheet.first_rows if line < sheet.header_line]
         grid.note_header(source, sheet.header_line, above)
-        yield from grid.grid_blocks(source, sheet.header, _body(sheet), size)
+        yield from grid.grid_blocks(source, sheet.header, _body(source, sheet), size)
 
 
 @contextmanager
@@ -96,7 +103,10 @@ def _worksheets(source: Source) -> list[tuple[Any, dict[tuple[int, int], str]]]:
 
 
 def _formulas(source: Source) -> dict[str, dict[tuple[int, int], str]]:
-    """Calamine gives only results, but a post such as "=D" is saved as a formula that has none."""
+    """Calamine gives only results, but a post such as "=D" is saved as a formula that has none.
+
+    It also rounds long numbers, so their digits come the same way.
+    """
     with source.open_bytes() as file, zipfile.ZipFile(file) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if size > MAX_WORKBOOK_BYTES:
@@ -104,8 +114,10 @@ def _formulas(source: Source) -> dict[str, dict[tuple[int, int], str]]:
                 f"{source.name} unpacks to {size / 2**20:,.0f} MiB and the limit for a workbook is "
                 f"{MAX_WORKBOOK_BYTES // 2**20:,} MiB. Save it as CSV."
             )
-        sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)]
-        if not any(_FORMULA.search(archive.read(name)) for name in sheets):
+        for name in archive.namelist():
+            _check_extent(source, name, archive)
+        sheets = map(archive.read, filter(_SHEET.fullmatch, archive.namelist()))
+        if not any(_FORMULA.search(sheet) or _ALL_DIGITS.search(sheet) for sheet in sheets):
             return {}
         from openpyxl import load_workbook
 
@@ -115,9 +127,31 @@ def _formulas(source: Source) -> dict[str, dict[tuple[int, int], str]]:
             return {sheet.title: _formulas_by_place(sheet) for sheet in book.worksheets}
 
 
+def _check_extent(source: Source, name: str, archive: zipfile.ZipFile) -> None:
+    """Calamine keeps 32 bytes for every cell up to the farthest, filled or not."""
+    height = width = filled = 0
+    if _SHEET.fullmatch(name) and (places := _FILLED_CELL.findall(archive.read(name))):
+        letters = max({column for column, _ in places}, key=lambda column: (len(column), column))
+        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+        height, filled = max(map(int, {row for _, row in places})), len(places)
+    row = column = 0
+    for kind, repeats, rest in _ODS_TAG.findall(archive.read(name)) if name == "content.xml" else ():
+        step = int(repeats or 1)
+        row, column = {b"-cell": (row, column + step), b"-row": (row + step, 0)}.get(kind, (0, 0))
+        if b"value-type" in rest:
+            height, width, filled = max(height, row), max(width, column), filled + 1
+    if height * width > MOST_EMPTY_CELLS + EMPTY_FOR_EACH_FILLED * filled:
+        raise InputError(
+            f"{source.name} has a sheet with only {filled:,} filled cells, but they reach row {height:,} and "
+            f"column {width:,}. Delete the stray cell (Ctrl+End goes there), or save the posts as CSV."
+        )
+
+
 def _formulas_by_place(sheet: Any) -> dict[tuple[int, int], str]:
     sheet.reset_dimensions()  # some programs save a wrong size, which would hide rows
-    cells = (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f")
+    cells = (
+        cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f" or type(cell.value) is int
+    )
     return {(cell.row, cell.column): _text(getattr(cell.value, "text", cell.value)) for cell in cells}
 
 
@@ -144,15 +178,23 @@ def _has_body(sheet: _Sheet) -> bool:
     return any(cells for line, cells in sheet.first_rows if line > sheet.header_line)
 
 
-def _body(sheet: _Sheet) -> Iterator[Row | BadRow]:
-    for line, cells in islice(_rows(sheet.cells, sheet.formulas), sheet.header_line, None):
+def _body(source: Source, sheet: _Sheet) -> Iterator[Row | BadRow]:
+    def note_rounded(at: int) -> None:
+        source.notify(
+            f"column {at + 1} has numbers of over 15 digits, which were probably rounded when the workbook "
+            "was saved. If they are ids, export them again as text."
+        )
+
+    for line, cells in islice(_rows(sheet.cells, sheet.formulas, note_rounded), sheet.header_line, None):
         if any(cell.strip() for cell in cells[len(sheet.header) :]):
             yield BadRow(line, "the row has a cell to the right of the header's last name", "\t".join(cells))
         elif cells:
             yield line, grid.padded(cells, len(sheet.header))
 
 
-def _rows(cells: Any, formulas: dict[tuple[int, int], str]) -> Iterator[Row]:
+def _rows(
+    cells: Any, formulas: dict[tuple[int, int], str], note_rounded: Callable[[int], None] | None = None
+) -> Iterator[Row]:
     """A formula gives its saved result. One without a result stays as typed."""
     from python_calamine import CellError
 
@@ -169,6 +211,11 @@ def _rows(cells: Any, formulas: dict[tuple[int, int], str]) -> Iterator[Row]:
         for at, value in enumerate(values):
             if value is None or isinstance(value, CellError):
                 values[at] = formulas.get((line, at + 1), value and value.value)
+            elif type(value) is float and abs(value) >= _LONG_NUMBER:
+                if (digits := formulas.get((line, at + 1), "")).lstrip("-").isdigit():
+                    values[at] = digits
+                elif note_rounded:
+                    note_rounded(at)
         while values and values[-1] is None:
             values.pop()
         yield line, [_text(value) for value in values]
