@@ -85,9 +85,14 @@ def add_columns(
     other_inputs: Sequence[str | Path],
     title: str,
     columns_for: Callable[[Iterator[Part]], Iterable[Mapping[str, Any]]],
+    questions: Sequence[str] = (),
 ) -> None:
-    """Writes the files' rows, part by part, with new columns. Only a few parts are held at a time."""
+    """Writes the files' rows, part by part, with new columns. Only a few parts are held at a time.
+
+    Each of `questions` is a further column of texts, whose part follows that of the text column.
+    """
     # Imported here, so that Arrow loads while the workers start.
+    from tweetsent_core.io.questions import question_texts
     from tweetsent_core.io.writers import table_writer, with_columns
     from tweetsent_core.reading import read_posts
 
@@ -96,7 +101,8 @@ def add_columns(
     def parts() -> Iterator[Part]:
         for posts in read_posts(paths, options):
             waiting.append(posts.table)
-            yield ArrowTexts(posts.text_array), posts.column("target")
+            for texts in (posts.text_array, *(question_texts(posts, each) for each in questions)):
+                yield ArrowTexts(texts), posts.column("target")
 
     with table_writer(output, options.protected([*paths, *other_inputs])) as writer, stage(title) as advance:
         for number, added in enumerate(columns_for(parts())):

@@ -14,7 +14,7 @@ from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, joined
-from tweetsent_core.io.roles import candidates, name_key
+from tweetsent_core.io.roles import candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, label_key
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.packs.folder import label_spellings
@@ -59,34 +59,28 @@ class PeoplesLabels:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
         self._parser = LabelParser(label_set, spellings_of(label_set), mapping, first, self._names)
-        self._takes_ratings = label_set.is_sentiment
-        self.ratings: list[float | None] = []
-        """Each post's stars or score, if `read_all` found that the labels are such."""
+        self._is_sentiment = label_set.is_sentiment
 
-    def read_all(self, posts: PostBatch, takes_ratings: bool = True) -> Ints:
-        """Where ratings are taken, a lone column such as `stars` stands in for a missing label column."""
-        column, takes_ratings = posts.column("label"), takes_ratings and self._takes_ratings
-        keys = set(map(name_key, posts.spellings["rating"]))
-        rated = [name for name in posts.table.column_names if name_key(name) in keys]
-        if takes_ratings and (column is not None or len(rated) == 1):
-            name, cells = posts.columns.get("label") or rated[0], column
-            cells = own_column(posts, name) if cells is None else cells
-            self.ratings = cut_ratings(self._parser, cells, name, posts.texts, files_of(posts))
-        labels = self._parser.read(cells) if column is None and self.ratings else self.read(posts)
-        self.finish()
-        return labels
+    def ratings(self, posts: PostBatch) -> list[float | None]:
+        """Each post's stars or score, if the labels are such. `read` then gives their classes."""
+        cells = posts.column("label") if self._is_sentiment else None
+        return (
+            cut_ratings(self._parser, cells, posts.columns["label"], posts.texts, files_of(posts))
+            if cells
+            else []
+        )
 
-    def with_ratings_cut(self, batches: Iterable[PostBatch]) -> Iterator[PostBatch]:
+    def with_ratings(self, batches: Iterable[PostBatch]) -> Iterator[PostBatch]:
         """A scale shows only in the whole column, so from the first rating on the batches are held."""
         for posts in (rest := iter(batches)):
-            keys = set(map(label_key, set(posts.column("label") or ()))) if self._takes_ratings else set()
-            if "-1" not in keys and any(map(rating_of, keys - self._parser.given.keys())):
-                whole = joined(held := [posts, *rest])
-                cells = whole.column("label") or []
-                cut_ratings(self._parser, cells, whole.columns["label"], whole.texts, files_of(whole))
-                yield from held
-            else:
-                yield posts
+            held, keys = [posts], set(map(label_key, set(posts.column("label") or ())))
+            if (
+                self._is_sentiment
+                and "-1" not in keys
+                and any(map(rating_of, keys - self._parser.given.keys()))
+            ):
+                self.ratings(joined(held := [posts, *rest]))
+            yield from held
 
     def read(self, posts: PostBatch) -> Ints:
         column, names = posts.column("label"), posts.table.column_names
@@ -127,7 +121,12 @@ def labels_of(
     label_set: LabelSet = LABELS,
     takes_ratings: bool = True,
 ) -> Ints:
-    return PeoplesLabels(paths, mapping, label_set).read_all(posts, takes_ratings)
+    column = PeoplesLabels(paths, mapping, label_set)
+    if takes_ratings:
+        column.ratings(posts)
+    labels = column.read(posts)
+    column.finish()
+    return labels
 
 
 def audited_texts(posts: PostBatch, labels: Ints) -> list[str]:
@@ -159,23 +158,18 @@ def was_taught(models: Iterable[Model], texts: Sequence[str]) -> Bools:
 
 
 def parse_labels(
-    values: Iterable[object], mapping: Mapping[str, str] | None = None, label_set: LabelSet = LABELS
-) -> Ints:
-    """Class numbers for labels as people write them. A missing label gives UNLABELLED."""
-    return LabelParser(label_set, spellings_of(label_set), mapping).read_all(as_texts(values))
-
-
-def labels_or_ratings(
     values: Iterable[object],
-    mapping: Mapping[str, str] | None,
-    label_set: LabelSet,
-    texts: Sequence[str] = (),
+    mapping: Mapping[str, str] | None = None,
+    label_set: LabelSet = LABELS,
+    rated: Sequence[str] | None = None,
 ) -> Ints:
-    """As `parse_labels`, but stars and scores count too. A Series' name may say what its scale is."""
+    """Class numbers for labels as people write them. A missing label gives UNLABELLED.
+
+    With `rated`, the posts' texts or no texts, the labels may be stars or scores.
+    """
     parser, cells = LabelParser(label_set, spellings_of(label_set), mapping), as_texts(values)
-    if label_set.is_sentiment:
-        name = str(getattr(values, "name", None) or "")
-        cut_ratings(parser, cells, name, texts if len(texts) == len(cells) else ())
+    if rated is not None and label_set.is_sentiment:
+        cut_ratings(parser, cells, str(getattr(values, "name", "") or ""), rated)
     return parser.read_all(cells)
 
 

@@ -18,9 +18,8 @@ from tweetsent_core.registry import registry
 
 _NUMBER = r"\d{1,3}(?:\.\d+)?"
 _DRAWN = re.compile(r"([★⭐🌟*]*)(\.5)?([☆✩]*)")
-_WRITTEN = re.compile(
-    rf"(?:rates )?(?:star )?({_NUMBER})(?: star)?(?:(?: out of)+ ({_NUMBER})(?: star)?)?"
-)  # in the roles of a pack's ratings.tsv
+# In the roles of the packs' ratings.tsv.
+_WRITTEN = re.compile(rf"(?:rates )?(?:star )?({_NUMBER})(?: star)?(?:(?: out of)+ ({_NUMBER})(?: star)?)?")
 _RANGE = re.compile(rf"({_NUMBER})(?:-({_NUMBER}))?")
 _TOP_IN_A_NAME = re.compile(r"(?:\b[01] ?(?:[-–]|[^\W\d_]{1,6}) ?|/ ?|out of )(5|7|10)\b")
 # Where neutral and positive start, in tenths of the scale's top.
@@ -30,8 +29,8 @@ POSTS_TRIED = 100
 
 class Rating(NamedTuple):
     value: float
-    top: float | None = None
-    is_stars: bool = False
+    top: float | None
+    is_stars: bool
 
 
 @cache
@@ -42,7 +41,7 @@ def _roles() -> dict[str, str]:
 
 
 def _in_roles(text: str) -> str:
-    return " ".join(_roles().get(token, token) for token in re.findall(rf"{_NUMBER}|[^\W\d_]+|\S", text))
+    return " ".join(_roles().get(each, each) for each in re.findall(rf"-?{_NUMBER}|[^\W\d_]+|[^\s-]", text))
 
 
 def rating_of(key: str) -> Rating | None:
@@ -56,11 +55,7 @@ def rating_of(key: str) -> Rating | None:
 
 
 def cut_ratings(
-    parser: LabelParser,
-    cells: Sequence[str],
-    name: str = "",
-    texts: Sequence[str] = (),
-    files: Sequence[object] = (),
+    parser: LabelParser, cells: Sequence[str], name: str, texts: Sequence[str], files: Sequence[str] = ()
 ) -> list[float | None]:
     """Tells the parser what each rating means, and returns each cell's. Empty if the cells are no ratings.
 
@@ -116,7 +111,7 @@ class _Scale:
         cut = self._ranges().replace("=", " ").replace(",", ", ")
         return f"{self._title} are read as {kind}: {cut}. To cut them otherwise, give --labels."
 
-    def check(self, values: Sequence[float | None], files: Sequence[object]) -> None:
+    def check(self, values: Sequence[float | None], files: Sequence[str]) -> None:
         high, in_order = self._values[-1], [self.classes[value] for value in self._values]
         if len(self.stated) > 1 or high > self._top or self._top < 3:
             raise InputError(f"{self._title} are not all on one scale of 3 points or more. Put them on one.")
@@ -138,7 +133,7 @@ class _Scale:
     def check_against(self, texts: Sequence[str], values: Sequence[float | None]) -> None:
         """Bare numbers don't say that 1 is the best, or that 5 is of 10. The shipped model can tell."""
         tried = defaultdict[tuple[int, int], list[str]](list)
-        for text, value in zip(texts, values, strict=True):
+        for text, value in zip(texts, values, strict=False):
             if value is not None and value not in self._own and self.classes[value] != NEUTRAL:
                 tried[int(value), self.classes[value]].append(text)
         predictor, sides = Predictor(), {NEGATIVE: Counter[int](), POSITIVE: Counter[int]()}
@@ -148,13 +143,13 @@ class _Scale:
             agreeing, opposed = said[label], said[POSITIVE - label]
             if point == 0 and opposed >= 5 and 2 * opposed > agreeing:
                 raise self._doubt("include 0 for many positive posts, so it may mean no rating (0=missing)")
-            if opposed - agreeing > 3 * (opposed + agreeing) ** 0.5:  # three standard errors
+            if opposed - agreeing > 2 * (opposed + agreeing) ** 0.5:  # two standard errors
                 raise self._doubt(
                     f"don't fit the text: posts rated {point} are mostly {LABELS[POSITIVE - label]}. "
                     "The scale may go higher, or start with the best"
                 )
         low, high = ((said[POSITIVE], said[POSITIVE] + said[NEGATIVE]) for said in sides.values())
-        if not self._is_named and min(low[1], high[1]) >= 30 and high[0] / high[1] - low[0] / low[1] < 0.2:
+        if not self._is_named and min(low[1], high[1]) >= 15 and high[0] / high[1] - low[0] / low[1] < 0.2:
             raise self._doubt("don't rise with the text's sentiment, so they may be codes of other classes")
 
     def _doubt(self, cause: str) -> InputError:

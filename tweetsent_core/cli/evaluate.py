@@ -1,11 +1,7 @@
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
-
 from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_json, print_tables
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.views import Table
 
 
 @o.reads_posts("label", "target")
@@ -19,9 +15,7 @@ def evaluate(
     words: o.WordFiles = None,
     overrides: o.Overrides = None,
     labels: o.LabelMap = None,
-    disagreements: Annotated[
-        Path | None, Option(help="Write the rows whose answer is not their label to this file, surest first.")
-    ] = None,
+    disagreements: o.Disagreements = None,
     as_json: o.Json = False,
 ) -> None:
     """Measure a model on labelled posts, or against reviews' stars."""
@@ -29,13 +23,8 @@ def evaluate(
     from tweetsent_core.workflows.evaluate import RatedEvaluation, evaluate_files
 
     predictor = Predictor(lang, model, words or (), overrides or (), targeter)
-    name, protected = (
-        o.one_target(target, reading.target_column),
-        o.named_files(*(model or ()), *(words or ())),
-    )
-    result = evaluate_files(
-        files, predictor, reading, o.label_mapping(labels), name, disagreements, protected
-    )
+    name, kept = o.one_target(target, reading.target_column), o.named_files(*(model or ()), *(words or ()))
+    result = evaluate_files(files, predictor, reading, o.label_mapping(labels), name, disagreements, kept)
     if as_json:
         print_json(result)
         return
@@ -44,15 +33,16 @@ def evaluate(
     if unanswered := sum(result.unanswered.values()):
         left_out += f"; {unanswered:,} more got no answer, and no metric includes them"
     print(f"{result.posts:,} posts{left_out}")
-    print_tables(result.tables())
-    if isinstance(result, RatedEvaluation):
-        print(
-            f"\nPosts whose text reads as the opposite of their rating: {result.opposed:,}. "
-            + (
-                f"They are the first in {disagreements}."
-                if disagreements
-                else "--disagreements FILE saves them."
-            )
-            + "\nThese figures are agreement with ratings. Nobody has checked what each text says, so a "
-            "disagreement need not be the model's mistake."
-        )
+    tables = result.tables()
+    if not isinstance(result, RatedEvaluation):
+        print_tables(tables)
+        return
+    by_rating = [(rating, *said.values()) for rating, said in result.by_rating.items()]
+    print_tables([*tables[:2], Table(["rating \\ prediction", *result.classes], by_rating, range(1, 4))])
+    print(
+        "\nThese figures are agreement with the writers' ratings: nobody has checked the texts, and "
+        "a middle rating is more often mixed than neutral.\n"
+        f"Posts that read as the opposite of their rating: {result.opposed:,}. --disagreements saves all."
+    )
+    if surest := [(*about, " ".join(text.split())[:200]) for *about, text in result.surest_opposed]:
+        print_tables([Table(["post", "rating", "prediction", "start of the text"], surest, [0, 1])])

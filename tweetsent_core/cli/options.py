@@ -73,6 +73,7 @@ Timezone = Annotated[
         show_default="UTC",
     ),
 ]
+Disagreements = Annotated[Path | None, Option(help="A file for the rows whose answer is not their label.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _READING = {
@@ -89,10 +90,17 @@ def reads_posts(*roles: str) -> Callable[[Callable[..., None]], Callable[..., No
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            reading = ReadOptions(**{name: given.pop(name) for name in helps})
-            command(reading=reading, **given)
+            first, *more = texts = given.pop("text_column") or [None]
+            if more and "questions" not in own:
+                raise UsageError(
+                    "Only predict takes a second --text-column. Run this once for each question."
+                )
+            files = {name: given.pop(name) for name in helps if name != "text_column"}
+            reading = ReadOptions(text_column=None if more else first, **files)
+            command(reading=reading, **given, **({"questions": texts} if more else {}))
 
-        kept = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+        own = inspect.signature(command).parameters
+        kept = [p for p in own.values() if p.name not in ("reading", "questions")]
         added = [
             inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_annotation(name, text)
@@ -108,7 +116,8 @@ def reads_posts(*roles: str) -> Callable[[Callable[..., None]], Callable[..., No
 
 def _annotation(name: str, text: str) -> Any:
     option = Option(f"--{name.replace('_', '-')}", help=text, rich_help_panel="Reading files")
-    return Annotated[Path | None, option] if name == "rejects" else Annotated[str | None, option]
+    kind = {"rejects": Path | None, "text_column": list[str] | None}.get(name, str | None)
+    return Annotated[kind, option]
 
 
 def label_mapping(written: str | None) -> dict[str, str] | None:

@@ -1,5 +1,6 @@
 import csv
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Option
@@ -30,8 +31,12 @@ def predict(
     stream: Annotated[
         bool, Option("--stream", help="With -, answer each line of JSON as it arrives.")
     ] = False,
+    questions: Sequence[str] = (),
 ) -> None:
-    """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept."""
+    """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept.
+
+    For a survey with several open questions, repeat --text-column.
+    """
     load_numpy_without_threads()
     from tweetsent_core.model.results import no_answer_notice
     from tweetsent_core.predictor import Predictor
@@ -42,16 +47,16 @@ def predict(
     if stream:
         from tweetsent_core.workflows.predict_files import predict_stream
 
-        if files != ["-"] or output or reading != ReadOptions(text_column=reading.text_column):
+        if files != ["-"] or output or questions or reading != ReadOptions(text_column=reading.text_column):
             raise UsageError(
-                "--stream reads JSON lines from -, and prints. Of the file options it takes --text-column."
+                "--stream reads JSON lines from -, and prints. Its only file option is one --text-column."
             )
         if failures := predict_stream(standard_input(), sys.stdout, predictor, reading.text_column, name):
             raise InputError(f"Lines that got an error for an answer: {failures:,}.")
         return
     protected = o.named_files(*(model or ()), *(words or ()))
     if text is not None:
-        if reading != ReadOptions():
+        if questions or reading != ReadOptions():
             raise UsageError("--text takes no options for files or columns. A target is named with --target.")
         text = as_text(text)
         answer = predictor.predict([text], name)
@@ -83,8 +88,13 @@ def predict(
         jobs=jobs,
         scheduler=scheduler,
         other_inputs=protected,
+        text_columns=questions,
     )
-    parts = "".join(
-        f", {counts[label]:,} {label or 'empty'}" for label in sorted(counts, key=lambda n: n or "~")
-    )
-    log.info("%s posts%s.", f"{counts.total():,}", parts)
+    by_question = {
+        f"{each}: ": {key[1]: n for key, n in counts.items() if key[0] == each} for each in questions
+    }
+    for title, own in (by_question or {"": counts}).items():
+        parts = "".join(
+            f", {own[label]:,} {label or 'empty'}" for label in sorted(own, key=lambda n: n or "~")
+        )
+        log.info("%s%s posts%s.", title, f"{sum(own.values()):,}", parts)

@@ -21,7 +21,7 @@ LABEL_NAMES = ("label", "sentiment")
 # The three sentiments, shortened or with any language's ending.
 SENTIMENT = re.compile(r"(neg|pos|ne[ut])([ai]ti\w\w?|t?r\w\w?)?")
 # A command adds these after its input's columns.
-RESULT_COLUMNS = ("prediction_lang", "normalized")
+RESULT_COLUMN = re.compile(r"(?s:.*_)?prediction_lang|normalized")
 SHARES_COLUMNS = {"label", "share", "low", "high"}
 ROWS_AT_ONCE = 2_000
 
@@ -34,8 +34,11 @@ class LabelledFile:
         self._source = Source(str(path), path, DEFAULT_OPTIONS, spellings)
         first = next(self._tables(), pa.table({}))
         names = [] if set(first.column_names) >= SHARES_COLUMNS else first.column_names
-        self.columns = [n for n in names if not n.startswith("prediction") and _is_labels(n, first[n])]
-        added_from = min((names.index(name) for name in RESULT_COLUMNS if name in names), default=0)
+        ours = {name.removesuffix("_lang") for name in names if "_prediction_lang" in name}
+        self.columns = [
+            n for n in names if not (n in ours or n.startswith("prediction")) and _is_labels(n, first[n])
+        ]
+        added_from = next((at for at, name in enumerate(names) if RESULT_COLUMN.fullmatch(name)), 0)
         self.are_passed_on = all(names.index(name) < added_from for name in self.columns)
         """Whether this is a command's result, whose label columns were its input's."""
 
@@ -66,7 +69,7 @@ class LabelledFile:
                 reader = next((each for each in readers if source.extension in each.extensions), None)
                 # Nobody types into a result in JSON, whose columns take long to find.
                 is_json_result = reader and re.match(
-                    rb'\{.*"(prediction_lang|normalized)":', source.head_bytes
+                    rb'\{.*(prediction_lang|"normalized)":', source.head_bytes
                 )
                 if reader and not is_json_result:
                     blocks = reader.blocks(source, reader.schema(source), ROWS_AT_ONCE)

@@ -143,7 +143,7 @@ def pool_parts(
     if left_out := {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}:
         log.info("Leaving out the %d posts that you marked as not relevant.", len(left_out))
     audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
-    for posts in column.with_ratings_cut(batches) if uses_labels else batches:
+    for posts in column.with_ratings(batches) if uses_labels else batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
         if uses_labels and posts.column("label") is not None:
             with _unless_not_sentiment():

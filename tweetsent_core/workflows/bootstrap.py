@@ -19,7 +19,7 @@ from tweetsent_core.annotation.folder import (
     labelled_name,
 )
 from tweetsent_core.annotation.journal import key_of
-from tweetsent_core.annotation.label_column import labels_or_ratings
+from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import output_errors
@@ -74,7 +74,7 @@ def bootstrap(
     posts = post_texts(texts)
     chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
     _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
-    own = None if labels is None else labels_or_ratings(labels, mapping, chosen.label_set, posts)
+    own = None if labels is None else parse_labels(labels, mapping, chosen.label_set, posts)
     return bootstrap_texts(chosen, posts, None if authors is None else as_texts(authors), own, jobs)
 
 

@@ -1,21 +1,18 @@
 """Measures predictions against labels as people write them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import shorten
 
 import numpy as np
 
 from tweetsent_core.annotation.label_column import (
     MOST_TRACED,
     PeoplesLabels,
-    labels_or_ratings,
     parse_labels,
     spellings_of,
     was_taught,
 )
-from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts, cells_of
 from tweetsent_core.io.arrays import to_arrow
@@ -38,26 +35,19 @@ from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
-from tweetsent_core.views import Table
 
-DISAGREEMENTS_SHOWN, CHARACTERS_SHOWN = 10, 200
+MOST_SHOWN = 10
 
 
-@dataclass(repr=False)
+@dataclass(repr=False, kw_only=True)
 class RatedEvaluation(Evaluation):
     """An evaluation against the writers' own stars or scores."""
 
-    by_rating: dict[str, dict[str, int]] = field(default_factory=dict)
-    opposed: int = 0
+    by_rating: dict[str, dict[str, int]]
+    opposed: int
     """How many posts are negative by their rating and positive by their text, or the reverse."""
-    surest_opposed: list[dict[str, object]] = field(default_factory=list)
-
-    def tables(self) -> list[Table]:
-        rows = [(rating, *said.values()) for rating, said in self.by_rating.items()]
-        tables = [*super().tables()[:2], Table(["rating \\ prediction", *LABELS], rows, range(1, 4))]
-        if surest := self.surest_opposed:
-            tables.append(Table(list(surest[0]), [list(post.values()) for post in surest], [0, 1]))
-        return tables
+    surest_opposed: list[tuple[int, str, str, str]]
+    """Each one's number, rating, prediction and text."""
 
 
 def evaluate(
@@ -82,15 +72,16 @@ def evaluate(
     if isinstance(labels, Predictions) and not isinstance(predictions, Predictions):
         raise UsageError("evaluate() takes the predictions first and the true labels second. Swap them.")
     if isinstance(predictions, Predictions):
-        return _with_notice(measure(labels_or_ratings(labels, mapping, predictions.label_set), predictions))
+        return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set, ()), predictions))
     said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])
     gold = as_texts(labels)
-    named = labels if hasattr(labels, "name") else gold
     label_set = _label_set(said, gold, mapping or {})
     classes = parse_labels(said, mapping, label_set)
     probabilities = np.where((classes == UNLABELLED)[:, None], np.nan, one_hot(classes, label_set))
     answers = Predictions(probabilities, [""] * len(said), label_set)
-    result = measure(labels_or_ratings(named, mapping, label_set), answers)
+    result = measure(
+        parse_labels(labels if hasattr(labels, "name") else gold, mapping, label_set, ()), answers
+    )
     return replace(result, polarity_accuracy=None, calibration_error=None)
 
 
@@ -105,7 +96,8 @@ def evaluate_files(
 ) -> Evaluation:
     """`disagreements` is a file for the rows whose answer is not their label."""
     posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
-    gold = column.read_all(posts)
+    ratings, gold = np.array(column.ratings(posts), float), column.read(posts)
+    column.finish()
     predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
@@ -124,26 +116,13 @@ def evaluate_files(
     if disagreements:
         table = with_columns(posts.table.take(to_arrow(rows)), predictions[rows].columns())
         write_table(disagreements, table, options.protected([*paths, *other_inputs]))
-    if not column.ratings:
+    if not len(ratings):
         return result
-    ratings = np.where(is_measured, np.array(column.ratings, float), np.nan)
-    return _rated(result, ratings, said, rows[is_opposed[rows]], posts.texts)
-
-
-def _rated(result: Evaluation, ratings: Floats, said: Ints, opposed: Ints, texts: list[str]) -> Evaluation:
-    """`ratings` is NaN for a post that was left out. A scale finer than half points is shown by whole ones."""
-    points = np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings
-    by_rating = {f"{n:g}": LABELS.counted(said[points == n]) for n in np.unique(points[~np.isnan(points)])}
-    surest: list[dict[str, object]] = [
-        {
-            "post": row + 1,
-            "rating": f"{ratings[row]:g}",
-            "prediction": LABELS[said[row]],
-            "text": shorten(texts[row], CHARACTERS_SHOWN, placeholder="…"),
-        }
-        for row in opposed[:DISAGREEMENTS_SHOWN].tolist()
-        if not np.isnan(ratings[row])
-    ]
+    # A scale finer than half points is shown by whole ones.
+    points = np.where(is_measured, np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings, np.nan)
+    by_rating = {f"{n:g}": LABELS.counted(said[points == n]) for n in np.unique(points[points >= 0])}
+    opposed = rows[is_opposed[rows] & (points[rows] >= 0)].tolist()
+    surest = [(n + 1, f"{ratings[n]:g}", LABELS[said[n]], posts.texts[n]) for n in opposed[:MOST_SHOWN]]
     return RatedEvaluation(**vars(result), by_rating=by_rating, opposed=len(opposed), surest_opposed=surest)
 
 

@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import IO, Any
 
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import DEFAULT_OPTIONS, MAX_CELL_CHARS, MAX_POST_CHARS, ReadOptions
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.model.results import Columns, no_answer_notice
+from tweetsent_core.model.results import Columns, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.per_language import Part, add_columns
 from tweetsent_core.predictor import Predictor
@@ -30,7 +32,8 @@ def predict_files(
     jobs: int | None = None,
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
-) -> Counter[str]:
+    text_columns: Sequence[str] = (),
+) -> Counter[Any]:
     """Label the posts in some files, and write every row with its answer. Memory use stays flat.
 
     Args:
@@ -43,38 +46,52 @@ def predict_files(
         jobs: How many processes to use. By default, every core for a large input.
         scheduler: The address of a Dask cluster to run on.
         other_inputs: More files that `output` must never replace.
+        text_columns: A survey's open questions. Each gets its own answer columns, which start with its name.
 
     Returns:
         How many posts got each label. "" counts empty posts, and "unanswered" those that no model read.
+        With several questions, the keys are pairs of a question and a label.
 
     Example:
         >>> tweetsent.predict_files(["posts.csv"], "labelled.csv").total()
         420
     """
-    predictor = predictor or Predictor()
-    counts: Counter[str] = Counter()
-    unanswered: Counter[str] = Counter()
-    not_naming = 0
+    predictor, questions = predictor or Predictor(), list(text_columns) or [""]
+    if len({name.casefold() for name in questions}) < len(questions) or (
+        text_columns and options.text_column
+    ):
+        raise UsageError("--text-column is given twice. Name each question once, and in one place.")
+    options = replace(options, text_column=questions[0]) if text_columns else options
+    counts, unanswered, not_naming = Counter[Any](), Counter[str](), 0
 
-    def columns_for(parts: Iterator[Part]) -> Iterator[Columns]:
+    def answers(question: str, predictions: Predictions) -> Columns:
         nonlocal not_naming
+        columns, missed = predictions.columns(), predictions.unanswered
+        blank = Counter(
+            {UNANSWERED: missed.total(), NOT_NAMING: predictions.not_naming * (target is not None)}
+        )
+        found = Counter(columns["prediction"].tolist()) - Counter({"": blank.total()}) + blank
+        counts.update({(question, label): n for label, n in found.items()} if questions[1:] else found)
+        unanswered.update(missed)
+        not_naming += predictions.not_naming
+        return (
+            Columns({f"{question}_{name}": columns[name] for name in columns}) if questions[1:] else columns
+        )
+
+    def columns_for(parts: Iterator[Part]) -> Iterator[Mapping[str, Any]]:
         aimed = parts if target is None else ((texts, target) for texts, _ in parts)
-        for predictions in predictor.in_parts(aimed, workers):
-            columns = predictions.columns()
-            counts.update(columns["prediction"].tolist())
-            unanswered.update(predictions.unanswered)
-            not_naming += predictions.not_naming
-            yield columns
+        each = map(answers, cycle(questions), predictor.in_parts(aimed, workers))
+        for row_of_parts in zip(*[each] * len(questions), strict=True):
+            yield {name: columns[name] for columns in row_of_parts for name in columns}
 
     with Workers(jobs, scheduler) as workers:
         predictor.expect(paths, workers)
-        add_columns(paths, output, options, other_inputs, "Predicting", columns_for)
+        add_columns(paths, output, options, other_inputs, "Predicting", columns_for, questions[1:])
     if unanswered:
         log.warning(no_answer_notice(unanswered))
-    blank = Counter({UNANSWERED: unanswered.total(), NOT_NAMING: 0 if target is None else not_naming})
     if not_naming:
         log.warning(not_naming_notice(not_naming, target))
-    return counts - Counter({"": blank.total()}) + blank
+    return counts
 
 
 def predict_stream(

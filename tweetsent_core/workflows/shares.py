@@ -15,6 +15,7 @@ from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.questions import with_own_answers
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.io.writers import table_writer, with_columns
 from tweetsent_core.language import AUTO
@@ -146,6 +147,7 @@ def estimate_shares_files(
         wanted = [*_listed(by), *(each.column for each in conditions), topic_column or "", *TOPIC_COLUMNS]
         wanted += [name for sheet in sheets for name in sheet.columns_drawn_by()]
         batches = read_posts(paths, replace(options, label_column=None))  # it is the audit's
+        batches = batches if is_model_named else map(with_own_answers, batches)
         population = Population.read(batches, wanted, timezone, target)
         if topic_column:
             cells(population.posts, topic_column, "--topic-column")
@@ -160,7 +162,7 @@ def estimate_shares_files(
         labelled = audit_from(sheets, population, labels, label_set, predictor) if sheets else None
         if stored:
             cautions += stored.check(labelled)
-            log.info("Counting the answers in the column 'prediction'. To predict anew, name a --model.")
+            log.info("Counting the answers that the file has for its text. To predict anew, name a --model.")
         elif population.has_answers:
             log.info("Predicting anew: the answers in the column 'prediction' are not used.")
         with Workers(jobs, scheduler) as workers:

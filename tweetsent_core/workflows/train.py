@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import labels_or_ratings, teaching_labels, trace_taught
+from tweetsent_core.annotation.label_column import parse_labels, teaching_labels, trace_taught
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
@@ -57,7 +57,7 @@ def train(
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = _recipe(recipe, lang, overrides, word_files)
-    classes = labels_or_ratings(labels, mapping, chosen.label_set, posts)
+    classes = parse_labels(labels, mapping, chosen.label_set, posts)
     names = None if targets is None else as_texts(targets)
     return _trained(chosen, posts, classes, unlabelled, names, targeter)
 

@@ -18,7 +18,9 @@ MESSAGE_START = re.compile(rf"[\u200e\u200f\ufeff]*(?:\[({_STAMP})\]|({_STAMP})\
 # A colon between quotes ends no name: a notice may quote a group's title.
 _AUTHOR = re.compile(r'((?>(?<!\w)["“„«][^"“”»\n]{0,150}["“”»](?!\w)|.){1,100}?):(?:\s|$)')
 _BRACKETED = re.compile(r"\u200e?<([^<>\n]{1,300})>$", re.MULTILINE)
-_FILE = re.compile(r"\A\u200e?(.{1,255})\.\w{2,5} \(([^()\n]+)\)(?:\n\1(?:\.\w{2,5})?)?$", re.MULTILINE)
+_FILE = re.compile(
+    r"\A(?=.*\))\u200e?(.{1,255})\.\w{2,5} \(([^()\n]+)\)(?:\n\1(?:\.\w{2,5})?)?$", re.MULTILINE
+)
 _POLL = re.compile(r"\u200e?([\w ]{1,20}):\n((?s:.)+?)\n\u200e?\w+: .* \(\d+ \w+\)(?s:.*)")
 _LOCATION = re.compile(r"\A\w+: https://maps\.google\.com/\?q=[-\d.,]+$", re.MULTILINE)
 # An iPhone puts a direction mark before its own words, and before the time of a message with an attachment.
@@ -83,7 +85,7 @@ class _Chat:
             self._bracketed.update(
                 each for each in _BRACKETED.findall(text) if " " in each and each[0].isupper()
             )
-            if (second := _AUTHOR.match(text)) and not text.startswith("http", second.end()):
+            if ":" in text and (second := _AUTHOR.match(text)) and not text.startswith("http", second.end()):
                 names[author, second[1]] += 1
             else:
                 openings[author].add(text.partition(" ")[0])
@@ -96,8 +98,8 @@ class _Chat:
     def split(self, message: str) -> tuple[str, str]:
         """The author and the rest. Both are empty for a notice that has no author."""
         name = _AUTHOR.match(message)
-        if name and (more := _AUTHOR.match(message, name.end())) and message[: more.end(1)] in self._names:
-            name = more
+        if name and self._names and (more := _AUTHOR.match(message, name.end())):
+            name = more if message[: more.end(1)] in self._names else name
         return (message[: name.end(1)], message[name.end() :]) if name else ("", "")
 
     def own_words(self, text: str, start: re.Match[str]) -> str:

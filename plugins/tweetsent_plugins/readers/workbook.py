@@ -149,8 +149,9 @@ def _check_extent(source: Source, name: str, archive: zipfile.ZipFile) -> None:
 
 def _formulas_by_place(sheet: Any) -> dict[tuple[int, int], str]:
     sheet.reset_dimensions()  # some programs save a wrong size, which would hide rows
+    every = (cell for row in sheet.iter_rows() for cell in row)
     cells = (
-        cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f" or type(cell.value) is int
+        c for c in every if c.data_type == "f" or (type(c.value) is int and abs(c.value) >= _LONG_NUMBER)
     )
     return {(cell.row, cell.column): _text(getattr(cell.value, "text", cell.value)) for cell in cells}
 

@@ -72,3 +72,47 @@ def test_other_kinds_of_workbook(read, name):
 def test_a_sheet_with_no_header(read):
     rows = [[None, 1, "what a fine day"], [None, 2, "=D"], [None, 3, "#N/A"]]
     assert read("a.xlsx", saved(a=rows)).texts == ["what a fine day", "=D", "#N/A"]
+
+
+def edited(content, *pairs):
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(changed, "w") as new:
+        for name in old.namelist():
+            member = old.read(name)
+            for before, after in pairs:
+                member = member.replace(before.encode(), after.encode())
+            new.writestr(name, member)
+    return changed.getvalue()
+
+
+def test_long_ids_keep_the_digits_that_the_file_has(read, caplog):
+    ids = ["1234567890123456789", "1234567890123456790"]
+    content = saved(a=[["id", "text"], [71, "good"], [72, "bad"]])
+    content = edited(content, (">71<", f">{ids[0]}<"), (">72<", f">{ids[1]}<"))
+    assert read("a.xlsx", content).column("id") == ids
+    assert "rounded" not in caplog.text
+
+
+@pytest.mark.parametrize("number", ["1.23456789012345E+18", "1234567890123456800", "3171234567890120"])
+def test_rounded_ids_are_never_silent(read, caplog, number):
+    read("a.xlsx", edited(saved(a=[["text", "id"], ["good", 71]]), (">71<", f">{number}<")))
+    assert caplog.text.count("column 2 has numbers of over 15 digits") == 1
+
+
+def test_one_far_cell_is_refused_before_it_is_loaded(read):
+    content = saved(a=[["text"], ["good"], [71]])
+    with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
+        read("a.xlsx", edited(content, ('r="A3"', 'r="XFD1048576"'), ('r="3"', 'r="1048576"')))
+    only_formatted = '<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+    assert read("a.xlsx", edited(content, ("</sheetData>", only_formatted))).texts == ["good", "71"]
+
+
+def test_one_far_cell_in_opendocument(read):
+    content = (Path(__file__).parent / "workbooks" / "posts.ods").read_bytes()
+    gap = '<table:table-cell table:number-columns-repeated="999"/>'
+    rows = f'<table:table-row table:number-rows-repeated="900000">{gap}</table:table-row>'
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    far = f"<table:table-row>{gap}{cell}</table:table-row>"
+    assert read("a.ods", edited(content, ("</table:table>", f"{rows}</table:table>"))).texts == ["qué día"]
+    with pytest.raises(InputError, match="row 900,003 and column 1,000"):
+        read("a.ods", edited(content, ("</table:table>", f"{rows}{far}</table:table>")))

@@ -1,0 +1,86 @@
+import csv
+import io
+
+import pytest
+
+import tweetsent
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.reading import read_all
+
+BAD, GOOD = "Zuvira is terrible, I hate it", "I love Zuvira, wonderful"
+SURVEY = f'id,liked,What was bad?\n1,"{GOOD}","{BAD}"\n2,,"{BAD}"\n3,"Great crew",\n4,,\n'
+QUESTIONS = ["liked", "What was bad?"]
+BOTH = [word for name in QUESTIONS for word in ("--text-column", name)]
+
+
+@pytest.fixture
+def survey(tmp_path):
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    return tmp_path / "survey.csv"
+
+
+def columns(path):
+    return read_all([path], ReadOptions(text_column="liked")).table.to_pydict()
+
+
+@pytest.mark.parametrize(
+    ("name", "target"), [("a.csv", None), ("a.xlsx", "Zuvira"), ("a.jsonl", None), ("a.parquet", "Zuvira")]
+)
+def test_each_question_gets_what_it_would_get_alone(survey, tmp_path, name, target):
+    for _ in range(2):  # its own answers are no labels, which would keep it from being replaced
+        tweetsent.predict_files([survey], tmp_path / name, text_columns=QUESTIONS, target=target)
+    both, expected = columns(tmp_path / name), columns(survey)
+    for question in QUESTIONS:
+        alone = tmp_path / f"alone-{name}"
+        tweetsent.predict_files([survey], alone, options=ReadOptions(text_column=question), target=target)
+        expected |= {f"{question}_{key}": cells for key, cells in list(columns(alone).items())[3:]}
+    assert list(both.items()) == list(expected.items())
+
+
+def test_files_that_spell_a_question_differently_in_workers(survey, tmp_path):
+    (tmp_path / "b.csv").write_text(SURVEY.replace("What was bad?", "what was bad"))
+    files = [survey, tmp_path / "b.csv"] * 3
+    counts = tweetsent.predict_files(files, tmp_path / "out.csv", text_columns=QUESTIONS, jobs=2)
+    assert columns(tmp_path / "out.csv")["What was bad?_prediction"] == ["negative", "negative", "", ""] * 6
+    assert (counts["liked", "positive"], counts["What was bad?", ""], counts.total()) == (12, 12, 48)
+
+
+def test_the_command_sums_up_each_question(run_cli):
+    done = run_cli("predict", "-", *BOTH, input=SURVEY)
+    assert [row["liked_prediction"] for row in csv.DictReader(io.StringIO(done.stdout))] == [
+        "positive",
+        "",
+        "positive",
+        "",
+    ]
+    assert "liked: 4 posts, 2 positive, 2 empty.\nWhat was bad?: 4 posts, 2 negative, 2 empty." in done.stderr
+    assert "once for each question" in run_cli("shares", "-", *BOTH, input=SURVEY, code=2).stderr
+    run_cli("predict", "-", "--stream", *BOTH, input="", code=2)
+
+
+@pytest.mark.parametrize("questions", [["liked", "absent"], ["absent", "liked"], ["liked", "Liked"]])
+def test_a_wrong_question_writes_nothing(survey, tmp_path, questions):
+    with pytest.raises(UsageError):
+        tweetsent.predict_files([survey], tmp_path / "out.csv", text_columns=questions)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_later_commands_use_only_a_questions_own_answers(survey, tmp_path):
+    out = tmp_path / "out.csv"
+    tweetsent.predict_files([survey], out, text_columns=QUESTIONS)
+    out.write_text(out.read_text().replace(",negative,", ",neutral,"))  # which no model would answer
+
+    def commonest(file, question):
+        tweetsent.estimate_shares_files([file], tmp_path / "s.csv", options=ReadOptions(text_column=question))
+        return max(
+            csv.DictReader((tmp_path / "s.csv").read_text().splitlines()), key=lambda r: float(r["share"])
+        )["label"]
+
+    assert [commonest(out, question) for question in QUESTIONS] == ["positive", "neutral"]
+    tweetsent.predict_files([out], tmp_path / "again.csv", options=ReadOptions(text_column="liked"))
+    with pytest.raises(InputError, match="which question"):
+        commonest(tmp_path / "again.csv", QUESTIONS[1])
+    own = ReadOptions(text_column=QUESTIONS[1], label_column="liked_prediction")
+    with pytest.raises(InputError, match="own answers"):
+        tweetsent.train_files([out], tmp_path / "m.tweetsent", "en", options=own)
