@@ -18,9 +18,7 @@ MESSAGE_START = re.compile(rf"[\u200e\u200f\ufeff]*(?:\[({_STAMP})\]|({_STAMP})\
 # A colon between quotes ends no name: a notice may quote a group's title.
 _AUTHOR = re.compile(r'((?>(?<!\w)["“„«][^"“”»\n]{0,150}["“”»](?!\w)|.){1,100}?):(?:\s|$)')
 _BRACKETED = re.compile(r"\u200e?<([^<>\n]{1,300})>$", re.MULTILINE)
-_FILE = re.compile(
-    r"\A(?=.*\))\u200e?(.{1,255})\.\w{2,5} \(([^()\n]+)\)(?:\n\1(?:\.\w{2,5})?)?$", re.MULTILINE
-)
+_FILE = re.compile(r"\A\u200e?(.{1,255})\.\w{2,5} \(([^()\n]+)\)(?:\n\1(?:\.\w{2,5})?)?$", re.MULTILINE)
 _POLL = re.compile(r"\u200e?([\w ]{1,20}):\n((?s:.)+?)\n\u200e?\w+: .* \(\d+ \w+\)(?s:.*)")
 _LOCATION = re.compile(r"\A\w+: https://maps\.google\.com/\?q=[-\d.,]+$", re.MULTILINE)
 # An iPhone puts a direction mark before its own words, and before the time of a message with an attachment.
@@ -45,6 +43,8 @@ class LineReader(Reader):
 class WhatsAppReader(Reader):
     """A WhatsApp chat, exported from Android or an iPhone."""
 
+    _chat: "_Chat | None" = None  # a file is read several times
+
     def recognises(self, source: Source) -> bool:
         if source.is_binary or not MESSAGE_START.match(source.head.lstrip()):
             return False
@@ -56,7 +56,8 @@ class WhatsAppReader(Reader):
         return text_schema(source, ["timestamp", "author", "text"])
 
     def records(self, source: Source) -> Iterator[Record | BadRow]:
-        notices, chat = 0, _Chat(source)
+        chat = self._chat = self._chat if self._chat and self._chat.source is source else _Chat(source)
+        notices = 0
         for line, content in _messages(source):
             if not (start := MESSAGE_START.match(content)):
                 yield BadRow(line, "it doesn't start with a date and time, as a chat's message does", content)
@@ -79,6 +80,7 @@ class _Chat:
             Counter[str](),
             set[str](),
         )
+        self.source = source
         names, openings = Counter[tuple[str, str]](), defaultdict[str, set[str]](set)
         for _, content in _messages(source):
             author, text = self.split(MESSAGE_START.sub("", content, 1))
@@ -108,7 +110,8 @@ class _Chat:
             return poll[2]
         if start[1] and start[0].startswith("\u200e"):
             text = _MARKED_END.sub("", text)
-        text = _BRACKETED.sub(self._unless_mark, _FILE.sub(self._unless_mark, _LOCATION.sub("", text)))
+        if ">" in text or ")" in text or "?q=" in text:
+            text = _BRACKETED.sub(self._unless_mark, _FILE.sub(self._unless_mark, _LOCATION.sub("", text)))
         text = (_MARKED_START.sub("", text) if start[1] else text).strip()
         said = text.lower().strip(".\u200e")
         return "" if said in self._words("deleted_message") or said in self._words("chat_notice") else text
