@@ -11,9 +11,9 @@ import pytest
 import yaml
 
 from tweetsent_core import InputError
-from tweetsent_core.bench import fits
+from tweetsent_core.bench import systems
+from tweetsent_core.bench.fits import FITS_FOLDER
 from tweetsent_core.bench.plan import Plan
-from tweetsent_core.bench.running import FITS_FOLDER
 from tweetsent_core.bench.spec import load_spec
 from tweetsent_core.packs.folder import pack_folder
 from tweetsent_core.workflows import experiment as workflow
@@ -23,7 +23,7 @@ ABLATION = {"a": {"kind": "ablation"}}
 
 
 def test_an_interrupted_run_writes_no_results_and_resumes(describe, tmp_path, monkeypatch):
-    described, real, calls = describe(studies=ABLATION), fits.train_recipe, []
+    described, real, calls = describe(studies=ABLATION), systems.train_recipe, []
 
     def stopped_at_the_third(*arguments, **options):
         calls.append(1)
@@ -31,7 +31,7 @@ def test_an_interrupted_run_writes_no_results_and_resumes(describe, tmp_path, mo
             raise KeyboardInterrupt
         return real(*arguments, **options)
 
-    monkeypatch.setattr(fits, "train_recipe", stopped_at_the_third)
+    monkeypatch.setattr(systems, "train_recipe", stopped_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         experiment(described, tmp_path / "out", jobs=1)
     assert [path.name for path in (tmp_path / "out").iterdir()] == [FITS_FOLDER]
@@ -69,10 +69,10 @@ def test_a_fits_key_is_the_same_in_another_process(describe):
     described = describe(systems={"linear": None})
     code = (
         "from tweetsent_core.workflows.experiment import Plan, load_spec\n"
-        f"print(next(Plan(load_spec({described!r}, None)).searches())[0].final.fit.key)"
+        f"print(Plan(load_spec({described!r}, None)).searches[0][0].key)"
     )
     printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "7"})
-    assert printed.decode().strip() == next(Plan(load_spec(described, None)).searches())[0].final.fit.key
+    assert printed.decode().strip() == Plan(load_spec(described, None)).searches[0][0].key
 
 
 def test_a_failure_in_a_worker_names_the_system(describe, english):
@@ -127,8 +127,9 @@ def test_no_result_says_where_its_files_were(describe, small_recipe, folder, tmp
         "set": small_recipe["set"] | {"features.lexicons.induce": False},
         "grid": {"features.lexicons.files": [[str(lexicon)], []]},
     }
-    systems = {"small": small, "fixed": {"model": "shipped"}}
-    results = experiment(describe(systems=systems), tmp_path / "out", jobs=1)
+    results = experiment(
+        describe(systems={"small": small, "fixed": {"model": "shipped"}}), tmp_path / "out", jobs=1
+    )
     assert any("lexicon.txt" in note for note in results.notes)
     written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("[!.]*"))
     assert "train.csv" in written

@@ -106,13 +106,22 @@ def test_no_fold_learns_from_a_post_that_it_is_scored_on(describe, english, cros
     data = {"pool": english.path} | ({"test": None} if cross_validated else {})
     plan = Plan(load_spec(describe(data, systems=systems), None))
     assert plan.most_fits() == (2 * 3 + 1) * (3 if cross_validated else 1)
-    for candidate in (each for found in plan.searches() for each in found):
-        outer = candidate.final.fit
-        for check in [*candidate.folds, *([candidate.final] if cross_validated else [])]:
-            task = check.fit.task(None)
+    for outer in (fit for fits in plan.searches for fit in fits):
+        for fit in [*outer.folds, *([outer] if cross_validated else [])]:
+            task = fit.task(None)
             assert len(task.pool) and not set(task.texts) & {*task.train.texts, *task.pool.texts}
-        for check in candidate.folds:
-            assert {*check.fit.train_rows, *check.rows} == set(outer.train_rows)
+        for fold in outer.folds:
+            assert {*fold.train_rows, *fold.held_out} == set(outer.train_rows)
+
+
+def test_a_grid_tries_files_of_one_name_in_different_folders(describe, small_recipe, tmp_path):
+    files = [tmp_path / folder / "words.tsv" for folder in ("old", "new")]
+    for score, file in enumerate(files):
+        file.parent.mkdir()
+        file.write_text(f"zorp\t{score}\n")
+    tuned = small_recipe | {"grid": {"word_files": [[file] for file in files]}}
+    results = experiment(describe(systems={"small": tuned}), jobs=1)
+    assert len({point.settings for point in results.grid}) == 2
 
 
 def test_a_system_that_always_says_the_same_is_pointed_out(describe, write_posts, tmp_path):

@@ -21,6 +21,7 @@ from tweetsent_core.reading import read_all
 
 _INCIDENTAL = re.compile(r"^\s*rt\b\s*(?=@)|https?://\S+|@\w+:?")
 CROSS_VALIDATION = "cross-validation"
+HANDLING = {"keep": "kept", "drop": "dropped"}
 
 
 def copy_key(text: str) -> str:
@@ -87,81 +88,57 @@ class PostSet:
         return digest([self.texts, self.labels.tolist(), self.authors])
 
 
-@dataclass(eq=False)
 class Dataset:
-    """One entry under `data`, with its files read."""
+    """One entry under `data`, with its files read. It has no `tests` if it is cross-validated."""
 
-    name: str
-    spec: DataSpec
-    pack: str
-    """The hash of the language pack."""
-    train: PostSet
-    pool: PostSet
-    tests: dict[str, PostSet]
-    """Empty where the data set is cross-validated."""
-    files: list[DataFile]
-    overlap: list[Overlap]
+    def __init__(self, name: str, spec: DataSpec, folder: Path) -> None:
+        self.name, self.spec, self._folder = name, spec, folder
+        with at_key(f"data.{name}.lang"):
+            self.pack = pack_digest(spec.lang)
+        self.files: list[DataFile] = []
+        groups: dict[str, int] = {}
+        self.train = _joined([self._read("train", file, groups) for file in spec.train])
+        self.pool = _joined([self._read("pool", file, groups) for file in spec.pool])
+        self.tests = {test: self._read("test", file, groups) for test, file in spec.test.items()}
+        self.all_tests = _joined(list(self.tests.values()))
+        self.scored = self.tests or {CROSS_VALIDATION: self.train}
+        self.overlap = [self._overlap(test, posts) for test, posts in self.scored.items()]
+        if not self.tests:
+            self.pool = self.pool.without(self.train)
+        elif spec.overlap == "drop":
+            self.train, self.pool = self.train.without(self.all_tests), self.pool.without(self.all_tests)
 
-    @property
-    def scored(self) -> dict[str, PostSet]:
-        return self.tests or {CROSS_VALIDATION: self.train}
-
-    @cached_property
-    def all_tests(self) -> PostSet:
-        return _joined(list(self.tests.values()))
-
-
-def load_dataset(name: str, spec: DataSpec, folder: Path) -> Dataset:
-    with at_key(f"data.{name}.lang"):
-        pack = pack_digest(spec.lang)
-    groups: dict[str, int] = {}
-    files: list[DataFile] = []
-
-    def read(role: str, file: str) -> PostSet:
-        with at_key(f"data.{name}.{role}", _with_keys_for_options):
-            posts, left_out = _read(path := folder / file, role, spec, groups)
-            shown = path.name if Path(file).is_absolute() else file
-            files.append(DataFile(name, role, shown, len(posts), left_out, file_digest(path)))
-        return posts
-
-    train = _joined([read("train", file) for file in spec.train])
-    pool = _joined([read("pool", file) for file in spec.pool])
-    tests = {test: read("test", file) for test, file in spec.test.items()}
-    data = Dataset(name, spec, pack, train, pool, tests, files, [])
-    for test, posts in data.scored.items():
+    def _overlap(self, test: str, posts: PostSet) -> Overlap:
         repeated = len(posts) - len(np.unique(posts.groups))
-        handling = "held out together" if not tests else "dropped" if spec.overlap == "drop" else "kept"
-        in_train = posts.count_in(train) if tests else 0
-        in_pool = posts.count_in(pool)
-        data.overlap.append(Overlap(name, test, len(posts), repeated, in_train, in_pool, handling))
-    if not tests:
-        return replace(data, pool=pool.without(train))
-    if spec.overlap == "drop":
-        return replace(data, train=train.without(data.all_tests), pool=pool.without(data.all_tests))
-    return data
+        in_train = posts.count_in(self.train) if self.tests else 0
+        handling = HANDLING[self.spec.overlap] if self.tests else "held out together"
+        return Overlap(self.name, test, len(posts), repeated, in_train, posts.count_in(self.pool), handling)
 
-
-def _read(path: Path, role: str, spec: DataSpec, groups: dict[str, int]) -> tuple[PostSet, int]:
-    """A file's usable posts, and how many were left out. `groups` numbers copies across the data set."""
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
-    options = ReadOptions(format=spec.format, encoding=spec.encoding, text_column=spec.text_column)
-    if is_pool := role == "pool":
-        # A pool's labels are never read, so that a labelled file can stand in for one.
-        posts = read_all([path], replace(options, author_column=spec.author_column))
-        labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
-    else:
-        posts = read_all([path], replace(options, label_column=spec.label_column))
-        read_labels = teaching_labels if role == "train" else labels_of
-        labels = read_labels(posts, [path], spec.labels, spec.label_set)
-    authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
-    numbers = np.array([groups.setdefault(copy_key(text), len(groups)) for text in posts.texts])
-    wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
-    rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
-    if not len(rows):
-        needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
-        raise InputError(f"No post in {path} has a text{needed}.")
-    return PostSet(posts.texts, labels, authors, numbers).take(rows), len(posts) - len(rows)
+    def _read(self, role: str, file: str, groups: dict[str, int]) -> PostSet:
+        """A file's usable posts. `groups` numbers copies across the data set."""
+        path, spec, is_pool = self._folder / file, self.spec, role == "pool"
+        options = ReadOptions(format=spec.format, encoding=spec.encoding, text_column=spec.text_column)
+        with at_key(f"data.{self.name}.{role}", _with_keys_for_options):
+            if not path.is_file():
+                raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
+            if is_pool:
+                # A pool's labels are never read, so that a labelled file can stand in for one.
+                posts = read_all([path], replace(options, author_column=spec.author_column))
+                labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
+            else:
+                posts = read_all([path], replace(options, label_column=spec.label_column))
+                read_labels = teaching_labels if role == "train" else labels_of
+                labels = read_labels(posts, [path], spec.labels, spec.label_set)
+            wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
+            rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
+            if not len(rows):
+                needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
+                raise InputError(f"No post in {path} has a text{needed}.")
+        shown, left_out = path.name if Path(file).is_absolute() else file, len(posts) - len(rows)
+        self.files.append(DataFile(self.name, role, shown, len(rows), left_out, file_digest(path)))
+        authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
+        numbers = np.array([groups.setdefault(copy_key(text), len(groups)) for text in posts.texts])
+        return PostSet(posts.texts, labels, authors, numbers).take(rows)
 
 
 def _with_keys_for_options(message: str) -> str:

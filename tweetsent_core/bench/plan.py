@@ -4,39 +4,28 @@ import itertools
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Ints
-from tweetsent_core.bench.datasets import Dataset, load_dataset, nested_sample, stratified_folds
-from tweetsent_core.bench.fits import Fit, Learner, make_learner
+from tweetsent_core.bench.datasets import Dataset, nested_sample, stratified_folds
+from tweetsent_core.bench.fits import Fit
 from tweetsent_core.bench.spec import Spec, StudySpec, at_key
+from tweetsent_core.bench.systems import Learner, make_learner
 from tweetsent_core.errors import UsageError, choices
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.metrics import Metric, missing_posts
-from tweetsent_core.recipe import Recipe
 from tweetsent_core.strategy import with_leaves
 
 MOST_GRID_POINTS = 1_000
-NO_ROWS: Ints = np.empty(0, int)
-
-
-class Check(NamedTuple):
-    """A fit, and the rows of the training files to score it on. None scores it on the test files."""
-
-    fit: Fit
-    rows: Ints | None
-
-
-@dataclass
-class Candidate:
-    """One point of a grid: the inner folds that judge it, and the fit to make if it wins."""
-
-    settings: str
-    folds: list[Check]
-    final: Check
+# The settings of a system's only candidate, where it has no grid.
+NO_GRID = ""
+Run = tuple[int, int | None]
+"""A random seed, and in cross-validation the number of an outer fold."""
 
 
 @dataclass(eq=False)
@@ -49,8 +38,13 @@ class Entry:
     without: str | None
     size: int | None
     tune_on: Metric
-    candidates: dict[tuple[int, int | None], list[Candidate]]
-    """By seed and outer fold. A system with no grid has one candidate, with no folds."""
+    candidates: dict[Run, dict[str, Fit]] = field(default_factory=dict)
+    """The fit to make for each point of the grid, by its settings."""
+    winners: dict[Run, Fit] = field(default_factory=dict)
+    """The candidates that are made and scored. Empty until the grid is searched."""
+
+    def place(self, test: str) -> tuple[str, str, str, str, str | None, int | None]:
+        return self.study, self.data.name, test, self.system, self.without, self.size
 
     @property
     def title(self) -> str:
@@ -65,17 +59,15 @@ class Plan:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         used = dict.fromkeys(name for study in spec.studies.values() for name in study.data)
-        self.data = {name: load_dataset(name, spec.data[name], spec.data_folder) for name in used}
-        self._learners: dict[tuple[str, str, int, str | None], dict[str, Learner]] = {}
+        self.data = {name: Dataset(name, spec.data[name], spec.data_folder) for name in used}
+        self._learners = cache(self._grid)
         self.entries = [
             entry
             for name, study in spec.studies.items()
             for data in study.data
             for entry in self._entries(name, study, self.data[data])
         ]
-
-    def searches(self) -> Iterator[list[Candidate]]:
-        return (found for entry in self.entries for found in entry.candidates.values())
+        self.searches = [list(fits.values()) for entry in self.entries for fits in entry.candidates.values()]
 
     def inputs(self) -> list[Path]:
         """The files that no result may replace, also those of data sets that are not in use."""
@@ -83,15 +75,15 @@ class Plan:
         names = [
             name for data in spec.data.values() for name in (*data.train, *data.pool, *data.test.values())
         ]
-        own = {file for found in self.searches() for each in found for file in each.final.fit.learner.files}
+        own = {file for fits in self.searches for fit in fits for file in fit.learner.files}
         return [*(spec.data_folder / name for name in names), *map(Path, own), *filter(None, [spec.file])]
 
     def grid_fits(self) -> Iterator[Fit]:
-        return (check.fit for found in self.searches() for each in found for check in each.folds)
+        return (fold for fits in self.searches for fit in fits for fold in fit.folds)
 
     def most_fits(self) -> int:
         """An upper bound: a grid's winner may turn out to be a fit that another system makes anyway."""
-        finals = {tuple(each.final.fit.key for each in found) for found in self.searches()}
+        finals = {tuple(fit.key for fit in fits) for fits in self.searches}
         return len(finals) + len({fit.key for fit in self.grid_fits()})
 
     def _entries(self, name: str, study: StudySpec, data: Dataset) -> Iterator[Entry]:
@@ -110,7 +102,7 @@ class Plan:
             features = self._features(name, study, system, data) if study.kind == "ablation" else []
             tune_on = self.spec.systems[system].tune_on or self.spec.settings.metrics[0]
             for without, size in itertools.product([None, *features], sizes):
-                entry = Entry(name, data, system, without, size, tune_on, {})
+                entry = Entry(name, data, system, without, size, tune_on)
                 for repeat, (fold, split) in itertools.product(range(study.repeats), splits.items()):
                     random_seed = self.spec.settings.seed + repeat
                     entry.candidates[random_seed, fold] = self._candidates(entry, random_seed, *split)
@@ -118,10 +110,10 @@ class Plan:
 
     def _candidates(
         self, entry: Entry, random_seed: int, train: Ints, held_out: Ints | None
-    ) -> list[Candidate]:
+    ) -> dict[str, Fit]:
         data = entry.data
         pool: Ints = np.arange(len(data.pool))
-        learners = self._grid(entry.system, data, random_seed, entry.without)
+        learners = self._learners(entry.system, data, random_seed, entry.without)
         if entry.size is not None and self.spec.studies[entry.study].over == "pool":
             pool = nested_sample(pool, data.pool.labels, entry.size, random_seed)
         elif entry.size is not None:
@@ -135,29 +127,28 @@ class Plan:
                     raise UsageError(f"Tuning on {entry.tune_on} needs {needed} in the 'train' files.")
                 folds = self._folds(data, train)
             unseen_pool = pool[~np.isin(data.pool.groups[pool], data.train.groups)]
-        return [
-            Candidate(
-                settings,
-                [_check(entry, settings, learner, rows, unseen_pool, held) for rows, held in folds],
-                _check(entry, settings, learner, train, pool, held_out),
-            )
-            for settings, learner in learners.items()
-        ]
+        fits = {}
+        for settings, learner in learners.items():
+            title = f"{entry.title}, {settings}" if settings else entry.title
+            inner = [Fit(title, learner, data, rows, unseen_pool, held) for rows, held in folds]
+            fits[settings] = Fit(title, learner, data, train, pool, held_out, inner)
+        return fits
 
     def _grid(self, name: str, data: Dataset, random_seed: int, without: str | None) -> dict[str, Learner]:
-        key, system = (name, data.name, random_seed, without), self.spec.systems[name]
-        if key not in self._learners:
-            if (points := math.prod(map(len, system.grid.values()))) > MOST_GRID_POINTS:
-                raise UsageError(
-                    f"systems.{name}.grid: has {points:,} points; the limit is {MOST_GRID_POINTS:,}."
-                )
-            self._learners[key] = {}
-            for values in itertools.product(*system.grid.values()):
-                point = dict(zip(system.grid, values, strict=True))
-                with at_key(f"systems.{name}{f' without {without}' if without else ''}, on {data.name}"):
-                    settings = _without(without, {"random_seed": random_seed} | system.set | point)
-                    self._learners[key][_written(point)] = make_learner(self.spec, system, data, settings)
-        return self._learners[key]
+        """A learner for each point of the system's grid, by its settings."""
+        system, learners = self.spec.systems[name], dict[str, Learner]()
+        if (points := math.prod(map(len, system.grid.values()))) > MOST_GRID_POINTS:
+            raise UsageError(
+                f"systems.{name}.grid: has {points:,} points; the limit is {MOST_GRID_POINTS:,}."
+            )
+        for values in itertools.product(*system.grid.values()):
+            point = dict(zip(system.grid, values, strict=True))
+            settings = _without(without, {"random_seed": random_seed} | system.set | point)
+            # Two points may be written alike: files of one name in different folders.
+            written = unused_name(_written(point), set(learners))
+            with at_key(f"systems.{name}{f' without {without}' if without else ''}, on {data.name}"):
+                learners[written] = make_learner(self.spec, system, data, settings)
+        return learners
 
     def _folds(self, data: Dataset, rows: Ints) -> list[tuple[Ints, Ints]]:
         settings, train, classes = self.spec.settings, data.train, data.spec.label_set
@@ -165,8 +156,8 @@ class Plan:
 
     def _features(self, name: str, study: StudySpec, system: str, data: Dataset) -> list[str]:
         """Those to leave out, one at a time."""
-        recipe = next(iter(self._grid(system, data, self.spec.settings.seed, None).values())).made_from
-        features = list(recipe.features) if isinstance(recipe, Recipe) and recipe.classify else []
+        recipe = next(iter(self._learners(system, data, self.spec.settings.seed, None).values())).recipe
+        features = list(recipe.features) if recipe and recipe.classify else []
         if len(features) < 2:
             raise UsageError(f"studies.{name}.systems: '{system}' needs two features or more to be ablated.")
         for feature in study.features:
@@ -178,7 +169,9 @@ class Plan:
 
     def _sizes(self, name: str, study: StudySpec, data: Dataset, labelled: int) -> list[int]:
         over_pool, random_seed = study.over == "pool", self.spec.settings.seed
-        learners = [each for s in study.systems for each in self._grid(s, data, random_seed, None).values()]
+        learners = [
+            each for s in study.systems for each in self._learners(s, data, random_seed, None).values()
+        ]
         if not any(each.uses_pool if over_pool else each.uses_labels for each in learners):
             raise UsageError(
                 f"studies.{name}.over: none of the systems learns from {study.over} in {data.name}."
@@ -194,20 +187,8 @@ class Plan:
         return sizes
 
 
-def _check(
-    entry: Entry, settings: str, learner: Learner, train: Ints, pool: Ints, held: Ints | None
-) -> Check:
-    title = f"{entry.title}, {settings}" if settings else entry.title
-    pool = pool if learner.uses_pool else NO_ROWS
-    if learner.uses_labels:
-        return Check(Fit(title, learner, entry.data, train, pool, held), held)
-    # A system that uses no labels is the same in every fold, so one fit labels the posts of them all.
-    every_row = None if held is None else np.arange(len(entry.data.train))
-    return Check(Fit(title, learner, entry.data, NO_ROWS, pool, every_row), held)
-
-
 def _without(feature: str | None, settings: dict[str, Any]) -> dict[str, Any]:
-    """Any setting of the feature would switch it on again, so those go too."""
+    """The settings with a feature switched off. Its own settings go, or they would switch it on again."""
     if feature is None:
         return settings
     off = f"features.{feature}"

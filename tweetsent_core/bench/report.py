@@ -46,18 +46,11 @@ class Table:
     title: str
     headers: list[str]
     rows: list[list[Cell]]
+    charted: Sequence[Score] = ()
+    """For a study's table on one test set: the scores in its first metric."""
 
     def plain_rows(self) -> list[list[str]]:
         return [[f"{c.text} ({c.detail})" if c.detail else c.text for c in row] for row in self.rows]
-
-
-@dataclass
-class Panel:
-    """One study on one test set."""
-
-    table: Table
-    scores: list[Score]
-    """In the study's first metric."""
 
 
 @dataclass
@@ -65,7 +58,7 @@ class Section:
     name: str
     study: StudySpec
     method: str
-    panels: list[Panel]
+    panels: list[Table]
     grids: list[Table]
     classes: list[Table]
 
@@ -133,21 +126,21 @@ def _method(study: StudySpec, scores: Sequence[Score], results: ExperimentResult
     )
 
 
-def _panel(study: StudySpec, scores: list[Score]) -> Panel:
+def _panel(study: StudySpec, scores: list[Score]) -> Table:
     first = [row for row in scores if row.metric == study.metrics[0]]
     title = f"{first[0].data}, {first[0].test} ({first[0].test_posts:,} posts)"
     if study.over:
         lines = grouped(scores, lambda row: row.size or 0)
         headers = [f"{row.system}, {TITLES[row.metric]}" for row in next(iter(lines.values()))]
         rows = [[Cell(f"{size:,}"), *map(_score, line)] for size, line in lines.items()]
-        return Panel(Table(title, [SIZE_TITLES[study.over], *headers], rows), first)
+        return Table(title, [SIZE_TITLES[study.over], *headers], rows, first)
     is_tested, rows = any(row.baseline for row in first), []
     for line in grouped(scores, lambda row: (row.system, row.without)).values():
         name = Cell(row_name(line[0], study), "" if line[0].without else SOURCE_TITLES[line[0].learned_from])
         rows.append([name, _score(line[0]), *(_test(line[0]) if is_tested else ()), *map(_score, line[1:])])
     main, *others = (TITLES[metric] for metric in study.metrics)
     headers = ["system", main, *(("difference", "p") if is_tested else ()), *others]
-    return Panel(Table(title, headers, rows), first)
+    return Table(title, headers, rows, first)
 
 
 def _by_class(scores: list[ClassScore]) -> Table:

@@ -1,23 +1,23 @@
-"""Turns the fits' answers into scores, confidence intervals, paired tests and notes."""
+"""Carries out a plan, and turns the fits' answers into scores, intervals, paired tests and notes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.bench.plan import Entry, Plan
-from tweetsent_core.bench.results import ClassScore, ExperimentResults, Score
-from tweetsent_core.bench.running import Finished, Store
-from tweetsent_core.bench.spec import StudySpec
+from tweetsent_core.bench.fits import Fit, Store
+from tweetsent_core.bench.plan import NO_GRID, Entry, Plan
+from tweetsent_core.bench.results import ClassScore, ExperimentResults, GridPoint, Score
 from tweetsent_core.model.metrics import measure, outcomes, score
 from tweetsent_core.model.resampling import Resampler
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
+from tweetsent_core.workers import Workers
 
-Outcomes = dict[tuple[str, str, str, str | None], Ints]
-"""By data set, test set, system and the feature left out."""
+Outcomes = dict[tuple[str, str, str, str, str | None], Ints]
+"""By study, data set, test set, system and the feature left out."""
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -27,66 +27,88 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return list(np.minimum(adjusted, 1).tolist())
 
 
-def summarise(
-    plan: Plan, finished: Sequence[Finished], store: Store, versions: dict[str, str]
-) -> ExperimentResults:
-    settings = plan.spec.settings
-    resamplers = {
-        name: Resampler(settings.resamples, settings.confidence, settings.seed, data.spec.label_set)
-        for name, data in plan.data.items()
-    }
+def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
+    with workers:
+        store.complete("Searching grids", plan.grid_fits(), workers)
+        grid = [point for entry in plan.entries for point in _choose_winners(entry, store)]
+        store.complete("Fitting", (fit for entry in plan.entries for fit in entry.winners.values()), workers)
     results = ExperimentResults(
-        settings=settings,
+        settings=plan.spec.settings,
         studies=plan.spec.studies,
         scores=[],
         classes=[],
-        grid=[point for each in finished for point in each.grid],
+        grid=grid,
         files=[file for data in plan.data.values() for file in data.files],
         overlap=[overlap for data in plan.data.values() for overlap in data.overlap],
-        versions=versions,
-        recipes=_recipes(finished),
-        notes=list(dict.fromkeys(_notes(plan, finished, store))),
+        versions=store.versions,
+        recipes=_recipes(plan),
+        notes=list(dict.fromkeys(_notes(plan, store))),
         fits=len(store.fits),
         reused=store.reused,
     )
-    same_label: list[str] = []
-    with stage("Resampling", len(finished)) as advance:
-        for name, study in plan.spec.studies.items():
-            scores: list[Score] = []
-            seen: Outcomes = {}
-            for each in (each for each in finished if each.entry.study == name):
-                entry, labels = each.entry, each.entry.data.spec.label_set
-                for test, by_seed in each.probabilities(store).items():
-                    gold = entry.data.scored[test].labels
-                    found = np.stack([outcomes(gold, repeat, labels) for repeat in by_seed.values()])
-                    seen[entry.data.name, test, entry.system, entry.without] = found
-                    scores += _scores(each, study, test, found, resamplers[entry.data.name], store)
-                    results.classes += _class_scores(entry, test, gold, by_seed)
-                    if any(len(np.unique(labels.most_likely(repeat))) == 1 for repeat in by_seed.values()):
-                        same_label.append(f"{entry.title}, {test}")
-                advance(1)
-            tests = _compare(study, scores, seen, resamplers, settings.confidence)
-            if tests / (1 + settings.resamples) > 1 - settings.confidence:
-                results.notes.append(f"{name} has too many comparisons for any to pass. Raise 'resamples'.")
-            results.scores += scores
+    seen: Outcomes = {}
+    same_label = []
+    with stage("Resampling", len(plan.entries) + len(results.studies)) as advance:
+        for entry in plan.entries:
+            labels = entry.data.spec.label_set
+            for test, gold, by_seed in _answers(entry, store):
+                found = np.stack([outcomes(gold, repeat, labels) for repeat in by_seed.values()])
+                seen[entry.study, entry.data.name, test, entry.system, entry.without] = found
+                results.scores += _scores(plan, entry, test, found, store)
+                results.classes += _class_scores(entry, test, gold, by_seed)
+                if any(len(np.unique(labels.most_likely(repeat))) == 1 for repeat in by_seed.values()):
+                    same_label.append(f"{entry.title}, {test}")
+            advance(1)
+        for name in results.studies:
+            _compare(plan, name, results, seen)
+            advance(1)
     if same_label:
         results.notes.append(f"These gave every post the same label: {'; '.join(dict.fromkeys(same_label))}.")
     return results
 
 
-def _place(entry: Entry, test: str) -> tuple[str, str, str, str, str | None, int | None]:
-    return entry.study, entry.data.name, test, entry.system, entry.without, entry.size
+def _choose_winners(entry: Entry, store: Store) -> Iterator[GridPoint]:
+    """Fills in `entry.winners`. The best mean over the inner folds wins; of equals, the first."""
+    gold, labels = entry.data.train.labels, entry.data.spec.label_set
+
+    def scored(fold: Fit) -> float:
+        return score(entry.tune_on, outcomes(gold[fold.held_out], store.probabilities(fold), labels), labels)
+
+    for run, fits in entry.candidates.items():
+        scores = {settings: list(map(scored, fit.folds)) for settings, fit in fits.items() if fit.folds}
+        best = max(scores, key=lambda settings: np.mean(scores[settings]), default=NO_GRID)
+        entry.winners[run] = fits[best]
+        place = entry.study, entry.data.name, entry.system, entry.without, entry.size, *run
+        for settings, folds in scores.items():
+            spread = float(np.mean(folds)), float(np.std(folds, ddof=1))
+            yield GridPoint(*place, settings, entry.tune_on, *spread, chosen=settings == best)
 
 
-def _scores(
-    finished: Finished, study: StudySpec, test: str, found: Ints, resampler: Resampler, store: Store
-) -> Iterator[Score]:
-    fits = [winner.final.fit for winner in finished.winners.values()]
+def _answers(entry: Entry, store: Store) -> Iterator[tuple[str, Ints, dict[int, Floats]]]:
+    """Each test set's name, its labels, and its probabilities by seed."""
+    data, start = entry.data, 0
+    shape = sum(map(len, data.scored.values())), len(data.spec.label_set)
+    by_seed = {random_seed: np.empty(shape) for random_seed, _ in entry.winners}
+    for (random_seed, _), fit in entry.winners.items():
+        # In cross-validation, each post's come from the fold that held it out.
+        by_seed[random_seed][slice(None) if fit.held_out is None else fit.held_out] = store.probabilities(fit)
+    for test, posts in data.scored.items():
+        yield test, posts.labels, {seed: whole[start : start + len(posts)] for seed, whole in by_seed.items()}
+        start += len(posts)
+
+
+def _resampler(plan: Plan, data: str) -> Resampler:
+    settings = plan.spec.settings
+    return Resampler(settings.resamples, settings.confidence, settings.seed, plan.spec.data[data].label_set)
+
+
+def _scores(plan: Plan, entry: Entry, test: str, found: Ints, store: Store) -> Iterator[Score]:
+    fits, resampler = list(entry.winners.values()), _resampler(plan, entry.data.name)
     trained_on = round(float(np.mean([store.answers(fit).trained_on for fit in fits]))) or None
-    for metric in study.metrics:
+    for metric in plan.spec.studies[entry.study].metrics:
         repeats = [score(metric, repeat, resampler.label_set) for repeat in found]
         yield Score(
-            *_place(finished.entry, test),
+            *entry.place(test),
             fits[0].learner.source,
             trained_on,
             found.shape[1],
@@ -102,43 +124,41 @@ def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats
         measured = measure(gold, Predictions(probabilities, [""] * len(gold), entry.data.spec.label_set))
         for label in entry.data.spec.classes:
             own, said = measured.classes[label], measured.confusion[label]
-            yield ClassScore(*_place(entry, test), random_seed, label, **vars(own), said=said)
+            yield ClassScore(*entry.place(test), random_seed, label, **vars(own), said=said)
 
 
-def _compare(
-    study: StudySpec, scores: list[Score], seen: Outcomes, resamplers: Mapping[str, Resampler], level: float
-) -> int:
-    """Fills in each score's difference from its baseline, and returns the number of tests."""
+def _compare(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) -> None:
+    """Fills in the difference of each of a study's scores from its baseline, and tests it."""
+    study, most_p = results.studies[name], 1 - results.settings.confidence
     tested, p_values = [], []
-    for row in scores:
+    for row in results.scores:
         baseline = row.system if row.without else study.baseline
         is_baseline = (row.system, row.without) == (baseline, None)
-        if row.metric != study.metrics[0] or baseline is None or is_baseline:
+        if (row.study, row.metric) != (name, study.metrics[0]) or baseline is None or is_baseline:
             continue
-        pair = seen[row.data, row.test, row.system, row.without], seen[row.data, row.test, baseline, None]
-        row.baseline, resampler = baseline, resamplers[row.data]
+        place = name, row.data, row.test
+        pair = seen[*place, row.system, row.without], seen[*place, baseline, None]
+        row.baseline, resampler = baseline, _resampler(plan, row.data)
         row.difference, row.difference_low, row.difference_high = resampler.difference(row.metric, *pair)
         tested.append(row)
         p_values.append(resampler.p_value(row.metric, *pair))
     for row, p, adjusted in zip(tested, p_values, holm(p_values), strict=True):
-        row.p, row.p_adjusted, row.significant = p, adjusted, adjusted <= 1 - level
-    return len(tested)
+        row.p, row.p_adjusted, row.significant = p, adjusted, adjusted <= most_p
+    if len(tested) / (1 + results.settings.resamples) > most_p:
+        results.notes.append(f"{name} has too many comparisons for any to pass. Raise 'resamples'.")
 
 
-def _recipes(finished: Sequence[Finished]) -> list[dict[str, Any]]:
+def _recipes(plan: Plan) -> list[dict[str, Any]]:
     found: dict[tuple[str, str, str], dict[str, Any]] = {}
-    for each in finished:
-        entry = each.entry
-        for winner in each.winners.values():
-            learner = winner.final.fit.learner
-            names = {"system": entry.system, "without": entry.without, "data": entry.data.name}
-            found[entry.system, entry.data.name, learner.digest] = (
-                names | {"pack_sha256": entry.data.pack} | learner.description
-            )
+    for entry in plan.entries:
+        names = {"system": entry.system, "without": entry.without, "data": entry.data.name}
+        for fit in entry.winners.values():
+            described = names | {"pack_sha256": entry.data.pack} | fit.learner.description
+            found[entry.system, entry.data.name, fit.learner.digest] = described
     return list(found.values())
 
 
-def _notes(plan: Plan, finished: Sequence[Finished], store: Store) -> Iterator[str]:
+def _notes(plan: Plan, store: Store) -> Iterator[str]:
     for overlap in (overlap for data in plan.data.values() for overlap in data.overlap):
         if overlap.handling == "kept" and (overlap.in_train or overlap.in_pool):
             counts = {"the training files": overlap.in_train, "the pool": overlap.in_pool}
@@ -147,10 +167,10 @@ def _notes(plan: Plan, finished: Sequence[Finished], store: Store) -> Iterator[s
                 f"Of the {overlap.test_posts:,} test posts of {overlap.data}, {overlap.test}, some were also "
                 f"there to learn from: {places}. 'overlap: drop' removes them."
             )
-    for each in finished:
-        if any(winner.final.fit.learner.has_prior_training for winner in each.winners.values()):
+    for entry in plan.entries:
+        if any(fit.learner.has_prior_training for fit in entry.winners.values()):
             yield (
-                f"{each.entry.system} draws on a model or on files of its own. "
+                f"{entry.system} draws on a model or on files of its own. "
                 "Any test posts behind those are not counted as overlap."
             )
     for fit in store.fits.values():

@@ -75,13 +75,6 @@ class ExperimentSettings:
     resamples: Annotated[int, Range(1_000, 1_000_000)] = 10_000
 
 
-@dataclass(kw_only=True)
-class _File(ExperimentSettings):
-    data: dict[str, Any]
-    systems: dict[str, Any]
-    studies: dict[str, Any] = field(default_factory=lambda: {"comparison": {}})
-
-
 @dataclass
 class Spec:
     """A checked file, in which every study names its systems, data and metrics."""
@@ -99,10 +92,6 @@ class Spec:
 _KEYS_OF_KIND = {"baseline": "compare", "features": "ablation", "over": "curve", "sizes": "curve"}
 
 
-def shipped_experiments() -> list[str]:
-    return sorted(file.stem for file in SHIPPED_FOLDER.glob("*.yaml"))
-
-
 def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Sequence[str] = ()) -> Spec:
     """`only` names the studies to keep; all of them if it is empty."""
     if isinstance(source, Mapping):
@@ -112,24 +101,21 @@ def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Se
         folder, written = file.parent, read_mapping(file)
     if data_folder is not None and not Path(data_folder).is_dir():
         raise UsageError(f"--data: there is no folder {data_folder}.")
-    top = build_fields(_File, {"title": file.stem if file else "experiment"} | _as_yaml(written), "")
-    for key in ("metrics", "data", "systems", "studies"):
-        if not getattr(top, key):
+    defaults = {"title": file.stem if file else "experiment", "studies": {"comparison": {}}}
+    written, sections = defaults | _as_yaml(written), ("data", "systems", "studies")
+    settings = build_fields(ExperimentSettings, written, "", sections)
+    data, systems, studies = (build(dict[str, Any], written.get(key, {}), key) for key in sections)
+    for key, entries in zip(("metrics", *sections), (settings.metrics, data, systems, studies), strict=True):
+        if not entries:
             raise UsageError(f"{key}: must have at least one entry.")
-    _check_distinct(top.metrics, "metrics")
-    data = {name: _data(entry, f"data.{name}") for name, entry in top.data.items()}
-    systems = {name: _system(name, entry, f"systems.{name}") for name, entry in top.systems.items()}
-    studies = {name: _study(entry, top, f"studies.{name}") for name, entry in top.studies.items()}
+    _check_distinct(settings.metrics, "metrics")
+    data = {name: _data(entry, f"data.{name}") for name, entry in data.items()}
+    systems = {name: _system(name, entry, f"systems.{name}") for name, entry in systems.items()}
+    everything = StudySpec(systems=list(systems), data=list(data), metrics=settings.metrics)
+    studies = {name: _study(entry, everything, f"studies.{name}") for name, entry in studies.items()}
     _check_names(only, studies, "--study")
-    return Spec(
-        ExperimentSettings(**{key: getattr(top, key) for key in ExperimentSettings.__dataclass_fields__}),
-        data,
-        systems,
-        {name: study for name, study in studies.items() if name in only or not only},
-        file,
-        folder,
-        folder if data_folder is None else Path(data_folder).resolve(),
-    )
+    studies = {name: study for name, study in studies.items() if name in only or not only}
+    return Spec(settings, data, systems, studies, file, folder, Path(data_folder or folder).resolve())
 
 
 @contextmanager
@@ -144,8 +130,9 @@ def at_key(path: str, reworded: Callable[[str], str] = str) -> Iterator[None]:
 def _find(source: str | Path, has_data_folder: bool) -> Path:
     if isinstance(source, Path) or Path(source).suffix or "/" in source:
         return Path(source).absolute()
-    if source not in shipped_experiments():
-        raise UsageError(f"There is no experiment named '{source}'. {choices(source, shipped_experiments())}")
+    shipped = [file.stem for file in SHIPPED_FOLDER.glob("*.yaml")]
+    if source not in shipped:
+        raise UsageError(f"There is no experiment named '{source}'. {choices(source, shipped)}")
     file = SHIPPED_FOLDER / f"{source}.yaml"
     if not has_data_folder:
         raise UsageError(
@@ -200,18 +187,18 @@ def _system(name: str, entry: Any, path: str) -> SystemSpec:
     return system
 
 
-def _study(entry: Any, top: _File, path: str) -> StudySpec:
+def _study(entry: Any, everything: StudySpec, path: str) -> StudySpec:
     study = build_fields(StudySpec, {} if entry is None else entry, path)
     for key, kind in _KEYS_OF_KIND.items():
         if getattr(study, key) and study.kind != kind:
             raise UsageError(f"{path}.{key}: only a study with 'kind: {kind}' takes this key.")
     for key in ("systems", "data", "metrics", "features", "sizes"):
         _check_distinct(getattr(study, key), f"{path}.{key}")
-    _check_names(study.systems, top.systems, f"{path}.systems")
-    _check_names(study.data, top.data, f"{path}.data")
-    study.systems = study.systems or list(top.systems)
-    study.data = study.data or list(top.data)
-    study.metrics = study.metrics or top.metrics
+    _check_names(study.systems, everything.systems, f"{path}.systems")
+    _check_names(study.data, everything.data, f"{path}.data")
+    study.systems = study.systems or everything.systems
+    study.data = study.data or everything.data
+    study.metrics = study.metrics or everything.metrics
     if study.kind == "compare":
         study.baseline = study.baseline or study.systems[0]
         _check_names([study.baseline], study.systems, f"{path}.baseline")

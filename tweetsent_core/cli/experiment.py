@@ -44,8 +44,7 @@ def experiment(
     output = output or Path(f"{Path(file).stem}-results")
     results = workflow.experiment(file, output, data=data, studies=study or (), jobs=jobs)
     for section in sections(results):
-        for panel in section.panels:
-            table = panel.table
+        for table in section.panels:
             print(printable(f"{section.name}: {table.title}"))
             print_table(table.headers, table.plain_rows(), right=range(1, len(table.headers)))
             print()

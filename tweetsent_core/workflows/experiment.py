@@ -4,12 +4,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from tweetsent_core.bench.fits import Store
 from tweetsent_core.bench.plan import Plan
 from tweetsent_core.bench.provenance import versions
 from tweetsent_core.bench.report import RESULT_FILES, write_results
 from tweetsent_core.bench.results import ExperimentResults
-from tweetsent_core.bench.running import Store, run_plan
-from tweetsent_core.bench.scoring import summarise
+from tweetsent_core.bench.scoring import run_plan
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.progress import log
@@ -43,19 +43,15 @@ def experiment(
 
     # Workers would wait for many items before starting processes, but two fits are already worth them.
     workers = Workers(loky.cpu_count() if jobs is None else jobs)
-    plan, used = Plan(load_spec(source, data, studies)), versions()
-    with (
-        tempfile.TemporaryDirectory(prefix="tweetsent-")
-        if output is None
-        else results_folder(output, plan.inputs(), RESULT_FILES, command="experiment")
-    ) as staging:
-        store = Store(Path(staging if output is None else output), used)
-        log.info("Fits: at most %s.", f"{plan.most_fits():,}")
-        with workers:
-            finished = run_plan(plan, store, workers)
-        results = summarise(plan, finished, store, used)
-        if output is not None:
-            write_results(results, Path(staging))
+    plan = Plan(load_spec(source, data, studies))
+    log.info("Fits: at most %s.", f"{plan.most_fits():,}")
+    if output is None:
+        with tempfile.TemporaryDirectory(prefix="tweetsent-") as temporary:
+            results = run_plan(plan, Store(Path(temporary), versions()), workers)
+    else:
+        with results_folder(output, plan.inputs(), RESULT_FILES, command="experiment") as staging:
+            results = run_plan(plan, Store(Path(output), versions()), workers)
+            write_results(results, staging)
     for note in results.notes:
         log.warning("%s", note)
     return results
