@@ -75,6 +75,8 @@ def test_a_sound_pack_has_none(pack):
         ("pack.yaml", "wordfreq: no", "pack.yaml:2: wordfreq: must be a valid string, not False. Put a word"),
         ("pack.yaml", "wordfreq: qq", "pack.yaml:2: wordfreq has no language 'qq'"),
         ("pack.yaml", "mixes_in: [qq]", "pack.yaml:2: no pack 'qq' is installed"),
+        ("pack.yaml", "borrows: [vadr]", "pack.yaml:2: no lexicon 'vadr' is installed. Did you mean 'vader'"),
+        ("pack.yaml", "encoder_checked_in: [qq]", "pack.yaml:2: wordfreq has no language 'qq'"),
         ("pack.yaml", "labels:\n  happy: [a]", "pack.yaml:3: 'happy' is not a class"),
         ("pack.yaml", "labels:\n  neutral: a", "pack.yaml:3: 'neutral' must be a list of words"),
         ("pack.yaml", "recipe:\n  score:\n    capital: 2", "pack.yaml:4: recipe: score.capital: unknown key"),

@@ -12,7 +12,6 @@ from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_settings
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.workflows import pack
 from tweetsent_core.workflows.pack import check_pack, new_pack
 
 THINGS = ("il film", "questo albergo", "il pranzo", "l'ufficio", "il treno", "quel libro")
@@ -26,7 +25,7 @@ STOP_WORDS = ["il", "della", "non", "senza", "ottimo", "l'", "un'", "dell'"]
 def made(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(drafting, "MOST_LISTED_WORDS", 200)
-        patch.setattr(pack, "spacy_stop_words", lambda language: STOP_WORDS)
+        patch.setattr(scaffold, "spacy_stop_words", lambda language: STOP_WORDS)
         return new_pack("it", tmp_path_factory.mktemp("draft") / "it", data_only=True, posts=POSTS)
 
 

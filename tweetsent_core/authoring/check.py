@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.authoring.draft import pack_analyzer, pack_recipe
+from tweetsent_core.authoring.opening import pack_analyzer, pack_recipe
 from tweetsent_core.errors import InputError, TweetsentError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS
@@ -48,6 +48,8 @@ ROLES = {
     "diminishers": "a diminisher",
     "contrasts": "a contrast",
 }
+WORDFREQ_KEYS = ("wordfreq", "stands_for", "stands_for_distant", "encoder_checked_in")
+# So many terms are run together, to see that text without spaces gets cut.
 RUN_TOGETHER = 4
 EXCLUSIVE = (("diminishers", "intensifiers"), ("false_negations", "negators"), ("stopwords", "negators"))
 RULE_TABLES = ("affixes", "rewrites")
@@ -86,18 +88,16 @@ def _shape_problems(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _value_problems(settings: PackSettings, folder: Path) -> Iterator[tuple[str, str]]:
-    counted, installed = wordfreq_codes(), registry().names("language")
-    named = {"wordfreq": [settings.wordfreq] if settings.wordfreq else [], "stands_for": settings.stands_for}
-    named["stands_for_distant"] = settings.stands_for_distant
-    for key, codes in named.items():
-        for code in codes:
-            if code not in counted:
-                yield key, f"wordfreq has no language '{code}'. {choices(str(code), counted)}"
-    for guest in settings.mixes_in:
-        if guest == folder.name:
-            yield "mixes_in", "a pack can't mix itself in"
-        elif guest not in installed:
-            yield "mixes_in", f"no pack '{guest}' is installed. {choices(str(guest), installed)}"
+    known = dict.fromkeys(WORDFREQ_KEYS, (sorted(wordfreq_codes()), "wordfreq has no language '{}'"))
+    known["mixes_in"] = registry().names("language"), "no pack '{}' is installed"
+    known["borrows"] = registry().names("lexicon"), "no lexicon '{}' is installed"
+    named = vars(settings) | {"wordfreq": [settings.wordfreq] if settings.wordfreq else []}
+    for key, (valid, message) in known.items():
+        for name in named[key]:
+            if (key, name) == ("mixes_in", folder.name):
+                yield key, "a pack can't mix itself in"
+            elif name not in valid:
+                yield key, f"{message.format(name)}. {choices(name, valid)}"
     for label, spellings in settings.labels.items():
         if label not in LABELS:
             yield f"labels.{label}", f"'{label}' is not a class. {choices(label, LABELS)}"
@@ -135,6 +135,10 @@ class Listing:
     def place(self, table: str, term: str) -> str:
         return f"{table}.tsv:{self._lines[table][term]}"
 
+    def clash(self, table: str, term: str, role: str, other: str, effect: str = "") -> Fault:
+        """A term that the `other` table lists too."""
+        return self.fault(table, term, f"'{term}' is also {role} ({self.place(other, term)}){effect}")
+
     def overridden(self, table: str) -> Iterator[Fault]:
         """Rows that lose to a later one whose term is another spelling of theirs."""
         file = self._folder / f"{table}.tsv"
@@ -153,22 +157,15 @@ def conflicts(listing: Listing) -> Iterator[Fault]:
         yield from listing.overridden(table)
     for table, other in EXCLUSIVE:
         for term in getattr(tables, table).keys() & getattr(tables, other).keys():
-            yield listing.fault(
-                table, term, f"'{term}' is also {ROLES[other]} ({listing.place(other, term)})"
-            )
+            yield listing.clash(table, term, ROLES[other], other)
     borrowed = borrowed_scores(tables)
     for word in tables.stopwords:
-        if word in tables.lexicon:
-            source = listing.place("lexicon", word) if tables.lexicon[word][0] else ""
-        else:
-            source = "a borrowed lexicon" if borrowed.get(word) else ""
-        if source:
-            yield listing.fault("stopwords", word, f"'{word}' is also a sentiment word ({source})")
+        if word in tables.lexicon and tables.lexicon[word][0]:
+            yield listing.clash("stopwords", word, "a sentiment word", "lexicon")
+        elif word not in tables.lexicon and borrowed.get(word):
+            yield listing.fault("stopwords", word, f"'{word}' is also a sentiment word (a borrowed lexicon)")
     for word in tables.protected.keys() & tables.slang.keys():
-        place = listing.place("slang", word)
-        yield listing.fault(
-            "protected", word, f"'{word}' is also a slang form ({place}), which then never applies"
-        )
+        yield listing.clash("protected", word, "a slang form", "slang", ", which then never applies")
 
 
 def _slang_faults(listing: Listing) -> Iterator[Fault]:
@@ -213,11 +210,9 @@ def unreachable_terms(
                 continue
             read = " ".join(word.text for word in batch.words(post))
             lacks = f"is not {ROLES[table]}" if table in ROLES else "has no such score"
-            cause = (
-                f"{listing.place('slang', term)} rewrites '{term}' to"
-                if term in slang
-                else f"'{term}' is read as"
-            )
+            cause = f"'{term}' is read as"
+            if term in slang:
+                cause = f"{listing.place('slang', term)} rewrites '{term}' to"
             advice = "list that form instead"
             if table == "negators" and term.startswith("-"):
                 advice = f"a suffix that negates goes in affixes.tsv, as '{term}<TAB>-<TAB>{NEGATES}'"
@@ -295,9 +290,8 @@ def _misnamed_files(folder: Path) -> Iterator[Fault]:
         is_table_like = file.suffix.lower() in ("", ".csv", ".txt", ".tab") and file.is_file()
         near = get_close_matches(f"{file.name.partition('.')[0].lower()}.tsv", TABLE_FILES, cutoff=0.85)
         if file.suffix.lower() == ".tsv" or (is_table_like and near):
-            yield Fault(
-                file, 1, f"no table has this name, so it is not read. {choices(file.name, TABLE_FILES)}"
-            )
+            hint = choices(file.name, TABLE_FILES)
+            yield Fault(file, 1, f"no table has this name, so it is not read. {hint}")
 
 
 def _model_faults(folder: Path) -> Iterator[Fault]:
@@ -316,9 +310,8 @@ def _encoding_faults(folder: Path) -> Iterator[Fault]:
         except OSError as error:
             raise InputError(f"Can't read {file}: {error.strerror}.") from None
         except UnicodeDecodeError as error:
-            yield Fault(
-                file, error.object.count(b"\n", 0, error.start) + 1, "not UTF-8; save it as UTF-8 text"
-            )
+            line = error.object.count(b"\n", 0, error.start) + 1
+            yield Fault(file, line, "not UTF-8; save it as UTF-8 text")
 
 
 def _row_faults(folder: Path) -> Iterator[Fault]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
-from tweetsent_core.authoring.draft import pack_analyzer, pack_model
-from tweetsent_core.authoring.probe import Entry, Probe, felt_words, group_words, role_entries
-from tweetsent_core.authoring.suggestions import Suggestion, suggestion_table
-from tweetsent_core.authoring.usage import Usage, coverage
+from tweetsent_core.authoring.opening import pack_analyzer, pack_recipe
+from tweetsent_core.authoring.probe import PROBES, Entry, Probe, felt_words, group_words, role_entries
+from tweetsent_core.authoring.suggestions import for_review, suggestion_table
+from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage, coverage
 from tweetsent_core.io.writers import write_table
+from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.pool import FEWEST_POSTS
 from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack
 from tweetsent_core.progress import log
@@ -17,15 +18,14 @@ from tweetsent_core.text.tokens import Kind
 
 MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
 # A word that no list has may be someone's name, unless several posts use it.
-FEWEST_USES_IF_UNLISTED = 3
+FEWEST_USES = 3
 MOST_WORDS_WITH_ROLES, MUCH_USED = 4_000, 1_500
 # A wrong score for one of the commonest words spoils many posts.
 COMMONEST, CLEAR_IF_COMMON = 200, 0.45
 # Seen in this many posts, a word has shown whether it has a feeling of its own or only strengthens others.
 TELLING_PASSAGES = 2
-# A name has a capital this often: once or twice may be shouting. If more than this fraction of the sentiment
-# words seem to be names, the language capitalises its nouns.
-FEWEST_CAPITALS, MOST_NAMES_SHARE = 3, 0.15
+# If more than this fraction of the sentiment words seem to be names, the language capitalises its nouns.
+MOST_NAMES_SHARE = 0.15
 DRAFTED = "# Drafted by a model, and not yet reviewed.\n"
 FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
 
@@ -42,7 +42,7 @@ def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: lis
     _drop_faulty_rows(folder)
     tables = read_pack(folder)
     kept = [entry for entry in entries if entry.evidence and entry.term in getattr(tables, entry.table)]
-    write_table(review, suggestion_table([_for_review(entry, usage) for entry in kept]))
+    write_table(review, suggestion_table([for_review(entry, usage) for entry in kept]))
     if not (tables.lexicon and tables.negators):
         log.warning(
             "The encoder found no %s, so it may not know this language. Trust none of the draft unread.",
@@ -59,7 +59,10 @@ def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: lis
     elif not tables.lexicon:
         log.warning("No model is trained. Write the lexicon, then run `tweetsent bootstrap`.")
     else:
-        pack_model(folder, posts).save(folder / SHIPPED_MODEL)
+        # As `bootstrap` does, but with the encoder as the only teacher.
+        recipe = pack_recipe(folder, "default", seed=PROBES["teacher"])
+        recipe.lang, recipe.analyzer = folder.name, pack_analyzer(folder, recipe)
+        bootstrap_texts(recipe, posts).model.save(folder / SHIPPED_MODEL)
 
 
 def _candidates(analyzer: Analyzer, usage: Usage | None, stop_words: Sequence[str]) -> list[str]:
@@ -67,14 +70,10 @@ def _candidates(analyzer: Analyzer, usage: Usage | None, stop_words: Sequence[st
     dictionary = analyzer.language.dictionary
     words = [*sorted(dictionary.common, key=dictionary.zipf, reverse=True)[:MOST_LISTED_WORDS], *stop_words]
     if usage:
-        used = (usage.terms[term] for term in usage.commonest(1) if not usage.is_name[term])
         known = set(words)
-        words += [
-            word
-            for word in used
-            if word not in known
-            and (dictionary.any_zipf(word) or usage.uses_of(word) >= FEWEST_USES_IF_UNLISTED)
-        ][:MOST_POOL_WORDS]
+        used = (word for word, term in usage.commonest(1).items() if not usage.is_name[term])
+        real = [word for word in used if dictionary.any_zipf(word) or usage.uses_of(word) >= FEWEST_USES]
+        words += [word for word in real if word not in known][:MOST_POOL_WORDS]
     words = [word for word in dict.fromkeys(words) if not any(map(str.isdigit, word))]
     batch = analyzer(words)
     return [
@@ -86,7 +85,7 @@ def _candidates(analyzer: Analyzer, usage: Usage | None, stop_words: Sequence[st
 
 def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -> list[Entry]:
     probe, stops = Probe(), set(stop_words)
-    much_used = [usage.terms[term] for term in usage.commonest(2)[:MUCH_USED]] if usage else []
+    much_used = list(usage.commonest(2))[:MUCH_USED] if usage else []
     leaning = felt_words(probe, words, usage, stops.union(much_used))
     commonest = stops.union(words[:COMMONEST])
     clear = [
@@ -121,10 +120,3 @@ def _drop_faulty_rows(folder: Path) -> None:
         faulty = {fault.line for fault in faults if fault.file == file}
         lines = enumerate(file.read_text(encoding="utf-8").split("\n"), 1)
         file.write_text("\n".join(text for line, text in lines if line not in faulty), "utf-8", newline="\n")
-
-
-def _for_review(entry: Entry, usage: Usage | None) -> Suggestion:
-    uses = usage.uses_of(entry.term) if usage else 0
-    example = usage.example(usage.number[entry.term]) if usage and uses else ""
-    kind = entry.table.removesuffix("s")
-    return Suggestion(kind, entry.term, " ".join(entry.cells), uses, entry.evidence, example)

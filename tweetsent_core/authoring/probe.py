@@ -22,20 +22,21 @@ from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 
 PROBES = read_mapping(RESOURCES / "authoring" / "probes.yaml")
+# The words that others are compared with, each with the table of its role.
+KNOWN = {word: table for table, words in PROBES["known_words"].items() for word in words}
+NO_ROLE = "none"
 TEXTS_PER_STEP = 256
+# Whitening keeps this many directions. From the second number on, it evens them out only partly.
 DIRECTIONS, DAMPED_FROM = 200, 30
-LEAST_LIKE_A_GROUP = 0.5
-SHARED_LETTERS = 6
-# Whitening needs more embeddings than a few words give.
-BACKGROUND = [word for words in PROBES["known_words"].values() for word in words]
-# On the scale of a feeling, from -1 to 1.
+LEAST_LIKE_A_GROUP, SHARED_LETTERS = 0.5, 6
+
+# Sentiment words. The first two are on the scale of a feeling, from -1 to 1.
 WORTH_TESTING, CLEAR = 0.2, 0.3
 TYPICAL_WORDS = 200
 PASSAGES, PASSAGE_WEIGHT = 3, 0.4
 MOST_TESTED_IN_POSTS = 1_000
-TITLE = "Trying words in frames"
-NO_ROLE = "none"
-KNOWN = {word: table for table, words in PROBES["known_words"].items() for word in words}
+
+# Negators, contrasts and modifiers.
 COMMONEST, NEAREST = 200, 200
 TITLE_OF_ROLES = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
@@ -106,7 +107,8 @@ def cosines(vectors: Floats, others: Floats) -> Floats:
 def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
     """The words for groups of people: embedded near a known one, or beginning like one in some pack."""
     groups = PROBES["groups"]
-    vectors = np.nan_to_num(probe.vectors([*words, *BACKGROUND, *groups], "Looking for groups of people"))
+    # Whitening needs more embeddings than a few words give, so the known words go along.
+    vectors = np.nan_to_num(probe.vectors([*words, *KNOWN, *groups], "Looking for groups of people"))
     likeness = cosines(vectors, vectors[-len(groups) :]).max(axis=1)
     openings = {
         _opening(term)
@@ -163,7 +165,7 @@ def felt_words(
     typical = [words[row] for row in draw(len(words), TYPICAL_WORDS, 0).tolist()]
 
     def effects(frame: str, tried: Sequence[str]) -> Floats:
-        found = probe.feeling([frame.format(word) for word in [*tried, *typical]], TITLE)
+        found = probe.feeling([frame.format(word) for word in [*tried, *typical]], "Trying words in frames")
         moved: Floats = found[: len(tried)] - np.median(np.nan_to_num(found[len(tried) :]))
         return moved
 
@@ -199,18 +201,14 @@ class Role(NamedTuple):
 def role_entries(
     probe: Probe, words: Sequence[str], felt: Container[str], usage: Usage | None
 ) -> tuple[list[Entry], set[str]]:
-    """The entries, and the words that were read and show no sign of a role. The commonest come first."""
+    """The entries, and the words that show no sign of a role. `words` has the commonest first."""
     vectors = probe.vectors(words, TITLE_OF_ROLES) if words else np.zeros((0, 0))
     is_read = np.isfinite(vectors.sum(axis=1)).tolist()
     if not (words := list(compress(words, is_read))):
         return [], set()
     roles = _nearest_roles(probe, words, vectors[is_read])
-    alike = [
-        r
-        for table, least in LEAST_LIKENESS.items()
-        for r in roles
-        if r.table == table and r.likeness >= least
-    ]
+    alike = [role for role in roles if role.likeness >= LEAST_LIKENESS.get(role.table, np.inf)]
+    alike.sort(key=lambda role: list(LEAST_LIKENESS).index(role.table))
     flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
     effects = probe.left_out(usage, flipping, ROLE_PASSAGES) if usage else {}
     negators = set(flipping) - idle_negators(effects)

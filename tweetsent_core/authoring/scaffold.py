@@ -44,16 +44,15 @@ def language_of(code: str) -> str:
     return re.split("[-_]", code)[0]
 
 
-def pack_files(
-    code: str, name: str | None, data_only: bool, posts: Iterable[object] | None, elision: bool
-) -> tuple[Path, dict[Path, str]]:
-    """Where pack.yaml lies inside the new folder, and each file's content."""
+def write_skeleton(
+    root: Path, code: str, name: str | None, data_only: bool, posts: Iterable[object] | None, elision: bool
+) -> Path:
+    """Writes a pack with empty tables, and returns their folder as seen from `root`."""
     project, module = f"tweetsent-{code}", "tweetsent_" + code.replace("-", "_").lower()
-    language = language_of(code)
-    wordfreq = language if language in wordfreq_codes() else None
+    wordfreq = language_of(code) if language_of(code) in wordfreq_codes() else None
     tables = Path() if data_only else Path("src", module, code)
     files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in read_mapping(HEADINGS).items()}
-    files[tables / "words.tsv"] += _word_rows(code, wordfreq, posts)
+    files[tables / "words.tsv"] += "" if wordfreq else _word_rows(code, posts)
     templates = {tables / "pack.yaml": "pack.yaml"}
     if not data_only:
         templates |= {
@@ -63,15 +62,15 @@ def pack_files(
             Path("tests", f"test_{module}.py"): "test_pack.py",
         }
     values = {"code": code, "name": name or code, "project": project, "module": module, "wordfreq": wordfreq}
-    files |= {
-        path: _rendered(template, values | {"elision": elision}) for path, template in templates.items()
-    }
-    return tables, files
+    for path, template in templates.items():
+        files[path] = _rendered(template, values | {"elision": elision})
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(content, encoding="utf-8", newline="\n")
+    return tables
 
 
-def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) -> str:
-    if wordfreq:
-        return ""
+def _word_rows(code: str, posts: Iterable[object] | None) -> str:
     if posts is None:
         log.warning(
             "wordfreq lacks '%s', so words.tsv is empty. Language detection and spelling repairs need it: "
@@ -81,10 +80,9 @@ def _word_rows(code: str, wordfreq: str | None, posts: Iterable[object] | None) 
         return ""
     steps = {"normalize.order": ["unicode", "lowercase"]}
     usage = Usage(load_recipe("rules", ANY_LANGUAGE, steps).analyzer, posts)
-    counts = {usage.terms[term]: usage.uses[term] for term in usage.commonest(FEWEST_USES)}
-    if not counts:
+    if not (words := usage.commonest(FEWEST_USES)):
         raise InputError(f"No word is used {FEWEST_USES} times in the pool. Give more posts.")
-    return "".join(f"{word}\t{count}\n" for word, count in counts.items())
+    return "".join(f"{word}\t{usage.uses_of(word)}\n" for word in words)
 
 
 def _rendered(template: str, values: Mapping[str, object]) -> str:

@@ -5,12 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import pyarrow as pa
 
-from tweetsent_core.authoring.probe import Felt, Probe, felt_words, group_words
-from tweetsent_core.authoring.usage import Usage
+from tweetsent_core.authoring.probe import Entry, Probe, felt_words, group_words
+from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.packs.dictionary import without_accents
 from tweetsent_core.progress import log
@@ -35,7 +34,7 @@ FREQUENCY_WEIGHT = 0.5
 ENOUGH_IF_UNKNOWN = 1.2
 ENOUGH_IF_LISTED = 1.5
 ENOUGH_IF_WORDLIKE = 2.0
-NAME_SHARE, FEWEST_CAPITALS = 0.75, 3
+NAME_SHARE = 0.75
 DOUBT_COST = 1.8
 MOST_TESTED = 8_000
 SEED_SCORE = 1.0
@@ -45,47 +44,47 @@ SMOOTHING = 6.0
 SKEW_WEIGHT = 0.5
 # Below this rank, the words that a well-filled pack lacks are mostly topics, not opinions.
 LEAST_RANK = 0.72
-KINDS = ("lexicon", "slang", "protected")
 
 
-class Form(NamedTuple):
-    term: int
-    normal: str
-    """Empty for a name."""
-    score: float
-
-
-def unknown_forms(usage: Usage, fewest: int) -> Iterator[Form]:
-    """Commonest first."""
+def unknown_forms(usage: Usage, fewest: int) -> tuple[list[Entry], list[Entry]]:
+    """The slang and the names that the pack lacks, best first."""
     language, proposer = usage.language, _Proposer(usage)
     dictionary, tables, total = language.dictionary, language.tables, usage.uses.sum()
     settled = {*" ".join(language.slang.values()).split(), *tables.stopwords, *tables.protected}
     capitalised, inside = usage.capitals
     is_surely_name = (capitalised >= NAME_SHARE * inside) & (capitalised >= min(FEWEST_CAPITALS, fewest))
-    for term in usage.commonest(fewest):
-        word = usage.terms[term]
+    slang, names = {}, []
+    for word, term in usage.commonest(fewest).items():
         if word in settled or usage.is_listed[term] or not 1 < len(word) <= LONGEST_WORD:
             continue
         if not word.replace("-", "").replace("'", "").isalpha():
             continue
+        # How much more the pool uses it than other text does, on the Zipf scale.
         excess = math.log10(usage.uses[term] / total) + 9 - dictionary.zipf(word)
         is_known = usage.is_known(word)
-        if is_known and (excess < INFORMAL_EXCESS and not VOWELS.isdisjoint(without_accents(word))):
+        if is_known and excess < INFORMAL_EXCESS and _has_vowel(word):
             continue
-        score, normal = (-math.inf, "") if usage.is_name[term] else proposer.best(term)
+        score, normal = (-math.inf, "") if usage.is_name[term] else proposer.best(word)
         is_foreign = language.is_foreign(word) and len(word) > 3
         enough = ENOUGH_IF_UNKNOWN
         if is_known or is_foreign:
-            enough = ENOUGH_IF_LISTED if VOWELS.isdisjoint(without_accents(word)) else ENOUGH_IF_WORDLIKE
+            enough = ENOUGH_IF_WORDLIKE if _has_vowel(word) else ENOUGH_IF_LISTED
         if score >= enough and not _is_meant(usage, word, normal):
-            yield Form(term, normal, score)
+            # A sure repair of a fairly common word is worth more than a doubtful one of a very common word.
+            worth = (score + 0.5) * usage.uses[term] ** 0.25
+            slang[Entry("slang", word, (normal,), f"fit {score:.1f}")] = worth
         elif is_surely_name[term] and not (is_known or is_foreign):
-            yield Form(term, "", 0.0)
+            names.append(Entry("protected", word, (), "mostly written with a capital"))
+    return sorted(slang, key=lambda entry: -slang[entry]), names
+
+
+def _has_vowel(word: str) -> bool:
+    return not VOWELS.isdisjoint(without_accents(word))
 
 
 def _is_meant(usage: Usage, word: str, normal: str) -> bool:
     """Whether it is a dictionary's word, or only the start of one, where a long post was cut off."""
-    if word in usage.language.dictionary.checked and not VOWELS.isdisjoint(without_accents(word)):
+    if word in usage.language.dictionary.checked and _has_vowel(word):
         return True
     following = stops(usage.batch)[usage.places(word) + 1]
     return normal.startswith(word) and 2 * int((following == Stop.ELLIPSIS).sum()) > len(following)
@@ -95,32 +94,30 @@ class _Proposer:
     """Finds a form's likeliest normal word: one that is spelt much like it, and has the same neighbours."""
 
     def __init__(self, usage: Usage) -> None:
-        self._usage, self._dictionary = usage, usage.language.dictionary
+        self._usage, self._dictionary, slang = usage, usage.language.dictionary, usage.language.slang
         self._by_first: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._by_deletion: dict[str, set[str]] = defaultdict(set)
         for word, zipf in self._dictionary.common.items():
-            in_pool = word in usage.number and usage.uses[usage.number[word]]
-            if zipf >= LOWEST_NORMAL and in_pool and word.isalpha() and word not in usage.language.slang:
+            if zipf >= LOWEST_NORMAL and usage.uses_of(word) and word.isalpha() and word not in slang:
                 plain = without_accents(word)
                 self._by_first[plain[:1]].append((word, plain))
                 for shorter in _with_one_deleted(plain):
                     self._by_deletion[shorter].add(word)
 
-    def best(self, term: int) -> tuple[float, str]:
+    def best(self, word: str) -> tuple[float, str]:
         usage, zipf = self._usage, self._dictionary.zipf
-        word = usage.terms[term]
         own, plain, costs = self._dictionary.any_zipf(word), without_accents(word), {}
         for candidate, cost in self._costs(plain).items():
-            # People leave letters out of a word; they don't add new ones and make a common word of it.
             other, rarer = without_accents(candidate), zipf(candidate) - own
             if _lacks_only_vowels(word, other) and rarer > 0:
                 costs[candidate] = cost
+            # People leave letters out of a word; they don't add new ones and make a common word of it.
             elif rarer > LEAST_RARER and not (own >= LOWEST_NORMAL and set(other) < set(plain)):
                 # Whoever types an accent means it, and a listed word with vowels is seldom a slip.
-                looks_meant = own >= VALID_ZIPF and len(word) > 3 and not VOWELS.isdisjoint(plain)
+                looks_meant = own >= VALID_ZIPF and len(word) > 3 and _has_vowel(word)
                 doubts = [looks_meant, own > 0 and plain != word, _differs_in_ending(plain, other)]
                 costs[candidate] = cost + DOUBT_COST * sum(doubts)
-        alike = usage.likeness([term], [usage.number[candidate] for candidate in costs])[0]
+        alike = usage.likeness(word, costs)
         context = [CONTEXT_WEIGHT * min(likeness, MOST_LIKENESS) for likeness in alike.tolist()]
         scored = [
             (fit + FREQUENCY_WEIGHT * (zipf(candidate) - 4) - cost, candidate)
@@ -143,7 +140,7 @@ class _Proposer:
         usage = self._usage
         if usage.is_known(word):
             return
-        together = usage.uses[usage.number[word]]
+        together = usage.uses_of(word)
         for cut in range(2, len(word) - 1):
             first, second = usage.number.get(word[:cut]), usage.number.get(word[cut:])
             if first and second and min(usage.uses[first], usage.uses[second]) > together:
@@ -192,33 +189,28 @@ def _abbreviation_cost(word: str, normal: str) -> float:
     return cost + 0.3 * sum(letter in VOWELS for letter in word[1:-1]) if kept == len(word) else 0.0
 
 
-def polar_words(usage: Usage, fewest: int) -> list[tuple[Felt, str]]:
-    """The sentiment words that the pack lacks, likeliest first, each with its evidence."""
-    batch, tables = usage.batch, usage.language.tables
+def polar_words(usage: Usage, fewest: int) -> list[Entry]:
+    """The sentiment words that the pack lacks, likeliest first."""
+    batch, tables, is_settled = usage.batch, usage.language.tables, usage.is_listed | usage.is_name
     excluded = tables.stopwords.keys() | tables.protected.keys()
-    words = [
-        word
-        for term in usage.commonest(fewest)
-        if len(word := usage.terms[term]) > 1
-        and not (usage.is_listed[term] or usage.is_name[term] or word in excluded)
-    ][:MOST_TESTED]
+    plain = (word for word, term in usage.commonest(fewest).items() if not is_settled[term])
+    words = [word for word in plain if len(word) > 1 and word not in excluded][:MOST_TESTED]
     totals = batch.scored.totals[batch.post]
     counted = usage.is_fresh & ~negated(batch, NEGATION_REACH)
     negative = usage.count(counted & (totals <= -SEED_SCORE))
     positive = usage.count(counted & (totals >= SEED_SCORE))
     overall = (positive.sum() + 1) / (negative.sum() + positive.sum() + 2)
     skew = (positive + SMOOTHING * overall) / (positive + negative + SMOOTHING) - overall
-    probe, ranked = Probe(), []
+    probe, ranked = Probe(), {}
     for felt in felt_words(probe, words, usage):
         term = usage.number[felt.word]
         agreement = float(skew[term]) * (1 if felt.feeling > 0 else -1)
         rank = abs(felt.feeling) + SKEW_WEIGHT * agreement
         if agreement >= 0 and rank >= LEAST_RANK:
             evidence = f"{felt.evidence}; in {negative[term]} negative and {positive[term]} positive posts"
-            ranked.append((rank, felt, evidence))
-    groups = group_words(probe, [felt.word for _, felt, _ in ranked])
-    ranked.sort(key=lambda found: -found[0])
-    return [(felt, evidence) for _, felt, evidence in ranked if felt.word not in groups]
+            ranked[Entry("lexicon", felt.word, (f"{felt.score:g}",), evidence)] = rank
+    groups = group_words(probe, [entry.term for entry in ranked])
+    return sorted((entry for entry in ranked if entry.term not in groups), key=lambda entry: -ranked[entry])
 
 
 @dataclass
@@ -246,23 +238,17 @@ class Suggestion:
 
 
 def suggestions(usage: Usage, top: int, min_count: int) -> list[Suggestion]:
-    found: dict[str, list[tuple[int, str, str]]] = {kind: [] for kind in KINDS}
-    for felt, evidence in polar_words(usage, min_count):
-        found["lexicon"].append((usage.number[felt.word], f"{felt.score:g}", evidence))
-    if not found["lexicon"]:
+    if not (lexicon := polar_words(usage, min_count)):
         log.warning("No word that the lexicon lacks is clearly felt. A larger pool may hold some.")
-    forms = list(unknown_forms(usage, min_count))
-    # A sure repair of a fairly common word is worth more than a doubtful one of a very common word.
-    for form in sorted(forms, key=lambda form: -(form.score + 0.5) * usage.uses[form.term] ** 0.25):
-        if form.normal:
-            found["slang"].append((form.term, form.normal, f"fit {form.score:.1f}"))
-        else:
-            found["protected"].append((form.term, "", "mostly written with a capital"))
-    return [
-        Suggestion(kind, usage.terms[term], value, int(usage.uses[term]), evidence, usage.example(term))
-        for kind, rows in found.items()
-        for term, value, evidence in rows[:top]
-    ]
+    slang, names = unknown_forms(usage, min_count)
+    return [for_review(entry, usage) for entry in (*lexicon[:top], *slang[:top], *names[:top])]
+
+
+def for_review(entry: Entry, usage: Usage | None) -> Suggestion:
+    uses = usage.uses_of(entry.term) if usage else 0
+    example = usage.example(entry.term) if usage and uses else ""
+    kind = entry.table.removesuffix("s")
+    return Suggestion(kind, entry.term, " ".join(entry.cells), uses, entry.evidence, example)
 
 
 def suggestion_table(rows: Sequence[Suggestion]) -> pa.Table:

@@ -23,6 +23,8 @@ VARYING = re.compile(r"https?://\S+|@\w+:?|\bRT\b|\d+")
 HANDLE = re.compile(r"(?:[@\uff20]|\bu/)\w+(?:[.-]\w+)*")
 LINK = re.compile(r"(?:https?://|www\.|(?<![\w.-])[\w.-]+\.[a-z]{2,}/)\S+", re.IGNORECASE)
 PASSAGE_REACH = 2
+# A name has a capital at least this often: once or twice may be shouting.
+FEWEST_CAPITALS = 3
 UNKNOWN_SHOWN = 15
 # Percentages. Below them, a pack's rules call most opinions neutral.
 FEWEST_WITH_SENTIMENT, FEWEST_KNOWN = 35, 75
@@ -88,10 +90,10 @@ class Usage:
         drawn = places[draw(len(places), most, 0)].tolist()
         return [(beside(place, -1), beside(place, 1)) for place in drawn]
 
-    def commonest(self, fewest: int) -> list[int]:
+    def commonest(self, fewest: int) -> dict[str, int]:
+        """The words with at least this many uses, each with its term's number. The commonest come first."""
         order = np.argsort(-self.uses, kind="stable")
-        found: list[int] = order[self.uses[order] >= fewest].tolist()
-        return found
+        return {self.terms[term]: term for term in order[self.uses[order] >= fewest].tolist()}
 
     def is_known(self, word: str) -> bool:
         """Whether the word, or what it is a form of, is in the pack's tables or is a common word."""
@@ -151,13 +153,14 @@ class Usage:
         values /= np.sqrt(np.bincount(counts.row, values**2, size) + 1e-12)[counts.row]
         return sparse.csr_matrix((values, (counts.row, counts.col)), shape=counts.shape)
 
-    def likeness(self, terms: list[int], others: list[int]) -> Floats:
-        """From 0 to 1, how alike their neighbours are: a row for each term, a column for each other."""
-        return np.asarray((self.contexts[terms] @ self.contexts[others].T).toarray())
+    def likeness(self, word: str, others: Iterable[str]) -> Floats:
+        """From 0 to 1, how like the word's neighbours those of each other word are."""
+        theirs = self.contexts[[self.number[other] for other in others]]
+        return np.ravel((self.contexts[[self.number[word]]] @ theirs.T).toarray())
 
-    def example(self, term: int) -> str:
-        """A post of middling length that holds the term."""
-        posts = self.batch.post[(self.term_of_token == term) & self.is_plain_word][:20].tolist()
+    def example(self, word: str) -> str:
+        """A post of middling length that holds the word."""
+        posts = self.batch.post[(self.term_of_token == self.number[word]) & self.is_plain_word][:20].tolist()
         text = min((self.batch.texts[post] for post in posts), key=lambda text: abs(len(text) - 60))
         return " ".join(text.split())
 
@@ -182,11 +185,7 @@ class Coverage:
 def coverage(usage: Usage) -> Coverage:
     batch, lexicon, words = usage.batch, usage.language.lexicon, int(usage.uses.sum())
     scored = lexicon.score[batch.entries] != 0
-    unknown = {
-        usage.terms[term]: int(usage.uses[term])
-        for term in usage.commonest(1)
-        if not usage.is_known(usage.terms[term])
-    }
+    unknown = {word: usage.uses_of(word) for word in usage.commonest(1) if not usage.is_known(word)}
     covered = Coverage(
         posts=len(batch),
         words=words,

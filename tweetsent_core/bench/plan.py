@@ -169,10 +169,10 @@ class Plan:
 
     def _sizes(self, name: str, study: StudySpec, data: Dataset, labelled: int) -> list[int]:
         over_pool, random_seed = study.over == "pool", self.spec.settings.seed
-        learners = [
-            each for s in study.systems for each in self._learners(s, data, random_seed, None).values()
-        ]
-        if not any(each.uses_pool if over_pool else each.uses_labels for each in learners):
+        grids = [self._learners(system, data, random_seed, None) for system in study.systems]
+        if not any(
+            each.uses_pool if over_pool else each.uses_labels for grid in grids for each in grid.values()
+        ):
             raise UsageError(
                 f"studies.{name}.over: none of the systems learns from {study.over} in {data.name}."
             )

@@ -84,7 +84,7 @@ def suggest(
     min_count: Annotated[int, Option("--min-count", help="Leave out words used less often.")] = 3,
 ) -> None:
     """List for review a pool's likely sentiment words, slang with its normal forms, and names."""
-    from tweetsent_core.authoring.draft import find_pack
+    from tweetsent_core.authoring.opening import find_pack
     from tweetsent_core.authoring.suggestions import suggestion_table
     from tweetsent_core.io.writers import table_writer
     from tweetsent_core.workflows.pack import suggest_entries

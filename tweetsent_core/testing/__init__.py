@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from tweetsent_core.authoring.check import pack_faults
-from tweetsent_core.authoring.draft import find_pack
+from tweetsent_core.authoring.opening import find_pack
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.io.reader import Reader
 from tweetsent_core.language import ANY_LANGUAGE

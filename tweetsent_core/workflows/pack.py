@@ -7,16 +7,10 @@ from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
+from tweetsent_core.authoring import scaffold
 from tweetsent_core.authoring.check import pack_faults, table_sizes
-from tweetsent_core.authoring.draft import find_pack, pack_analyzer
 from tweetsent_core.authoring.drafting import draft_pack
-from tweetsent_core.authoring.scaffold import (
-    check_names,
-    language_of,
-    pack_files,
-    shows_elision,
-    spacy_stop_words,
-)
+from tweetsent_core.authoring.opening import find_pack, pack_analyzer
 from tweetsent_core.authoring.suggestions import Suggestion, suggestions
 from tweetsent_core.authoring.usage import Coverage, Usage, coverage, distinct_posts
 from tweetsent_core.errors import OutputError, TweetsentError, UsageError
@@ -157,21 +151,19 @@ def new_pack(
         >>> tweetsent.new_pack("it", name="Italian", empty=True).folder.name
         'tweetsent-it'
     """
-    check_names(code, name)
+    scaffold.check_names(code, name)
     root = Path(folder or (code if data_only else f"tweetsent-{code}"))
     if data_only and root.name != code:
         raise UsageError(f"A data folder's name is its pack's code. Use --output {root / code}.")
     if root.exists() or root.is_symlink():
         raise OutputError(f"{root} already exists, and is left as it is. Name a new folder with --output.")
     pool = None if posts is None else distinct_posts(posts)
-    stop_words = [] if empty else spacy_stop_words(language_of(code))
-    tables, files = pack_files(code, name, data_only, pool, shows_elision(stop_words))
-    # A pack's folder must bear its code while it is read, which a staging folder's name doesn't.
+    stop_words = [] if empty else scaffold.spacy_stop_words(scaffold.language_of(code))
+    elision = scaffold.shows_elision(stop_words)
+    # Drafting reads the pack, whose folder must be named by its code. The staging folder isn't.
     with staged_folder(root) as staging, TemporaryDirectory(prefix="tweetsent-") as temporary:
         work = Path(temporary, code)
-        for path, content in files.items():
-            (work / path).parent.mkdir(parents=True, exist_ok=True)
-            (work / path).write_text(content, encoding="utf-8", newline="\n")
+        tables = scaffold.write_skeleton(work, code, name, data_only, pool, elision)
         if not empty:
             draft_pack(work / tables, work / REVIEW, stop_words, pool)
         copytree(work, staging, dirs_exist_ok=True)

@@ -1,14 +1,10 @@
 """Opens a pack that its author is working on, whether or not it is installed."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.authoring.probe import PROBES
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
-from tweetsent_core.learning.bootstrapping import bootstrap_texts
-from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.packs.folder import load_tables, pack_folder, read_settings
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
 from tweetsent_core.recipe import BASE, Recipe, load_recipe, with_absolute_files
@@ -24,7 +20,7 @@ def find_pack(pack: str | Path) -> Path:
     installed = registry().names("language")
     if isinstance(pack, str) and pack in installed:
         return pack_folder(pack)
-    folder = Path(os.path.abspath(pack))  # noqa: PTH100 (a link's own name is the code)
+    folder = Path(os.path.abspath(pack))  # noqa: PTH100 (resolve() would lose a link's name, which is the code)
     if not folder.is_dir():
         raise UsageError(
             f"'{pack}' is neither an installed pack nor a folder. {choices(str(pack), installed)}"
@@ -48,19 +44,9 @@ def pack_recipe(folder: Path, name: str = BASE, **changes: object) -> Recipe:
     return load_recipe({"extends": base} | with_absolute_files(defaults, folder) | changes, ANY_LANGUAGE)
 
 
-def pack_analyzer(folder: Path) -> Analyzer:
-    return _analyzer(folder, pack_recipe(folder))
-
-
-def pack_model(folder: Path, posts: list[str]) -> TrainedModel:
-    """What `bootstrap` would make of the posts with the encoder as its only teacher."""
-    recipe = replace(pack_recipe(folder, "default", seed=PROBES["teacher"]), lang=folder.name)
-    recipe.analyzer = _analyzer(folder, recipe)
-    return bootstrap_texts(recipe, posts).model
-
-
-def _analyzer(folder: Path, recipe: Recipe) -> Analyzer:
-    tables = load_tables(folder, folder.name)
+def pack_analyzer(folder: Path, recipe: Recipe | None = None) -> Analyzer:
+    """As `Recipe.analyzer`, which can open only an installed pack. By default it has the pack's own steps."""
+    recipe, tables = recipe or pack_recipe(folder), load_tables(folder, folder.name)
     if recipe.word_files:
         tables = with_own_words(tables, read_own_words(recipe.word_files))
     return Analyzer(Language(tables), recipe.tokenize, recipe.normalize, recipe.score)
