@@ -28,6 +28,10 @@ FeatureChoice = str | Feature | Sequence[str | Feature] | Mapping[str, Any] | No
 
 
 class _FromTexts(BaseEstimator):  # type: ignore[misc]
+    def _check_reusable(self) -> None:
+        if any(isinstance(given, Iterator) for given in (self.overrides, self.word_files)):
+            raise UsageError("Give overrides and word_files as lists: a generator lasts for one fit only.")
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -71,7 +75,8 @@ class NormalizeTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
         Args:
             X: The posts.
         """
-        return normalize(X, self.lang, self.recipe, *_reusable(self.overrides, self.word_files))
+        self._check_reusable()
+        return normalize(X, self.lang, self.recipe, self.overrides, self.word_files)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -121,7 +126,8 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
             X: The posts.
             y: Not used.
         """
-        return self._matrix(self._fit(X))
+        batch = self._fit(X)
+        return feature_matrix(self.features_.values(), batch)
 
     def transform(self, X: Iterable[object]) -> Matrix:
         """Return a sparse matrix with a row for each post.
@@ -130,7 +136,7 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
             X: The posts.
         """
         check_is_fitted(self)
-        return self._matrix(self.analyzer_(post_texts(X)))
+        return feature_matrix(self.features_.values(), self.analyzer_(post_texts(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         """Name the matrix's columns.
@@ -147,7 +153,8 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
         if not posts:
             raise UsageError("There are no posts to fit the features to.")
         lang = main_language(posts) if self.lang == AUTO else self.lang
-        recipe = load_recipe(self.recipe, lang, *_reusable(self.overrides, self.word_files))
+        self._check_reusable()
+        recipe = load_recipe(self.recipe, lang, self.overrides, self.word_files)
         chosen = recipe.features if self.features is None else _chosen(self.features)
         if not chosen:
             raise UsageError("There are no features. Name some, or choose a recipe that has them.")
@@ -155,9 +162,6 @@ class FeatureTransformer(TransformerMixin, _FromTexts):  # type: ignore[misc]
         self.features_ = {key: feature.fit(batch) for key, feature in chosen.items()}
         self.lang_, self.analyzer_ = lang, recipe.analyzer
         return batch
-
-    def _matrix(self, batch: Batch) -> Matrix:
-        return feature_matrix(self.features_.values(), batch)
 
 
 @dataclass(eq=False, repr=False)
@@ -194,12 +198,12 @@ class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
         labels = list(y)
         if not all(as_texts(labels)):
             raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent.train.")
-        overrides, word_files = _reusable(self.overrides, self.word_files)
+        self._check_reusable()
         self.classes_, numbers = np.unique(np.array(labels), return_inverse=True)
         names = list(map(str, self.classes_))
-        overrides = [*override_pairs(overrides), ("classes", names)]
+        changes = [*override_pairs(self.overrides), ("classes", names)]
         named = [names[number] for number in numbers]
-        self.model_ = train(X, named, self.lang, self.recipe, overrides=overrides, word_files=word_files)
+        self.model_ = train(X, named, self.lang, self.recipe, overrides=changes, word_files=self.word_files)
         return self
 
     @public
@@ -251,14 +255,6 @@ def make_classifier(name: str, /, **params: Any) -> Classifier:
     """
     classifier: Classifier = build(Classifier, {"name": name} | params, name)
     return classifier
-
-
-def _reusable(
-    overrides: Overrides, word_files: Sequence[str | Path]
-) -> tuple[Overrides, Sequence[str | Path]]:
-    if any(isinstance(given, Iterator) for given in (overrides, word_files)):
-        raise UsageError("Give overrides and word_files as lists: a generator would last for one fit only.")
-    return overrides, word_files
 
 
 def _chosen(choice: FeatureChoice) -> dict[str, Feature]:

@@ -5,9 +5,12 @@ spaCy imports this module for every pipeline that it builds, so the rest of twee
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import msgpack
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -22,29 +25,23 @@ SPACY_MULTILINGUAL = "xx"
 SAVED_MODEL = "model.tweetsent"
 
 
+@dataclass(eq=False)
 class SentimentComponent:
     """Sets `doc._.sentiment`, `doc._.sentiment_probabilities` and `doc._.sentiment_lang`."""
 
-    attribute = ATTRIBUTE
+    lang: str
+    model: str | None = None
+    word_files: Sequence[str] = ()
+    spans_key: str | None = None
+    """`doc.spans[spans_key]` holds the sentiment words."""
+    attribute: str = ATTRIBUTE
+    """Renames the three extensions."""
 
-    def __init__(
-        self,
-        lang: str,
-        model: str | None = None,
-        word_files: Sequence[str] = (),
-        spans_key: str | None = None,
-        attribute: str = ATTRIBUTE,
-    ) -> None:
-        """`doc.spans[spans_key]` holds the sentiment words. `attribute` renames the three extensions."""
-        self.attribute = attribute
-        self.spans_key = spans_key
-        self.lang = lang
-        self.model = model
-        self.word_files = list(word_files)
+    def __post_init__(self) -> None:
         # Nothing is opened yet: a saved pipeline brings its own copies, and the originals may be gone.
         self._predictor: Predictor | None = None
         self._copies: dict[str, bytes] = {}
-        _register_extensions(attribute)
+        _register_extensions(self.attribute)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -70,14 +67,10 @@ class SentimentComponent:
         return self
 
     def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
-        import msgpack
-
         self._opened()
         return bytes(msgpack.packb(self._copies))
 
     def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> Self:
-        import msgpack
-
         with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
             for name, content in msgpack.unpackb(data).items():
                 if name not in (SAVED_MODEL, *self._saved_word_files):
@@ -100,9 +93,8 @@ class SentimentComponent:
             for ending, value in zip(ENDINGS, values, strict=True):
                 doc._.set(self.attribute + ending, value or None)
             if self.spans_key:
-                doc.spans[self.spans_key] = (
-                    self._sentiment_words(doc, answer.language) if answer.label else []
-                )
+                words = self._sentiment_words(doc, answer.language) if answer.label else []
+                doc.spans[self.spans_key] = words
 
     def _sentiment_words(self, doc: Doc, lang: str) -> list[Any]:
         from tweetsent_core.model.explaining import sentiment_marks
@@ -137,14 +129,10 @@ def _places_in(typed: str, repaired: str) -> Sequence[int]:
     """For each place in the repaired text, its end included, the place in the typed one."""
     if typed == repaired:
         return range(len(typed) + 1)
-    from difflib import SequenceMatcher
-
-    edits = SequenceMatcher(None, repaired, typed).get_opcodes()
-    places = [
-        to + n * (end - to) // (last - first)
-        for _, first, last, to, end in edits
-        for n in range(last - first)
-    ]
+    places = []
+    for _, start, end, typed_start, typed_end in SequenceMatcher(None, repaired, typed).get_opcodes():
+        size, typed_size = end - start, typed_end - typed_start
+        places += [typed_start + place * typed_size // size for place in range(size)]
     return [*places, len(typed)]
 
 
@@ -152,7 +140,7 @@ def _register_extensions(attribute: str) -> None:
     for name in (attribute + ending for ending in ENDINGS):
         if not Doc.has_extension(name):
             Doc.set_extension(name, default=None)
-        elif any(Doc.get_extension(name)[1:]):
+        elif any(Doc.get_extension(name)[1:]):  # a method, a getter or a setter
             raise PluginError(f"Another package computes doc._.{name}, so tweetsent can't set it.")
 
 

@@ -61,7 +61,7 @@ class Fit:
         """The same for fits that must give the same answers, whichever study asks for them."""
         parts = (self.data.train, self.train_rows), (self.data.pool, self.pool_rows), self.answered
         hashes = [
-            [posts.digest, hashlib.sha256(rows.astype("<i8")).hexdigest()] if len(rows) else None
+            [posts.digest, hashlib.sha256(rows.astype("<i8").tobytes()).hexdigest()] if len(rows) else None
             for posts, rows in parts
         ]
         return digest([self.learner.digest, self.data.pack, self.data.spec.label_set, hashes])

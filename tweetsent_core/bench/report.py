@@ -130,9 +130,9 @@ def _panel(study: StudySpec, scores: list[Score]) -> Table:
     first = [row for row in scores if row.metric == study.metrics[0]]
     title = f"{first[0].data}, {first[0].test} ({first[0].test_posts:,} posts)"
     if study.over:
-        lines = grouped(scores, lambda row: row.size or 0)
-        headers = [f"{row.system}, {TITLES[row.metric]}" for row in next(iter(lines.values()))]
-        rows = [[Cell(f"{size:,}"), *map(_score, line)] for size, line in lines.items()]
+        sizes = grouped(scores, lambda row: row.size or 0)
+        headers = [f"{row.system}, {TITLES[row.metric]}" for row in next(iter(sizes.values()))]
+        rows = [[Cell(f"{size:,}"), *map(_score, line)] for size, line in sizes.items()]
         return Table(title, [SIZE_TITLES[study.over], *headers], rows, first)
     is_tested, rows = any(row.baseline for row in first), []
     for line in grouped(scores, lambda row: (row.system, row.without)).values():

@@ -25,11 +25,10 @@ def explain(
     from tweetsent_core.model.results import no_answer_notice
     from tweetsent_core.predictor import Predictor
 
-    if (post is None) == (text is None) or not (post or text or "").strip():
+    given = [each for each in (post, text) if each is not None]
+    if len(given) != 1 or not given[0].strip():
         raise UsageError('Give one post, as in: tweetsent explain "not bad at all"')
-    result = Predictor(lang, model, words or (), overrides or (), targeter).explain(
-        post or text or "", target
-    )
+    result = Predictor(lang, model, words or (), overrides or (), targeter).explain(given[0], target)
     if not result.prediction:
         log.warning(no_answer_notice({result.language: 1}))
     if as_json:

@@ -45,7 +45,7 @@ class OwnWord:
     table: str
     term: str
     value: Any
-    # How and where it is written is no part of what it means.
+    # Two entries are equal if they mean the same, however and wherever they are written.
     cells: list[str] = dataclasses.field(compare=False)
     """Its kind, which may be empty, its term and its values."""
     lines: range = dataclasses.field(compare=False)
@@ -110,7 +110,7 @@ def own_word(cells: list[str], lines: range = range(0)) -> OwnWord:
             f"'{cells[0]}' is not a kind of entry, and has no score after it. {choices(kind, KINDS)}"
         )
     if table == "negators":
-        cells = [cells[0], *filter(None, cells[1:])]  # under a header, the side comes after no value
+        cells = [cells[0], *filter(None, cells[1:])]  # under a header, an empty value precedes the side
     value = PACK_TABLES[table].value(cells[1:])
     term = " ".join(EMOJI_DECORATION.sub("", cells[1]).replace("’", "'").split())
     if re.match(r"@\w\w", term) and table not in ("news_accounts", "protected"):
@@ -149,7 +149,7 @@ def with_own_words(tables: Tables, own: Tables) -> Tables:
     replaced = dict.fromkeys(("lexicon", "stopwords", "people", *ROLES), meaningful)
     replaced |= {"slang": kept, "protected": set(added["slang"])}
     added["protected"] |= dict.fromkeys(term for term in kept if " " not in term)
-    # A scored non-answer's words go too, or they would add up to it again.
+    # A term that the user scores is no longer a non-answer. Nor are its words, which would still match it.
     scored = meaningful & tables.non_answers.keys()
     added["non_answers"], replaced["non_answers"] = {}, scored.union(*map(str.split, scored))
     changes = {

@@ -35,14 +35,6 @@ def as_table(values: Any, rows: int, columns: int, method: str) -> Any:
     return table
 
 
-def as_probabilities(values: Any, rows: int, columns: int, method: str, may_abstain: bool = False) -> Any:
-    table = as_table(values, rows, columns, method)
-    sums = table.sum(axis=1)
-    is_whole = np.isclose(sums, 1, atol=1e-4) | (may_abstain & (sums == 0))
-    require((table >= 0).all() and is_whole.all(), f"{method} must return probabilities that add up to 1.")
-    return table
-
-
 def pickled(value: Any) -> Any:
     return pickle.loads(pickle.dumps(value))
 

@@ -18,7 +18,7 @@ from tweetsent_core.model.seeding import Expander, PoolInMemory, Posts, Seeder, 
 from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.contract import pickled, require
+from tweetsent_core.testing.contract import as_table, pickled, require
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
 
@@ -75,9 +75,8 @@ class Examples:
             fitted = strategy.fit(self.posts(rows), 0)
         elif isinstance(strategy, Classifier):
             soft_labels = one_hot(self._labels[rows], self.label_set) * 0.94 + 0.06 / len(self.label_set)
-            fitted = strategy.fit_soft_labels(
-                self.inputs(strategy, rows), soft_labels.astype(float), self.label_set
-            )
+            inputs = self.inputs(strategy, rows)
+            fitted = strategy.fit_soft_labels(inputs, soft_labels.astype(float), self.label_set)
         elif isinstance(strategy, Expander):
             parts = [self.shard(strategy, rows[i::shards]) for i in range(shards)]
             fitted = strategy.fit(_FarPool(parts, self.label_set))
@@ -85,6 +84,14 @@ class Examples:
             require(reports, "fit must set objective_ and stopped_, as super().fit(pool) does.")
         require(fitted is strategy, "fit must return self.")
         return strategy
+
+    def probabilities(self, values: Any, rows: Rows, method: str, may_abstain: bool = False) -> Any:
+        """What a `method` returned for these rows, checked."""
+        table = as_table(values, len(rows), len(self.label_set), method)
+        sums = table.sum(axis=1)
+        is_whole = np.isclose(sums, 1, atol=1e-4) | (may_abstain & (sums == 0))
+        require(is_whole.all() and table.min() >= 0, f"{method} must return probabilities that add up to 1.")
+        return table
 
     def posts(self, rows: Rows) -> Posts:
         batch, labels = self.batch(rows), np.where(np.array(rows) % 5, -1, self._labels[rows])

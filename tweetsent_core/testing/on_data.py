@@ -19,23 +19,9 @@ from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.params import describe
 from tweetsent_core.shares.estimator import Estimator, Evidence
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.contract import (
-    REPEATABLE,
-    require,
-    same,
-)
+from tweetsent_core.testing.contract import REPEATABLE, require, same
 from tweetsent_core.testing.examples import Examples
-from tweetsent_core.topics.steps import (
-    Burst,
-    Clusterer,
-    KeywordCounts,
-    Priority,
-    ThemeFinder,
-    ThemeKeywords,
-    TopicFacts,
-    Verdict,
-    Weighting,
-)
+from tweetsent_core.topics import steps
 
 POSTS, KEYWORDS, SUBJECTS = 60, 18, 3
 
@@ -97,11 +83,11 @@ def _present(posts: int = POSTS) -> Matrix:
     return sparse.csr_array(present[:, present.any(axis=0)].astype(np.float32))
 
 
-def _weights(weighting: Weighting) -> Any:
+def _weights(weighting: steps.Weighting) -> Any:
     for present in (_present(1), _present()):
         observed = np.asarray(present.sum(axis=0), float)
         expected = observed * np.linspace(0.01, 3, len(observed))
-        weights = np.asarray(weighting.weights(KeywordCounts(observed, expected, present)), float)
+        weights = np.asarray(weighting.weights(steps.KeywordCounts(observed, expected, present)), float)
         require(weights.shape == observed.shape, "weights must return one number for each keyword.")
         require(
             np.isfinite(weights).all() and (weights >= 0).all(),
@@ -110,7 +96,7 @@ def _weights(weighting: Weighting) -> Any:
     return weights
 
 
-def _clusters(clusterer: Clusterer) -> Any:
+def _clusters(clusterer: steps.Clusterer) -> Any:
     def clusters(threshold: float, posts: int = POSTS) -> Any:
         tuned = clusterer.unfitted().set_params(threshold=threshold)
         found = np.asarray(tuned.cluster(unit_rows(_present(posts))))
@@ -124,12 +110,12 @@ def _clusters(clusterer: Clusterer) -> Any:
     return clusters(clusterer.threshold)
 
 
-def _themes(finder: ThemeFinder) -> Any:
+def _themes(finder: steps.ThemeFinder) -> Any:
     """First with nothing to find: one post, whose keywords all weigh zero."""
     for present, weight in ((_present(1), 0.0), (_present(), 2.0)):
         weights = weight * (np.arange(present.shape[1]) > 0)
         words = [f"word{number}" for number in range(len(weights))]
-        found = np.asarray(finder.themes(ThemeKeywords(words, weights, present)), float)
+        found = np.asarray(finder.themes(steps.ThemeKeywords(words, weights, present)), float)
         is_shaped = found.shape[1:] == weights.shape
         require(is_shaped, "themes must return a column for each keyword, even with no theme to be a row.")
         require(np.isfinite(found).all() and (found >= 0).all(), "A strength must be finite and at least 0.")
@@ -137,21 +123,22 @@ def _themes(finder: ThemeFinder) -> Any:
     return found
 
 
-def _verdicts(priority: Priority) -> Any:
-    def facts(posts: int, negative: int, reposts: int = 0, burst: Burst | None = None) -> TopicFacts:
-        return TopicFacts(
+def _verdicts(priority: steps.Priority) -> Any:
+    def facts(posts: int, negative: int, reposts: int = 0, burst: steps.Burst | None = None) -> Any:
+        return steps.TopicFacts(
             posts=posts, negative=negative, positive=posts - negative, voices=posts, complaints=negative,
             strength=0.9 * bool(negative), reposts=reposts, negative_reposts=reposts, burst=burst,
             entity_posts=500,
         )  # fmt: skip
 
-    verdicts = []
-    for topic in (facts(1, 0), facts(1, 1), facts(40, 0), facts(90, 80, 900, Burst("today", 70, 6.0))):
+    verdicts, burst = [], steps.Burst("today", 70, 6.0)
+    for topic in (facts(1, 0), facts(1, 1), facts(40, 0), facts(90, 80, 900, burst)):
         try:
             verdicts.append(verdict := priority.judge(topic))
         except (ArithmeticError, AttributeError, ValueError) as error:
             raise AssertionError(f"It must judge any topic, but gave {error!r} for {topic}.") from error
-        require(isinstance(verdict, Verdict) and np.isfinite(verdict.score), "It must give a finite Verdict.")
+        is_finite = isinstance(verdict, steps.Verdict) and np.isfinite(verdict.score)
+        require(is_finite, "It must give a finite Verdict.")
         require(not isinstance(verdict.reasons, str), "A verdict's reasons are a list of sentences.")
     return verdicts
 

@@ -16,15 +16,7 @@ from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.model.targets import Targeter, naming_posts
 from tweetsent_core.params import describe
 from tweetsent_core.strategy import Strategy, strategies_in
-from tweetsent_core.testing.contract import (
-    REPEATABLE,
-    as_probabilities,
-    as_table,
-    pickled,
-    require,
-    same,
-    saved_and_loaded,
-)
+from tweetsent_core.testing.contract import REPEATABLE, as_table, pickled, require, same, saved_and_loaded
 from tweetsent_core.testing.examples import FILLERS, Examples, Rows
 from tweetsent_core.text.chain import LONGEST_RESPELT
 from tweetsent_core.text.mentions import Target
@@ -124,18 +116,16 @@ def _ranks(ranker: Ranker, examples: Examples, rows: Rows) -> Any:
     word = FILLERS[0]
     alike = ranker.scores(f"{word}m", {word: 3.0, FILLERS[-1]: 3.0})
     require(alike[word] >= alike[FILLERS[-1]], "A higher score is better: subtract a distance.")
-    return as_table(
-        [[found[word] for word in candidates] for found in scores], len(rows), len(candidates), "scores"
-    )
+    table = [[found[word] for word in candidates] for found in scores]
+    return as_table(table, len(rows), len(candidates), "scores")
 
 
 def _scores(scorer: Scorer, examples: Examples, rows: Rows) -> Any:
     totals = as_table(scorer.score(examples.batch(rows)).totals[:, None], len(rows), 1, "score")
     low, high = scorer.neutral_band()
     require(low <= high, "neutral_band must give the lower end first.")
-    return np.hstack(
-        [totals, as_probabilities(scorer.probabilities(totals[:, 0]), len(rows), 3, "probabilities")]
-    )
+    probabilities = examples.probabilities(scorer.probabilities(totals[:, 0]), rows, "probabilities")
+    return np.hstack([totals, probabilities])
 
 
 def _toward(targeter: Targeter, examples: Examples, rows: Rows) -> Any:
@@ -144,7 +134,7 @@ def _toward(targeter: Targeter, examples: Examples, rows: Rows) -> Any:
     texts = [shapes[row % len(shapes)].format(name, examples.texts[row]) for row in rows]
     posts = naming_posts(examples.language, texts, [Target(name)] * len(rows))
     found = targeter.probabilities(Model(examples.analyzer()), list(posts.values()))
-    return as_probabilities(found, len(rows), 3, "probabilities")
+    return examples.probabilities(found, rows, "probabilities")
 
 
 def _values(feature: Feature, examples: Examples, rows: Rows) -> Any:
@@ -152,9 +142,8 @@ def _values(feature: Feature, examples: Examples, rows: Rows) -> Any:
     values = stack([feature.transform(batch)])
     wanted = (len(rows), feature.width)
     require(values.shape == wanted, f"transform must return posts by names(): {wanted}, not {values.shape}.")
-    require(
-        np.isfinite(values.data).all(), "transform must not return NaN or infinity, even for an empty post."
-    )
+    is_finite = np.isfinite(values.data).all()
+    require(is_finite, "transform must not return NaN or infinity, even for an empty post.")
     # Hashed features are too wide to compare whole, and random weights tell any two rows apart.
     weights = np.random.default_rng(0).normal(size=(feature.width, len(LABELS))).astype(np.float32)
     weighed = np.asarray(values @ weights)
@@ -164,23 +153,20 @@ def _values(feature: Feature, examples: Examples, rows: Rows) -> Any:
 
 
 def _votes(seeder: Seeder, examples: Examples, rows: Rows) -> Any:
-    return as_probabilities(
-        seeder.vote(examples.posts(rows)), len(rows), len(examples.label_set), "vote", True
-    )
+    return examples.probabilities(seeder.vote(examples.posts(rows)), rows, "vote", may_abstain=True)
 
 
 def _labels(expander: Expander, examples: Examples, rows: Rows) -> Any:
-    shard = examples.shard(expander, rows)
-    found = as_probabilities(
-        expander.label(examples.shard(expander, rows)), len(rows), len(examples.label_set), "label", True
-    )
+    labelled = expander.label(examples.shard(expander, rows))
+    found = examples.probabilities(labelled, rows, "label", may_abstain=True)
+    shard = examples.shard(expander, rows)  # afresh, since `label` may have changed its own
     require(np.allclose(found[shard.trusted], shard.seeds[shard.trusted]), "It must keep trusted seeds.")
     return found
 
 
 def _probabilities(classifier: Classifier, examples: Examples, rows: Rows) -> Any:
     found = classifier.probabilities(examples.inputs(classifier, rows))
-    return as_probabilities(found, len(rows), len(examples.label_set), "probabilities")
+    return examples.probabilities(found, rows, "probabilities")
 
 
 def _check_keeps_no_state(step: Tokenizer | Normalizer, examples: Examples) -> None:
