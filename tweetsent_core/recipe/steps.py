@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tweetsent_core.arrays import Bools
+from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.language import Language
@@ -47,6 +48,7 @@ class Recipe(Shown):
         normalize: The normalizers, by name and in order.
         score: The rules that score words.
         classes: The labels to learn.
+        codebook: What the classes mean, in plain words.
         trust: The seeders whose labels are final.
         seed: The seeder, which gives a pool its first labels.
         seed_share: The random share of the pool that the seeder sees.
@@ -78,6 +80,7 @@ class Recipe(Shown):
     score: Scorer
 
     classes: list[str] = field(default_factory=lambda: list(LABELS))
+    codebook: Codebook | None = None
     trust: dict[str, Seeder] = field(default_factory=dict)
     seed: Seeder | None = None
     seed_share: Share = 1.0
