@@ -11,12 +11,14 @@ from tweetsent_core.hookspecs import Plugin as Plugin, hookimpl as hookimpl
 from tweetsent_core.inputs import unescaped as unescaped
 from tweetsent_core.io.arrays import cell_text as cell_text, string_array as string_array
 from tweetsent_core.io.atomic import atomic_file as atomic_file
+from tweetsent_core.io.columns import Column as Column, is_datum as is_datum, word_count as word_count
 from tweetsent_core.io.options import MAX_CELL_CHARS as MAX_CELL_CHARS, ROLES as ROLES
 from tweetsent_core.io.options import ReadOptions as ReadOptions
 from tweetsent_core.io.platforms import TextFields as TextFields, post_columns as post_columns
 from tweetsent_core.io.platforms import posts_in as posts_in
 from tweetsent_core.io.reader import BadRow as BadRow, Block as Block, Reader as Reader, Record as Record
 from tweetsent_core.io.reader import check_width as check_width
+from tweetsent_core.io.roles import NAMED_BY_FIRST_ROW as NAMED_BY_FIRST_ROW, likeliest as likeliest
 from tweetsent_core.io.roles import candidates as candidates, name_key as name_key
 from tweetsent_core.io.roles import text_candidates as text_candidates, unique_names as unique_names
 from tweetsent_core.io.source import HEAD_BYTES as HEAD_BYTES, PARQUET_MARK as PARQUET_MARK, Source as Source

@@ -1,7 +1,7 @@
 # Where the platforms and their export tools keep posts in JSON.
 
-# Keys that hold a page of posts, and those that may stand beside `data`.
-page_keys: [data, statuses, feed, posts, tweets, orderedItems, results, items, records, messages, comments_v2]
+# Keys that usually hold a page of posts, and those beside it that never do.
+page_keys: [data, statuses, feed, posts, tweets, orderedItems, results, items, records, messages]
 page_extras: [includes, matching_rules, errors, meta, __twarc]
 # Keys that wrap one post: three files of the X archive, and a Bluesky feed.
 wrapper_keys: [tweet, noteTweet, like, post]
@@ -10,6 +10,8 @@ wrapper_keys: [tweet, noteTweet, like, post]
 #   marks: the record has all the paths of one of these
 #   paths: the first that holds anything is the text. Each is tried under each of `prefixes` in turn
 #   read:  how the text is written. With `together`, it is all the paths, less any value in `not_text`
+#   columns: more columns, each with its path inside a list
+#   meta:  each byte of UTF-8 is written as a character
 shapes:
   Mastodon:
     marks: [[account.acct], [account.id], [account.username]]
@@ -28,6 +30,15 @@ shapes:
     prefixes: [retweeted_status., retweetedTweet., referenced_tweets.retweeted., ""]
     paths: [note_tweet.text, extended_tweet.full_text, full_text, rawContent, text, content]
     read: tweet
+  X's web app, as Zeeschuimer saves it:
+    marks: [[data.legacy.full_text]]
+    prefixes: [data.legacy.retweeted_status_result.result., data.]
+    paths: [note_tweet.note_tweet_results.result.text, legacy.full_text]
+    read: tweet
+  Google Places:
+    marks: [[authorAttribution]]
+    paths: [originalText.text, text.text]
+    read: plain
   Reddit submission:
     marks: [[title, selftext]]
     paths: [title, selftext]
@@ -39,9 +50,21 @@ shapes:
     read: pieces
   Facebook:
     marks: [[timestamp, data]]
-    paths: [data.post, data.comment.comment]
+    paths: [data.post, data.comment.comment, attachments.data.media.description]
     read: plain
-  Instagram:
+    columns: {author: data.comment.author}
+    meta: true
+  Messenger and Instagram messages:
+    marks: [[sender_name, timestamp_ms]]
+    meta: true
+  Instagram comments:
     marks: [[string_map_data]]
     paths: [string_map_data.Comment.value]
     read: plain
+    meta: true
+  Instagram posts, reels and stories:
+    marks: [[media.creation_timestamp], [uri, creation_timestamp]]
+    paths: [title, media.title]
+    read: plain
+    columns: {creation_timestamp: media.creation_timestamp}
+    meta: true

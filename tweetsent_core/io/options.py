@@ -34,6 +34,8 @@ SCALES = {"thousand": 1e3, "million": 1e6}
 MEANINGS = (
     *(kind for kinds in ROLES.values() for kind in kinds),
     *("description", "clock", "text_or_count", "text_word", "about_text", "api_fuller_text"),
+    *("prose_word", "title", "aside", "person_word", "name_word", "maybe_author", "subheader"),
+    *("time_word", "posted_word", "edit_word", "other_time"),
     *(*MONTHS, *ZONES, "weekday", "date_word"),
     *("rating", "recommendation", "chat_notice", "chat_mark", "chat_poll"),
     *(*SCALES, "deleted_message", "placeholder_author", "before_placeholder", "after_placeholder"),

@@ -1,7 +1,10 @@
 """Where the platforms and their export tools keep posts, and each post's whole text."""
 
 import json
+import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from itertools import product
@@ -10,8 +13,9 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, as_text, unescaped
+from tweetsent_core.io.columns import SCORES, Column
 from tweetsent_core.io.options import Spellings
-from tweetsent_core.io.roles import SCORED_TEXT, text_candidates, text_columns, unused_name
+from tweetsent_core.io.roles import SCORED_TEXT, find_text, text_candidates, titled, unused_name
 from tweetsent_core.io.yaml_file import read_mapping
 
 Post = dict[str, Any]
@@ -34,34 +38,53 @@ class TextFields(NamedTuple):
 def post_columns(post: Post, fields: TextFields) -> Post:
     """A post as a row. Nested objects become dotted names, such as `user.screen_name`; lists stay JSON."""
     post = _unwrapped(post, fields)
-    text = _whole_text(post) if fields.wanted in (None, SCORED_TEXT) else None
+    shapes = [] if _MARK_KEYS.isdisjoint(post) else [shape for shape in _SHAPES if _fits(post, shape)]
+    text = _whole_text(post, shapes) if fields.wanted in (None, SCORED_TEXT) else None
     if text is None and isinstance(post.get("text"), dict | list):
         raise InputError("'text' holds a list or an object, not a post")
     columns: Post = {}
     _flatten(post, "", columns)
-    return columns if text is None or SCORED_TEXT in columns else columns | {SCORED_TEXT: _whole(text)}
+    if text is not None:
+        columns.setdefault(SCORED_TEXT, _whole(text))
+    for shape in shapes:
+        found = {name: _at(post, path) for name, path in shape.get("columns", {}).items()}
+        _flatten({name: cell for name, cell in found.items() if cell and name not in columns}, "", columns)
+        if shape.get("meta"):
+            columns = {name: _from_bytes(cell) for name, cell in columns.items()}
+    return columns
+
+
+def _from_bytes(cell: Any) -> Any:
+    """Meta writes each byte of UTF-8 as a character of its own."""
+    with suppress(UnicodeError):
+        return cell.encode("latin-1").decode() if isinstance(cell, str) else cell
+    return cell
 
 
 def record_text(record: Post, fields: TextFields) -> str:
-    """The text that a JSON file would give for this one record."""
+    """The text that a JSON file would give for this one record. So few values can't replace its names."""
     posts = _page(record, fields, False)
     if len(posts) != 1 or not isinstance(posts[0], dict):
         raise InputError("This is a page of posts. Give each post by itself.")
-    columns = post_columns(posts[0], fields)
-    numbers = frozenset(name for name, value in columns.items() if isinstance(value, int | float))
-    names = _text_names(tuple(columns), numbers, fields)
-    if not names:
+    row = post_columns(posts[0], fields)
+    names = _text_names(tuple(row), fields)
+    cells = {name: json.dumps(row[name]) if type(row[name]) is bool else as_text(row[name]) for name in names}
+    if len(names) == 1 and names[0] in ("text", fields.wanted):
+        return cells[names[0]]
+    found, roles = find_text({name: Column(name, [cells[name]], fields.spellings) for name in names}, *fields)
+    if len(found) != 1:
         raise InputError(f"Give a string, or an object with the post under '{fields.wanted or 'text'}'.")
-    cells = (columns[name] for name in names)
-    return next(
-        filter(None, (json.dumps(cell) if type(cell) is bool else as_text(cell) for cell in cells)), ""
-    )
+    text = next(filter(None, map(cells.get, roles.text_columns)), "")
+    return titled(cells[roles.title_column], text) if roles.title_column else text
 
 
 @lru_cache(maxsize=256)
-def _text_names(names: tuple[str, ...], numbers: frozenset[str], fields: TextFields) -> list[str]:
-    found, read = text_columns(names, fields.spellings, fields.wanted, numbers.__contains__)
-    return read if len(found) == 1 else []
+def _text_names(names: tuple[str, ...], fields: TextFields) -> list[str]:
+    if fields.wanted is not None:
+        return text_candidates(names, *fields)
+    columns = [Column(name, (), fields.spellings) for name in names]
+    meanings = ("text_word", "text", "posts", "prose_word", "description", "title")
+    return [c.name for c in columns if c.says(*meanings) or c.is_called("original_text", "api_fuller_text")]
 
 
 def _flatten(post: Post, prefix: str, columns: Post) -> None:
@@ -108,23 +131,24 @@ def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
         return [
             {"chat": chat.get("name")} | post for chat in chats for post in _objects(chat.get("messages"))
         ]
+    path = (fields.wanted or "").rpartition(".")[0]
+    if path and isinstance(named := _at(value, path), list):
+        return [{path: post} for post in named]
     nested = [key for key, inner in value.items() if isinstance(inner, list | dict)]
-    has_own_id = any(key in value and key not in nested for key in ("id", "id_str"))
+    has_own_id = any(key in value and key not in nested for key in ("id", "id_str", "item_id"))
     if not nested or (has_own_id and not is_whole_file) or _is_facebook_activity(value):
         return [value]
-    if value.keys() <= {"data", *_PLATFORMS["page_extras"]} and not isinstance(value.get("data"), list):
+    has_own_text = bool(text_candidates([key for key in value if key not in nested], *fields))
+    pages = [value[key] for key in nested if key in _PLATFORMS["page_keys"] and isinstance(value[key], list)]
+    if is_whole_file and len(nested) == len(value) > len(pages) and (rows := _rows_of_columns(value)):
+        return rows
+    if is_whole_file and not any(_fits(value, shape) for shape in _SHAPES):
+        pages = _lists_of_posts(value, fields, has_own_text) or ([] if has_own_text else pages)
+    elif has_own_text:
+        return [value]
+    if not pages and value.keys() <= {"data", *_PLATFORMS["page_extras"]}:
         return _with_includes([value["data"]], value) if "data" in value else []
-    lists = [key for key in nested if isinstance(value[key], list)]
-    pages = [key for key in lists if key in _PLATFORMS["page_keys"]]
-    if _names_text([key for key in value if key not in nested], fields):
-        # Either a post, or an envelope such as {"message": "ok", "data": [...]}.
-        pages = [key for key in pages if is_whole_file and _holds_posts(key, value[key], fields)]
-    elif is_whole_file:
-        has_columns = len(nested) == len(value) > len(pages) and _names_text(nested, fields)
-        if has_columns and (rows := _rows_of_columns(value)):
-            return rows
-        pages = pages or [key for key in lists if _holds_posts(key, value[key], fields)]
-    return [post for key in pages for post in _with_includes(value[key], value)] if pages else [value]
+    return [post for page in pages for post in _with_includes(page, value)] if pages else [value]
 
 
 def _is_facebook_activity(value: Post) -> bool:
@@ -132,16 +156,59 @@ def _is_facebook_activity(value: Post) -> bool:
     if "timestamp" not in value or not isinstance(value.get("data"), list):
         return False
     keys = [key for item in _objects(value["data"]) for key in item]
-    return len(set(keys)) == len(keys) == len(value["data"]) and "text" not in keys
+    return len(set(keys)) == len(keys) <= len(value["data"]) and "text" not in keys
 
 
-def _holds_posts(key: str, items: list[Any], fields: TextFields) -> bool:
-    names = list(items[0]) if items and isinstance(items[0], dict) else [key]
-    return _names_text(names, fields)
+def _lists_of_posts(page: Post, fields: TextFields, has_own_text: bool) -> list[list[Any]]:
+    """The list, at any depth, with the best text, and others like it. None if the page is itself a post."""
+    lists = [(path, items, _best_text(path[-1], items, fields)) for path, items in _lists(page, ())]
+    is_usual = {path: path[0] in _PLATFORMS["page_keys"] for path, _, _ in lists}
+    ranked = [((is_usual[path], *text), len(path), items) for path, items, text in lists if text]
+    if not ranked:
+        return []
+    best, depth, items = max(ranked, key=lambda each: each[0])
+    # An envelope has a few words of its own, as in {"message": "ok", "data": [...]}.
+    own = _best_text("", [{key: cell for key, cell in page.items() if not isinstance(cell, list)}], fields)
+    if (
+        own
+        and not (best[0] and len(items) > 1)
+        and (best[1:] < own or (has_own_text and len(items) < 2 > depth + best[0]))
+    ):
+        return []
+    return [
+        items for rank, steps, items in ranked if (rank[0], rank[-1], steps) == (best[0], best[-1], depth)
+    ]
 
 
-def _names_text(keys: list[str], fields: TextFields) -> bool:
-    return bool(text_candidates(keys, fields.spellings, fields.wanted))
+def _lists(value: Post, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    if len(value) > 1 and all(
+        isinstance(v, dict) and not key.isalpha() and "_" not in key[1:] for key, v in value.items()
+    ):
+        yield (*path, ""), [{"key": key} | inner for key, inner in value.items()]  # records under their ids
+        return
+    for key, inner in value.items():
+        if isinstance(inner, dict) and key not in _PLATFORMS["page_extras"]:
+            yield from _lists(inner, (*path, key))
+        elif isinstance(inner, list) and inner and key not in _PLATFORMS["page_extras"]:
+            yield (*path, key), inner
+
+
+def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[bool, float, str] | None:
+    """Whether the items' best column is a likely text, its weight and its name."""
+    rows = []
+    for item in items[:50]:
+        with suppress(InputError):
+            rows.append(post_columns(item, fields) if isinstance(item, dict) else {key: item})
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = {
+        name: Column(name, [as_text(row.get(name)) for row in rows], fields.spellings) for name in names
+    }
+    found = find_text(columns, *fields)[0] or find_text(columns, fields.spellings, None)[0]
+    if not found:
+        return None
+    tier, weight = SCORES["text"](columns[found[0]], frozenset()) or (0, 0)
+    is_sure = found[0] in (fields.wanted, SCORED_TEXT)
+    return is_sure or tier > 0, math.inf if is_sure else weight * len(items) / len(rows), found[0]
 
 
 def _rows_of_columns(table: Post) -> list[Post]:
@@ -180,19 +247,20 @@ def _unwrapped(post: Post, fields: TextFields) -> Post:
     return post
 
 
-def _whole_text(post: Post) -> str | None:
+def _fits(post: Post, shape: Post) -> bool:
+    return any(all(_at(post, path) is not None for path in mark) for mark in shape["marks"])
+
+
+def _whole_text(post: Post, shapes: list[Post]) -> str | None:
     """The words to score, or None if this is not a platform's own record. A repost gives the original's."""
-    if _MARK_KEYS.isdisjoint(post):
-        return None
-    for shape in _SHAPES:
-        if any(all(_at(post, path) is not None for path in mark) for mark in shape["marks"]):
-            if shape["read"] == "together":
-                parts = (as_text(_at(post, path)) for path in shape["paths"])
-                return as_posted("\n".join(part for part in parts if part not in ("", *shape["not_text"])))
-            for prefix, path in product(shape.get("prefixes", [""]), shape["paths"]):
-                found = _at(post, prefix + path)
-                if found and (text := _text_of(found, shape["read"])) is not None:
-                    return text
+    for shape in shapes:
+        if shape.get("read") == "together":
+            parts = (as_text(_at(post, path)) for path in shape["paths"])
+            return as_posted("\n".join(part for part in parts if part not in ("", *shape["not_text"])))
+        for prefix, path in product(shape.get("prefixes", [""]), shape.get("paths", [])):
+            found = _at(post, prefix + path)
+            if found and (text := _text_of(found, shape["read"])) is not None:
+                return text
     return None
 
 

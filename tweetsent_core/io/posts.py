@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.arrays import as_text, cell_text, filled_text, string_array, string_scalar, text_table
+from tweetsent_core.io.columns import Column
 from tweetsent_core.io.options import MAX_POST_CHARS, ROLES, ReadOptions, Spellings
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.io.roles import FileRoles, find_roles
+from tweetsent_core.io.roles import NAMED_BY_FIRST_ROW, FileRoles, find_roles, titled
 from tweetsent_core.io.source import Source, input_errors, open_source
-from tweetsent_core.io.times import are_counts, parse_times, with_clock
+from tweetsent_core.io.times import parse_times, with_clock
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.progress import log
 from tweetsent_core.registry import registry
@@ -25,7 +26,8 @@ from tweetsent_core.registry import registry
 Reject = Callable[[str, BadRow], None]
 _REJECT_COLUMNS = ["file", "line", "reason", "content"]
 LAST_RESORT_READER = "text"
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CELLS = 100_000
 
 
 @contextmanager
@@ -118,30 +120,46 @@ class _Input:
         with input_errors(source.name):
             self._reader = choose_reader(source)
             self.schema = self._reader.schema(source)
-        self.roles = FileRoles()
-        if names := self.schema.names:
-            self.roles = find_roles(source.name, names, source.options, source.spellings, self._holds_counts)
+        self.roles, self.has_text, self._has_bad_rows = FileRoles(), False, False
+        if self.schema.names:
+            may_lack_header = NAMED_BY_FIRST_ROW in (self.schema.metadata or {})
+            self.roles = find_roles(
+                source.name, self._sample(), source.options, source.spellings, may_lack_header
+            )
 
     def read(self, size: int, reject: Reject) -> Iterator[tuple[pa.Table, pa.Array]]:
         """Up to `size` rows at a time, with their repaired texts."""
         for block in self._blocks(size):
             if isinstance(block, BadRow):
+                self._has_bad_rows = True
                 reject(self._source.name, block)
             elif (table := block.table).num_rows:
-                texts = _texts(table, self.roles.text_columns)
+                texts = _texts(table, self.roles)
                 if pc.max(pc.binary_length(texts)).as_py() > MAX_POST_CHARS:
                     table, texts = _without_long_posts(self._source.name, block, texts.to_pylist(), reject)
                 if len(texts):
+                    self.has_text = self.has_text or pc.max(pc.binary_length(texts)).as_py() > 0
                     yield table, repaired(texts)
 
     def _blocks(self, size: int) -> Iterator[Block | BadRow]:
         with input_errors(self._source.name):
             yield from self._reader.blocks(self._source, self.schema, size)
 
-    def _holds_counts(self, name: str) -> bool:
-        tables = (block.table for block in self._blocks(_SAMPLE_ROWS) if isinstance(block, Block))
-        sample = _conform(next(tables, pa.table({})), self.schema)
-        return are_counts(filled_text(sample[name]).to_pylist(), self._source.spellings)
+    def _sample(self) -> dict[str, Column]:
+        blocks = self._blocks(min(_SAMPLE_ROWS, _SAMPLE_CELLS // (len(self.schema) or 1)))
+        table = _conform(next((b.table for b in blocks if isinstance(b, Block)), pa.table({})), self.schema)
+        cells = {name: filled_text(table[name]).to_pylist() for name in self.schema.names}
+        return {name: Column(name, cells[name], self._source.spellings) for name in cells}
+
+    def unread(self) -> str | None:
+        """What to say if the file holds something and yet gave no text."""
+        has_prose = not self.has_text and any(column.length > 2 for column in self._sample().values())
+        if self.has_text or not (has_prose or self._has_bad_rows or self._source.notices):
+            return None
+        return (
+            f"No post was read from {self._source.name} ({self.roles.summary()}). Its rows are malformed, "
+            "are left out or have no text. If another column has the posts, name it with --text-column."
+        )
 
 
 def post_batches(
@@ -157,12 +175,20 @@ def post_batches(
         inputs = [_Input(open_source(path, options, spellings, cleanup)) for path in paths]
         schema = _shared_schema([file.schema for file in inputs])
         columns = {role: name for file in reversed(inputs) for role, name in file.roles.columns.items()}
+        for summary, files in groupby(inputs, key=lambda file: file.roles.summary()):
+            if names := [file.roles.file for file in files if file.schema.names]:
+                others = f" and {len(names) - 1} more" if names[1:] else ""
+                log.info("Columns of %s%s: %s.", names[0], others, summary)
         is_empty = True
         for file in inputs:
             for table, texts in file.read(batch_rows, reject):
                 is_empty = False
                 runs = [(len(texts), file.roles)]
                 yield PostBatch(_conform(table, schema), texts, columns, runs, spellings)
+        for unread in filter(None, (file.unread() for file in inputs)):
+            if not any(file.has_text for file in inputs):
+                raise InputError(unread)
+            log.warning(unread)
         if is_empty:
             table = _conform(pa.table({}), schema)
             runs = [(0, file.roles) for file in inputs]
@@ -192,11 +218,13 @@ def choose_reader(source: Source) -> Reader:
     return readers[claimed[0] if claimed else LAST_RESORT_READER]
 
 
-def _texts(table: pa.Table, names: list[str]) -> pa.Array:
-    """For each row, the first of these columns that isn't empty."""
-    texts = filled_text(table[names[0]])
-    for name in names[1:]:
+def _texts(table: pa.Table, roles: FileRoles) -> pa.Array:
+    texts = filled_text(table[roles.text_columns[0]])
+    for name in roles.text_columns[1:]:
         texts = pc.if_else(pc.equal(texts, string_scalar("")), filled_text(table[name]), texts)
+    if roles.title_column is not None:
+        titles = filled_text(table[roles.title_column]).to_pylist()
+        return string_array(list(map(titled, titles, texts.to_pylist())))
     # A copy, because a slice would be sent to a worker with all that it was cut from.
     return pa.concat_arrays(texts.chunks)
 

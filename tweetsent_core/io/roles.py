@@ -1,42 +1,31 @@
 """Finds which column holds the text, the id, the author and so on."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.options import ROLES, ReadOptions, Spellings, any_of
+from tweetsent_core.io.columns import BY_VALUES, LAST_RESORT, SCORES, Column, is_datum, keys_of, name_words
+from tweetsent_core.io.columns import name_key as name_key
+from tweetsent_core.io.options import ROLES, ReadOptions, Spellings
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.io.times import possible_times
 
 # A reader adds this column when the words to score lie in no single field, as in a repost.
 SCORED_TEXT = "scored_text"
-
-
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    """A name without its case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:200]).casefold()))
-
-
-@cache
-def _keys(kind: str, spellings: Spellings) -> set[str]:
-    return set(map(name_key, spellings[kind]))
+# In a schema's metadata: the names are a table's first row, which might be a post.
+NAMED_BY_FIRST_ROW = b"named_by_first_row"
+_CLEAR_LEAD = 3  # times the next column's weight
+_RECORDS = re.compile(r"""\[\s*(?:\{\s*["']|\]$)""")
 
 
 def _named(kind: str, names: Sequence[str], spellings: Spellings) -> list[str]:
-    keys = _keys(kind, spellings)
+    keys = keys_of(spellings, kind)
     return [name for name in names if name_key(name) in keys]
 
 
-@cache
-def _word(meaning: str, spellings: Spellings) -> re.Pattern[str]:
-    return re.compile(f"(?<![a-z])({any_of(spellings[meaning])})(?![a-z])", re.IGNORECASE)
-
-
 def candidates(role: str, names: Sequence[str], spellings: Spellings, wanted: str | None = None) -> list[str]:
-    """The columns that could play the role; `wanted` is the name that the user gave."""
+    """The columns that are named for the role; `wanted` is the name that the user gave."""
     if wanted is not None:
         if wanted in names:
             return [wanted]
@@ -49,31 +38,112 @@ def text_candidates(names: Sequence[str], spellings: Spellings, wanted: str | No
     found = candidates("text", names, spellings, wanted)
     if found or wanted is not None:
         return found
-    if len(names) == 1 and " " in names[0].strip() and not names[0].istitle():
-        return []  # it may be the first post
-    text, about_text = _word("text_word", spellings), _word("about_text", spellings)
-    return [name for name in names if text.search(name) and not about_text.search(name)]
+    text, about_text = keys_of(spellings, "text_word"), keys_of(spellings, "about_text")
+    return [name for name in names if name_words(name) & text and not name_words(name) & about_text]
 
 
 @dataclass
 class FileRoles:
-    """One file's columns by role. A row's text is the first of `text_columns` that isn't empty."""
+    """One file's columns by role. A row's text is its title, then the first of `text_columns` with any."""
 
     text_columns: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
     file: str = ""
     clock_column: str | None = None
+    title_column: str | None = None
+
+    def summary(self) -> str:
+        taken = {role: [self.columns.get(role)] for role in SCORES}
+        taken["text"].insert(0, self.title_column)
+        taken["time"].append(self.clock_column if "time" in self.columns else None)
+        shown = {role: _listed([n for n in names if n is not None], " + ") for role, names in taken.items()}
+        missing = {role: "unclear" if role in self.doubts else "none found" for role in SCORES}
+        return ", ".join(f"{role}: {shown[role] or missing[role]}" for role in SCORES)
+
+
+def likeliest(role: str, columns: Sequence[Column], text: str = "") -> list[Column]:
+    """The best column for one of the roles in SCORES, then any that differ from it and are about as good."""
+    score, text_words = SCORES[role], name_words(text)
+    named = [
+        (each, found) for each in columns if each.listed_tier(role) and (found := score(each, text_words))
+    ]
+    scored = [pair for pair in named if pair[1][0] > BY_VALUES]
+    scored = scored or [(each, found) for each in columns if (found := score(each, text_words))]
+    if role == "text" and any(c.says("text_word", "text") and found[0] > LAST_RESORT for c, found in scored):
+        # A description is as often the author's or the product's as the post.
+        scored = [(c, found) for c, found in scored if c.says("text_word") or not c.says("description")]
+    if not scored:
+        return []
+    (best, (tier, weight)), *others = sorted(scored, key=lambda pair: pair[1], reverse=True)
+    if role != "text" and tier < LAST_RESORT:
+        return [best]
+    if role == "author" and tier <= BY_VALUES:
+        return [best]  # such as a person's name and id, of which the more varied tells voices apart best
+    rivals = [each for each, found in others if found[0] == tier and _CLEAR_LEAD * found[1] >= weight]
+    return [best, *(rival for rival in rivals if not _agree(role, best, rival))]
+
+
+def _agree(role: str, one: Column, other: Column) -> bool:
+    """Whether most rows have the same in both, or times within a day, as a survey's start and end are."""
+    pairs = [pair for pair in zip(one.cells, other.cells, strict=True) if all(pair)][:20]
+    if role != "time":
+        return 2 * sum(a == b for a, b in pairs) > len(pairs)
+    times = [[possible_times(cell, one.spellings) for cell in pair] for pair in pairs]
+    return 2 * sum(any(abs(a - b) < 86_400 for a in ours for b in theirs) for ours, theirs in times) > len(
+        pairs
+    )
+
+
+def find_text(
+    columns: Mapping[str, Column], spellings: Spellings, wanted: str | None
+) -> tuple[list[str], FileRoles]:
+    """The columns that could be the text, and how to read it if there is just one."""
+    names = list(columns)
+    if wanted is not None:
+        return (found := candidates("text", names, spellings, wanted)), FileRoles(found)
+    if SCORED_TEXT in names:
+        return [SCORED_TEXT], FileRoles([SCORED_TEXT, *candidates("text", names, spellings)])
+    found = [column.name for column in likeliest("text", list(columns.values()))]
+    # In a table flattened from tweets, these hold what the outer text cuts off.
+    roles = FileRoles([name for name in spellings["api_fuller_text"] if name in names] + found)
+    if len(found) == 1:
+        roles.title_column = next((name for name in names if _is_title(columns[name], found[0])), None)
+    return found, roles
+
+
+def _is_title(column: Column, text: str) -> bool:
+    """The post's own title. That of a product, a place or a video is repeated, capitalised or named so."""
+    own_words = keys_of(column.spellings, "title", "text") | name_words(text)
+    if column.name == text or not column.says("title") or not column.words <= own_words or not column.length:
+        return False
+    phrases = [value for value in column.distinct if " " in value]
+    names = Column(column.name, phrases, column.spellings).share(_is_capitalised)
+    return column.variety > 0.7 and names < 0.8
+
+
+def _is_capitalised(value: str) -> bool:
+    words = [word for word in value.split() if len(word) > 3 and word[0].isalpha()]
+    return len(words) > 0 and all(word[0].isupper() for word in words) and not value.isupper()
+
+
+def titled(title: str, body: str) -> str:
+    """A listening tool gives the start of a post as its title, and that is not read twice."""
+    if body.lstrip().startswith((title := title.strip()).rstrip(".… ")):
+        return body
+    return f"{title}\n{body}" if body else title
 
 
 def find_roles(
     file: str,
-    names: Sequence[str],
+    columns: Mapping[str, Column],
     options: ReadOptions,
     spellings: Spellings,
-    holds_counts: Callable[[str], bool],
+    may_lack_header: bool,
 ) -> FileRoles:
-    roles = FileRoles(file=file)
+    names = list(columns)
+    texts, roles = find_text(columns, spellings, options.text_column)
+    roles.file = file
     for role in ROLES:
         wanted = options.column(role)
         found = candidates(role, names, spellings, wanted)
@@ -81,49 +151,54 @@ def find_roles(
             hint = printable(choices(wanted, [name[:60] for name in names]))
             raise UsageError(f"{file} has no column '{wanted}', which --{role}-column names. {hint}")
         if role == "text":
-            found, roles.text_columns = text_columns(names, spellings, wanted, holds_counts)
+            found = texts
+        elif role in SCORES and wanted is None:
+            free = [each for name, each in columns.items() if name not in (*texts, roles.title_column)]
+            found = [column.name for column in likeliest(role, free, "".join(texts))]
         if len(found) == 1:
             roles.columns[role] = found[0]
         elif found:
-            either = _listed(found, " or ")
+            either = " or ".join(_with_a_value(columns[name]) for name in sorted(found[:5], key=names.index))
             roles.doubts[role] = f"In {file}, the {role} could be {either}. Choose one with --{role}-column."
     if "text" in roles.doubts:
         raise InputError(roles.doubts["text"])
-    if "text" not in roles.columns:
+    if not texts or (may_lack_header and options.text_column is None and not _has_header(columns, texts[0])):
         raise InputError(
             f"Can't tell which column of {file} holds the text. Its columns: {_listed(names, ', ')}. "
             "Name one with --text-column. If the file has no header, give its number, as in column_1."
+        )
+    if columns[texts[0]].share(_RECORDS.match) > 0.5:
+        raise InputError(
+            f"In {file}, {_listed(texts, '')} holds lists of records, not posts. For a JSON file, name the "
+            f"records' field that has the text, as in --text-column {printable(texts[0][:60])}.text."
         )
     clocks = [name for name in _named("clock", names, spellings) if name != roles.columns.get("time")]
     roles.clock_column = clocks[0] if len(clocks) == 1 else None
     return roles
 
 
-def text_columns(
-    names: Sequence[str], spellings: Spellings, wanted: str | None, holds_counts: Callable[[str], bool]
-) -> tuple[list[str], list[str]]:
-    """The columns that could be the text, and those to read for it: the first that isn't empty holds it."""
-    if wanted is None and SCORED_TEXT in names:
-        return [SCORED_TEXT], [SCORED_TEXT, *candidates("text", names, spellings)]
-    if wanted is not None:
-        return (found := candidates("text", names, spellings, wanted)), found
-    found = _likeliest_texts(names, spellings, holds_counts)
-    # In a table flattened from tweets, these hold what the outer text cuts off.
-    return found, [name for name in spellings["api_fuller_text"] if name in names] + found
+def _has_header(columns: Mapping[str, Column], text: str) -> bool:
+    """Whether anything shows that the first row is no post."""
+    own, spellings = columns[text], columns[text].spellings
+    is_name = " " not in text.strip() or text.istitle()
+    if own.listed_tier("text") or (
+        is_name and own.says("text_word", "text", "prose_word", "description", "title")
+    ):
+        return True
+    if re.fullmatch(r"\w*[\d_]\w*", text) or (len(columns) > 1 and text.rstrip().endswith(("?", ":"))):
+        return True
+    return any(
+        any(map(column.listed_tier, ROLES))
+        or column.names_a_person
+        or (column.holds_data and not is_datum(name, spellings))
+        for name, column in columns.items()
+    )
 
 
-def _likeliest_texts(
-    names: Sequence[str], spellings: Spellings, holds_counts: Callable[[str], bool]
-) -> list[str]:
-    while found := text_candidates(names, spellings):
-        # A listening tool's sheet has some of these names for counts, so their values decide.
-        doubtful = _named("text_or_count", found, spellings) if len(names) > 1 else []
-        counts = list(filter(holds_counts, doubtful))
-        if len(counts) < len(found):
-            return [name for name in found if name not in counts]
-        names = [name for name in names if name not in counts]
-    # A description is as often the author's as the post, so it is taken only if nothing else could be.
-    return _named("description", names, spellings)
+def _with_a_value(column: Column) -> str:
+    return _listed([column.name], "") + (
+        f" (such as {_listed(column.values[:1], '')})" if column.values else ""
+    )
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

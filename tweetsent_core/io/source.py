@@ -40,7 +40,7 @@ class Source:
     path: Path
     options: ReadOptions
     spellings: Spellings = field(default_factory=Spellings)
-    _notices: set[str] = field(default_factory=set, init=False, repr=False)
+    notices: set[str] = field(default_factory=set, init=False, repr=False)
 
     @property
     def extension(self) -> str:
@@ -49,8 +49,8 @@ class Source:
 
     def notify(self, notice: str) -> None:
         """Tell the user once, however often the file is read."""
-        if notice not in self._notices:
-            self._notices.add(notice)
+        if notice not in self.notices:
+            self.notices.add(notice)
             log.warning("%s: %s", self.name, notice)
 
     def open_bytes(self) -> IO[bytes]:

@@ -126,6 +126,13 @@ def comparable_times(values: Sequence[str], spellings: Spellings) -> NDArray[np.
     return np.array([seconds[value] for value in values], np.int64).view("datetime64[s]")
 
 
+def possible_times(value: str, spellings: Spellings) -> set[int]:
+    """In seconds: none if the value is no time, and two if the day or the month could come first."""
+    if not 4 < len(value) < 100 or not any(map(str.isdigit, value)):
+        return set()
+    return {time for time in _read(value, _calendar(spellings, None)) if time is not None}
+
+
 def with_clock(day: str, clock: str, spellings: Spellings) -> str:
     """A date and its time of day as one value, if that is what the two cells are."""
     pattern = _calendar(spellings, None).clock
@@ -251,11 +258,6 @@ def parse_counts(values: Sequence[str], spellings: Spellings) -> NDArray[np.int6
                 "reposts. Correct it, or name another column with --reposts-column."
             )
     return np.array([counts[value] for value in values], np.int64)
-
-
-def are_counts(values: Sequence[str], spellings: Spellings) -> bool:
-    scales = _scales(spellings)
-    return any(values) and all(_count(value, scales) is not None for value in values)
 
 
 def _scales(spellings: Spellings) -> dict[str, float]:

@@ -151,7 +151,11 @@ class UnquotedTabReader(DelimitedReader):
 def _plausibility(source: Source, layout: Layout) -> tuple[int, ...]:
     if layout.names_the_text:
         return 1, grid.filled(layout.header) > 1, -layout.header_line, len(layout.header)
-    return 0, grid.known_roles(source, layout.header), -layout.header_line, len(layout.header)
+    rows = [cells for line, cells in layout.first_rows(source) if line > layout.header_line and cells]
+    is_table = len(layout.header) > 1 and 2 * sum(len(cells) == len(layout.header) for cells in rows) > len(
+        rows
+    )
+    return 0, grid.known_roles(source, layout.header), is_table, -layout.header_line, len(layout.header)
 
 
 def _has_columns(rows: list[Row]) -> bool:

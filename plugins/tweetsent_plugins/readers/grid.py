@@ -1,25 +1,29 @@
 """What CSV files and worksheets share: title rows, a header, blank rows and repeated headers."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 
 import pyarrow as pa
 
 from tweetsent.plugin import (
+    NAMED_BY_FIRST_ROW,
     ROLES,
     UNDECODED,
     BadRow,
     Block,
+    Column,
     InputError,
     Source,
     candidates,
     check_width,
+    is_datum,
+    likeliest,
     name_key,
     string_array,
     text_candidates,
     unique_names,
+    word_count,
 )
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
@@ -27,8 +31,7 @@ _HEADER_SEARCH_ROWS = 30
 _FEW_COLUMNS = 3
 _NOTE_MARKS = ("# ", "sep=")
 _SENTENCE_WORDS = 3
-_CLOCK = re.compile(r"\d:\d\d")
-_LONGEST_TIME = 35
+_MOST_SUBHEADERS = 2
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -83,7 +86,7 @@ def _heads(source: Source, cells: list[str], below: Sequence[Row]) -> bool:
 
 def text_schema(source: Source, header: Sequence[str]) -> pa.Schema:
     check_width(source, len(header))
-    return pa.schema([(name, pa.string()) for name in _column_names(header)])
+    return pa.schema([(name, pa.string()) for name in _column_names(header)], {NAMED_BY_FIRST_ROW: b""})
 
 
 def note_header(source: Source, header_line: int, above: Iterable[Sequence[str]]) -> None:
@@ -106,7 +109,7 @@ def grid_blocks(
     longest_name = 2 * max(map(len, header), default=0) + 4
     lines: list[int] = []
     cells_in_order: list[str] = []
-    for row in rows:
+    for row in _without_subheaders(source, width, iter(rows)):
         if isinstance(row, BadRow):
             yield row
             continue
@@ -134,6 +137,28 @@ def grid_blocks(
             lines, cells_in_order = [], []
     if lines:
         yield from _block(source, header, lines, cells_in_order)
+
+
+def _without_subheaders(source: Source, width: int, rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
+    """Survey tools put the questions, and more, in rows of their own below the names."""
+    first = list(islice(rows, _HEADER_SEARCH_ROWS))
+    table = [
+        (row[0], padded(row[1], width)) for row in first if not isinstance(row, BadRow) and filled(row[1])
+    ]
+    below = [cells for _, cells in table[_MOST_SUBHEADERS:] or table[-1:]]
+    marks = tuple(map(name_key, source.spellings["subheader"]))
+    for line, cells in table[:_MOST_SUBHEADERS] if width > 1 else ():
+        if any(is_datum(cell, source.spellings) for cell in cells):
+            break
+        # What the row has in the columns of numbers and times.
+        columns = [Column("", column, source.spellings) for column in zip(*below, strict=True)]
+        above = [cell for cell, column in zip(cells, columns, strict=True) if column.holds_data]
+        words = Column("", above, source.spellings).distinct
+        if not (len(words) > 1 or "?" in "".join(words) or any(name_key(c).startswith(marks) for c in cells)):
+            break
+        source.notify(f"line {line} is more of the header, and no post.")
+        first = [row for row in first if row[0] != line]
+    return chain(first, rows)
 
 
 def _repeats_header(source: Source, row: Row, keys: list[str]) -> bool:
@@ -181,25 +206,21 @@ def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     first, *others = [padded(cells, width) for cells in table]
     if text_column not in (None, "text") or known_roles(source, first):
         return None
-    columns = list(zip(first, *others, strict=True))
-    words = [sum(map(_words, column)) for column in columns]
-    text_at = words.index(max(words))
-    beside = columns[:text_at] + columns[text_at + 1 :]
-    is_only_text = sum(2 * count > words[text_at] for count in words) == 1
-    is_sentence = _words(first[text_at]) >= _SENTENCE_WORDS and not first[text_at].istitle()
-    if not is_only_text or not is_sentence or (beside and not any(map(_starts_with_data, beside))):
+    cells = zip(first, *others, strict=True)
+    columns = [Column(name, column, source.spellings) for name, column in zip(names, cells, strict=True)]
+    texts = likeliest("text", columns) or columns[: width == 1]
+    beside = [column for column in columns if column not in texts]
+    # A name is no number or date, and doesn't come again below as a label does.
+    data = [is_datum(column.cells[0], source.spellings) for column in beside if column.holds_data]
+    is_sentence = any(_is_sentence(text.cells[0]) for text in texts)
+    is_repeated = any(column.cells[0].strip() and column.cells[0] in column.cells[1:] for column in beside)
+    is_post = 2 * sum(data) > len(data) if data else is_sentence and (is_repeated or not beside)
+    if not texts or not is_post:
         return None
-    names[text_at] = "text"
+    if len(texts) == 1:
+        names[columns.index(texts[0])] = "text"
     return names
 
 
-def _words(cell: str) -> int:
-    if len(cell) <= _LONGEST_TIME and _CLOCK.search(cell):
-        return 0
-    return sum(any(map(str.isalpha, word)) for word in cell.split())
-
-
-def _starts_with_data(column: Sequence[str]) -> bool:
-    """A name is no number or date, and doesn't come again below as a label does."""
-    first = column[0].strip()
-    return first.lstrip("-")[:1].isdigit() or (first != "" and column[0] in column[1:])
+def _is_sentence(cell: str) -> bool:
+    return max(len(cell.split()), word_count(cell)) >= _SENTENCE_WORDS and not cell.istitle()

@@ -54,6 +54,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) == len(pairs):
         return fields
+    # A repeated key loses nothing: lists are joined, and other values are numbered, but for empty ones.
+    values: dict[str, list[Any]] = {key: [] for key in fields}
+    for key, value in pairs:
+        if values[key] and isinstance(value, list) and isinstance(values[key][0], list):
+            values[key][0] += value
+        elif value not in ("", None):
+            values[key].append(value)
+    pairs = [(key, value) for key in fields for value in values[key] or [fields[key]]]
     return dict(zip(unique_names([key for key, _ in pairs]), (value for _, value in pairs), strict=True))
 
 
