@@ -1,7 +1,7 @@
 # Where the platforms and their export tools keep posts in JSON.
 
 # Keys that usually hold a page of posts, and those beside it that never do.
-page_keys: [data, statuses, feed, posts, tweets, orderedItems, results, items, records, messages]
+page_keys: [data, statuses, feed, posts, tweets, orderedItems, results, items, records, messages, reviews, ratings]
 page_extras: [includes, matching_rules, errors, meta, __twarc]
 # Keys that wrap one post: three files of the X archive, and a Bluesky feed.
 wrapper_keys: [tweet, noteTweet, like, post]

@@ -1,5 +1,6 @@
 import gzip
 import io
+import logging
 import pickle
 import sys
 
@@ -42,7 +43,7 @@ def test_roles_are_found_in_three_languages(save, header):
 
 def test_two_text_columns_are_named_and_an_option_settles_it(save):
     file = save("tweet,content\na,b\n")
-    with pytest.raises(InputError, match=r"'tweet' or 'content'\. Choose one with --text-column"):
+    with pytest.raises(InputError, match=r"'tweet' \(such as 'a'\) or 'content' \(such as 'b'\)\. Choose"):
         read_all([file])
     assert read_all([file], ReadOptions(text_column="content")).texts == ["b"]
     with pytest.raises(UsageError, match="Did you mean 'content'"):
@@ -160,7 +161,7 @@ def test_the_text_is_no_count_or_biography(save, content):
 
 def test_a_count_alone_is_refused(save):
     with pytest.raises(InputError, match="which column"):
-        read_all([save("Headline,Comments\nhi,3\n")])
+        read_all([save("id,Comments\n1,3\n")])
 
 
 @pytest.mark.parametrize("name", ["class", "kelas", "clase"])
@@ -192,3 +193,51 @@ def test_zstandard_with_a_long_window(save):
     assert read_all([save(packed, "a.csv.zst")]).texts == ["hello"]
     with pytest.raises(InputError, match="cut off"):
         read_all([save(packed[:-3], "a.csv.zst")])
+
+
+def test_one_line_says_what_was_taken(save, caplog):
+    content = "n,Subject,Body,sent\n1,So late,The bus never came,2024-06-17\n"
+    with caplog.at_level(logging.INFO, "tweetsent"):
+        batch = read_all([save(content), save(content, "b.csv")])
+    [line] = caplog.messages
+    assert line.endswith("and 1 more: text: 'Subject' + 'Body', time: 'sent', author: none found.")
+    assert batch.texts == ["So late\nThe bus never came"] * 2
+
+
+def test_two_open_questions_are_refused_with_a_value_of_each(save):
+    file = save("What was good?,What was bad?\nthe warm soup,the long wait\nall of it,the cold room\n")
+    with pytest.raises(InputError, match=r"good\?' \(such as 'the warm soup'\) or .*'the long wait'"):
+        read_all([file])
+
+
+@pytest.mark.parametrize(
+    ("titles", "texts"),
+    [
+        (["Too slow", "Fine"], ["Too slow\nwe waited long", "Fine\nall was well"]),
+        (["we waited…", ""], ["we waited long", "all was well"]),
+        (["Horrible Bosses", "Happy Feet"], ["we waited long", "all was well"]),
+        (["our new kettle"] * 2, ["we waited long", "all was well"]),
+    ],
+)
+def test_only_a_posts_own_title_is_read_with_it(save, titles, texts):
+    file = save("title,text\n{},we waited long\n{},all was well\n".format(*titles))
+    assert read_all([file]).texts == texts
+    assert read_all([file], ReadOptions(text_column="text")).texts == ["we waited long", "all was well"]
+
+
+def test_our_own_results_do_not_hide_the_text(save):
+    file = save("Q2,normalized,prediction\nIt was sooo gd 2 me,it was so good to me,positive\n")
+    assert read_all([file]).texts == ["It was sooo gd 2 me"]
+
+
+def test_categories_and_ids_are_no_authors_or_times(save):
+    rows = (f"hi there,{('late_bus', 'lost_bag')[n % 2]},{1718615720 + n},Spain,R_{n:04}" for n in range(30))
+    batch = read_all([save("text,reason,item,user_country,ref\n" + "\n".join(rows))])
+    assert batch.columns == {"text": "text"}
+
+
+def test_a_file_with_content_never_gives_nothing(save, tmp_path):
+    with pytest.raises(InputError, match="No post was read"):
+        read_all([save("text,product\n,a fine steel kettle\n")])
+    with pytest.raises(InputError, match="No post was read"):
+        read_all([save("id,text\n1,a,b\n")], ReadOptions(rejects=tmp_path / "bad.csv"))

@@ -15,7 +15,7 @@ _HINT = 8  # what a telling word in a name multiplies a weight by
 _VALUES = 100
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so a few letters count as a word.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,4}|[\u3040-\u30ff\u3400-\u9fff]{1,2}")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,5}|[\u3040-\u30ff\u3400-\u9fff]{1,2}")
 _NO_WORD = re.compile(r".*(?:[\d_@]|://|www\.)|[!-/:-@]+$")
 _NO_PROSE = re.compile(r"""[\[{]\s*["'{\[\]}]|\d.{0,7}$""")  # JSON, or a count such as 1.2K
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
@@ -43,7 +43,7 @@ def word_count(value: str) -> float:
     """Up to 30. Capitalised words count for little, as they make up names, products and places."""
     if _NO_PROSE.match(value):
         return 0
-    words = [word for word in _UNSPACED.sub(" - x ", value[:300]).split()[:60] if not _NO_WORD.match(word)]
+    words = [word for word in _UNSPACED.sub(" x ", value[:300]).split() if not _NO_WORD.match(word)]
     is_name = 3 * sum(word[0].isupper() for word in words) > 2 * len(words) and not value.isupper()
     return min(len(words), 30) / (4 if is_name else 1)
 
@@ -110,50 +110,48 @@ def _as_text(column: Column, _: frozenset[str]) -> Score | None:
     weight = column.length * column.variety * column.filled
     is_varied = column.variety > 0.5 or len(column.distinct) > 10
     if tier := column.listed_tier("text"):
-        if weight and (is_varied or column.length >= 2):
+        # A caption that is repeated beside each of its comments must compete with them.
+        if weight and (
+            column.variety > 0.3 or (column.says("text_word") and (is_varied or column.length >= 2))
+        ):
             return tier, weight
         is_count = column.is_called("text_or_count") and column.share(_NO_PROSE.match) == 1
-        return None if is_count else (BY_VALUES, 0)
-    is_question = "?" in column.name or len(column.name.split()) >= 5
-    is_hinted = column.says("text_word", "description") or (
-        column.length >= 2 and column.says("text", "posts", "prose_word")
+        return None if is_count else (BY_VALUES, weight * _HINT)
+    if not column.says("text_word") and (not is_varied or column.holds_times or column.names_a_person):
+        return (LAST_RESORT, weight) if column.is_called("description") else None
+    if "?" in column.name or len(column.name.split()) >= 5:  # a question, whose words tell nothing
+        return (BY_VALUES, weight) if weight and not column.holds_times else None
+    is_hinted = column.says("text_word", "prose_word", "description")
+    is_hinted = is_hinted or (column.length >= 2 and column.says("text", "posts", "title"))
+    is_anothers = column.says("aside") or (
+        column.says("person_word") and not column.says("text", "prose_word")
     )
-    is_short = column.length < 2 and not (is_question or column.says("text_word", "prose_word", "title"))
-    if not weight or column.holds_times or column.names_a_person or is_short or not is_varied:
-        is_named = column.is_called("description") or (column.says("text_word") and not column.values)
-        return (LAST_RESORT, 0) if is_named or (weight and column.says("text_word")) else None
-    if is_question:
-        return BY_VALUES, weight
-    is_bio = column.says("person_word") and not column.says("text_word", "text", "prose_word")
-    tier = LAST_RESORT if is_bio or column.says("aside", "about_text", "title") else BY_VALUES
-    return tier, weight * (_HINT if is_hinted else 1)
+    if column.says("about_text") or not (is_hinted or (column.length > 1 and not is_anothers)):
+        return None
+    is_doubtful = is_anothers or column.says("title") or not (weight and (is_hinted or column.length >= 2))
+    return LAST_RESORT if is_doubtful else BY_VALUES, weight * (_HINT if is_hinted else 1)
 
 
 def _as_time(column: Column, text_words: frozenset[str]) -> Score | None:
     """The weight is the number of different times. One that may be day or month first counts half."""
     tier = column.listed_tier("time")
-    if not tier and column.share(_NUMBER.fullmatch) > 0.5:
-        # Ids and counts look like times in seconds or days, so a number needs the name too.
-        is_named = column.says("time_word") or any(
-            len(word) > 3 and word in name_key(column.name) for word in keys_of(column.spellings, "time_word")
-        )
-        if not is_named or column.says("id") or column.share(lambda value: _is_recent(value, column)) < 0.9:
-            return None
     if not column.holds_times:
         return (LAST_RESORT - 1, tier) if tier else None
     if not tier and column.says("aside", "other_time", "person_word", but=text_words):
         return None
-    weight = sum(
-        1 / len(times) for v in column.distinct[:20] if (times := possible_times(v, column.spellings))
-    )
-    is_hinted = column.says("posted_word") or not column.words.isdisjoint(text_words)
-    return tier or (LAST_RESORT if column.says("edit_word") else BY_VALUES), weight * (
-        _HINT if is_hinted else 1
-    )
-
-
-def _is_recent(value: str, column: Column) -> bool:
-    return any(time in _RECENT for time in possible_times(value, column.spellings))
+    readings = [times for value in column.distinct[:20] if (times := possible_times(value, column.spellings))]
+    if not tier and column.share(_NUMBER.fullmatch) > 0.5:
+        # Ids and counts look like times in seconds or days, so a number needs the name too.
+        inside = (
+            word in name_key(column.name) for word in keys_of(column.spellings, "time_word") if word[3:]
+        )
+        is_named = (column.says("time_word") or any(inside)) and not column.says("id")
+        if not is_named or not all(min(times) in _RECENT for times in readings):
+            return None
+    hints = int(column.says("posted_word") or not column.words.isdisjoint(text_words))
+    hints += name_key(column.path[-1]) in keys_of(column.spellings, *ROLES["time"])
+    weight = sum(1 / len(times) for times in readings) * _HINT**hints
+    return tier or (LAST_RESORT if column.says("edit_word") else BY_VALUES), weight
 
 
 def _as_author(column: Column, text_words: frozenset[str]) -> Score | None:

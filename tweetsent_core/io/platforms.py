@@ -1,7 +1,6 @@
 """Where the platforms and their export tools keep posts, and each post's whole text."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, as_text, unescaped
-from tweetsent_core.io.columns import SCORES, Column
+from tweetsent_core.io.columns import BY_NAME, SCORES, Column
 from tweetsent_core.io.options import Spellings
 from tweetsent_core.io.roles import SCORED_TEXT, find_text, text_candidates, titled, unused_name
 from tweetsent_core.io.yaml_file import read_mapping
@@ -22,8 +21,10 @@ Post = dict[str, Any]
 
 _PLATFORMS = read_mapping(Path(import_module("tweetsent_resources").__path__[0], "common", "platforms.yaml"))
 _SHAPES = _PLATFORMS["shapes"].values()
+_PAGE_KEYS = set(_PLATFORMS["page_keys"])
 _MARK_KEYS = {mark[-1].split(".")[0] for shape in _SHAPES for mark in shape["marks"]}
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>\s*(?=<)|</li>")
+_ID = re.compile(r"\d|^-")  # as a key, under which a record is filed
 _TAG = re.compile(r"<[^<>]*>")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # left where a post was cut inside an emoji
 
@@ -138,12 +139,14 @@ def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
     has_own_id = any(key in value and key not in nested for key in ("id", "id_str", "item_id"))
     if not nested or (has_own_id and not is_whole_file) or _is_facebook_activity(value):
         return [value]
-    has_own_text = bool(text_candidates([key for key in value if key not in nested], *fields))
-    pages = [value[key] for key in nested if key in _PLATFORMS["page_keys"] and isinstance(value[key], list)]
-    if is_whole_file and len(nested) == len(value) > len(pages) and (rows := _rows_of_columns(value)):
+    own = {key: cell for key, cell in value.items() if key not in nested}
+    has_own_text, data = bool(text_candidates(list(own), *fields)), value.get("data")
+    keyed = (data | value if isinstance(data, dict) and "id" not in data else value).items()
+    pages = [items for key, items in keyed if key in _PAGE_KEYS and isinstance(items, list)]
+    if is_whole_file and not own and len(value) > len(pages) and (rows := _rows_of_columns(value)):
         return rows
     if is_whole_file and not any(_fits(value, shape) for shape in _SHAPES):
-        pages = _lists_of_posts(value, fields, has_own_text) or ([] if has_own_text else pages)
+        pages = _lists_of_posts(value, own, fields) or ([] if has_own_text else pages)
     elif has_own_text:
         return [value]
     if not pages and value.keys() <= {"data", *_PLATFORMS["page_extras"]}:
@@ -159,43 +162,44 @@ def _is_facebook_activity(value: Post) -> bool:
     return len(set(keys)) == len(keys) <= len(value["data"]) and "text" not in keys
 
 
-def _lists_of_posts(page: Post, fields: TextFields, has_own_text: bool) -> list[list[Any]]:
-    """The list, at any depth, with the best text, and others like it. None if the page is itself a post."""
-    lists = [(path, items, _best_text(path[-1], items, fields)) for path, items in _lists(page, ())]
-    is_usual = {path: path[0] in _PLATFORMS["page_keys"] for path, _, _ in lists}
-    ranked = [((is_usual[path], *text), len(path), items) for path, items, text in lists if text]
-    if not ranked:
+def _lists_of_posts(page: Post, own: Post, fields: TextFields) -> list[list[Any]]:
+    """The list, at any depth, with the best text, and any like it. No list if the page is itself a post."""
+    lists = [
+        (not _PAGE_KEYS.isdisjoint(path), text, len(path), items)
+        for path, items in _lists(page, (), fields)
+        if (text := _best_text(path[-1], items, fields))
+    ]
+    if not lists:
         return []
-    best, depth, items = max(ranked, key=lambda each: each[0])
-    # An envelope has a few words of its own, as in {"message": "ok", "data": [...]}.
-    own = _best_text("", [{key: cell for key, cell in page.items() if not isinstance(cell, list)}], fields)
-    if (
-        own
-        and not (best[0] and len(items) > 1)
-        and (best[1:] < own or (has_own_text and len(items) < 2 > depth + best[0]))
-    ):
+    is_usual, best, depth, _ = max(lists, key=lambda each: each[:2])
+    own_text = _best_text("", [own], fields)
+    if own_text and not is_usual and own_text > best:
         return []
     return [
-        items for rank, steps, items in ranked if (rank[0], rank[-1], steps) == (best[0], best[-1], depth)
+        items for usual, text, steps, items in lists if (usual, text[2], steps) == (is_usual, best[2], depth)
     ]
 
 
-def _lists(value: Post, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
-    if len(value) > 1 and all(
-        isinstance(v, dict) and not key.isalpha() and "_" not in key[1:] for key, v in value.items()
-    ):
-        yield (*path, ""), [{"key": key} | inner for key, inner in value.items()]  # records under their ids
+def _lists(
+    value: Post, path: tuple[str, ...], fields: TextFields
+) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    """Those in a post, such as its links, are passed over."""
+    if len(value) > 1 and all(isinstance(inner, dict) and _ID.search(key) for key, inner in value.items()):
+        yield (*path, ""), [{"key": key} | inner for key, inner in value.items()]
         return
+    own = [key for key, inner in value.items() if isinstance(inner, str)]
+    is_post = "text" in own or ("id" in value and text_candidates(own, *fields))
     for key, inner in value.items():
-        if isinstance(inner, dict) and key not in _PLATFORMS["page_extras"]:
-            yield from _lists(inner, (*path, key))
-        elif isinstance(inner, list) and inner and key not in _PLATFORMS["page_extras"]:
-            yield (*path, key), inner
+        if key in _PAGE_KEYS or not (is_post or key in _PLATFORMS["page_extras"]):
+            if isinstance(inner, dict):
+                yield from _lists(inner, (*path, key), fields)
+            elif isinstance(inner, list):
+                yield (*path, key), inner
 
 
-def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[bool, float, str] | None:
-    """Whether the items' best column is a likely text, its weight and its name."""
-    rows = []
+def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[int, float, str] | None:
+    """The tier, the weight and the name of the items' likeliest text."""
+    rows, key = [], "text" if text_candidates([key], fields.spellings) else ""
     for item in items[:50]:
         with suppress(InputError):
             rows.append(post_columns(item, fields) if isinstance(item, dict) else {key: item})
@@ -203,12 +207,14 @@ def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[bool, fl
     columns = {
         name: Column(name, [as_text(row.get(name)) for row in rows], fields.spellings) for name in names
     }
-    found = find_text(columns, *fields)[0] or find_text(columns, fields.spellings, None)[0]
-    if not found:
-        return None
-    tier, weight = SCORES["text"](columns[found[0]], frozenset()) or (0, 0)
-    is_sure = found[0] in (fields.wanted, SCORED_TEXT)
-    return is_sure or tier > 0, math.inf if is_sure else weight * len(items) / len(rows), found[0]
+    for name in find_text(columns, *fields)[0] or find_text(columns, fields.spellings, None)[0]:
+        tier, weight = SCORES["text"](columns[name], frozenset()) or (0, 0)
+        return (
+            BY_NAME if name in (fields.wanted, SCORED_TEXT) else tier,
+            weight * len(items) / len(rows),
+            name,
+        )
+    return None
 
 
 def _rows_of_columns(table: Post) -> list[Post]:

@@ -16,6 +16,7 @@ SCORED_TEXT = "scored_text"
 # In a schema's metadata: the names are a table's first row, which might be a post.
 NAMED_BY_FIRST_ROW = b"named_by_first_row"
 _CLEAR_LEAD = 3  # times the next column's weight
+_NUMBERED = re.compile(r"column_\d+")
 _RECORDS = re.compile(r"""\[\s*(?:\{\s*["']|\]$)""")
 
 
@@ -56,7 +57,6 @@ class FileRoles:
     def summary(self) -> str:
         taken = {role: [self.columns.get(role)] for role in SCORES}
         taken["text"].insert(0, self.title_column)
-        taken["time"].append(self.clock_column if "time" in self.columns else None)
         shown = {role: _listed([n for n in names if n is not None], " + ") for role, names in taken.items()}
         missing = {role: "unclear" if role in self.doubts else "none found" for role in SCORES}
         return ", ".join(f"{role}: {shown[role] or missing[role]}" for role in SCORES)
@@ -76,10 +76,9 @@ def likeliest(role: str, columns: Sequence[Column], text: str = "") -> list[Colu
     if not scored:
         return []
     (best, (tier, weight)), *others = sorted(scored, key=lambda pair: pair[1], reverse=True)
-    if role != "text" and tier < LAST_RESORT:
+    # Of a person's name and id, say, the more varied tells voices apart best.
+    if tier < LAST_RESORT or (role == "author" and tier <= BY_VALUES):
         return [best]
-    if role == "author" and tier <= BY_VALUES:
-        return [best]  # such as a person's name and id, of which the more varied tells voices apart best
     rivals = [each for each, found in others if found[0] == tier and _CLEAR_LEAD * found[1] >= weight]
     return [best, *(rival for rival in rivals if not _agree(role, best, rival))]
 
@@ -108,23 +107,25 @@ def find_text(
     # In a table flattened from tweets, these hold what the outer text cuts off.
     roles = FileRoles([name for name in spellings["api_fuller_text"] if name in names] + found)
     if len(found) == 1:
-        roles.title_column = next((name for name in names if _is_title(columns[name], found[0])), None)
+        at = names.index(found[0])
+        titles = (name for n, name in enumerate(names) if _is_title(columns[name], found[0], n == at - 1))
+        roles.title_column = next(titles, None)
     return found, roles
 
 
-def _is_title(column: Column, text: str) -> bool:
+def _is_title(column: Column, text: str, is_before: bool) -> bool:
     """The post's own title. That of a product, a place or a video is repeated, capitalised or named so."""
     own_words = keys_of(column.spellings, "title", "text") | name_words(text)
-    if column.name == text or not column.says("title") or not column.words <= own_words or not column.length:
+    is_named = column.says("title") and column.words <= own_words
+    # With no header, it is a column of short phrases just before the text.
+    is_placed = (
+        is_before and _NUMBERED.fullmatch(column.name) and column.length > 1 and not column.holds_times
+    )
+    if column.name == text or not column.length or not (is_named or is_placed):
         return False
-    phrases = [value for value in column.distinct if " " in value]
-    names = Column(column.name, phrases, column.spellings).share(_is_capitalised)
-    return column.variety > 0.7 and names < 0.8
-
-
-def _is_capitalised(value: str) -> bool:
-    words = [word for word in value.split() if len(word) > 3 and word[0].isalpha()]
-    return len(words) > 0 and all(word[0].isupper() for word in words) and not value.isupper()
+    phrases = [re.findall(r"\b[^\W\d]{4,}", value) for value in column.distinct if " " in value]
+    names = sum(all(map(str.istitle, words)) for words in phrases if words)
+    return column.variety > 0.7 and names <= 0.8 * len(phrases)
 
 
 def titled(title: str, body: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, takewhile
 
 import pyarrow as pa
 
@@ -147,17 +147,27 @@ def _without_subheaders(source: Source, width: int, rows: Iterator[Row | BadRow]
     ]
     below = [cells for _, cells in table[_MOST_SUBHEADERS:] or table[-1:]]
     marks = tuple(map(name_key, source.spellings["subheader"]))
-    for line, cells in table[:_MOST_SUBHEADERS] if width > 1 else ():
-        if any(is_datum(cell, source.spellings) for cell in cells):
+    columns = [Column("", cells, source.spellings) for cells in zip(*below, strict=True)]
+    above = list(
+        takewhile(
+            lambda row: not any(is_datum(c, source.spellings) for c in row[1]), table[:_MOST_SUBHEADERS]
+        )
+    )
+    while above:
+        # Over numbers and times, such a row has a question or a name.
+        over = [
+            Column(cell, (), source.spellings)
+            for cell, column in zip(above[-1][1], columns, strict=True)
+            if column.holds_data
+        ]
+        if any("?" in cell.name or cell.says("id", "time_word") for cell in over):
             break
-        # What the row has in the columns of numbers and times.
-        columns = [Column("", column, source.spellings) for column in zip(*below, strict=True)]
-        above = [cell for cell, column in zip(cells, columns, strict=True) if column.holds_data]
-        words = Column("", above, source.spellings).distinct
-        if not (len(words) > 1 or "?" in "".join(words) or any(name_key(c).startswith(marks) for c in cells)):
+        if width > 1 and any(name_key(cell).startswith(marks) for cell in above[-1][1]):
             break
-        source.notify(f"line {line} is more of the header, and no post.")
-        first = [row for row in first if row[0] != line]
+        above.pop()
+    if above:
+        source.notify(f"the header goes on to line {above[-1][0]}. The posts start below it.")
+        first = [row for row in first if row[0] not in dict(above)]
     return chain(first, rows)
 
 
@@ -212,9 +222,11 @@ def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     beside = [column for column in columns if column not in texts]
     # A name is no number or date, and doesn't come again below as a label does.
     data = [is_datum(column.cells[0], source.spellings) for column in beside if column.holds_data]
-    is_sentence = any(_is_sentence(text.cells[0]) for text in texts)
     is_repeated = any(column.cells[0].strip() and column.cells[0] in column.cells[1:] for column in beside)
-    is_post = 2 * sum(data) > len(data) if data else is_sentence and (is_repeated or not beside)
+    is_like_the_rest = 2 * sum(data) > len(data) if data else is_repeated or not beside
+    is_post = is_like_the_rest and (
+        any(column.holds_times for column in beside) or any(_is_sentence(text.cells[0]) for text in texts)
+    )
     if not texts or not is_post:
         return None
     if len(texts) == 1:

@@ -64,3 +64,37 @@ def test_answers_and_ids(name, predictor):
 def test_more_shapes(read, export):
     batch = read("a.json", json.dumps(export))
     assert (batch.texts, batch.times()) == (["hi"], ["2024-06-13T07:50:00"])
+
+
+def as_meta_writes(text):
+    return text.encode().decode("latin-1")
+
+
+WORDS, NAME = as_meta_writes("Это ужасно مرحبا"), as_meta_writes("Иван")
+COMMENT = {"timestamp": 1718265000, "data": [{"comment": {"comment": WORDS, "author": NAME}}]}
+PHOTO = {"uri": "a.jpg", "creation_timestamp": 1718265000, "title": WORDS}
+
+
+@pytest.mark.parametrize(
+    ("export", "author"),
+    [
+        ([{"timestamp": 1718265000, "data": [{}, {"post": WORDS}, {}], "title": "Ana posted."}], None),
+        ({"group_posts_v2": [{"timestamp": 1718265000, "data": [{"post": WORDS}]}]}, None),
+        ({"group_comments_v2": [COMMENT]}, ["Иван"]),
+        ({"messages": [{"sender_name": NAME, "timestamp_ms": 1718265000000, "content": WORDS}]}, ["Иван"]),
+        ([{"media": [PHOTO]}], None),
+        ([{"media": [PHOTO | {"title": ""}], "title": WORDS, "creation_timestamp": 1718265000}], None),
+        (
+            {
+                "comments_reels_comments": [
+                    {"string_map_data": {"Comment": {"value": WORDS}, "Time": {"timestamp": 1718265000}}}
+                ]
+            },
+            None,
+        ),
+    ],
+)
+def test_metas_downloads(read, export, author):
+    batch = read("a.json", json.dumps(export))
+    assert (batch.texts, batch.times()) == (["Это ужасно مرحبا"], ["2024-06-13T07:50:00"])
+    assert batch.column("author") == author

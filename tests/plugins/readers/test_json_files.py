@@ -142,3 +142,25 @@ def test_limits(read, name):
 def test_a_bare_nan_is_an_empty_post(tmp_path):
     (tmp_path / "posts.jsonl").write_text('{"text": NaN}\n{"text": "NaN"}\n', encoding="utf-8")
     assert list(read_all([tmp_path / "posts.jsonl"], ReadOptions()).texts) == ["", "NaN"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"items": [], "items": [{"text": "a"}], "items": [{"text": "", "text": "b"}]}',
+        '{"items": [], "replies": [{"text": "a"}, {"text": "b"}]}',
+        '{"0": {"text": "a"}, "1": {"text": "b"}}',
+        '{"data": {"items": [{"text": "a"}]}, "error": 0}\n{"data": {"items": [{"text": "b"}]}, "error": 0}',
+        '{"shop": {"edges": [{"node": {"body": "a"}}, {"node": {"body": "b"}}]}}',
+        '{"data": {"id": "1", "text": "a", "tags": [{"description": "A tag about the sea"}]}} ["b"]',
+    ],
+)
+def test_the_list_of_posts_is_found(read, content):
+    assert read("a.json", content).texts == ["a", "b"]
+
+
+def test_a_list_of_records_is_no_text(read):
+    content = json.dumps([{"id": 1, "notes": [{"words": "a"}, {"words": "b"}]}])
+    with pytest.raises(InputError, match=r"lists of records.*--text-column notes\.text"):
+        read("a.json", content, text_column="notes")
+    assert read("a.json", content, text_column="notes.words").texts == ["a", "b"]

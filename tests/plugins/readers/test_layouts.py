@@ -24,7 +24,8 @@ def cell(kind, row):
         "same": f"The {thing} {verdict} and I told my {random.Random(f'post{row}').choice(THINGS)} so",
         "sparse": post if row % 3 == 0 else "",
         "short": [thing, f"slow {thing}", f"good {thing}", "ok"][row % 4],
-        "chinese": "包裹司机退款水壶服务员更新发票电梯排队"[row % 9 :][:3] + "真的非常不好用我很失望"[row % 5 :],
+        "chinese": "包裹司机退款水壶服务员更新发票电梯排队"[row % 9 :][:3]
+        + "真的非常不好用我很失望"[row % 5 :],
         "title": f"{thing.title()} {verdict}",
         "prose": f"Thank you {person}, we are sorry about the {thing} and will write to you about it in {row} days",
         "product": f"Acme Steel {THINGS[row % 4].title()} With Extra Long Cable And Travel Case",
