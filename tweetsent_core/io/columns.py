@@ -72,6 +72,9 @@ class Column:
     def is_called(self, *meanings: str) -> bool:
         return name_key(self.name) in keys_of(self.spellings, *meanings)
 
+    def ends_in(self, *meanings: str) -> bool:
+        return name_key(self.path[-1]) in keys_of(self.spellings, *meanings)
+
     def listed_tier(self, role: str) -> int | None:
         return next((BY_NAME - rank for rank, kind in enumerate(ROLES[role]) if self.is_called(kind)), None)
 
@@ -121,7 +124,7 @@ def _as_text(column: Column, _: frozenset[str]) -> Score | None:
         return (LAST_RESORT, weight) if column.is_called("description") else None
     if "?" in column.name or len(column.name.split()) >= 5:  # a question, whose words tell nothing
         return (BY_VALUES, weight) if weight and not column.holds_times else None
-    is_hinted = column.says("text_word", "prose_word", "description")
+    is_hinted = column.says("text_word", "prose_word", "description") or column.ends_in("text")
     is_hinted = is_hinted or (column.length >= 2 and column.says("text", "posts", "title"))
     is_anothers = column.says("aside") or (
         column.says("person_word") and not column.says("text", "prose_word")
@@ -149,7 +152,7 @@ def _as_time(column: Column, text_words: frozenset[str]) -> Score | None:
         if not is_named or not all(min(times) in _RECENT for times in readings):
             return None
     hints = int(column.says("posted_word") or not column.words.isdisjoint(text_words))
-    hints += name_key(column.path[-1]) in keys_of(column.spellings, *ROLES["time"])
+    hints += column.ends_in(*ROLES["time"])
     weight = sum(1 / len(times) for times in readings) * _HINT**hints
     return tier or (LAST_RESORT if column.says("edit_word") else BY_VALUES), weight
 
