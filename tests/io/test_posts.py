@@ -153,6 +153,8 @@ def test_an_outside_reader_needs_only_records(save, monkeypatch):
         "UserName,OriginalTweet\n1,hi\n",
         "description,clean_text\nmy biography,hi\n",
         "id,Comments\n1,hi\n",
+        "id,customer_feedback,user_bio\n1,hi,I like long walks\n",
+        "Review Text,Developer Reply Text\nhi,thank you so much for writing\n",
     ],
 )
 def test_the_text_is_no_count_or_biography(save, content):
@@ -232,7 +234,7 @@ def test_our_own_results_do_not_hide_the_text(save):
 
 def test_categories_and_ids_are_no_authors_or_times(save):
     rows = (f"hi there,{('late_bus', 'lost_bag')[n % 2]},{1718615720 + n},Spain,R_{n:04}" for n in range(30))
-    batch = read_all([save("text,reason,item,user_country,ref\n" + "\n".join(rows))])
+    batch = read_all([save("text,reason,item,customer,ref\n" + "\n".join(rows))])
     assert batch.columns == {"text": "text"}
 
 

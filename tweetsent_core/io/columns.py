@@ -10,9 +10,8 @@ from tweetsent_core.io.times import MISSING, possible_times
 
 # The higher tier wins. Within one, the weights decide.
 Score = tuple[int, float]
-LAST_RESORT, BY_VALUES, BY_NAME = 0, 1, 100
+UNLIKELY, LAST_RESORT, BY_VALUES, BY_NAME = -1, 0, 1, 100
 _HINT = 8  # what a telling word in a name multiplies a weight by
-_VALUES = 100
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so a few letters count as a word.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,5}|[\u3040-\u30ff\u3400-\u9fff]{1,2}")
@@ -59,7 +58,7 @@ class Column:
     def __init__(self, name: str, cells: Sequence[str], spellings: Spellings) -> None:
         self.name, self.cells, self.spellings = name, cells, spellings
         filled = [value for value in map(str.strip, cells) if len(value) > 4 or value.lower() not in MISSING]
-        self.filled, self.values = len(filled), filled[:_VALUES]
+        self.filled, self.values = len(filled), filled[:100]
         self.distinct = list(dict.fromkeys(self.values))
         self.variety = len(self.distinct) / max(len(self.values), 1)
         self.words = name_words(name)
@@ -104,52 +103,53 @@ class Column:
 @cache
 def _person_name(spellings: Spellings, is_owned: bool) -> re.Pattern[str]:
     person = any_of(keys_of(spellings, "person_word", "author", "api_handle"))
-    other = any_of(keys_of(spellings, "name_word", "text"))
-    return re.compile(f"(?:{other}){{0,2}}(?:{person}){'?' * is_owned}(?:{person}|{other}){{0,3}}(?<=.)")
+    name, text = any_of(keys_of(spellings, "name_word")), any_of(keys_of(spellings, "text"))
+    start = f"{name}|" * is_owned + f"(?:{name}|{text}){{0,2}}(?:{person})"
+    return re.compile(f"(?:{start})(?:{person}|{name}){{0,3}}")
 
 
 def _as_text(column: Column, _: frozenset[str]) -> Score | None:
     """The weight is the number of words, not counting repeated values."""
-    weight = column.length * column.variety * column.filled
-    is_varied = column.variety > 0.5 or len(column.distinct) > 10
+    weight, says = column.length * column.variety * column.filled, column.says
     if tier := column.listed_tier("text"):
         # A caption that is repeated beside each of its comments must compete with them.
-        if weight and (
-            column.variety > 0.3 or (column.says("text_word") and (is_varied or column.length >= 2))
-        ):
+        if (weight and column.variety > 0.3) or (column.values and says("text_word")):
             return tier, weight
         is_count = column.is_called("text_or_count") and column.share(_NO_PROSE.match) == 1
         return None if is_count else (BY_VALUES, weight * _HINT)
-    if not column.says("text_word") and (not is_varied or column.holds_times or column.names_a_person):
+    is_varied = column.variety > 0.5 or len(column.distinct) > 10
+    if not says("text_word") and (not is_varied or column.holds_times or column.names_a_person):
         return (LAST_RESORT, weight) if column.is_called("description") else None
     if "?" in column.name or len(column.name.split()) >= 5:  # a question, whose words tell nothing
         return (BY_VALUES, weight) if weight and not column.holds_times else None
-    is_hinted = column.says("text_word", "prose_word", "description") or column.ends_in("text")
-    is_hinted = is_hinted or (column.length >= 2 and column.says("text", "posts", "title"))
-    is_anothers = column.says("aside") or (
-        column.says("person_word") and not column.says("text", "prose_word")
+    is_prose = column.length >= 2
+    is_named = (
+        says("text_word", "prose_word") or column.ends_in("text") or (is_prose and says("text", "posts"))
     )
-    if column.says("about_text") or not (is_hinted or (column.length > 1 and not is_anothers)):
-        return None
-    is_doubtful = is_anothers or column.says("title") or not (weight and (is_hinted or column.length >= 2))
-    return LAST_RESORT if is_doubtful else BY_VALUES, weight * (_HINT if is_hinted else 1)
+    if says("about_text"):
+        return (LAST_RESORT, weight) if is_prose and says("text_word", "prose_word") else None
+    if says("aside") or (says("person_word") and not is_named):
+        return (UNLIKELY, weight) if is_named else None
+    if is_named or says("description"):
+        return BY_VALUES if weight and not says("title") else LAST_RESORT, weight * _HINT
+    return (
+        (BY_VALUES if is_prose and not says("title") else LAST_RESORT, weight) if column.length > 1 else None
+    )
 
 
 def _as_time(column: Column, text_words: frozenset[str]) -> Score | None:
     """The weight is the number of different times. One that may be day or month first counts half."""
     tier = column.listed_tier("time")
     if not column.holds_times:
-        return (LAST_RESORT - 1, tier) if tier else None
+        return (UNLIKELY, tier) if tier else None
     if not tier and column.says("aside", "other_time", "person_word", but=text_words):
         return None
     readings = [times for value in column.distinct[:20] if (times := possible_times(value, column.spellings))]
     if not tier and column.share(_NUMBER.fullmatch) > 0.5:
         # Ids and counts look like times in seconds or days, so a number needs the name too.
-        inside = (
-            word in name_key(column.name) for word in keys_of(column.spellings, "time_word") if word[3:]
-        )
-        is_named = (column.says("time_word") or any(inside)) and not column.says("id")
-        if not is_named or not all(min(times) in _RECENT for times in readings):
+        words, key = keys_of(column.spellings, "time_word"), name_key(column.name)
+        is_named = column.says("time_word") or any(word in key for word in words if len(word) > 3)
+        if not is_named or column.says("id") or not all(min(times) in _RECENT for times in readings):
             return None
     hints = int(column.says("posted_word") or not column.words.isdisjoint(text_words))
     hints += column.ends_in(*ROLES["time"])
@@ -160,13 +160,16 @@ def _as_time(column: Column, text_words: frozenset[str]) -> Score | None:
 def _as_author(column: Column, text_words: frozenset[str]) -> Score | None:
     """A category taken for the authors would merge voices, so values alone must be varied handles."""
     if tier := column.listed_tier("author"):
-        return (tier, 1) if column.values else (LAST_RESORT - 1, tier)
+        return (tier, 1) if column.values else (UNLIKELY, tier)
     is_short = column.share(lambda value: len(value) < 60 and "://" not in value and value[0] not in "[{")
     if is_short < 0.9 or column.says("aside", but=text_words) or {"true", "false"} & set(column.distinct):
         return None
     handles = column.share(_HANDLE.fullmatch)
     weight = len(column.distinct) * (1 + handles)
-    if column.names_a_person:
+    # A few values under a name such as `customer` are more likely kinds of customer.
+    if column.names_a_person and (
+        column.variety > 0.5 or column.distinct[9:] or column.says("name_word", "author")
+    ):
         return BY_VALUES, weight
     # Ids are all about as long.
     is_uneven = len(set(map(len, column.distinct))) > 4 and not column.says("about_text")

@@ -83,9 +83,10 @@ def record_text(record: Post, fields: TextFields) -> str:
 def _text_names(names: tuple[str, ...], fields: TextFields) -> list[str]:
     if fields.wanted is not None:
         return text_candidates(names, *fields)
-    columns = [Column(name, (), fields.spellings) for name in names]
-    meanings = ("text_word", "text", "posts", "prose_word", "description", "title")
-    return [c.name for c in columns if c.says(*meanings) or c.is_called("original_text", "api_fuller_text")]
+    found, columns = text_candidates(names, *fields), [Column(name, (), fields.spellings) for name in names]
+    hints = ("title",) if found else ("title", "text", "prose_word", "description")
+    hinted = [c.name for c in columns if c.says(*hints) or c.is_called("api_fuller_text")]
+    return [name for name in names if name in (*found, *hinted, SCORED_TEXT)]
 
 
 def _flatten(post: Post, prefix: str, columns: Post) -> None:

@@ -3,9 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.columns import BY_VALUES, LAST_RESORT, SCORES, Column, is_datum, keys_of, name_words
+from tweetsent_core.io.columns import (
+    BY_VALUES,
+    LAST_RESORT,
+    SCORES,
+    UNLIKELY,
+    Column,
+    is_datum,
+    keys_of,
+    name_words,
+)
 from tweetsent_core.io.columns import name_key as name_key
 from tweetsent_core.io.options import ROLES, ReadOptions, Spellings
 from tweetsent_core.io.terminal import printable
@@ -65,19 +75,21 @@ class FileRoles:
 def likeliest(role: str, columns: Sequence[Column], text: str = "") -> list[Column]:
     """The best column for one of the roles in SCORES, then any that differ from it and are about as good."""
     score, text_words = SCORES[role], name_words(text)
-    named = [
-        (each, found) for each in columns if each.listed_tier(role) and (found := score(each, text_words))
-    ]
-    scored = [pair for pair in named if pair[1][0] > BY_VALUES]
-    scored = scored or [(each, found) for each in columns if (found := score(each, text_words))]
+    listed = [each for each in columns if each.listed_tier(role)]
+    for group in (listed, columns):  # the others cost time, and can't beat a listed name that fits
+        scored = [(each, found) for each in group if (found := score(each, text_words))]
+        if any(found[0] > BY_VALUES for _, found in scored):
+            break
     if role == "text" and any(c.says("text_word", "text") and found[0] > LAST_RESORT for c, found in scored):
         # A description is as often the author's or the product's as the post.
         scored = [(c, found) for c, found in scored if c.says("text_word") or not c.says("description")]
     if not scored:
         return []
+    if role == "text":  # of equals, the one that is not cut short
+        scored.sort(key=lambda pair: -sum(map(len, pair[0].values)))
     (best, (tier, weight)), *others = sorted(scored, key=lambda pair: pair[1], reverse=True)
     # Of a person's name and id, say, the more varied tells voices apart best.
-    if tier < LAST_RESORT or (role == "author" and tier <= BY_VALUES):
+    if (role == "author" and tier <= BY_VALUES) or (role == "time" and tier == UNLIKELY):
         return [best]
     rivals = [each for each, found in others if found[0] == tier and _CLEAR_LEAD * found[1] >= weight]
     return [best, *(rival for rival in rivals if not _agree(role, best, rival))]
@@ -86,12 +98,11 @@ def likeliest(role: str, columns: Sequence[Column], text: str = "") -> list[Colu
 def _agree(role: str, one: Column, other: Column) -> bool:
     """Whether most rows have the same in both, or times within a day, as a survey's start and end are."""
     pairs = [pair for pair in zip(one.cells, other.cells, strict=True) if all(pair)][:20]
-    if role != "time":
-        return 2 * sum(a == b for a, b in pairs) > len(pairs)
-    times = [[possible_times(cell, one.spellings) for cell in pair] for pair in pairs]
-    return 2 * sum(any(abs(a - b) < 86_400 for a in ours for b in theirs) for ours, theirs in times) > len(
-        pairs
-    )
+    same = [a == b for a, b in pairs]
+    if role == "time":
+        times = [product(*(possible_times(cell, one.spellings) for cell in pair)) for pair in pairs]
+        same = [any(abs(a - b) < 86_400 for a, b in readings) for readings in times]
+    return 2 * sum(same) > len(same)
 
 
 def find_text(
@@ -118,10 +129,8 @@ def _is_title(column: Column, text: str, is_before: bool) -> bool:
     own_words = keys_of(column.spellings, "title", "text") | name_words(text)
     is_named = column.says("title") and column.words <= own_words
     # With no header, it is a column of short phrases just before the text.
-    is_placed = (
-        is_before and _NUMBERED.fullmatch(column.name) and column.length > 1 and not column.holds_times
-    )
-    if column.name == text or not column.length or not (is_named or is_placed):
+    is_placed = is_before and _NUMBERED.fullmatch(column.name) and not column.holds_times
+    if column.name == text or not column.length or not (is_named or (is_placed and column.length > 1)):
         return False
     phrases = [re.findall(r"\b[^\W\d]{4,}", value) for value in column.distinct if " " in value]
     names = sum(all(map(str.istitle, words)) for words in phrases if words)
@@ -181,10 +190,8 @@ def find_roles(
 def _has_header(columns: Mapping[str, Column], text: str) -> bool:
     """Whether anything shows that the first row is no post."""
     own, spellings = columns[text], columns[text].spellings
-    is_name = " " not in text.strip() or text.istitle()
-    if own.listed_tier("text") or (
-        is_name and own.says("text_word", "text", "prose_word", "description", "title")
-    ):
+    is_hinted = own.says("text_word", "text", "prose_word", "description", "title")
+    if own.listed_tier("text") or (is_hinted and (" " not in text.strip() or text.istitle())):
         return True
     if re.fullmatch(r"\w*[\d_]\w*", text) or (len(columns) > 1 and text.rstrip().endswith(("?", ":"))):
         return True
@@ -197,9 +204,7 @@ def _has_header(columns: Mapping[str, Column], text: str) -> bool:
 
 
 def _with_a_value(column: Column) -> str:
-    return _listed([column.name], "") + (
-        f" (such as {_listed(column.values[:1], '')})" if column.values else ""
-    )
+    return f"{_listed([column.name], '')} (such as {_listed(column.values[:1] or [''], '')})"
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

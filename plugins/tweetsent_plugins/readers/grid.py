@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, compress, dropwhile, islice
 
 import pyarrow as pa
 
@@ -141,30 +141,19 @@ def grid_blocks(
 
 def _without_subheaders(source: Source, width: int, rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
     """Survey tools put the questions, and more, in rows of their own below the names."""
-    first = list(islice(rows, _HEADER_SEARCH_ROWS))
-    table = [
-        (row[0], padded(row[1], width)) for row in first if not isinstance(row, BadRow) and filled(row[1])
-    ]
+    first, spellings = list(islice(rows, _HEADER_SEARCH_ROWS)), source.spellings
+    table = [(row[0], padded(row[1], width)) for row in first if not isinstance(row, BadRow)]
+    table = [row for row in table if filled(row[1]) and width > 1]
     below = [cells for _, cells in table[_MOST_SUBHEADERS:] or table[-1:]]
-    marks = tuple(map(name_key, source.spellings["subheader"]))
-    columns = [Column("", cells, source.spellings) for cells in zip(*below, strict=True)]
-    above = list(
-        takewhile(
-            lambda row: not any(is_datum(c, source.spellings) for c in row[1]), table[:_MOST_SUBHEADERS]
-        )
-    )
-    while above:
+    marks, above = tuple(map(name_key, spellings["subheader"])), list[Row]()
+    for number, (_, cells) in enumerate(table[:_MOST_SUBHEADERS], 1):
+        if any(is_datum(cell, spellings) for cell in cells):
+            break
         # Over numbers and times, such a row has a question or a name.
-        over = [
-            Column(cell, (), source.spellings)
-            for cell, column in zip(above[-1][1], columns, strict=True)
-            if column.holds_data
-        ]
-        if any("?" in cell.name or cell.says("id", "time_word") for cell in over):
-            break
-        if width > 1 and any(name_key(cell).startswith(marks) for cell in above[-1][1]):
-            break
-        above.pop()
+        over = compress(cells, (Column("", each, spellings).holds_data for each in zip(*below, strict=True)))
+        has_name = any("?" in cell or Column(cell, (), spellings).says("id", "time_word") for cell in over)
+        if has_name or any(name_key(cell).startswith(marks) for cell in cells):
+            above = table[:number]
     if above:
         source.notify(f"the header goes on to line {above[-1][0]}. The posts start below it.")
         first = [row for row in first if row[0] not in dict(above)]
@@ -224,10 +213,10 @@ def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     data = [is_datum(column.cells[0], source.spellings) for column in beside if column.holds_data]
     is_repeated = any(column.cells[0].strip() and column.cells[0] in column.cells[1:] for column in beside)
     is_like_the_rest = 2 * sum(data) > len(data) if data else is_repeated or len(beside + texts) == 1
-    is_post = is_like_the_rest and (
-        any(column.holds_times for column in beside) or any(_is_sentence(text.cells[0]) for text in texts)
+    is_sure = any(column.holds_times for column in beside) or any(
+        _is_sentence(text.cells[0]) for text in texts
     )
-    if not texts or not is_post:
+    if not (texts and is_like_the_rest and is_sure):
         return None
     if len(texts) == 1:
         names[columns.index(texts[0])] = "text"
