@@ -70,7 +70,7 @@ def record_text(record: Post, fields: TextFields) -> str:
     row = post_columns(posts[0], fields)
     names = _text_names(tuple(row), fields)
     cells = {name: json.dumps(row[name]) if type(row[name]) is bool else as_text(row[name]) for name in names}
-    if len(names) == 1 and names[0] in ("text", fields.wanted):
+    if len(names) == 1 and isinstance(row[names[0]], str) and text_candidates(names, *fields):
         return cells[names[0]]
     found, roles = find_text({name: Column(name, [cells[name]], fields.spellings) for name in names}, *fields)
     if len(found) != 1:

@@ -195,12 +195,9 @@ def _has_header(columns: Mapping[str, Column], text: str) -> bool:
         return True
     if re.fullmatch(r"\w*[\d_]\w*", text) or (len(columns) > 1 and text.rstrip().endswith(("?", ":"))):
         return True
-    return any(
-        any(map(column.listed_tier, ROLES))
-        or column.names_a_person
-        or (column.holds_data and not is_datum(name, spellings))
-        for name, column in columns.items()
-    )
+    over_data = [is_datum(name, spellings) for name, column in columns.items() if column.holds_data]
+    is_named = any(any(map(each.listed_tier, ROLES)) or each.names_a_person for each in columns.values())
+    return is_named or (len(over_data) > 0 and not any(over_data))
 
 
 def _with_a_value(column: Column) -> str:

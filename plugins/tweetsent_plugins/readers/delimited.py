@@ -106,6 +106,9 @@ class DelimitedReader(Reader):
         if layout.header and not layout.names_the_text and not grid.known_roles(source, layout.header):
             layouts = (Layout(separator, self.quoted) for separator in self.separators)
             bare = next((each for each in layouts if _has_columns(each.first_rows(source))), None)
+            widths = [len(cells) for _, cells in layout.first_rows(source) if cells]
+            if layout.spaced and len(widths) > 2 and min(widths) == max(widths) > 2:
+                bare = replace(layout, header_line=0, header=())
             bare = bare or Layout(NO_SEPARATOR, self.quoted)
             if _never_quotes(source, replace(layout, separator=bare.separator)):
                 bare = replace(bare, quoted=False)

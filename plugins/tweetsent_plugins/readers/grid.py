@@ -212,7 +212,7 @@ def invented_header(source: Source, rows: Sequence[Row]) -> list[str] | None:
     # A name is no number or date, and doesn't come again below as a label does.
     data = [is_datum(column.cells[0], source.spellings) for column in beside if column.holds_data]
     is_repeated = any(column.cells[0].strip() and column.cells[0] in column.cells[1:] for column in beside)
-    is_like_the_rest = 2 * sum(data) > len(data) if data else is_repeated or len(beside + texts) == 1
+    is_like_the_rest = 2 * sum(data) >= len(data) if data else is_repeated or len(beside + texts) == 1
     is_sure = any(column.holds_times for column in beside) or any(
         _is_sentence(text.cells[0]) for text in texts
     )

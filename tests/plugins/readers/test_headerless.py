@@ -12,12 +12,19 @@ POSTS = ["me encanta el texto que enviaste", "esto es horrible, de verdad", "nor
         '"{text}"',
         '{n},"{text}"',
         "{text};positive",
+        '{n}, 2024-06-17, "{text}"',
+        '2024-06-17,{score},"{text}"',
         "{n}\tneutral\t{text}",
         '"0","{n}","Mon Jun 03 07:50:00 PDT 2024","ana","{text}"',
     ],
 )
 def test_the_first_post_is_kept(read, row):
-    assert read("a.csv", "\n".join(row.format(n=n, text=text) for n, text in enumerate(POSTS))).texts == POSTS
+    assert (
+        read(
+            "a.csv", "\n".join(row.format(n=n, text=text, score=n or "NaN") for n, text in enumerate(POSTS))
+        ).texts
+        == POSTS
+    )
 
 
 @pytest.mark.parametrize(
