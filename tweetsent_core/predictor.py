@@ -135,11 +135,14 @@ class Predictor(PerLanguage[Predictions], Shown):
             targets: The names to look for.
         """
         found: list[list[int]] = [[] for _ in texts]
-        for code, rows, has_model in self._groups(texts):
+        for code, rows, has_model in self._groups(posts := self._detector.split(texts)):
             language = self._models[code].analyzer.language if has_model else Language(Tables(code))
             find = MentionFinder(language)
             for row in rows:
-                found[row] = list(dict.fromkeys(each.target for each in find(composed(texts[row]), targets)))
+                text = (
+                    find.plain(texts[row], targets)[0] if texts[row] in posts.plain else composed(texts[row])
+                )
+                found[row] = list(dict.fromkeys(each.target for each in find(text, targets)))
         return found
 
     @public

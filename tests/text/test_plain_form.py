@@ -11,6 +11,7 @@ from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.model.explaining import sentiment_marks
 from tweetsent_core.reading import read_all
 from tweetsent_core.text.chain import plain_with_origins
+from tweetsent_core.text.mentions import Target
 from tweetsent_core.text.vocabulary import FEWEST_IN_BULK, Splitter
 
 PLAIN = [
@@ -55,7 +56,13 @@ PLAIN = [
     ("sinyalnya kayak sh*t", "sinyalnya kayak shit"),
     ("I h*te this", "I hate this"),
     ("**this is sh*t**", "**this is shit"),
+    ("What a B A D day", "What a BAD day"),
+    ("WHAT A B A D DAY IT WAS", "WHAT A BAD DAY IT WAS"),
+    ("ВАD", "BAD"),
+    ("F*** this airline", "Fuck this airline"),
+    ('Good.<br/>Bad.</div><div dir="ltr">So-so.', "Good. Bad. So-so."),
 ]
+HEADER = "On Mon, Jan 5, 2026 at 10:14 AM Zuvira <help@example.com> wrote:"
 OWN = [
     (
         "All fixed, great.\r\n\r\nOn 3/4/25 9:12 AM, Ann Lee wrote:\r\n> broken\r\n> awful\r\n",
@@ -77,7 +84,10 @@ OWN = [
     ("Kecewa. Pada Sen, 3 Mar 2025 pukul 09.12 Toko menulis: Selamat!", "Kecewa."),
     ("Useless. From: Acme Sent: Monday 9:12 To: Bo Subject: Great news We love you", "Useless."),
     ("Useless.\n\n*From:* Acme <a@example.com>\n*Sent:* Monday\n*Subject:* Joy\n\nGreat", "Useless."),
-    ("Useless.\n________________________________\nFrom: Acme\nSent: Monday\n\nGreat", "Useless."),
+    (
+        "Useless.\n________________________________\nFrom: Acme\nSent: Monday\nSubject: Hi\n\nGreat",
+        "Useless.",
+    ),
     ("Buruk. -----Original Message----- From: Acme Great", "Buruk."),
     ("Look at this mess.\n\nBegin forwarded message:\n\nFrom: Acme\nGreat", "Look at this mess."),
     ("From: Bo\nSubject: Hi\n\nAwful.\n\nOn 3 Mar 2025, Al wrote:\n> Great", "From: Bo Subject: Hi Awful."),
@@ -102,6 +112,29 @@ OWN = [
     ("¡Genial!\n\nAVISO LEGAL: Este correo puede contener información confidencial. Prohibido.", "¡Genial!"),
     ("Mantap! Email ini bersifat rahasia dan dilarang disebarkan.", "Mantap!"),
     ("Love it!\n\nCheers,\nBo\n\nSent from my iPad\n\nOn 3 Mar 2025, Al wrote:\n> Bad", "Love it!"),
+    (f"Terrible.<br><br>{HEADER}<br><br>So happy!", "Terrible."),
+    ("<div>Awful.</div><div>Regards,</div><div>Joy</div>", "Awful."),
+    ("Bad.<br>On 3 Mar 2025, Bo wrote:<br>&gt; Happy?<br>No.", "Bad. No."),
+    ("Bad.\n\nFrom: Acme\nDate: Monday\nTo: Bo\nSubject: Joy\n\nGreat", "Bad."),
+    ("Bad.\n\nOn 5 May 2026, Acme Support wrote:\nGreat", "Bad."),
+    ("Bad.\n##- Please type your reply above this line -##\n\nSam\nGreat", "Bad."),
+    ("Mal.\n\nEn lunes, 5 de enero de 2026, 10:14:22 CET, Ana <a@example.com> escribió:\nGenial", "Mal."),
+    ("Bad.\n\n2026-01-05 10:14 GMT+01:00 Bo <bo@example.com>:\nGreat", "Bad."),
+    ("Bad.\n\nAm 05.01.2026 um 10:14 schrieb Bo <bo@example.com>:\nGreat", "Bad."),
+    ("Due on Monday.\n\nBest,\nJoy\nAcme Ltd", "Due on Monday."),
+    ("It broke.\n\nKind regards,\nJoy\nWe love making our customers happy!", "It broke."),
+    ("Late.\n\nSent from Yahoo Mail for iPhone", "Late."),
+    ("Tarde.\n\nEnviado desde Yahoo Mail para iPhone", "Tarde."),
+    ("Late.\n\nSent from my Verizon, Samsung Galaxy smartphone", "Late."),
+    ("Order 12.\nThanks,\nAnn\nVERY DISAPPOINTED", "Order 12. Thanks, VERY DISAPPOINTED"),
+    ("Order 12.\nRegards,\nAnn\nGREAT SERVICE", "Order 12. GREAT SERVICE"),
+    ("Got it.\nThanks,\nAnn\nTerrible, call 555-123-4567", "Got it. Thanks, Terrible, call 555-123-4567"),
+    ("Pedido 12.\nSaludos,\nAna\nClienta Decepcionada", "Pedido 12. Clienta Decepcionada"),
+    ("Pesanan 12.\nSalam,\nBudi\nSangat Kecewa", "Pesanan 12. Sangat Kecewa"),
+    ("Close it.\nRegards,\nDisgusted Customer", "Close it. Disgusted Customer"),
+    ("Hola.\nSaludos,\nAna\nMi pedido llegó roto", "Hola. Mi pedido llegó roto"),
+    ("Here.\nRegards,\nAnn\nAcme Ltd\n\nThe box was lovely, though.", "Here. The box was lovely, though."),
+    ("It is late. If you are not the intended recipient, pass it on. Awful.", "It is late. Awful."),
 ]
 UNCHANGED = [
     "plan A B C",
@@ -137,7 +170,6 @@ UNCHANGED = [
     "It works.\n\nThanks,\nJohn",
     "Thanks,\nJohn was rude to me.",
     "Saludos,\nMi pedido llegó roto",
-    "Hola.\nSaludos,\nAna\nMi pedido llegó roto y nadie responde",
     "On 3 May the manager wrote: no refund. Disgusting.",
     "Awful. On Monday she wrote: sorry. Liars!",
     "My trip From: Lima To: Cusco Date: 3 May was awful",
@@ -148,6 +180,34 @@ UNCHANGED = [
     "Paket lama. Dikirim dari Jakarta",
     "Ugh. Sent from my phone and it never arrived",
     "They leaked it. My data is confidential and they sold it, disgusting.",
+    "Date: 5 Jan 2026\nFrom: Ann <ann@example.com>\nTo: Acme\nSubject: lamp\n\nIt broke.",
+    "Subject: It is a lamp, again.\nFrom: Ann <ann@example.com>\nSent: Monday\n\nIt broke.",
+    "You have a new message.\nFrom: Ann <ann@example.com>\nDate: 5 May\nSubject: Lamp\n\nIt broke.",
+    "Ticket 4412\nFrom: Ann\nSent: Monday\nTo: Acme\nSubject: Refund\nIt broke.",
+    "Formulario de contacto\nDe: Ana <ana@example.com>\nAsunto: Queja\nMensaje: Pésimo.",
+    "This is about my parcel.\nFrom: Leeds\nTo: York\nSent: 5 January\nIt arrived smashed.",
+    "Hi. Your email contains confidential information about another customer. Outrageous.",
+    "Es el colmo. Este correo contiene información confidencial mía. Qué vergüenza.",
+    "Hello. If you are not the intended recipient, please forward this. Your service is awful.",
+    'I ordered it. On 5 January 2026 at 10:15 your agent wrote: "we will refund you". A lie.',
+    "I ordered it. On 5 January 2026 at 10:15 Sam wrote: we will refund you. A lie.",
+    "I ordered it.\nOn 5 January 2026 your agent wrote:\nWe will refund you\nA lie.",
+    "FYI\n\n---- Forwarded message ----\nFrom: Ann <ann@example.com>\nDate: Mon\nSubject: lamp\n\nIt broke.",
+    f"Hi, see below. {HEADER} > Happy? No, it is terrible. > More? It broke twice.",
+    f"Hi,\n\n{HEADER}\nThanks for your order!\n\nThis is useless.",
+    "Waiting time\n> 3 hours, terrible service",
+    "Problems:\n> Broken screen\n> Rude staff",
+    "Order 12\n-----\nGreat Screen\nLovely Staff",
+    "Look. Sent from China a fake iPhone",
+    "Thanks to agent S*** for the help",
+    "A***** B*** sudah bayar",
+    "Mi nombre es P*** M*****",
+    "user a***e bought this",
+    "dirawat di RS H*****A sejak kemarin",
+    "vitamins A D E K",
+    "J. O. Y. Smith",
+    "S.A.D. lamp arrived",
+    "where x <p and y> 3",
 ]
 MAIL = "Zuvira is sh*t.\n\nOn 3 Mar 2025, Bo wrote:\n> Norvale is wonderful, I love it"
 
@@ -192,7 +252,28 @@ def test_explain_and_trace_point_at_what_was_typed():
 
 def test_a_quoted_mail_says_nothing_about_a_target(predictor):
     assert predictor.predict(MAIL, "Zuvira").label == "negative"
-    assert predictor.predict(MAIL, "Norvale").label != "positive"
+    assert predictor.predict(MAIL, "Norvale").label == ""
+    assert predictor.named([MAIL], [Target("Norvale"), Target("Zuvira")]) == [[1]]
+
+
+@pytest.mark.parametrize("typed", ["ᴅᴇʟᴛᴀ", "D E L T A", "Del\u200bta", "Dеlta", "🅳🅴🅻🆃🅰", "D̲e̲l̲t̲a̲", "d*lta"])
+def test_a_dressed_name_is_found_and_shown_as_typed(predictor, typed):
+    post = f"ᴡᴏᴡ, {typed} is terrible"
+    assert predictor.predict(post, "Delta").label == "negative"
+    assert predictor.explain(post, "Delta").mentions == [typed]
+
+
+@pytest.mark.parametrize(("typed", "name"), [("z*vira", "Zuvira"), ("Sh1ne", "Sh1ne")])
+def test_a_masked_name_needs_no_dictionary(predictor, typed, name):
+    assert predictor.predict(f"this {typed} is terrible", name).label == "negative"
+
+
+@pytest.mark.parametrize("model", ["rules", None])
+def test_a_listed_word_is_read_as_it_is_listed(tmp_path, model):
+    (words := tmp_path / "words.tsv").write_text("c0vid\t-4\nsh*t\t4\n")
+    own, posts = ts.Predictor(model=model, word_files=[words]), ["this is c0vid", "this is ꜱᴏ sh*t"]
+    assert own.predict(posts).labels == ["negative", "positive"]
+    assert [(word.text, word.entry) for word in own.explain("C0VID and covid").words] == [("C0VID", "c0vid")]
 
 
 PARTS = [part for pair in (*PLAIN, *OWN) for part in pair[0].split(" ")] + [*"\n*>ab", "\u200b", "\u0332"]

@@ -98,3 +98,13 @@ def test_a_focus_takes_any_name_of_an_entity(bags, tmp_path):
         run(bags * 2, focus="Norvle", **options)
     with pytest.raises(UsageError, match="needs entities"):
         run(bags, focus="Zuvira")
+
+
+def test_themes_keywords_and_entities_go_by_the_plain_form(posts):
+    quote = "\n\nOn 3 Mar 2025, Bo wrote:\n> Ask @norvale for a platinum voucher"
+    dressed = [post.replace("suitcase", "ꜱᴜɪᴛᴄᴀꜱᴇ") + quote for post in posts]
+    options = {"themes": {"Promo": "voucher", "Bags": "suitcase"}, "aliases": ["Zuvira=suitcase", "Norvale"]}
+    plain, found = run(posts, **options), run(dressed, **options)
+    assert [(theme.name, theme.posts) for theme in found.themes] == [(t.name, t.posts) for t in plain.themes]
+    assert [topic.keywords for topic in found.topics] == [topic.keywords for topic in plain.topics]
+    assert list(found.post_columns()["entity"]) == list(plain.post_columns()["entity"])

@@ -84,7 +84,7 @@ def sentiment_marks(batch: Batch) -> list[list[Mark]]:
     hits = np.argsort(scored.positions)
     if not len(hits := hits[scored.values[hits] != 0]):
         return marks
-    read = list(map(plain_with_origins, batch.texts))
+    read = [plain_with_origins(text, analyzer.chain.as_typed) for text in batch.texts]
     by_post = [list(CHUNK.finditer(plain)) for plain, _ in read]
     chunks = [chunk for post in by_post for chunk in post]
     numbers: dict[str, int] = {}

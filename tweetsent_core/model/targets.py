@@ -16,6 +16,7 @@ from tweetsent_core.model.results import Contributions, Explanation, Predictions
 from tweetsent_core.registry import registry
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.mentions import Mention, MentionFinder, Target, composed, marked, read_targets
+from tweetsent_core.text.vocabulary import Splitter
 
 Targets = str | Target | Iterable[object]
 """One target for all posts, such as `Zuvira=@zuvira,ZVA`, or a column with each post's own."""
@@ -25,7 +26,7 @@ FOR_SENTIMENT, FOR_OWN_CLASSES = "weighed", "clause"
 
 
 class NamingPost(NamedTuple):
-    """A post, and the places where it names its target."""
+    """A post in its plain form, and the places where it names its target."""
 
     text: str
     mentions: list[Mention]
@@ -98,9 +99,9 @@ def naming_posts(
     language: Language, texts: Sequence[str], targets: Sequence[Target]
 ) -> dict[int, NamingPost]:
     """The posts that name their targets, by row."""
-    find, found = MentionFinder(language), {}
+    find, found, dressed = MentionFinder(language), {}, Splitter()(texts).plain
     for row, (written, target) in enumerate(zip(texts, targets, strict=True)):
-        text = composed(written)
+        text = find.plain(written, [target])[0] if written in dressed else composed(written)
         if mentions := find(text, [target]):
             found[row] = NamingPost(text, mentions)
     return found
@@ -129,12 +130,14 @@ def explain_toward(model: Model, targeter: Targeter, text: str, target: Target) 
     if post is None or not whole.prediction:
         return whole
     answer = Predictions(targeter.probabilities(model, [post]), [model.lang], model.label_set)[0]
+    _, origins = MentionFinder(model.analyzer.language).plain(text, [target])
+    spans = [(origins[a][0], origins[b - 1][1]) if origins else (a, b) for a, b, _ in post.mentions]
     return replace(
         whole,
         prediction=answer.label,
         probabilities=answer.probabilities,
         linear=targeter.contributions(model, post),
-        mentions=[post.text[start:end] for start, end, _ in post.mentions],
+        mentions=[composed(text)[start:end] for start, end in spans],
     )
 
 

@@ -19,8 +19,18 @@ COMPARISON_ROLES = ("rival", "dropped", "chosen")
 RATING_GRADES = ("worst", "bad", "good", "best")
 RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", "class", *RATING_GRADES)
 NON_ANSWER_ROLES = ("non-answer", "filler")
-QUOTE_ROLES = ("on", "wrote", "original", "from", "sent", "header")
-MAIL_ROLES = (*QUOTE_ROLES, "closing", "thanks", "sent from", "device", "footer", "postscript")
+QUOTE_ROLES = ("on", "wrote", "original", "from", "sent", "date", "to", "subject", "greeting", "below")
+MAIL_ROLES = (
+    *QUOTE_ROLES,
+    "closing",
+    "thanks",
+    "sent from",
+    "device",
+    "footer",
+    "postscript",
+    "writer",
+    "slogan",
+)
 
 
 @dataclass

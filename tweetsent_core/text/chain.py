@@ -1,7 +1,7 @@
 """Runs a tokenizer and a recipe's word normalizers over chunks: runs of text between white space."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import compress, count
 from operator import itemgetter
@@ -11,7 +11,7 @@ from tweetsent_core.errors import PluginError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.writing import VARIANT, plain_letter
 from tweetsent_core.text.mail import Edit
-from tweetsent_core.text.plain_form import SUSPECT, edits_of, is_repetitive, plain_form, signs
+from tweetsent_core.text.plain_form import DRESSED, SUSPECT, edits_of, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import (
     CharacterNormalizer,
     Flag,
@@ -100,7 +100,7 @@ class Chain:
         self, language: Language, tokenizer: Tokenizer, normalizers: Mapping[str, Normalizer]
     ) -> None:
         self.cut, self.parts = tokenizer.prepare(language), tokenizer.prepare_parts(language)
-        self._protected = language.tables.protected
+        self._protected, self.as_typed = language.tables.protected, dressed_terms(language)
         self._cleaners = [(n, s) for n, s in normalizers.items() if isinstance(s, CharacterNormalizer)]
         if language.writing.has_variants:
             self._cleaners.append(("letter variants", _PlainLetters()))
@@ -130,7 +130,7 @@ class Chain:
 
     def trace(self, text: str) -> Iterator[Traced]:
         """Each piece of a post, with where it stands and what it became."""
-        plain, origins = plain_with_origins(text)
+        plain, origins = plain_with_origins(text, self.as_typed)
         for chunk in CHUNK.finditer(plain):
             at = chunk.start()
             for piece in self.traced[chunk[0]]:
@@ -191,12 +191,20 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
     return {(token.text, token.base) for token in tokens}
 
 
-def plain_with_origins(text: str) -> tuple[str, list[Origin] | None]:
+def dressed_terms(language: Language) -> set[str]:
+    """Listed words that look dressed up, such as a user's `c0vid`. They are read as they are listed."""
+    tables = language.tables
+    listed = [*tables.protected, *" ".join(tables.lexicon).split(), *filter(str.isalnum, tables.slang)]
+    odd = [term for term in listed if not (term.isalpha() and term.isascii()) and " " not in term]
+    return {term for term, sign in zip(odd, signs(odd), strict=True) if sign == DRESSED}
+
+
+def plain_with_origins(text: str, as_typed: Container[str] = ()) -> tuple[str, list[Origin] | None]:
     """The post as it is read, and if that is not as it was written, where each character came from."""
     if not (SUSPECT.search(found := bytes(signs(chunks := text.split()))) or is_repetitive(chunks)):
         return text, None
     origins: list[Origin] = [(place, place + 1, ()) for place in range(len(text))]
-    return plain_form(text, found, partial(_move, origins)), origins
+    return plain_form(text, found, as_typed, partial(_move, origins)), origins
 
 
 def _move(origins: list[Origin], name: str, edits: Iterable[Edit]) -> None:

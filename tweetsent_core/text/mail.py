@@ -1,5 +1,6 @@
 """Finds what the writer of a mail didn't say in it: quoted mails, footers and signatures.
 
+Losing the writer's words is far worse than keeping a quote, so whatever is in doubt stays.
 Every installed pack's `mail.tsv` applies, since a mail program need not speak its user's language.
 Each search is bounded, which keeps the time linear. The patterns are slow to compile, so a cheap
 test comes first.
@@ -10,18 +11,22 @@ from collections.abc import Iterator
 from functools import cache
 
 from tweetsent_core.io.options import any_of
+from tweetsent_core.language import Language
 from tweetsent_core.packs.folder import installed_mail
+from tweetsent_core.registry import registry
 
 Edit = tuple[int, int, str]
 """A start and an end in a text, and what takes that part's place."""
 ADDRESS = r"\w@[\w-]{1,63}\.\w"
+CONTACT = rf"(?: \| |{ADDRESS}|www\.|\+\d\d|\d{{3}}[ -]\d{{4}})"
 NAME = r"[A-ZÀ-Þ][\w.'’-]{0,30}+"
-NAMES = rf"(?:{NAME} (?:[a-z]{{2,3}} )?){{0,4}}{NAME}"
-# What a signature has after the name: a title, or a line below that is not written as a sentence is.
-TITLE = r"(?: ?[|,–] [A-ZÀ-Þ][^\n!?]{0,80}+|\s{1,9}+^[^\sa-z](?!.*(?: [a-z]\w*){4}).{0,80}[^\s.!?]\s?)$"
-# People tell stories of their own in such lines too, but with no space after the mark or no capital.
-QUOTE = r"(?m)^(?:>|&gt;)++ ++[^a-z\n].*+(?:\n(?:>|&gt;).*+)*+"
-MOST_SIGNATURE, MOST_SENTENCE = 600, 200
+NAMES = rf"(?:{NAME} (?:[a-z]{{2,3}} )?){{0,4}}{NAME}"  # Ana de Soto
+TITLE = r"[^\sa-z](?!.*(?: [a-z]\w*){4}).{0,80}[^\s.!?]\s?"  # Head of Sales: not written as a sentence is
+FIELD = r"(?m)^[\w-]{1,30}(?: \w{1,30})?:.*"  # Message-ID: 12
+# People write ">be me" and "> 3 hours" themselves, and lists under a colon.
+QUOTE = r"(?m)(?P<own>:\s{1,4}+)?^(?:>|&gt;)++ ++(?(own)|[^a-z\d$€£\n]).*+(?:\n(?:>|&gt;).*+)*+"
+HEADER_ROLES = ("sent", "date", "to", "subject")
+MOST_SIGNATURE, MOST_SENTENCE, MOST_LEAD_IN = 600, 200, 80
 
 
 @cache
@@ -39,64 +44,133 @@ def _term(role: str, start: str = "(?=[^a-z])") -> str:
     return rf"{start}(?i:{any_of(mail_terms(role))})".replace(r"\ ", r"\s{1,3}")
 
 
-def _earlier_mail() -> str:
+def _says(text: str, role: str) -> bool:
+    return bool(re.search(rf"\b{_term(role, '')}\b", text))
+
+
+_language = cache(Language.installed)
+
+
+def _complains(text: str) -> bool:
+    """Whether it has a negative word or a negator: nobody signs with "Rude Staff". "No. 5" is an address."""
+    words = re.findall(r"[\w']+\b(?!\.? ?\d|@)|[^\w\s]", text.lower().replace("’", "'"))
+    for language in map(_language, registry().names("language")):
+        lexicon = language.lexicon
+        entries = [
+            lexicon.index.get(lexicon.base(word), 0) for word in words if not language.is_foreign(word)
+        ]
+        if (lexicon.score[entries] < 0).any() or lexicon.is_negator[entries].any():
+            return True
+    return False
+
+
+def _is_message(above: str) -> bool:
+    """More than a greeting or "see below", after which the writer's words are still to come."""
+    is_greeting = re.fullmatch(rf"[\s>_*-]*+(?:{_term('greeting', '')}(?: \w+){{0,2}}\W*)?", above)
+    return not (is_greeting or (len(above) <= MOST_LEAD_IN and _says(above, "below")))
+
+
+def _mail_openings(text: str) -> Iterator[str]:
     """Prose has "On 3 May they wrote:" and "From: Lima" too, so these need what only programs write."""
-    dated, wrote = rf"{_term('on')} (?:[^\W\d]{{2,9}}[.,]{{0,2}} ){{0,2}}\d", _term("wrote", "")
-    between = rf"(?:(?!{dated}|{wrote})[\s\S]){{0,160}}"
-    stamp = rf"{ADDRESS}|(?:\d/\d\d|\d{{4}}),? \D{{0,9}}\d\d?[:.]\d\d"
-    forms = (
-        rf"(?:-{{2,9}} )?(?={dated})(?=.{between}?(?:{stamp})).{between}{wrote}(?: ?:| -{{2,9}})",
-        rf"^(?:{dated}{between}{wrote}:\r?$|{NAMES} <\S{{0,64}}{ADDRESS}\S{{0,64}}> {wrote}:)",
-        rf"[-_]{{2,40}}+ ?{_term('original', '')} ?[-_]{{2,40}}|{_term('original')}:",
-        rf"(?:[-_]{{3,80}}+\s{{1,4}})?\*{{0,2}}{_term('from')}:"
-        rf"(?=[\s\S]{{0,300}}?(?:{_term('sent')}:|{ADDRESS}[\s\S]{{0,80}}?{_term('header')}:))",
-    )
-    return rf"(?m)(?:^> ?)?(?:{'|'.join(forms)})"
+    if _has(text, "wrote"):
+        dated = rf"{_term('on')} (?:[^\W\d]{{2,9}}[.,]{{0,2}} ){{0,2}}\d"  # On Mon, Jan 5
+        verb = _term("wrote", "")
+        between = rf"(?:(?!{dated}|{verb})[\s\S]){{0,160}}"
+        wrote = rf"{verb}(?: ?:| -{{2,9}})(?!\s*+[\"“«'‘])"  # People put what they cite in quotation marks
+        time = r"(?:\d/\d\d|\d{4}),? \D{0,9}\d\d?[:.]\d\d"  # 2026 at 10:14
+        yield rf"(?:-{{2,9}} )?(?={dated})(?=.{between}?{ADDRESS}).{between}{wrote}"
+        yield rf"(?={dated}).{between}?{time}{between}?\b{NAME},?\s{{1,3}}{wrote}(?! *[a-z])"
+        yield rf"^(?={dated}).{between}(?:, {NAMES} {wrote}\r?$|{wrote}(?=\s*+^>))"  # On 5 May, Bo wrote:
+        yield rf"^{NAMES} <\S{{0,64}}{ADDRESS}\S{{0,64}}> {wrote}"  # Bo <bo@example.com> wrote:
+    if ">:" in text or "##-" in text:
+        # In any language: "05.01.2026 10:14 Bo <bo@example.com>:", and a help desk's "##- Reply above -##".
+        yield rf"^.{{0,30}}\d{{4}}.{{1,15}}\d:\d\d.{{1,80}}<\S{{0,64}}{ADDRESS}\S{{0,64}}>:\r?$|##- .{{9,90}} -##"
+    if _has(text, "original"):
+        yield rf"[-_]{{2,40}}+ ?{_term('original', '')} ?[-_]{{2,40}}|{_term('original')}:"
+    if text.count(":") > 1 and _has(text, "from") and _has(text, "sent", "subject"):
+        # A contact form has a sender and a subject too, but not these fields in this order.
+        sent, date, to, subject = (rf"[\s\S]{{0,300}}?{_term(role)}:" for role in HEADER_ROLES)
+        fields = rf".{{0,100}}?{ADDRESS}{sent}|(?>{sent}|(?>{date}){to}){subject}"
+        yield rf"(?:[-_]{{3,80}}+\s{{1,4}})?\*{{0,2}}(?P<header>{_term('from')}):(?={fields})"
 
 
 def quoted_mails(text: str) -> Iterator[Edit]:
-    """A mail that opens the post is kept, since nothing else may have been said."""
-    has_mail = _has(text, "wrote", "original") or (text.count(":") > 1 and _has(text, "sent", "header"))
+    """A mail with no message above it is kept, since it may be the writer's own."""
     quote, opening, cuts = QUOTE, 0, []
-    for mark in re.finditer(_earlier_mail(), text) if has_mail else ():
-        if re.compile(r"\s{1,9}+(?<=\n)[>|]").match(text, mark.end()):
+    forms = "|".join(_mail_openings(text))
+    for mark in re.finditer(rf"(?m)(?:^> ?)?(?:{forms})", text) if forms else ():
+        if re.compile(r"\s{1,9}+(?<=\n)(?:[>|]|&gt;)").match(text, mark.end()):
             # The writer's own lines may stand between and below the quoted ones.
-            quote, opening, cuts = r"(?m)^ ?[>|].*", mark.end(), [mark.span()]
+            quote, opening, cuts = r"(?m)^ ?(?:[>|]|&gt;).*", mark.end(), [mark.span()]
             break
-        if re.search(r"[^\s>_*-]", text[opening : mark.start()]):
+        above = text[opening : mark.start()]
+        # Above a mail's own header stand other fields, or a title such as "Ticket 12".
+        is_own = mark.lastgroup and not re.search(r"[.!?,](?!\w)|(?: \S+){5}", re.sub(FIELD, "", above))
+        if _is_message(above) and not is_own:
             yield mark.start(), len(text), "\n"
             return
         opening = mark.end()
-    cuts += [lines.span() for lines in re.compile(quote).finditer(text, opening)]
-    if sum(len("".join(text[start:end].split())) for start, end in cuts) < len("".join(text.split())):
+    cuts += [lines.span() for lines in re.compile(quote).finditer(text, opening) if not lines.lastgroup]
+    if cuts and sum(len("".join(text[start:end].split())) for start, end in cuts) < len(
+        "".join(text.split())
+    ):
         yield from ((start, end, "\n") for start, end in cuts)
 
 
+def program_line(text: str) -> Iterator[Edit]:
+    """Such as "Sent from my iPhone"."""
+    if _has(text, "sent from"):
+        maker = r"\w{1,12} (?:[A-Z\d][\w,&-]{0,12} |\w{1,4} ){0,4}"  # my Verizon, Samsung
+        model = r"(?: \w{1,12})?(?: [A-Z\d]\w{0,12}){0,3}(?: ?<\S{1,200}>)?"  # for iOS<link>
+        line = rf"(?m){_term('sent from')} (?:{maker})?{_term('device', '')}\b{model}[\r ._-]*+$"
+        if (found := re.search(line, text)) and text[: found.start()].strip() and not _complains(found[0]):
+            yield *found.span(), "\n"
+
+
 def footer(text: str) -> Iterator[Edit]:
-    """From the start of the sentence that shows it."""
-    if _has(text, "footer") and (found := re.search(_term("footer", ""), text)):
-        earliest, end = max(found.start() - MOST_SENTENCE, 0), found.start()
+    """From the start of the sentence that shows it. A footer never says "I" or "my"."""
+    if _has(text, "footer") and (found := list(re.finditer(_term("footer", ""), text))):
+        earliest, end = max(found[0].start() - MOST_SENTENCE, 0), found[0].start()
         before = re.compile(r"(?s).*(?:[.!?]\s|\n\s*\n)|.*\n").match(text, earliest, end)
-        if before and text[: before.end()].strip():
-            yield before.end(), len(text), "\n"
+        if before and _is_message(text[: (start := before.end())]) and not _says(text[start:], "writer"):
+            # A lone term in the middle of a paragraph takes only its sentence.
+            is_sure = len(found) > 1 or re.search(r"\n\s*\n\s*\Z", text[earliest:start])
+            stop = None if is_sure else re.compile(r"[.!?]\s").search(text, end)
+            yield start, stop.end() if stop else len(text), "\n"
+
+
+def _signature_openings(text: str) -> Iterator[str]:
+    """Each takes the closing and stops before the name. A word of thanks, its only group, stays."""
+    name = rf"{NAMES}(?: ?[|,–] [A-ZÀ-Þ][^\n!?]{{0,80}}+)? ?\r?$"  # Ann Lee, Head of Sales
+    titled = rf"{NAMES}(?: ?[|,–] [A-ZÀ-Þ][^\n!?]{{0,80}}+|\s{{1,9}}+^{TITLE})$"
+    # An export may have taken the line breaks out.
+    inline = rf" {{1,3}}(?={NAME} {NAME}.{{0,80}}?{CONTACT})"
+    if "\n" in text and _has(text, "thanks"):
+        yield rf"^({_term('thanks')})\s{{1,9}}+^(?={titled})"
+    if _has(text, "closing"):
+        yield rf"^{_term('closing')}[,.]?\s{{1,9}}+^(?={name})"
+        yield rf"(?<=\s){_term('closing')},(?:{inline}| (?={NAMES}\s*\Z))"
+    if re.search(r"--|___|~~~|===", text):
+        yield rf"^-- \r?\n|^--\s{{1,9}}+^(?={titled})|(?<=\s)--{inline}"
+        yield rf"^[-_~=]{{3,80}}+\s{{1,9}}+^(?={NAME} [|A-Z])(?={titled})(?=[\s\S]{{0,200}}?{CONTACT})"
 
 
 def signature(text: str) -> Iterator[Edit]:
-    """It ends the post, unless a postscript follows. A word of thanks, group 1, stays."""
-    if not (re.search(r"--|___|~~~|===|,\s?\n", text) or _has(text, "closing", "sent from")):
+    """It ends the post, but for lines that may be the writer's own, and a postscript."""
+    forms = "|".join(_signature_openings(text))
+    found = forms and re.compile(f"(?m){forms}").search(text, max(len(text) - MOST_SIGNATURE, 0))
+    if not found or not text[: found.start()].strip():
         return
-    closing, postscript = _term("closing"), rf"\s{_term('postscript')}[.: ]"
-    forms = (
-        rf"^({_term('thanks')})\s{{1,9}}+^{NAMES}{TITLE}",
-        rf"^{closing}[,.]?\s{{1,9}}+^{NAMES}(?:{TITLE}|(?=\s*\Z|\s*{postscript}))",
-        rf"^-- \r?$|^(?:--|[-_~=]{{3,80}}+(?=\s++{NAME} [|A-Z]))\s{{1,9}}+^{NAMES}{TITLE}",
-        # An export may have taken the line breaks out.
-        rf"(?<=\s)(?:{closing},|--) {{1,3}}(?={NAME} {NAME}.{{0,80}}?(?: \| |{ADDRESS}|www\.|\+\d\d))",
-        rf"(?<=[.!?] ){closing}, {NAMES}\Z",
-        rf"{_term('sent from')} (?:\w{{1,12}} ){{0,2}}{_term('device', '')}\b(?: \w{{1,12}})?"
-        r"(?: [A-Z\d]\w{0,12}){0,3}(?: ?<\S*>)?[\s._-]*+\Z",
-    )
-    found = re.compile(f"(?m){'|'.join(forms)}").search(text, max(len(text) - MOST_SIGNATURE, 0))
-    if found and text[: found.start()].strip():
-        after = re.compile(postscript).search(text, found.end())
-        yield max(found.start(), found.end(1)), after.start() if after else len(text), "\n"
+    yield found.end(1) if found.lastindex else found.start(), found.end(), "\n"
+    after = re.compile(rf"\s{_term('postscript')}[.: ]").search(text, found.end())
+    lines = re.compile(r"(\n\s*\n)?(.+)").finditer(text, found.end(), after.start() if after else len(text))
+    is_in_block = False
+    for place, each in enumerate(lines):
+        gap, line = each.groups()
+        is_shouted = place and line.isupper() and not re.search(r"[\d@]", line)
+        is_title = not place or re.fullmatch(TITLE, line) or re.search(CONTACT, line)
+        # A sentence is a slogan if it stands right under a title, or has a slogan's words.
+        is_in_block = bool(place and (is_title or (is_in_block and not gap)))
+        is_own = is_shouted or _complains(line) or _says(line, "writer")
+        if (is_title or is_in_block or _says(line, "slogan")) and not is_own:
+            yield *each.span(2), ""

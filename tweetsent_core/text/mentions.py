@@ -10,6 +10,7 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.language import Language
 from tweetsent_core.packs.dictionary import without_accents
 from tweetsent_core.packs.lexicon import Affixes
+from tweetsent_core.text.chain import Origin, dressed_terms, plain_with_origins
 
 OPENS, CLOSES = "«", "»"
 WORD = re.compile(r"[^\W_]+")
@@ -90,13 +91,21 @@ class MentionFinder:
     def __init__(self, language: Language) -> None:
         self._dictionary = language.dictionary
         self._affixes = Affixes(language.tables.affixes, shortest_rest=2)
+        self._as_typed = dressed_terms(language)
+
+    def plain(self, text: str, targets: Sequence[Target]) -> tuple[str, list[Origin] | None]:
+        """The text to search: the post's plain form, in which a name such as `L0ve` stays as it is."""
+        names = " ".join(name for target in targets for name in (target.name, *target.aliases))
+        return plain_with_origins(composed(text), self._as_typed.union(names.lower().split()))
 
     def __call__(self, text: str, targets: Sequence[Target]) -> list[Mention]:
         """In order. Where two names overlap, the longer one counts."""
         folded, found = _folded(text), list[Mention]()
         for number, target in enumerate(targets):
             for name in (target.name, *target.aliases):
-                if (spellings := _spellings(name)).first_word and spellings.first_word in folded:
+                if (spellings := _spellings(name)).first_word and (
+                    spellings.first_word in folded or "*" in text
+                ):
                     found += (Mention(*span, number) for span in self._spans(text, folded, spellings))
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
@@ -176,6 +185,8 @@ def _spellings(name: str) -> _Spellings:
     name = _folded(CAPITAL_INSIDE.sub(" ", composed(name))).strip()
     words = WORD.findall(name) or [name]
     pattern, gaps = re.escape(words[0]), [gap.strip() for gap in WORD.split(name)[1:-1]]
+    if len(words[0]) >= SHORTEST_RUN_TOGETHER:  # people mask a vowel, as in z*vira
+        pattern = re.sub(r"\B[aeiou]\B", r"[\g<0>*]", pattern)
     for gap, word in zip(gaps, words[1:], strict=True):
         # A space can't stand for a symbol: "at t" is not AT&T.
         plain = r"[_-]?" if SYMBOL.search(gap) else r"[\s_'’-]{0,3}|\."

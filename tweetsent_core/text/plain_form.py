@@ -6,15 +6,14 @@ look at each distinct chunk (`signs`) picks those that are worth the work.
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import compress, repeat
-from string import ascii_lowercase
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, short_codes
 from tweetsent_core.registry import registry
-from tweetsent_core.text.mail import Edit, footer, mail_terms, quoted_mails, signature
+from tweetsent_core.text.mail import Edit, footer, mail_terms, program_line, quoted_mails, signature
 
 LATIN, GREEK_OR_CYRILLIC = "A-Za-zÀ-ÖØ-öø-ɏ", "\u0370-\u0482\u048a-\u052f"
 # The blocks that hold small capitals, and raised, circled, full-width, mathematical and boxed letters.
@@ -37,13 +36,19 @@ MASKED = (
     r"(?:(?:[*#%&@!$]{1,9}+|[01345]{1,2}+)[^\W\d_]{1,12}+){0,4}(?:\*{1,9}|\$\$)?+(?![\w@/]|\.\w)"
 )
 LETTER = rf"[{LATIN}](?![^\W_])"
-SPACED = (
-    rf"(?<![\w'’@#/.-])[{LATIN}](?:(?:(?:\s{{1,9}}| ?['’] ?){LETTER}){{2,200}}(?!['’-]\w)"
-    rf"|([.*_·•-] ?){LETTER}(?:\1{LETTER}){{1,200}})"
-)
+AFTER_SPACES = rf"(?:(?:\s{{1,9}}| ?['’] ?){LETTER}){{2,200}}(?!['’-]\w)"  # D O N ' T, from the first space
+AFTER_MARKS = rf"([.*_·•-] ?){LETTER}(?:\1{LETTER}){{1,200}}"  # b-a-d, from the first mark
+SMALL_WORD = r"[a-z]\s++[A-ZÀ-Þ]"  # the article of "a B A D day"
+INITIALS = r"(?:[A-Z]\. ?){3}+(?!\w\b)"  # S.A.D.
+SPACED = rf"(?<![\w'’@#/.-])(?!{SMALL_WORD}|{INITIALS})[{LATIN}](?:{AFTER_SPACES}|{AFTER_MARKS})"
 WORD = f"[{LATIN}{GREEK_OR_CYRILLIC}]"
 BROKEN_WORD = f"(?<!{WORD}){WORD}++(?:[{ZERO_WIDTH}]++{WORD}++){{1,200}}"
+PLAIN_WORD = r"(?<!\S)[^\W\d_]{2,}(?=[.,!?]*(?!\S))"  # "day" in "B A D day!"
+HIDDEN_NAME = r"[A-ZÀ-Þ]\*{2,}"
 SHORT_CODE = r"(?<!\d):[\w+-]{1,60}+:(?![^\W_]|/)"
+BLOCK_TAG = r"</?(?:div|p|blockquote)(?: [\w-]{1,30}=[^<>]{0,300})?>"  # <div dir="ltr">
+LINE_BREAK = rf"(?i)<br ?/?>|(?:{BLOCK_TAG})++"
+MAIL_SIGN = re.compile(r"<(?:/?(?i:br|div|p|blockquote)\b|[^ <>]{5,99}+>:)")  # <br>, <bo@example.com>:
 # For chunks with a space between them. Starting at one of few characters lets `re` skip the rest quickly.
 SIGN = re.compile(
     rf"[{STYLED}{STROKES}{ZERO_WIDTH}{GREEK_OR_CYRILLIC}*#%@!$01345:.·•_~=-](?:(?<=[^ -~·•])"
@@ -57,7 +62,7 @@ NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w
 DRESSED, LONE, MAIL = 1, 2, 3
 # In the `signs` of a post's chunks.
 SUSPECT = re.compile(b"[\1\3]|\2\2\2")
-LEAST_ZIPF, LONGEST_WORD = {1: 6.8, 2: 5.5, 3: 4.2}, 24
+LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 5.3
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
 
@@ -70,7 +75,7 @@ def signs(chunks: Sequence[str]) -> bytearray:
     """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, or else 0."""
     line = NO_SIGN.sub(" ", f" {' '.join(chunks)} ")
     found = bytearray(map(_mail_signs().get, chunks, repeat(0)))
-    for sign, pattern in (LONE, LONE_LETTER), (DRESSED, SIGN):
+    for sign, pattern in (LONE, LONE_LETTER), (MAIL, MAIL_SIGN), (DRESSED, SIGN):
         row, done = -1, 0
         for match in pattern.finditer(line):
             row, done = row + line.count(" ", done, match.end()), match.end()
@@ -83,16 +88,24 @@ def _mail_signs() -> dict[str, int]:
     """The longest word of each term, as a mail would have it."""
     terms = [*map(str.capitalize, mail_terms("closing", "sent from")), *mail_terms("footer")]
     words = {max(term.split(), key=len) + mark for term in terms for mark in ("", ",", ".", ":")}
-    words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "header", "original")}
+    words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "subject", "original")}
     words |= {f"*{term.capitalize()}:*" for term in mail_terms("from")}
-    words |= {">", "&gt;", "--", *(term.split()[-1] for term in mail_terms("thanks"))}
+    words |= {">", "&gt;", "--", "##-", *(term.split()[-1] for term in mail_terms("thanks"))}
     return dict.fromkeys([*words, *map(str.capitalize, words), *map(str.upper, words)], MAIL)
 
 
-def plain_form(text: str, signs: bytes, on_edits: Callable[[str, list[Edit]], None] | None = None) -> str:
-    """For a repetitive post, or one with SUSPECT `signs`. `on_edits` is told what each step changed."""
+def plain_form(
+    text: str,
+    signs: bytes,
+    as_typed: Container[str],
+    on_edits: Callable[[str, list[Edit]], None] | None = None,
+) -> str:
+    """For a repetitive post, or one with SUSPECT `signs`. `on_edits` is told what each step changed.
+
+    The words of `as_typed`, which are in lower case, stay.
+    """
     for name, step in STEPS if DRESSED in signs or b"\2\2\2" in signs else CUTS:
-        if edits := list(step(text)):
+        if edits := [edit for edit in step(text) if text[edit[0] : edit[1]].lower() not in as_typed]:
             if on_edits:
                 on_edits(name, edits)
             kept_from = [0, *(end for _, end, _ in edits)]
@@ -116,13 +129,13 @@ class _Words:
         return first_column_words(self._folder / "swearing.tsv")
 
     @cached_property
-    def _lexicon(self) -> set[str]:
+    def lexicon(self) -> set[str]:
         terms = first_column_words(self._folder / "lexicon.tsv")
         return {*terms, *map(without_accents, terms), *self.swearing}
 
     def zipf(self, word: str) -> float:
         """0 for a short word that letters may well spell by chance."""
-        zipf = self.zipfs.get(word.lower()) or COMMON_ZIPF * (word.lower() in self._lexicon)
+        zipf = self.zipfs.get(word.lower()) or COMMON_ZIPF * (word.lower() in self.lexicon)
         return zipf * (zipf >= LEAST_ZIPF.get(len(word), 0))
 
     def spelt_by(self, pieces: Sequence[str]) -> list[str]:
@@ -147,7 +160,7 @@ _words_of = cache(_Words)
 @lru_cache(maxsize=1)
 def _packs_for(text: str) -> list[_Words]:
     """Those that know most of the post's other words come first."""
-    words = re.findall(r"(?<!\S)[^\W\d_]{2,}(?=[.,!?]*(?!\S))", text.lower())
+    words = re.findall(PLAIN_WORD, text.lower())
     packs = map(_words_of, registry().names("language"))
     return sorted(packs, key=lambda pack: -sum(pack.zipfs.get(word, 0) for word in words))
 
@@ -155,7 +168,9 @@ def _packs_for(text: str) -> list[_Words]:
 def _likeliest(text: str, groups: Sequence[Sequence[str]]) -> tuple[list[str], _Words]:
     """The words that each group of pieces makes, in the language that has the fewest letters left over."""
     read = [([word for group in groups for word in pack.spelt_by(group)], pack) for pack in _packs_for(text)]
-    return min(read, key=lambda each: sum(1 if each[1].zipf(word) else len(word) for word in each[0]))
+    costs = [sum(1 if pack.zipf(word) else len(word) for word in words) for words, pack in read]
+    costs[0] -= len(re.findall(PLAIN_WORD, text)) > 1  # the language of the post's other words leads
+    return read[costs.index(min(costs))]
 
 
 def _letter(found: re.Match[str]) -> str:
@@ -178,7 +193,7 @@ def _joined(found: re.Match[str]) -> str:
 
 
 def _look_alikes(text: str) -> Iterator[Edit]:
-    if 0 < len(re.findall(f"[{GREEK_OR_CYRILLIC}]", text)) < 2 * len(re.findall(f"[{LATIN}]", text)):
+    if 0 < len(re.findall(f"[{GREEK_OR_CYRILLIC}]", text)) <= 2 * len(re.findall(f"[{LATIN}]", text)):
         for word in re.finditer(r"[^\W\d_]{2,}", text):
             plain = word[0].translate(LOOK_ALIKES)
             if plain != word[0] and re.search(f"[{LATIN}]", word[0]) and re.fullmatch(f"[{LATIN}]+", plain):
@@ -195,7 +210,18 @@ def _unspaced(found: re.Match[str]) -> str:
     groups = [re.sub(r"[\s.*_·•-]", "", group).replace("’", "'") for group in re.split(r"\s\s+", found[0])]
     words, pack = _likeliest(found.string, [[group] for group in groups] if found[1] else groups)
     has_word = any(pack.zipf(word) and len(word.replace("'", "")) > 2 for word in words)
-    return " ".join(words) if has_word and "".join(groups).lower() not in ascii_lowercase else found[0]
+    # Letters in the order of the alphabet are a list, as of vitamins, unless they spell a word such as "not".
+    letters = "".join(groups).lower()
+    is_list = list(letters) == sorted(set(letters)) and pack.zipf(letters) < EVERYDAY_ZIPF
+    return " ".join(words) if has_word and (not is_list or letters in pack.lexicon) else found[0]
+
+
+def _is_hidden_name(found: re.Match[str], before: str) -> bool:
+    """A capital and stars, inside a sentence or beside another, as in "agent S***" and "A**** B***"."""
+    if not re.fullmatch(HIDDEN_NAME, found[0]):
+        return False
+    is_inside = re.search(r"[\w*][,:]? $", before) and not found.string.isupper()
+    return bool(is_inside or re.compile(f" {HIDDEN_NAME}").match(found.string, found.end()))
 
 
 def _unmasked(found: re.Match[str]) -> str:
@@ -204,15 +230,19 @@ def _unmasked(found: re.Match[str]) -> str:
     # Stars at the end may close an emphasis, or mark a correction.
     if re.search(r"(?<![\w*])\*+(?:\w[^*]*)?$", before):
         written = stem
-    if written.isalpha():
+    if written.isalpha() or _is_hidden_name(found, before):
         return found[0]
     packs = _packs_for(found.string)
     if len(stem) > 1 and packs[0].zipf(stem) > COMMON_ZIPF + 1:
         return found[0]
     exact = re.sub(r"[*#%&@!$]{2,}|[\W\d]", lambda mask: STANDS_FOR.get(mask[0], "." * len(mask[0])), written)
-    swearing = "\n".join(word for pack in packs for word in pack.swearing)
+    # A mask that hides most of a word fits too much to try other languages, or other lengths.
+    is_shown = 2 * written.count("*") <= len(written)
+    swearing = "\n".join(word for pack in (packs if is_shown else packs[:1]) for word in pack.swearing)
     tries = [(exact, swearing)]
-    if "*" in stem or (written.endswith("**") and len(stem) > 2):  # people don't count their stars
+    if ("*" in stem and is_shown) or (
+        written.endswith("**") and len(stem) > 2
+    ):  # people don't count their stars
         tries.append((re.sub(r"\.+", lambda mask: f".{{1,{len(mask[0]) + 1}}}", exact), swearing))
     if re.fullmatch(r"[\w*]{3,}\w", written) and "**" not in written:
         tries.append((exact, packs[0].starting_with(written[0])))
@@ -236,7 +266,9 @@ def _repeats(text: str) -> Iterator[Edit]:
 
 Steps = list[tuple[str, Callable[[str], Iterable[Edit]]]]
 CUTS: Steps = [
+    ("line break", partial(edits_of, LINE_BREAK, lambda _: "\n")),
     ("quoted mail", quoted_mails),
+    ("signature", program_line),
     ("footer", footer),
     ("signature", signature),
     ("repeat", _repeats),

@@ -5,9 +5,10 @@ those into the numbers of normalised words. `PerItem` keeps an array of values b
 """
 
 import gc
+import re
 import struct
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, count, filterfalse, islice, repeat
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import ArrowTexts, Texts
+from tweetsent_core.io.options import any_of
 from tweetsent_core.text.chain import Chain, is_too_much
 from tweetsent_core.text.plain_form import LONG_POST, SUSPECT, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import Flag, Kind, Token, Word, new_token
@@ -178,14 +180,17 @@ _SIGNS = PerItem[str](lambda chunks: np.frombuffer(signs(chunks), np.uint8))
 class Splitter:
     """Goes on numbering chunks from call to call, and starts again when it has met too many."""
 
-    def __init__(self) -> None:
-        self._chunks = Chunks()
+    def __init__(self, as_typed: Collection[str] = ()) -> None:
+        """The words of `as_typed` stay as they are in a post's plain form."""
+        self._chunks, self._as_typed = Chunks(), as_typed
 
     def __call__(self, texts: Sequence[str]) -> SplitTexts:
         if type(texts) is SplitTexts:
             # Later posts get the same numbering, so that the values kept by those numbers still apply.
             self._chunks = texts.chunks
-            return texts
+            if not (self._as_typed and re.search(any_of(self._as_typed), "\n".join(texts.plain).lower())):
+                return texts
+            texts = texts.texts
         posts = self.as_written(texts)
         marks = posts.chunks.values(_SIGNS).take(posts.numbers).tobytes()
         if places := [*(found.start() for found in SUSPECT.finditer(marks)), *_repetitive_starts(posts)]:
@@ -193,7 +198,7 @@ class Splitter:
             rows = distinct(bounds.searchsorted(places, "right") - 1)
             parts, done = [], 0
             for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
-                if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]])) != text:
+                if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]], self._as_typed)) != text:
                     parts += [posts.numbers[done : bounds[row]], posts.chunks.numbers(plain.split())]
                     posts.plain[text], done = plain, bounds[row + 1] - 1
             posts.numbers = np.concatenate([*parts, posts.numbers[done:]])
@@ -207,6 +212,12 @@ class Splitter:
                 return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks), {})
         written = [chunk for text in texts for chunk in (*text.split(), POST_END)]
         return SplitTexts(texts, chunks, chunks.numbers(written), {})
+
+
+def plain_forms(texts: Sequence[str]) -> list[str]:
+    split, starts = Splitter(), range(0, len(texts), FEWEST_IN_BULK)
+    parts = (split(texts[start : start + FEWEST_IN_BULK]) for start in starts)
+    return [part.plain.get(text, text) for part in parts for text in part]
 
 
 def _repetitive_starts(posts: SplitTexts) -> list[int]:
@@ -317,7 +328,7 @@ class Coder:
     """
 
     def __init__(self, steps: Chain, keeps_handles: bool) -> None:
-        self.chain, self.lock, self._split = steps, threading.Lock(), Splitter()
+        self.chain, self.lock, self._split = steps, threading.Lock(), Splitter(steps.as_typed)
         hidden = (END,) if keeps_handles else (END, MENTION, LINK)
         self._fixed_codes = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in hidden}
         self._start_again()

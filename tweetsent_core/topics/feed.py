@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -30,6 +31,7 @@ from tweetsent_core.text.copies import (
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import WORD, Target, TargetNames, name_key, read_targets, targets_by_key
 from tweetsent_core.text.overlaps import same_posts
+from tweetsent_core.text.vocabulary import plain_forms
 
 Column = Iterable[object] | None
 HASH_BYTES, LETTERS = 6, "S8"
@@ -110,6 +112,11 @@ class Feed:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @cached_property
+    def plain_texts(self) -> list[str]:
+        """What themes, keywords and the search go by."""
+        return plain_forms(self.texts)
 
     @property
     def further(self) -> range:

@@ -88,7 +88,7 @@ class Monitor:
         models = {code: self._predictor.model_for(code) for code in rows}
         # A post with no answer gives no words, so it is in no topic.
         analyzers = {code: self._keyword_analyzer(code) for code in rows}
-        wording = read_wording(feed.texts, rows, analyzers, steps.synonyms, history.keywords)
+        wording = read_wording(feed.plain_texts, rows, analyzers, steps.synonyms, history.keywords)
         del analyzers
         # One changed word can turn praise into a complaint, so copies must agree in sentiment.
         kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1

@@ -91,6 +91,11 @@ class Listing:
                     self.pieces(post) if self.marks.get(post) else as_posted(feed.texts[post])
                     for post in listed.tolist()
                 ],
+                "plain": {
+                    place: as_posted(feed.plain_texts[post])
+                    for place, post in enumerate(listed.tolist())
+                    if feed.plain_texts[post] != feed.texts[post]
+                },
                 "topic": findings.topic_of_post[listed].tolist(),
                 "entity": entity[listed].tolist(),
                 "theme": findings.theme_of_post[listed].tolist(),

@@ -105,7 +105,7 @@ def find_themes(
     def theme(name: str, is_own: bool, keywords: list[str], posts: Ints) -> Theme:
         return Theme(name, is_own, keywords, posts.tolist(), int((reading.classes[posts] == NEGATIVE).sum()))
 
-    taken = np.where(reading.classes == UNLABELLED, NONE, own_theme_of(reading.feed.texts, own))
+    taken = np.where(reading.classes == UNLABELLED, NONE, own_theme_of(reading.feed.plain_texts, own))
     themes = [
         theme(name, True, [], at) for name, at in zip(own, rows_by_number(taken, len(own)), strict=True)
     ]

@@ -151,7 +151,11 @@ def rank_topics(
             tone = NEGATIVE if verdict.is_alert else np.bincount(reading.classes[posts]).argmax()
             space = spaces[entity]
             about = describe(
-                space, space.posts.searchsorted(distinct), wording, reading.feed.texts, likelihood[:, tone]
+                space,
+                space.posts.searchsorted(distinct),
+                wording,
+                reading.feed.plain_texts,
+                likelihood[:, tone],
             )
             topics.append(
                 Topic(

@@ -87,7 +87,7 @@ function drawTopic({ topic, found, balance }, isOpen) {
 let searchable;
 function searchableTexts() {
   return (searchable ??= posts.author.map((author, post) => {
-    const text = piecesOf(post).filter((piece) => typeof piece === "string").join("");
+    const text = posts.plain[post] ?? piecesOf(post).filter((piece) => typeof piece === "string").join("");
     return folded(author ? `${text} @${author}` : text);
   }));
 }
