@@ -129,3 +129,13 @@ def test_a_large_feed_highlights_the_first_posts_of_every_topic(browser, posts, 
     page.fill("#search", "suitcase")
     assert page.inner_text("#found").startswith("6 posts")
     page.close()
+
+
+def test_the_search_goes_by_the_plain_form(browser, posts, tmp_path):
+    mail = "ꜱᴏɢɢʏ and ᴀᴡꜰᴜʟ\n\nOn 3 Mar 2025, Bo wrote:\n> a voucher"
+    monitor([*posts, mail], "en", model="rules").save(tmp_path)
+    with browser.new_page() as page:
+        page.goto((tmp_path / "report.html").as_uri())
+        page.fill("#search", "soggy -voucher")
+        page.wait_for_function("document.querySelector('#found').textContent.startsWith('1 post')")
+        assert page.locator("#topics mark.negative").last.text_content() == "ᴀᴡꜰᴜʟ"

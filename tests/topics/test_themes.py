@@ -107,4 +107,4 @@ def test_themes_keywords_and_entities_go_by_the_plain_form(posts):
     plain, found = run(posts, **options), run(dressed, **options)
     assert [(theme.name, theme.posts) for theme in found.themes] == [(t.name, t.posts) for t in plain.themes]
     assert [topic.keywords for topic in found.topics] == [topic.keywords for topic in plain.topics]
-    assert list(found.post_columns()["entity"]) == list(plain.post_columns()["entity"])
+    assert found.reading.feed.entities.names == plain.reading.feed.entities.names

@@ -1,6 +1,8 @@
 """The `tweetsent` command."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -17,6 +19,7 @@ from tweetsent_core.cli.terminal import notices_and_progress, say
 from tweetsent_core.errors import OutputError, TweetsentError, UsageError
 
 INTERRUPTED = 130
+OBJECTS_PER_COLLECTION = 20_000
 COMMANDS = (
     "predict",
     "bootstrap",
@@ -96,11 +99,16 @@ def application(arguments: list[str]) -> typer.Typer:
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that unfinished files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Word tables hold no garbage, and searching them for it, often and at exit, takes a sixth of a short run.
+    atexit.register(gc.freeze)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     _prepare_output()
     try:
         try:
             application(sys.argv[1:])(windows_expand_args=False)
         finally:
+            gc.set_threshold(*thresholds)
             sys.stdout.flush()
     except TweetsentError as error:
         _stop(f"Error: {error}", error.exit_code)

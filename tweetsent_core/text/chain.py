@@ -28,6 +28,7 @@ LONGEST_RESPELT = 40
 MOST_CHUNKS, MOST_CHARACTERS = 400_000, 8_000_000
 # In a script without spaces a chunk is a whole post, so its cached tokens take this much more memory.
 UNSPACED_WEIGHT = 16
+DIGITS = str.maketrans("01345", "oieas")
 CHUNK = re.compile(r"\S+")
 NO_KIND = len(Kind.NAMES)
 Forks = dict[int, dict[int, Sequence[Token]]]
@@ -194,7 +195,9 @@ def _spellings(tokens: Sequence[Token]) -> set[tuple[str, str]]:
 def dressed_terms(language: Language) -> set[str]:
     """Listed words that look dressed up, such as a user's `c0vid`. They are read as they are listed."""
     tables = language.tables
-    listed = [*tables.protected, *" ".join(tables.lexicon).split(), *filter(str.isalnum, tables.slang)]
+    # Slang that only undoes a mask, from `sh1t` to `shit`, agrees with the plain form.
+    slang = (form for form, word in tables.slang.items() if form.isalnum() and form.translate(DIGITS) != word)
+    listed = [*tables.protected, *" ".join(tables.lexicon).split(), *slang]
     odd = [term for term in listed if not (term.isalpha() and term.isascii()) and " " not in term]
     return {term for term, sign in zip(odd, signs(odd), strict=True) if sign == DRESSED}
 

@@ -149,7 +149,8 @@ def _signature_openings(text: str) -> Iterator[str]:
         yield rf"^({_term('thanks')})\s{{1,9}}+^(?={titled})"
     if _has(text, "closing"):
         yield rf"^{_term('closing')}[,.]?\s{{1,9}}+^(?={name})"
-        yield rf"(?<=\s){_term('closing')},(?:{inline}| (?={NAMES}\s*\Z))"
+        yield rf"(?<=\s){_term('closing')},{inline}"
+        yield rf"(?<=[.!?] ){_term('closing')}, (?={NAMES}\s*\Z)"
     if re.search(r"--|___|~~~|===", text):
         yield rf"^-- \r?\n|^--\s{{1,9}}+^(?={titled})|(?<=\s)--{inline}"
         yield rf"^[-_~=]{{3,80}}+\s{{1,9}}+^(?={NAME} [|A-Z])(?={titled})(?=[\s\S]{{0,200}}?{CONTACT})"

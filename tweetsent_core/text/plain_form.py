@@ -62,7 +62,7 @@ NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w
 DRESSED, LONE, MAIL = 1, 2, 3
 # In the `signs` of a post's chunks.
 SUSPECT = re.compile(b"[\1\3]|\2\2\2")
-LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 5.3
+LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
 
@@ -210,7 +210,7 @@ def _unspaced(found: re.Match[str]) -> str:
     groups = [re.sub(r"[\s.*_·•-]", "", group).replace("’", "'") for group in re.split(r"\s\s+", found[0])]
     words, pack = _likeliest(found.string, [[group] for group in groups] if found[1] else groups)
     has_word = any(pack.zipf(word) and len(word.replace("'", "")) > 2 for word in words)
-    # Letters in the order of the alphabet are a list, as of vitamins, unless they spell a word such as "not".
+    # Letters in the order of the alphabet are a list, as of vitamins, unless they spell a word such as "flow".
     letters = "".join(groups).lower()
     is_list = list(letters) == sorted(set(letters)) and pack.zipf(letters) < EVERYDAY_ZIPF
     return " ".join(words) if has_word and (not is_list or letters in pack.lexicon) else found[0]
