@@ -18,10 +18,14 @@ from tweetsent_core.registry import registry
 Edit = tuple[int, int, str]
 """A start and an end in a text, and what takes that part's place."""
 ADDRESS = r"\w@[\w-]{1,63}\.\w"
+SENDER = rf"<\S{{0,64}}{ADDRESS}\S{{0,64}}>"  # <bo@example.com>
+CITING = "[\"“«'‘]"  # People put what they cite in quotation marks, and programs don't
 CONTACT = rf"(?: \| |{ADDRESS}|www\.|\+\d\d|\d{{3}}[ -]\d{{4}})"
 NAME = r"[A-ZÀ-Þ][\w.'’-]{0,30}+"
 NAMES = rf"(?:{NAME} (?:[a-z]{{2,3}} )?){{0,4}}{NAME}"  # Ana de Soto
 TITLE = r"[^\sa-z](?!.*(?: [a-z]\w*){4}).{0,80}[^\s.!?]\s?"  # Head of Sales: not written as a sentence is
+PROSE = r"^\s*[a-z@]|[.!?,](?!\w)|(?: \S+){5}"  # "still broken" or "Broken!", but not "Ticket 12"
+SMALL_WORD = r" [a-z]{4,}+(?![\w@:]|\.\w)"  # in "Excellent service", which is no title
 FIELD = r"(?m)^[\w-]{1,30}(?: \w{1,30})?:.*"  # Message-ID: 12
 # People write ">be me" and "> 3 hours" themselves, and lists under a colon.
 QUOTE = r"(?m)(?P<own>:\s{1,4}+)?^(?:>|&gt;)++ ++(?(own)|[^a-z\d$€£\n]).*+(?:\n(?:>|&gt;).*+)*+"
@@ -76,15 +80,16 @@ def _mail_openings(text: str) -> Iterator[str]:
         dated = rf"{_term('on')} (?:[^\W\d]{{2,9}}[.,]{{0,2}} ){{0,2}}\d"  # On Mon, Jan 5
         verb = _term("wrote", "")
         between = rf"(?:(?!{dated}|{verb})[\s\S]){{0,160}}"
-        wrote = rf"{verb}(?: ?:| -{{2,9}})(?!\s*+[\"“«'‘])"  # People put what they cite in quotation marks
+        wrote = rf"{verb}(?: ?:| -{{2,9}})(?! *{CITING})"
         time = r"(?:\d/\d\d|\d{4}),? \D{0,9}\d\d?[:.]\d\d"  # 2026 at 10:14
+        # A date and an address; a time and a name; or a line of its own, as in "On 5 May, Bo wrote:".
         yield rf"(?:-{{2,9}} )?(?={dated})(?=.{between}?{ADDRESS}).{between}{wrote}"
-        yield rf"(?={dated}).{between}?{time}{between}?\b{NAME},?\s{{1,3}}{wrote}(?! *[a-z])"
-        yield rf"^(?={dated}).{between}(?:, {NAMES} {wrote}\r?$|{wrote}(?=\s*+^>))"  # On 5 May, Bo wrote:
-        yield rf"^{NAMES} <\S{{0,64}}{ADDRESS}\S{{0,64}}> {wrote}"  # Bo <bo@example.com> wrote:
+        yield rf"(?={dated}).{between}?{time}{between}?\b{NAME},?\s{{1,3}}{wrote}(?! *[a-z]|\s*+{CITING})"
+        yield rf"^(?={dated}).{between}(?:, {NAMES} {wrote}\r?$(?!\s*+{CITING})|{wrote}(?=\s*+^>))"
+        yield rf"^{NAMES} {SENDER} {wrote}"  # Bo <bo@example.com> wrote:
     if ">:" in text or "##-" in text:
         # In any language: "05.01.2026 10:14 Bo <bo@example.com>:", and a help desk's "##- Reply above -##".
-        yield rf"^.{{0,30}}\d{{4}}.{{1,15}}\d:\d\d.{{1,80}}<\S{{0,64}}{ADDRESS}\S{{0,64}}>:\r?$|##- .{{9,90}} -##"
+        yield rf"^.{{0,30}}\d{{4}}.{{1,15}}\d:\d\d.{{1,80}}{SENDER}:\r?$|##- .{{9,90}} -##"
     if _has(text, "original"):
         yield rf"[-_]{{2,40}}+ ?{_term('original', '')} ?[-_]{{2,40}}|{_term('original')}:"
     if text.count(":") > 1 and _has(text, "from") and _has(text, "sent", "subject"):
@@ -104,8 +109,8 @@ def quoted_mails(text: str) -> Iterator[Edit]:
             quote, opening, cuts = r"(?m)^ ?(?:[>|]|&gt;).*", mark.end(), [mark.span()]
             break
         above = text[opening : mark.start()]
-        # Above a mail's own header stand other fields, or a title such as "Ticket 12".
-        is_own = mark.lastgroup and not re.search(r"[.!?,](?!\w)|(?: \S+){5}", re.sub(FIELD, "", above))
+        # Above a mail's own header stand other fields, or a title.
+        is_own = mark.lastgroup and not re.search(PROSE, re.sub(FIELD, "", above))
         if _is_message(above) and not is_own:
             yield mark.start(), len(text), "\n"
             return
@@ -150,7 +155,7 @@ def _signature_openings(text: str) -> Iterator[str]:
     if _has(text, "closing"):
         yield rf"^{_term('closing')}[,.]?\s{{1,9}}+^(?={name})"
         yield rf"(?<=\s){_term('closing')},{inline}"
-        yield rf"(?<=[.!?] ){_term('closing')}, (?={NAMES}\s*\Z)"
+        yield rf"(?:^|(?<=[.!?] )){_term('closing')}, (?={NAMES}\s*\Z)"
     if re.search(r"--|___|~~~|===", text):
         yield rf"^-- \r?\n|^--\s{{1,9}}+^(?={titled})|(?<=\s)--{inline}"
         yield rf"^[-_~=]{{3,80}}+\s{{1,9}}+^(?={NAME} [|A-Z])(?={titled})(?=[\s\S]{{0,200}}?{CONTACT})"
@@ -169,7 +174,7 @@ def signature(text: str) -> Iterator[Edit]:
     for place, each in enumerate(lines):
         gap, line = each.groups()
         is_shouted = place and line.isupper() and not re.search(r"[\d@]", line)
-        is_title = not place or re.fullmatch(TITLE, line) or re.search(CONTACT, line)
+        is_title = not place or (re.search(f"^{TITLE}$|{CONTACT}", line) and not re.search(SMALL_WORD, line))
         # A sentence is a slogan if it stands right under a title, or has a slogan's words.
         is_in_block = bool(place and (is_title or (is_in_block and not gap)))
         is_own = is_shouted or _complains(line) or _says(line, "writer")

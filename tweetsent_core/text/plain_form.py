@@ -62,7 +62,7 @@ NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w
 DRESSED, LONE, MAIL = 1, 2, 3
 # In the `signs` of a post's chunks.
 SUSPECT = re.compile(b"[\1\3]|\2\2\2")
-LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
+LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.1, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
 
@@ -138,6 +138,10 @@ class _Words:
         zipf = self.zipfs.get(word.lower()) or COMMON_ZIPF * (word.lower() in self.lexicon)
         return zipf * (zipf >= LEAST_ZIPF.get(len(word), 0))
 
+    def cost(self, word: str) -> float:
+        """A little less for a long word of the lexicon, so that "mantap" is not read as "man tap"."""
+        return len(word) if not self.zipf(word) else 1 - len(word) / 100 * (word.lower() in self.lexicon)
+
     def spelt_by(self, pieces: Sequence[str]) -> list[str]:
         """The likeliest words that the pieces make. An unknown word costs more the longer it is."""
         best: list[tuple[float, list[str]]] = [(0, [])]
@@ -168,7 +172,7 @@ def _packs_for(text: str) -> list[_Words]:
 def _likeliest(text: str, groups: Sequence[Sequence[str]]) -> tuple[list[str], _Words]:
     """The words that each group of pieces makes, in the language that has the fewest letters left over."""
     read = [([word for group in groups for word in pack.spelt_by(group)], pack) for pack in _packs_for(text)]
-    costs = [sum(1 if pack.zipf(word) else len(word) for word in words) for words, pack in read]
+    costs = [sum(map(pack.cost, words)) for words, pack in read]
     costs[0] -= len(re.findall(PLAIN_WORD, text)) > 1  # the language of the post's other words leads
     return read[costs.index(min(costs))]
 
@@ -210,7 +214,7 @@ def _unspaced(found: re.Match[str]) -> str:
     groups = [re.sub(r"[\s.*_·•-]", "", group).replace("’", "'") for group in re.split(r"\s\s+", found[0])]
     words, pack = _likeliest(found.string, [[group] for group in groups] if found[1] else groups)
     has_word = any(pack.zipf(word) and len(word.replace("'", "")) > 2 for word in words)
-    # Letters in the order of the alphabet are a list, as of vitamins, unless they spell a word such as "flow".
+    # Letters in the order of the alphabet are a list, as of vitamins, unless they spell a common word.
     letters = "".join(groups).lower()
     is_list = list(letters) == sorted(set(letters)) and pack.zipf(letters) < EVERYDAY_ZIPF
     return " ".join(words) if has_word and (not is_list or letters in pack.lexicon) else found[0]
