@@ -20,17 +20,8 @@ RATING_GRADES = ("worst", "bad", "good", "best")
 RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", "class", *RATING_GRADES)
 NON_ANSWER_ROLES = ("non-answer", "filler")
 QUOTE_ROLES = ("on", "wrote", "original", "from", "sent", "date", "to", "subject", "greeting", "below")
-MAIL_ROLES = (
-    *QUOTE_ROLES,
-    "closing",
-    "thanks",
-    "sent from",
-    "device",
-    "footer",
-    "postscript",
-    "writer",
-    "slogan",
-)
+SIGNATURE_ROLES = ("closing", "thanks", "sent from", "device", "postscript", "slogan")
+MAIL_ROLES = (*QUOTE_ROLES, *SIGNATURE_ROLES, "footer", "writer")
 
 
 @dataclass

@@ -9,6 +9,7 @@ test comes first.
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from tweetsent_core.io.options import any_of
 from tweetsent_core.language import Language
@@ -116,9 +117,8 @@ def quoted_mails(text: str) -> Iterator[Edit]:
             return
         opening = mark.end()
     cuts += [lines.span() for lines in re.compile(quote).finditer(text, opening) if not lines.lastgroup]
-    if cuts and sum(len("".join(text[start:end].split())) for start, end in cuts) < len(
-        "".join(text.split())
-    ):
+    between = pairwise([(0, 0), *cuts, (len(text), 0)])
+    if cuts and _is_message(" ".join(text[start:end].strip() for (_, start), (end, _) in between)):
         yield from ((start, end, "\n") for start, end in cuts)
 
 
@@ -170,13 +170,13 @@ def signature(text: str) -> Iterator[Edit]:
     yield found.end(1) if found.lastindex else found.start(), found.end(), "\n"
     after = re.compile(rf"\s{_term('postscript')}[.: ]").search(text, found.end())
     lines = re.compile(r"(\n\s*\n)?(.+)").finditer(text, found.end(), after.start() if after else len(text))
-    is_in_block = False
+    is_in_block = "--" in found[0]
     for place, each in enumerate(lines):
         gap, line = each.groups()
         is_shouted = place and line.isupper() and not re.search(r"[\d@]", line)
         is_title = not place or (re.search(f"^{TITLE}$|{CONTACT}", line) and not re.search(SMALL_WORD, line))
-        # A sentence is a slogan if it stands right under a title, or has a slogan's words.
-        is_in_block = bool(place and (is_title or (is_in_block and not gap)))
+        # A sentence is a slogan if it stands right under a title or a rule, or has a slogan's words.
+        is_in_block = bool((place and is_title) or (is_in_block and not gap))
         is_own = is_shouted or _complains(line) or _says(line, "writer")
         if (is_title or is_in_block or _says(line, "slogan")) and not is_own:
             yield *each.span(2), ""

@@ -62,7 +62,7 @@ NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w
 DRESSED, LONE, MAIL = 1, 2, 3
 # In the `signs` of a post's chunks.
 SUSPECT = re.compile(b"[\1\3]|\2\2\2")
-LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.1, 3: 4.2}, 24, 4.5
+LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
 
