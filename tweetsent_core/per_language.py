@@ -86,21 +86,22 @@ def add_columns(
     title: str,
     columns_for: Callable[[Iterator[Part]], Iterable[Mapping[str, Any]]],
     questions: Sequence[str] = (),
+    says_what_was_read: bool = False,
 ) -> None:
     """Writes the files' rows, part by part, with new columns. Only a few parts are held at a time.
 
     Each of `questions` is a further column of texts, whose part follows that of the text column.
     """
     # Imported here, so that Arrow loads while the workers start.
-    from tweetsent_core.io.questions import question_texts
+    from tweetsent_core.io.questions import as_read, question_texts
     from tweetsent_core.io.writers import table_writer, with_columns
     from tweetsent_core.reading import read_posts
 
     waiting: deque[Any] = deque()
 
     def parts() -> Iterator[Part]:
-        for posts in read_posts(paths, options):
-            waiting.append(posts.table)
+        for number, posts in enumerate(read_posts(paths, options)):
+            waiting.append(as_read(posts, number == 0) if says_what_was_read else posts.table)
             for texts in (posts.text_array, *(question_texts(posts, each) for each in questions)):
                 yield ArrowTexts(texts), posts.column("target")
 

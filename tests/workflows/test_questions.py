@@ -34,7 +34,8 @@ def test_each_question_gets_what_it_would_get_alone(survey, tmp_path, name, targ
     for question in QUESTIONS:
         alone = tmp_path / f"alone-{name}"
         tweetsent.predict_files([survey], alone, options=ReadOptions(text_column=question), target=target)
-        expected |= {f"{question}_{key}": cells for key, cells in list(columns(alone).items())[3:]}
+        added = list(columns(alone).items())[3:]
+        expected |= {f"{question}_{key}": cells for key, cells in added if key != "scored_text"}
     assert list(both.items()) == list(expected.items())
 
 

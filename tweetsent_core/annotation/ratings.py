@@ -22,6 +22,7 @@ _DRAWN = re.compile(r"([★⭐🌟*]*)(\.5)?([☆✩]*)")
 _WRITTEN = re.compile(rf"(?:rates )?(?:star )?({_NUMBER})(?: star)?(?:(?: out of)+ ({_NUMBER})(?: star)?)?")
 _RANGE = re.compile(rf"({_NUMBER})(?:-({_NUMBER}))?")
 _TOP_IN_A_NAME = re.compile(r"(?:\b[01] ?(?:[-–]|[^\W\d_]{1,6}) ?|/ ?|out of )(5|7|10)\b")
+_END_IN_A_NAME = re.compile(r"\b(\d\d?) ?[=:] ?([^\W\d][^,;()\d]*)")  # 1 = very good
 # Where neutral and positive start, in tenths of the scale's top.
 USUAL_CUT, RECOMMENDATION_CUT = (5, 7), (7, 9)
 POSTS_TRIED = 100
@@ -102,7 +103,8 @@ class _Scale:
         self.is_rating = bool(self.stated) or self._is_stars or 9 < high <= 10
         self.is_rating |= 4 < high <= 10 and (self._is_named or (low <= 2 and high <= 5))
         self._top = max(self.stated, default=5 if high <= 5 else 10)
-        self._is_nps = is_nps and (self._top == 10 or not (self.stated or self._is_stars))
+        self._is_nps, self._may_be_nps = is_nps and self._top == 10, is_nps and not self._is_stars
+        self._ends = sorted((int(point), words) for point, words in _END_IN_A_NAME.findall(name))
         starts = [tenths * self._top / 10 for tenths in (RECOMMENDATION_CUT if self._is_nps else USUAL_CUT)]
         self.classes = {value: sum(value >= start for start in starts) for value in self._values} | own
 
@@ -120,11 +122,17 @@ class _Scale:
                 f"{self._title} include 0, which may mean no rating, or the worst one (0=negative). "
                 "If it means no rating: --labels 0=missing"
             )
+        if len(self._ends) > 1:
+            said = Predictor().predict([self._ends[0][1], self._ends[-1][1]]).probabilities
+            lowest, highest = said[:, POSITIVE] - said[:, NEGATIVE]
+            if lowest - highest > 0.5:
+                self.classes = {value: POSITIVE - label for value, label in self.classes.items()}
+                raise InputError(f"{self._title} start with the best. If so, give --labels {self._ranges()}")
         if in_order != sorted(in_order):
             raise self._doubt("are given a meaning only in part, and not in the usual order")
         if self.stated:
             return
-        if 5 < high <= 9 or (self._is_nps and high <= 5):
+        if 5 < high <= 9 or (self._may_be_nps and high <= 5):
             raise self._doubt(f"go up to {high:g}, which doesn't show where their scale ends")
         rated = [(file, value) for file, value in zip(files, values, strict=False) if value is not None]
         if high > 5 and len({file for file, _ in rated}) > len({file for file, value in rated if value > 5}):

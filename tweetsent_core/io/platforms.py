@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, as_text, unescaped
-from tweetsent_core.io.columns import BY_NAME, SCORES, Column
+from tweetsent_core.io.columns import Column, score
 from tweetsent_core.io.options import Spellings
 from tweetsent_core.io.roles import SCORED_TEXT, find_text, text_candidates, titled, unused_name
 from tweetsent_core.io.yaml_file import read_mapping
@@ -121,9 +121,23 @@ def _text_of(found: Any, written_as: str) -> str | None:
 
 def posts_in(value: Any, fields: TextFields, is_whole_file: bool = False) -> list[Any]:
     """The posts of a list or of an API's page. Anything else is one post."""
-    if isinstance(value, list):
-        return [post for item in value for post in _page(item, fields, False)]
-    return _page(value, fields, is_whole_file)
+    items, is_whole_file = (value, False) if isinstance(value, list) else ([value], is_whole_file)
+    posts = [post for item in items for post in _page(item, fields, is_whole_file)]
+    return [each for post in posts for each in _records(post, fields.wanted)] if fields.wanted else posts
+
+
+def _records(post: Any, path: str | None, is_whole_file: bool = False) -> list[Any]:
+    """The records of the list that a dotted name leads into, each with its parent's fields but for lists."""
+    key, _, rest = (path or "").partition(".")
+    if not (rest and isinstance(post, dict) and isinstance(inner := post.get(key), list | dict)):
+        return [post]
+    found = [
+        each for item in (inner if isinstance(inner, list) else [inner]) for each in _records(item, rest)
+    ]
+    if isinstance(inner, dict) and found == [inner]:
+        return [post]
+    own = {name: cell for name, cell in post.items() if not (is_whole_file or isinstance(cell, list))}
+    return [own | {key: each} for each in found]
 
 
 def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
@@ -133,9 +147,8 @@ def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
         return [
             {"chat": chat.get("name")} | post for chat in chats for post in _objects(chat.get("messages"))
         ]
-    path = (fields.wanted or "").rpartition(".")[0]
-    if path and isinstance(named := _at(value, path), list):
-        return [{path: post} for post in named]
+    if fields.wanted and (records := _records(value, fields.wanted, is_whole_file)) != [value]:
+        return records
     nested = [key for key, inner in value.items() if isinstance(inner, list | dict)]
     has_own_id = any(key in value and key not in nested for key in ("id", "id_str", "item_id"))
     if not nested or (has_own_id and not is_whole_file) or _is_facebook_activity(value):
@@ -166,7 +179,7 @@ def _is_facebook_activity(value: Post) -> bool:
 def _lists_of_posts(page: Post, own: Post, fields: TextFields) -> list[list[Any]]:
     """The list, at any depth, with the best text, and any like it. No list if the page is itself a post."""
     lists = [
-        (not _PAGE_KEYS.isdisjoint(path), text, len(path), items)
+        (not _PAGE_KEYS.isdisjoint([*path, *map(str.lower, path)]), text, len(path), items)
         for path, items in _lists(page, (), fields)
         if (text := _best_text(path[-1], items, fields))
     ]
@@ -199,9 +212,9 @@ def _lists(
 
 
 def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[int, float, str] | None:
-    """The tier, the weight and the name of the items' likeliest text."""
+    """The rank, the score and the name of the items' likeliest text."""
     rows, key = [], "text" if text_candidates([key], fields.spellings) else ""
-    for item in items[:50]:
+    for item in (record for each in items[:50] for record in _records(each, fields.wanted)[:50]):
         with suppress(InputError):
             rows.append(post_columns(item, fields) if isinstance(item, dict) else {key: item})
     names = dict.fromkeys(name for row in rows for name in row)
@@ -209,12 +222,8 @@ def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[int, flo
         name: Column(name, [as_text(row.get(name)) for row in rows], fields.spellings) for name in names
     }
     for name in find_text(columns, *fields)[0] or find_text(columns, fields.spellings, None)[0]:
-        tier, weight = SCORES["text"](columns[name], frozenset()) or (0, 0)
-        return (
-            BY_NAME if name in (fields.wanted, SCORED_TEXT) else tier,
-            weight * len(items) / len(rows),
-            name,
-        )
+        rank = 9 if name in (fields.wanted, SCORED_TEXT) else columns[name].rank("text")
+        return rank, score("text", columns[name]) * len(items), name
     return None
 
 

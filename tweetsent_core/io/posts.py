@@ -1,5 +1,6 @@
 """Reads posts from any mix of files, through the reader plugins, and sets bad rows aside."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from tweetsent_core.io.columns import Column
 from tweetsent_core.io.options import MAX_POST_CHARS, ROLES, ReadOptions, Spellings
 from tweetsent_core.io.reader import BadRow, Block, Reader
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.io.roles import NAMED_BY_FIRST_ROW, FileRoles, find_roles, titled
+from tweetsent_core.io.roles import NAMED_BY_FIRST_ROW, SCORED, SCORED_TEXT, FileRoles, find_roles, titled
 from tweetsent_core.io.source import Source, input_errors, open_source
 from tweetsent_core.io.times import parse_times, with_clock
 from tweetsent_core.io.writers import table_writer
@@ -70,6 +71,8 @@ class PostBatch:
     # Files may name their columns differently, so each run of rows keeps its own file's roles.
     runs: list[tuple[int, FileRoles]]
     spellings: Spellings
+    # The roles that a table of all the files would not show, or show otherwise.
+    hidden: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.text_array)
@@ -134,7 +137,7 @@ class _Input:
                 self._has_bad_rows = True
                 reject(self._source.name, block)
             elif (table := block.table).num_rows:
-                texts = _texts(table, self.roles)
+                texts = texts_of(table, self.roles)
                 if pc.max(pc.binary_length(texts)).as_py() > MAX_POST_CHARS:
                     table, texts = _without_long_posts(self._source.name, block, texts.to_pylist(), reject)
                 if len(texts):
@@ -175,16 +178,18 @@ def post_batches(
         inputs = [_Input(open_source(path, options, spellings, cleanup)) for path in paths]
         schema = _shared_schema([file.schema for file in inputs])
         columns = {role: name for file in reversed(inputs) for role, name in file.roles.columns.items()}
-        for summary, files in groupby(inputs, key=lambda file: file.roles.summary()):
-            if names := [file.roles.file for file in files if file.schema.names]:
-                others = f" and {len(names) - 1} more" if names[1:] else ""
-                log.info("Columns of %s%s: %s.", names[0], others, summary)
+        found = [file.roles for file in inputs if file.schema.names]
+        for summary, files in groupby(found, key=FileRoles.summary):
+            first, *rest = files
+            level = logging.WARNING if first.is_guess or first.unread else logging.INFO
+            log.log(level, "Columns of %s%s: %s.", first.file, f" and {len(rest)} more" * bool(rest), summary)
+        hidden = tuple(role for role in SCORED if _is_hidden(role, found))
         is_empty = True
         for file in inputs:
             for table, texts in file.read(batch_rows, reject):
                 is_empty = False
                 runs = [(len(texts), file.roles)]
-                yield PostBatch(_conform(table, schema), texts, columns, runs, spellings)
+                yield PostBatch(_conform(table, schema), texts, columns, runs, spellings, hidden)
         for unread in filter(None, (file.unread() for file in inputs)):
             if not any(file.has_text for file in inputs):
                 raise InputError(unread)
@@ -195,6 +200,13 @@ def post_batches(
             yield PostBatch(table, string_array([]), columns or {"text": "text"}, runs, spellings)
 
 
+def _is_hidden(role: str, files: list[FileRoles]) -> bool:
+    if role != "text":
+        return len({roles.columns[role] for roles in files if role in roles.columns}) > 1
+    texts = {(roles.title_column, *roles.text_columns) for roles in files}
+    return len(texts) > 1 or any(roles.by_default for roles in files)
+
+
 def joined(batches: Sequence[PostBatch]) -> PostBatch:
     return PostBatch(
         pa.concat_tables([batch.table for batch in batches]),
@@ -202,6 +214,7 @@ def joined(batches: Sequence[PostBatch]) -> PostBatch:
         batches[0].columns,
         [run for batch in batches for run in batch.runs],
         batches[0].spellings,
+        batches[0].hidden,
     )
 
 
@@ -218,10 +231,14 @@ def choose_reader(source: Source) -> Reader:
     return readers[claimed[0] if claimed else LAST_RESORT_READER]
 
 
-def _texts(table: pa.Table, roles: FileRoles) -> pa.Array:
+def texts_of(table: pa.Table, roles: FileRoles) -> pa.Array:
     texts = filled_text(table[roles.text_columns[0]])
     for name in roles.text_columns[1:]:
         texts = pc.if_else(pc.equal(texts, string_scalar("")), filled_text(table[name]), texts)
+    if roles.text_columns[0] == SCORED_TEXT and "prediction_lang" in table.column_names:
+        # A post that was empty when it was predicted takes no other column's text.
+        was_empty = pc.equal(filled_text(table["prediction_lang"]), string_scalar(""))
+        texts = pc.if_else(was_empty, filled_text(table[SCORED_TEXT]), texts)
     if roles.title_column is not None:
         titles = filled_text(table[roles.title_column]).to_pylist()
         return string_array(list(map(titled, titles, texts.to_pylist())))

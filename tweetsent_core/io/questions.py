@@ -7,12 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.arrays import filled_text
+from tweetsent_core.io.arrays import filled_text, string_array, string_scalar
 from tweetsent_core.io.options import MAX_POST_CHARS
-from tweetsent_core.io.posts import PostBatch
+from tweetsent_core.io.posts import PostBatch, texts_of
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.io.roles import candidates
+from tweetsent_core.io.roles import SCORED, candidates
 from tweetsent_core.io.terminal import printable
+from tweetsent_core.io.writers import with_columns
 
 
 def question_texts(posts: PostBatch, question: str) -> pa.Array:
@@ -32,6 +33,20 @@ def question_texts(posts: PostBatch, question: str) -> pa.Array:
     return repaired(texts)
 
 
+def as_read(posts: PostBatch, warn: bool = True) -> pa.Table:
+    """The rows, with the text, time and author that were read if reading the rows again would give others."""
+    table = posts.table
+
+    def cells(role: str) -> list[str]:
+        typed = posts.texts if role == "text" else posts.cells(lambda roles: roles.columns.get(role))
+        return posts.with_clocks(typed) if role == "time" else typed
+
+    added = {SCORED[role]: string_array(cells(role)) for role in posts.hidden}
+    # Unless another text was named, the new column has all that one of its name had.
+    known = [] if posts.runs[0][1].by_default else [name for name in added if name in table.column_names]
+    return with_columns(table.drop_columns(known), added, warn)
+
+
 def with_own_answers(posts: PostBatch) -> PostBatch:
     """Gives the answers to the question that is being read the names that a single question's have."""
     names = posts.table.column_names
@@ -43,7 +58,22 @@ def with_own_answers(posts: PostBatch) -> PostBatch:
     own = [
         each for each in asked if candidates("text", names, posts.spellings, each) == [posts.columns["text"]]
     ]
+    if {"prediction", "prediction_lang"} <= set(names) and _answers_another_text(posts):
+        roles = posts.runs[0][1]
+        raise InputError(
+            f"The answers in {roles.file} are not for the text in '{printable(roles.columns['text'])}'. "
+            "To predict that anew, name a model: the one that gave them, or --model shipped."
+        )
     for question in own[-1:]:
         ours = re.compile(rf"^{re.escape(question)}_(?=prediction$|prediction_lang$|names_target$|p_)")
         posts = replace(posts, table=posts.table.rename_columns([ours.sub("", name) for name in names]))
     return posts
+
+
+def _answers_another_text(posts: PostBatch) -> bool:
+    """Answers are for the text that a file gives by default, and an empty text gets none."""
+    default, answers = posts.runs[0][1].by_default, filled_text(posts.table["prediction"])
+    if default and default.text_columns:
+        return not repaired(texts_of(posts.table, default)).equals(posts.text_array)
+    is_empty = pc.equal(posts.text_array, string_scalar(""))
+    return bool(pc.any(pc.and_(is_empty, pc.not_equal(answers, string_scalar("")))).as_py())

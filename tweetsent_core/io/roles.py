@@ -6,16 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.io.columns import (
-    BY_VALUES,
-    LAST_RESORT,
-    SCORES,
-    UNLIKELY,
-    Column,
-    is_datum,
-    keys_of,
-    name_words,
-)
+from tweetsent_core.io.columns import SCORED_ROLES, Column, hint, is_datum, keys_of, name_words, score
 from tweetsent_core.io.columns import name_key as name_key
 from tweetsent_core.io.options import ROLES, ReadOptions, Spellings
 from tweetsent_core.io.terminal import printable
@@ -23,9 +14,11 @@ from tweetsent_core.io.times import possible_times
 
 # A reader adds this column when the words to score lie in no single field, as in a repost.
 SCORED_TEXT = "scored_text"
+# An output has these where reading it would otherwise give other texts, times or authors than its input did.
+SCORED = {role: f"scored_{role}" for role in SCORED_ROLES}
 # In a schema's metadata: the names are a table's first row, which might be a post.
 NAMED_BY_FIRST_ROW = b"named_by_first_row"
-_CLEAR_LEAD = 3  # times the next column's weight
+_CLEAR_LEAD = 3  # times the next column's score
 _NUMBERED = re.compile(r"column_\d+")
 _RECORDS = re.compile(r"""\[\s*(?:\{\s*["']|\]$)""")
 
@@ -63,36 +56,44 @@ class FileRoles:
     file: str = ""
     clock_column: str | None = None
     title_column: str | None = None
+    unread: list[str] = field(default_factory=list)  # other columns of prose
+    is_guess: bool = False
+    by_default: "FileRoles | None" = None  # the text without --text-column, if that is another one
 
     def summary(self) -> str:
-        taken = {role: [self.columns.get(role)] for role in SCORES}
+        taken = {role: [self.columns.get(role)] for role in SCORED}
         taken["text"].insert(0, self.title_column)
         shown = {role: _listed([n for n in names if n is not None], " + ") for role, names in taken.items()}
-        missing = {role: "unclear" if role in self.doubts else "none found" for role in SCORES}
-        return ", ".join(f"{role}: {shown[role] or missing[role]}" for role in SCORES)
+        shown["text"] += f" (not read: {_listed(self.unread, ', ')})" * bool(self.unread)
+        missing = {role: "unclear" if role in self.doubts else "none found" for role in SCORED}
+        return ", ".join(f"{role}: {shown[role] or missing[role]}" for role in SCORED)
 
 
 def likeliest(role: str, columns: Sequence[Column], text: str = "") -> list[Column]:
-    """The best column for one of the roles in SCORES, then any that differ from it and are about as good."""
-    score, text_words = SCORES[role], name_words(text)
-    listed = [each for each in columns if each.listed_tier(role)]
-    for group in (listed, columns):  # the others cost time, and can't beat a listed name that fits
-        scored = [(each, found) for each in group if (found := score(each, text_words))]
-        if any(found[0] > BY_VALUES for _, found in scored):
-            break
-    if role == "text" and any(c.says("text_word", "text") and found[0] > LAST_RESORT for c, found in scored):
-        # A description is as often the author's or the product's as the post.
-        scored = [(c, found) for c, found in scored if c.says("text_word") or not c.says("description")]
-    if not scored:
-        return []
+    """The best column for one of SCORED_ROLES, then any that differ from it and are about as good."""
+    scores = {column: found for column in columns if (found := score(role, column, name_words(text)))}
+    if role == "text" and any(_outranks_a_description(column) for column in scores):
+        scores = {c: found for c, found in scores.items() if c.says("text_word") or not c.says("description")}
+    top = max(scores.values(), default=0)
+    close = [column for column, found in scores.items() if _CLEAR_LEAD * found >= top]
     if role == "text":  # of equals, the one that is not cut short
-        scored.sort(key=lambda pair: -sum(map(len, pair[0].values)))
-    (best, (tier, weight)), *others = sorted(scored, key=lambda pair: pair[1], reverse=True)
-    # Of a person's name and id, say, the more varied tells voices apart best.
-    if (role == "author" and tier <= BY_VALUES) or (role == "time" and tier == UNLIKELY):
+        close.sort(key=lambda column: -sum(map(len, column.values)))
+    if not close:
+        return []
+    best, *close = sorted(close, key=lambda column: (column.rank(role), scores[column]), reverse=True)
+    # Of a person's name and id, say, either tells voices apart.
+    if role == "author" and not (best.rank(role) and best.values):
         return [best]
-    rivals = [each for each, found in others if found[0] == tier and _CLEAR_LEAD * found[1] >= weight]
+    # Between usual names, the surer one settles it.
+    rivals = [column for column in close if not 0 < column.rank(role) < best.rank(role)]
     return [best, *(rival for rival in rivals if not _agree(role, best, rival))]
+
+
+def _outranks_a_description(column: Column) -> bool:
+    """A description is as often the author's or the product's as the post. A template is the staff's."""
+    is_template = column.variety > 0.7 and column.freshness < 0.3 and not column.says("text_word")
+    is_named = column.says("text_word", "text") and hint("text", column) > 1
+    return is_named and column.length > 0 and not is_template
 
 
 def _agree(role: str, one: Column, other: Column) -> bool:
@@ -118,23 +119,33 @@ def find_text(
     # In a table flattened from tweets, these hold what the outer text cuts off.
     roles = FileRoles([name for name in spellings["api_fuller_text"] if name in names] + found)
     if len(found) == 1:
-        at = names.index(found[0])
-        titles = (name for n, name in enumerate(names) if _is_title(columns[name], found[0], n == at - 1))
-        roles.title_column = next(titles, None)
+        at, text = names.index(found[0]), columns[found[0]]
+        titles = (name for n, name in enumerate(names) if _is_title(columns[name], text, n == at - 1))
+        roles.title_column, roles.is_guess = next(titles, None), hint("text", text) <= 1
+        others = (columns[name] for name in names if name not in (*roles.text_columns, roles.title_column))
+        roles.unread = [each.name for each in others if _is_prose(each) and not _agree("text", text, each)]
     return found, roles
 
 
-def _is_title(column: Column, text: str, is_before: bool) -> bool:
+def _is_prose(column: Column) -> bool:
+    """People's own words, as far as the name and the values show."""
+    is_varied = column.variety > 0.5 and column.length >= 2 and column.freshness > 0.5
+    return is_varied and hint("text", column) >= 0.1
+
+
+def _is_title(column: Column, text: Column, is_before: bool) -> bool:
     """The post's own title. That of a product, a place or a video is repeated, capitalised or named so."""
-    own_words = keys_of(column.spellings, "title", "text") | name_words(text)
+    own_words = keys_of(column.spellings, "title", "text") | text.words
     is_named = column.says("title") and column.words <= own_words
     # With no header, it is a column of short phrases just before the text.
     is_placed = is_before and _NUMBERED.fullmatch(column.name) and not column.holds_times
-    if column.name == text or not column.length or not (is_named or (is_placed and column.length > 1)):
+    if column is text or not (is_named or (is_placed and column.length > 1)) or not column.length:
         return False
     phrases = [re.findall(r"\b[^\W\d]{4,}", value) for value in column.distinct if " " in value]
     names = sum(all(map(str.istitle, words)) for words in phrases if words)
-    return column.variety > 0.7 and names <= 0.8 * len(phrases)
+    is_own = 2 * sum(column.values.count(value) == 1 for value in column.distinct) >= len(column.values)
+    # A ticket always has a subject, and only at times a comment on how it was handled.
+    return is_own and names <= 0.8 * len(phrases) and (text.fill >= 0.4 * column.fill or not text.values)
 
 
 def titled(title: str, body: str) -> str:
@@ -154,15 +165,21 @@ def find_roles(
     names = list(columns)
     texts, roles = find_text(columns, spellings, options.text_column)
     roles.file = file
+    if options.text_column is not None:
+        found, default = find_text(columns, spellings, None)
+        if default.text_columns != texts or default.title_column:
+            roles.by_default = default if len(found) == 1 else FileRoles()
     for role in ROLES:
         wanted = options.column(role)
         found = candidates(role, names, spellings, wanted)
         if wanted is not None and not found:
-            hint = printable(choices(wanted, [name[:60] for name in names]))
-            raise UsageError(f"{file} has no column '{wanted}', which --{role}-column names. {hint}")
+            advice = printable(choices(wanted, [name[:60] for name in names]))
+            raise UsageError(f"{file} has no column '{wanted}', which --{role}-column names. {advice}")
         if role == "text":
             found = texts
-        elif role in SCORES and wanted is None:
+        elif wanted is None and SCORED.get(role) in names:
+            found = [SCORED[role]]
+        elif role in SCORED and wanted is None:
             free = [each for name, each in columns.items() if name not in (*texts, roles.title_column)]
             found = [column.name for column in likeliest(role, free, "".join(texts))]
         if len(found) == 1:
@@ -172,15 +189,16 @@ def find_roles(
             roles.doubts[role] = f"In {file}, the {role} could be {either}. Choose one with --{role}-column."
     if "text" in roles.doubts:
         raise InputError(roles.doubts["text"])
+    lists = [name for name in texts or names if columns[name].share(_RECORDS.match) > 0.5]
+    if lists:
+        raise InputError(
+            f"In {file}, {_listed(lists[:1], '')} holds lists of records, not posts. For a JSON file, name "
+            f"the records' field that has the text, as in --text-column {printable(lists[0][:60])}.text."
+        )
     if not texts or (may_lack_header and options.text_column is None and not _has_header(columns, texts[0])):
         raise InputError(
             f"Can't tell which column of {file} holds the text. Its columns: {_listed(names, ', ')}. "
             "Name one with --text-column. If the file has no header, give its number, as in column_1."
-        )
-    if columns[texts[0]].share(_RECORDS.match) > 0.5:
-        raise InputError(
-            f"In {file}, {_listed(texts, '')} holds lists of records, not posts. For a JSON file, name the "
-            f"records' field that has the text, as in --text-column {printable(texts[0][:60])}.text."
         )
     clocks = [name for name in _named("clock", names, spellings) if name != roles.columns.get("time")]
     roles.clock_column = clocks[0] if len(clocks) == 1 else None
@@ -191,12 +209,13 @@ def _has_header(columns: Mapping[str, Column], text: str) -> bool:
     """Whether anything shows that the first row is no post."""
     own, spellings = columns[text], columns[text].spellings
     is_hinted = own.says("text_word", "text", "prose_word", "description", "title")
-    if own.listed_tier("text") or (is_hinted and (" " not in text.strip() or text.istitle())):
+    if own.rank("text") or (is_hinted and (" " not in text.strip() or text.istitle())):
         return True
     if re.fullmatch(r"\w*[\d_]\w*", text) or (len(columns) > 1 and text.rstrip().endswith(("?", ":"))):
         return True
     over_data = [is_datum(name, spellings) for name, column in columns.items() if column.holds_data]
-    is_named = any(any(map(each.listed_tier, ROLES)) or each.names_a_person for each in columns.values())
+    kinds = [kind for each in ROLES.values() for kind in each]
+    is_named = any(each.is_called(*kinds) or each.names_a_person for each in columns.values())
     return is_named or (len(over_data) > 0 and not any(over_data))
 
 

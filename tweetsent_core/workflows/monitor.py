@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
+from tweetsent_core.io.questions import as_read
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
 from tweetsent_core.model_choice import ModelSource
@@ -123,7 +124,7 @@ def monitor_files(
         # Read under the folder's lock, so that two runs can't both raise an alert.
         before = _state(setup, previous, Path(output))
         posts = read_all(paths, options)
-        table, feed = posts.table, feed_of(posts, aliases, gold_column, timezone)
+        table, feed = as_read(posts), feed_of(posts, aliases, gold_column, timezone)
         del posts  # it holds a second copy of the texts
         result = setup.run(feed, tune, before)
         result.write(staging, table)

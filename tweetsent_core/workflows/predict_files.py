@@ -86,7 +86,8 @@ def predict_files(
 
     with Workers(jobs, scheduler) as workers:
         predictor.expect(paths, workers)
-        add_columns(paths, output, options, other_inputs, "Predicting", columns_for, questions[1:])
+        further = questions[1:]
+        add_columns(paths, output, options, other_inputs, "Predicting", columns_for, further, not further)
     if unanswered:
         log.warning(no_answer_notice(unanswered))
     if not_naming:

@@ -60,6 +60,8 @@ def find_header(source: Source, rows: Sequence[Row]) -> Row | None:
             follows_gap and (widest_above < 2 or known_roles(source, cells) > 1)
         )
         is_data = widest_above > 0 and any(cell.isdigit() for cell in cells)
+        # A survey's second header row has each question's wording.
+        stands_out |= header is None and position <= _MOST_SUBHEADERS and text_column in cells
         if stands_out and not is_data and (names := candidates("text", cells, source.spellings, text_column)):
             if filled(cells) > 1 and (header is None or _heads(source, cells, rows[position + 1 :])):
                 return line, cells
@@ -91,7 +93,7 @@ def text_schema(source: Source, header: Sequence[str]) -> pa.Schema:
 
 def note_header(source: Source, header_line: int, above: Iterable[Sequence[str]]) -> None:
     if not header_line:
-        source.notify("it has no header, so its first row is read as a post.")
+        source.notify("it has no header, so its first row is read as a post, unless --text-column names it.")
     elif any(map(filled, above)):
         source.notify(f"the header is on line {header_line}. What is above it is left out.")
 
@@ -109,7 +111,8 @@ def grid_blocks(
     longest_name = 2 * max(map(len, header), default=0) + 4
     lines: list[int] = []
     cells_in_order: list[str] = []
-    for row in _without_subheaders(source, width, iter(rows)):
+    rows = _without_subheaders(source, width, iter(rows))
+    for row in _without_footer(source, rows) if width >= _FEW_COLUMNS else rows:
         if isinstance(row, BadRow):
             yield row
             continue
@@ -158,6 +161,25 @@ def _without_subheaders(source: Source, width: int, rows: Iterator[Row | BadRow]
         source.notify(f"the header goes on to line {above[-1][0]}. The posts start below it.")
         first = [row for row in first if row[0] not in dict(above)]
     return chain(first, rows)
+
+
+def _without_footer(source: Source, rows: Iterator[Row | BadRow]) -> Iterator[Row | BadRow]:
+    """A note or a signature: the last few rows, of one cell each, parted from a full row by a blank one."""
+    last, held = list[str](), list[Row]()
+    for row in rows:
+        if not isinstance(row, BadRow):
+            if (held or not any(row[1])) and filled(row[1]) <= 1 and len(held) < _HEADER_SEARCH_ROWS:
+                held.append(row)
+                continue
+            last = row[1]
+        if held:
+            yield from held
+            held.clear()
+        yield row
+    if filled(last) < _FEW_COLUMNS:
+        yield from held
+    elif notes := [line for line, cells in held if filled(cells)]:
+        source.notify(f"the table ends before line {notes[0]}. The note below it is left out.")
 
 
 def _repeats_header(source: Source, row: Row, keys: list[str]) -> bool:

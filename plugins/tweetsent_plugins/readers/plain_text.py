@@ -108,7 +108,8 @@ class _Chat:
         """A caption and a poll's question are a person's words."""
         if (poll := _POLL.fullmatch(text)) and poll[1].lower() in self._words("chat_poll"):
             return poll[2]
-        if start[1] and start[0].startswith("\u200e"):
+        _, mark, end = text.rpartition("\u200e")
+        if start[1] and (start[0][0] == "\u200e" or (mark and end.lower() in self._words("chat_notice"))):
             text = _MARKED_END.sub("", text)
         if ">" in text or ")" in text or "?q=" in text:
             text = _BRACKETED.sub(self._unless_mark, _FILE.sub(self._unless_mark, _LOCATION.sub("", text)))
