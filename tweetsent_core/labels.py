@@ -179,7 +179,7 @@ class LabelParser:
     def _likely(self, key: str) -> str | None:
         from difflib import get_close_matches
 
-        nearest = get_close_matches(key[:40].lower(), self._spellings, n=1, cutoff=0.75)
+        nearest = get_close_matches(key[:40].lower(), self._spellings.keys() - {NONE}, n=1, cutoff=0.75)
         return self._labels[self._spellings[nearest[0]]] if nearest else None
 
 

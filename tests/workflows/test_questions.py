@@ -85,3 +85,35 @@ def test_later_commands_use_only_a_questions_own_answers(survey, tmp_path):
     own = ReadOptions(text_column=QUESTIONS[1], label_column="liked_prediction")
     with pytest.raises(InputError, match="own answers"):
         tweetsent.train_files([out], tmp_path / "m.tweetsent", "en", options=own)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize("other", ["liked", "text"])
+def test_answers_count_only_for_their_own_text(survey, tmp_path, name, other):
+    survey.write_text(SURVEY.replace("liked", other))
+    output, asked = tmp_path / name, ReadOptions(text_column="What was bad?")
+    tweetsent.predict_files([survey], output, options=asked)
+    assert read_all([output]).texts == [BAD, BAD, "", ""]
+    for options in (asked, ReadOptions()):
+        assert tweetsent.estimate_shares_files([output], tmp_path / "s.csv", options=options).posts[0] == 2
+    with pytest.raises(InputError, match=f"not for the text in '{other}'"):
+        tweetsent.estimate_shares_files([output], tmp_path / "s.csv", options=ReadOptions(text_column=other))
+
+
+def test_an_answer_beside_no_text_is_another_columns(tmp_path):
+    answer = "negative,0.8,0.1,0.1,en"
+    (old := tmp_path / "old.csv").write_text(
+        f"text,q2,prediction,p_negative,p_neutral,p_positive,prediction_lang\nfine,bad,{answer}\n,bad,{answer}\n"
+    )
+    with pytest.raises(InputError, match="not for the text in 'text'"):
+        tweetsent.estimate_shares_files([old], tmp_path / "s.csv")
+
+
+def test_a_joined_output_reads_as_its_inputs_did(tmp_path):
+    files = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    files[0].write_text("title,body,date,time,user\nSo late,it never came,2024-06-17,10:30,ana\n")
+    files[1].write_text("fecha,texto,autor\n2024-06-18,muy bueno,luis\n")
+    tweetsent.predict_files(files, tmp_path / "out.csv")
+    before, after = read_all(files), read_all([tmp_path / "out.csv"])
+    assert (after.texts, after.times()) == (before.texts, before.times())
+    assert after.column("author") == ["ana", "luis"]

@@ -132,7 +132,7 @@ def _spread(column: Column) -> float:
     if column.share(_NUMBER.fullmatch) > 0.5 and not all(time in _RECENT for time in earliest):
         return bool(column.rank("time"))
     # The rows of one scrape share a minute, and the comments on one video share its time.
-    is_shared = column.variety < 0.35 and (column.has_few_values or ":" in column.values[0])
+    is_shared = column.variety < 0.35 and (column.has_few_values or any(time % 86_400 for time in earliest))
     is_one_minute = len(column.values) > 5 and max(earliest) - min(earliest) < 60
     own = _STOCK if is_shared or is_one_minute else 1
     return float(own * sum(1 / len(times) for times in readings) / len(readings) * column.fill**0.5)
@@ -207,6 +207,7 @@ _SCORING: dict[str, tuple[Callable[[Column], float], list[Hint]]] = {
         _voices,
         [
             (USUAL, lambda c, _: c.rank("author")),
+            (USUAL * 16, lambda c, own: c.words & own & keys_of(c.spellings, "text") and c.names_a_person),
             (0, lambda c, own: c.says("aside", "edit_word", but=own)),
             (1, lambda c, _: c.names_a_person),
             (0.001, lambda c, _: c.is_called("maybe_author") or _are_handles(c)),

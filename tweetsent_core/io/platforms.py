@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import as_posted, as_text, unescaped
-from tweetsent_core.io.columns import Column, score
-from tweetsent_core.io.options import Spellings
+from tweetsent_core.io.columns import Column, keys_of, name_key, score
+from tweetsent_core.io.options import ROLES, Spellings
 from tweetsent_core.io.roles import SCORED_TEXT, find_text, text_candidates, titled, unused_name
 from tweetsent_core.io.yaml_file import read_mapping
 
@@ -123,20 +123,24 @@ def posts_in(value: Any, fields: TextFields, is_whole_file: bool = False) -> lis
     """The posts of a list or of an API's page. Anything else is one post."""
     items, is_whole_file = (value, False) if isinstance(value, list) else ([value], is_whole_file)
     posts = [post for item in items for post in _page(item, fields, is_whole_file)]
-    return [each for post in posts for each in _records(post, fields.wanted)] if fields.wanted else posts
+    return [each for post in posts for each in _records(post, fields)] if fields.wanted else posts
 
 
-def _records(post: Any, path: str | None, is_whole_file: bool = False) -> list[Any]:
+def _records(post: Any, fields: TextFields, is_whole_file: bool = False) -> list[Any]:
     """The records of the list that a dotted name leads into, each with its parent's fields but for lists."""
-    key, _, rest = (path or "").partition(".")
+    key, _, rest = (fields.wanted or "").partition(".")
     if not (rest and isinstance(post, dict) and isinstance(inner := post.get(key), list | dict)):
         return [post]
     found = [
-        each for item in (inner if isinstance(inner, list) else [inner]) for each in _records(item, rest)
+        each
+        for item in (inner if isinstance(inner, list) else [inner])
+        for each in _records(item, fields._replace(wanted=rest))
     ]
     if isinstance(inner, dict) and found == [inner]:
         return [post]
     own = {name: cell for name, cell in post.items() if not (is_whole_file or isinstance(cell, list))}
+    ids = keys_of(fields.spellings, *ROLES["id"])  # the records are no copies of one post
+    own = {f"parent.{name}" if name_key(name) in ids else name: cell for name, cell in own.items()}
     return [own | {key: each} for each in found]
 
 
@@ -147,7 +151,7 @@ def _page(value: Any, fields: TextFields, is_whole_file: bool) -> list[Any]:
         return [
             {"chat": chat.get("name")} | post for chat in chats for post in _objects(chat.get("messages"))
         ]
-    if fields.wanted and (records := _records(value, fields.wanted, is_whole_file)) != [value]:
+    if fields.wanted and (records := _records(value, fields, is_whole_file)) != [value]:
         return records
     nested = [key for key, inner in value.items() if isinstance(inner, list | dict)]
     has_own_id = any(key in value and key not in nested for key in ("id", "id_str", "item_id"))
@@ -214,7 +218,7 @@ def _lists(
 def _best_text(key: str, items: list[Any], fields: TextFields) -> tuple[int, float, str] | None:
     """The rank, the score and the name of the items' likeliest text."""
     rows, key = [], "text" if text_candidates([key], fields.spellings) else ""
-    for item in (record for each in items[:50] for record in _records(each, fields.wanted)[:50]):
+    for item in (record for each in items[:50] for record in _records(each, fields)[:50]):
         with suppress(InputError):
             rows.append(post_columns(item, fields) if isinstance(item, dict) else {key: item})
     names = dict.fromkeys(name for row in rows for name in row)

@@ -169,6 +169,9 @@ def find_roles(
         found, default = find_text(columns, spellings, None)
         if default.text_columns != texts or default.title_column:
             roles.by_default = default if len(found) == 1 else FileRoles()
+    text = "".join(texts)
+    is_inner = options.text_column and text not in spellings["api_fuller_text"]
+    record = text[: text.find(".") + 1] if is_inner else ""
     for role in ROLES:
         wanted = options.column(role)
         found = candidates(role, names, spellings, wanted)
@@ -181,7 +184,9 @@ def find_roles(
             found = [SCORED[role]]
         elif role in SCORED and wanted is None:
             free = [each for name, each in columns.items() if name not in (*texts, roles.title_column)]
-            found = [column.name for column in likeliest(role, free, "".join(texts))]
+            # A record that was named inside another has its own time and author, or else its parent's.
+            own = [each for each in free if each.name.startswith(record)] if record else []
+            found = [each.name for each in likeliest(role, own, text) or likeliest(role, free, text)]
         if len(found) == 1:
             roles.columns[role] = found[0]
         elif found:

@@ -189,7 +189,7 @@ def _body(source: Source, sheet: _Sheet) -> Iterator[Row | BadRow]:
     for line, cells in islice(_rows(sheet.cells, sheet.formulas, note_rounded), sheet.header_line, None):
         if any(cell.strip() for cell in cells[len(sheet.header) :]):
             yield BadRow(line, "the row has a cell to the right of the header's last name", "\t".join(cells))
-        elif cells:
+        elif cells or len(sheet.header) > 1:
             yield line, grid.padded(cells, len(sheet.header))
 
 
