@@ -175,3 +175,16 @@ def test_evaluate_shows_and_saves_disagreements(run_cli, read_rows, tmp_path):
     assert result["by_rating"]["5"] == {"negative": 1, "neutral": 0, "positive": 1}
     rows = read_rows(tmp_path / "d.csv")
     assert [(row["stars"], row["prediction"]) for row in rows] == [("5", "negative"), ("3", "positive")]
+
+
+def test_a_name_that_says_that_1_is_best():
+    name = "Satisfaction (1 = very satisfied, 5 = very dissatisfied)"
+    with pytest.raises(InputError, match="--labels 1-2=positive,3=neutral,4-5=negative"):
+        cut(range(1, 6), name)
+    assert cut(range(1, 6), "Satisfaction (1 = very dissatisfied, 5 = very satisfied)") == "--0++"
+    assert cut(range(1, 6), name, {"1-2": "positive", "3": "neutral", "4-5": "negative"}) == "++0--"
+
+
+def test_advice_for_a_recommendation_out_of_5():
+    with pytest.raises(InputError, match="--labels 1-2=negative,3=neutral,4-5=positive"):
+        cut(range(1, 6), "Recommend")

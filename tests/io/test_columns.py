@@ -11,26 +11,25 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.reading import read_all
 
-WORDS = (
-    ["the", "bus", "was", "late", "cold", "soup", "and", "we", "waited", "long", "for", "a", "kind", "driver", "who", "never", "came", "back", "with", "my", "bag"]
-)
+SENTENCE = "the bus was late cold soup and we waited long for a kind driver who never came back with my bag"
 BOXES = ["It is near my home", "A friend told me of it", "The prices are low", "I saw an ad"]
 
 
 def prose(seed):
-    return " ".join(random.Random(seed).choices(WORDS, k=14))
+    return " ".join(random.Random(seed).choices(SENTENCE.split(), k=14))
 
 
 VALUES = {
     "post": lambda row: prose(row),
     "other": lambda row: prose(-1 - row),
-    "sparse": lambda row: "" if row % 4 else prose(row),
+    "sparse": lambda row: "" if row % 4 else prose(2000 + row),
     "parent": lambda row: prose(1000 + row // 12),
     "template": lambda row: (
         f"Thank you number {row}, we are sorry to hear of this and will look into it soon"
     ),
+    "log": lambda row: f"17/Jun/24 9:15 AM;5b10a;{prose(500 + row)}",
     "boxes": lambda row: ", ".join(random.Random(row).sample(BOXES, 3)),
-    "title": lambda row: "Five Stars" if row % 5 < 2 else f"About the {row}th bus",
+    "title": lambda row: "Five Stars" if row % 5 < 2 else f"About route {row}",
     "time": lambda row: f"2024-06-{1 + row % 28:02} 10:{row % 60:02}:00",
     "parent_time": lambda row: 1_700_000_000 + row // 12 * 9_000,
     "scraped": lambda row: f"2024-09-01 10:00:{row // 3:02}",
@@ -45,8 +44,8 @@ def table(tmp_path):
     def table(layout):
         kinds = dict(column.split("=") for column in layout.split("|"))
         with (tmp_path / "a.csv").open("w", newline="") as file:
-            rows = ([VALUES[kind](row) for kind in kinds.values()] for row in range(120))
-            csv.writer(file).writerows([kinds, *rows])
+            rows = ([row, *(VALUES[kind](row) for kind in kinds.values())] for row in range(120))
+            csv.writer(file).writerows([["n", *kinds], *rows])
         return read_all([tmp_path / "a.csv"])
 
     return table
@@ -67,7 +66,7 @@ def read(tmp_path):
         ("Question Text=parent|Response=post", "text", "Response"),
         ("text=parent|comment_text=post", "text", "comment_text"),
         ("Observaciones=template|Hechos=post", "text", "Hechos"),
-        ("Description=post|Comment=template", "text", "Description"),
+        ("Description=post|Comment=log", "text", "Description"),
         ("Why us?=boxes|What else?=sparse", "text", "What else?"),
         ("Subject=template|Satisfaction Comment=sparse", "text", "Satisfaction Comment"),
         ("text=post|clean_text=other|description=other|quoted_text=other", "text", "text"),
@@ -107,7 +106,7 @@ def test_a_guess_or_unread_prose_is_a_warning(table, caplog, layout, level, said
 
 
 def test_some_stock_titles_leave_the_others_read(table):
-    assert table("title=title|body=post").texts[2] == f"About the 2th bus\n{prose(2)}"
+    assert table("title=title|body=post").texts[2] == f"About route 2\n{prose(2)}"
 
 
 @pytest.mark.parametrize(
