@@ -1,7 +1,11 @@
 import csv
+import json
 import subprocess
 import sys
+import threading
 from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -60,6 +64,45 @@ def bootstrapped(english):
 @pytest.fixture(scope="session")
 def tweetsent_command():
     return [sys.executable, "-c", "from tweetsent_core.cli.main import main; main()"]
+
+
+@pytest.fixture
+def chat(tmp_path, monkeypatch):
+    """A chat server on this machine, with an empty cache of replies.
+
+    Set `chat.reply` to a function from a request's JSON to a label, a list of labels, or (status, body).
+    `chat.requests` has each request's JSON and headers, and `chat.posts` each post that was sent.
+    """
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            chat.requests.append(request | {"headers": self.headers, "path": self.path})
+            chat.posts.append(request["messages"][-1]["content"])
+            if not isinstance(reply := chat.reply(request), tuple):
+                content = json.dumps({"labels" if isinstance(reply, list) else "label": reply})
+                choice = {"finish_reason": "stop", "message": {"content": content}}
+                reply = 200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 5}}
+            body = (reply[1] if isinstance(reply[1], str) else json.dumps(reply[1])).encode()
+            self.send_response(reply[0])
+            for header in {"Content-Length": len(body), "Retry-After-Ms": 1, **chat.headers}.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    monkeypatch.setenv("TWEETSENT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("TWEETSENT_LLM_KEY", raising=False)
+    monkeypatch.setattr(ThreadingHTTPServer, "request_queue_size", 64)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        chat = SimpleNamespace(url=url, requests=[], posts=[], headers={}, reply=lambda request: "positive")
+        chat.options = "--llm", "big", "--llm-url", url
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield chat
+        server.shutdown()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from tweetsent_core.annotation.label_column import read_labelled as read_labelle
 from tweetsent_core.arrays import Bools as Bools, Floats as Floats, Ints as Ints, KeyIndex as KeyIndex
 from tweetsent_core.arrays import Matrix as Matrix, draw as draw, last_before as last_before, ranges as ranges
 from tweetsent_core.arrays import softmax as softmax, unit_rows as unit_rows
+from tweetsent_core.codebook import Codebook as Codebook
 from tweetsent_core.errors import InputError as InputError, PluginError as PluginError
 from tweetsent_core.errors import TweetsentError as TweetsentError, UsageError as UsageError
 from tweetsent_core.errors import choices as choices, missing_extra as missing_extra
@@ -25,9 +26,11 @@ from tweetsent_core.io.source import HEAD_BYTES as HEAD_BYTES, PARQUET_MARK as P
 from tweetsent_core.io.source import UNDECODED as UNDECODED, XLS_MARK as XLS_MARK, ZIP_MARK as ZIP_MARK
 from tweetsent_core.io.source import input_errors as input_errors
 from tweetsent_core.io.terminal import printable as printable
+from tweetsent_core.kept import cache_folder as cache_folder
 from tweetsent_core.labels import LABELS as LABELS, NEUTRAL as NEUTRAL, UNLABELLED as UNLABELLED
 from tweetsent_core.labels import one_hot as one_hot
 from tweetsent_core.language import ANY_LANGUAGE as ANY_LANGUAGE, Language as Language
+from tweetsent_core.llm.labeller import Labeller as Labeller, Reply as Reply
 from tweetsent_core.model.blend import BlendedModel as BlendedModel
 from tweetsent_core.model.blend import PretrainedClassifier as PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser as Chooser

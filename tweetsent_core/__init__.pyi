@@ -10,6 +10,7 @@ from .errors import (
 from .hookspecs import Plugin as Plugin, hookimpl as hookimpl
 from .io.options import ReadOptions as ReadOptions
 from .learning.bootstrapping import Bootstrapped as Bootstrapped
+from .llm.asking import LargeModel as LargeModel
 from .model.metrics import Evaluation as Evaluation
 from .model.model import Model as Model, TrainedModel as TrainedModel
 from .model.results import Explanation as Explanation, Prediction as Prediction, Predictions as Predictions

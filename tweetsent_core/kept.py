@@ -24,6 +24,13 @@ SECONDS_BETWEEN_FULL_LOOKS = 0.002
 _slot_in_use: ContextVar["Slot | None"] = ContextVar("slot", default=None)
 
 
+def cache_folder() -> Path:
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = Path(os.environ.get("TWEETSENT_CACHE") or home / "tweetsent")
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    return folder
+
+
 def watched(file: Path, for_detection: bool = False) -> Path:
     """Call it before a file is read: whatever is being loaded is then loaded anew once that file changes."""
     if slot := _slot_in_use.get():

@@ -104,6 +104,7 @@ STRATEGIES = {
         "frequency": "spelling.rankers:FrequencyRanker",
     },
     "chooser": {"random": "choosers:AtRandom", "margin": "choosers:Margin", "doubt": "choosers:ByDoubt"},
+    "labeller": {"openai": "chat_server:ChatServer"},
     "targeter": {
         "weighed": "targeters.weighed:Weighed",
         "clause": "targeters.rewriting:Clause",

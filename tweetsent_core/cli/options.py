@@ -4,12 +4,15 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import ReadOptions
+
+if TYPE_CHECKING:
+    from tweetsent_core.llm.asking import LargeModel
 
 _FILES = Argument(metavar="FILE...", help="Files of posts; - is standard input.")
 Files = Annotated[list[str], _FILES]
@@ -76,6 +79,25 @@ Timezone = Annotated[
 Disagreements = Annotated[Path | None, Option(help="A file for the rows whose answer is not their label.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
+_ASKING = "Asking a large model"
+Llm = Annotated[
+    str | None,
+    Option(
+        "--llm",
+        metavar="MODEL",
+        help="Send posts to this model, or labeller plugin.",
+        rich_help_panel=_ASKING,
+    ),
+]
+LlmUrl = Annotated[
+    str | None,
+    Option("--llm-url", metavar="URL", help="Its OpenAI-compatible server.", rich_help_panel=_ASKING),
+]
+LlmPosts = Annotated[
+    int | None,
+    Option("--llm-posts", help="The most posts to send.", show_default="200", rich_help_panel=_ASKING),
+]
+
 _READING = {
     "format": "The reader to use, where the extension misleads.",
     "encoding": "The files' encoding, such as cp1252.",
@@ -129,6 +151,16 @@ def label_mapping(written: str | None) -> dict[str, str] | None:
     if len({value.strip() for value, _, _ in pairs}) < len(pairs):
         raise UsageError(f"--labels gives one value two meanings in '{written}'.")
     return {value: label for value, _, label in pairs}
+
+
+def large_model(name: str | None, url: str | None, posts: int | None) -> "LargeModel | None":
+    if name is None:
+        if url is not None or posts is not None:
+            raise UsageError("--llm-url and --llm-posts go with --llm, which names the model.")
+        return None
+    from tweetsent_core.llm.asking import DEFAULT_POSTS, LargeModel
+
+    return LargeModel(name, url, DEFAULT_POSTS if posts is None else posts)
 
 
 def files_or_text(files: list[str] | None, text: str | None) -> None:

@@ -1,28 +1,19 @@
 """Keeps encodings and fine-tuned weights on disk, because they take minutes to compute."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent.plugin import atomic_file
+from tweetsent.plugin import atomic_file, cache_folder
 
 Vectors = NDArray[np.float32]
 Weights = dict[str, NDArray[np.float16]]
 # Each step is committed, so an interrupted run keeps what it had encoded.
 POSTS_PER_STEP = 2048
-
-
-def cache_folder() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("TWEETSENT_CACHE") or home / "tweetsent")
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    return folder
 
 
 def digest(*parts: bytes | str) -> str:
