@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import Files, Overrides
 from tweetsent_core.kept import watched
@@ -15,7 +16,7 @@ from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shi
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
 
-RULES = "rules"
+RULES, ACCURATE, OWN_MODEL = "rules", "accurate", "own model"
 # A post that is only a rating has no language, and so no shipped model to read it.
 WITHOUT_A_MODEL = {"extends": RULES, "normalize": {"ratings": True}}
 ModelSource = str | Path | Model | Sequence[str | Path | Model] | None
@@ -33,6 +34,11 @@ def load_model(path: str | Path) -> TrainedModel:
         'positive'
     """
     return read_model(_file_at(path))
+
+
+def local_model(model: ModelSource, llm: object) -> ModelSource:
+    """Beside a large model the encoder's time hardly counts, and it adds nearly three points of macro-F1."""
+    return ACCURATE if llm is not None and not model else model
 
 
 def shipped_model(lang: str) -> TrainedModel:
@@ -55,6 +61,9 @@ class ModelChoice:
 
             lang = recipe_language(self._recipe, lang)
         self._overrides = overrides
+        self.name = (
+            str(general) if general in (SHIPPED, RULES, ACCURATE) and not (given or overrides) else OWN_MODEL
+        )
         if self._overrides and self._recipe is None:
             raise UsageError(
                 "--set changes a recipe, and a trained model is fixed. Add --model rules, or train again."
@@ -87,6 +96,11 @@ class ModelChoice:
     @property
     def uses_all_cores(self) -> bool:
         return any(model.uses_all_cores for model in self._models.values())
+
+    def codebook(self) -> Codebook | None:
+        """The one that a model was trained from, if any."""
+        recipes = (getattr(each, "about", {}).get("recipe") or {} for each in self._models.values())
+        return next((Codebook(**each["codebook"]) for each in recipes if each.get("codebook")), None)
 
     def load(self, lang: str) -> Model:
         if self._recipe is None and watched(pack_folder(lang) / SHIPPED_MODEL).exists():

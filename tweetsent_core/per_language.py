@@ -87,10 +87,12 @@ def add_columns(
     columns_for: Callable[[Iterator[Part]], Iterable[Mapping[str, Any]]],
     questions: Sequence[str] = (),
     says_what_was_read: bool = False,
+    holder: Any = None,
 ) -> None:
     """Writes the files' rows, part by part, with new columns. Only a few parts are held at a time.
 
     Each of `questions` is a further column of texts, whose part follows that of the text column.
+    A `holder` takes each batch and its table with `append`, and gives the table back with `popleft`.
     """
     # Imported here, so that Arrow loads while the workers start.
     from tweetsent_core.io.questions import as_read, question_texts
@@ -101,12 +103,13 @@ def add_columns(
 
     def parts() -> Iterator[Part]:
         for number, posts in enumerate(read_posts(paths, options)):
-            waiting.append(as_read(posts, number == 0) if says_what_was_read else posts.table)
+            table = as_read(posts, number == 0) if says_what_was_read else posts.table
+            holder.append(posts, table) if holder else waiting.append(table)
             for texts in (posts.text_array, *(question_texts(posts, each) for each in questions)):
                 yield ArrowTexts(texts), posts.column("target")
 
     with table_writer(output, options.protected([*paths, *other_inputs])) as writer, stage(title) as advance:
         for number, added in enumerate(columns_for(parts())):
-            table = waiting.popleft()
+            table = (holder or waiting).popleft()
             writer.write(with_columns(table, added, warn=number == 0))
             advance(len(table))

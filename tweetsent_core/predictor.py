@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import Files, Overrides, Post, index_of, is_one_post, one_post
@@ -21,7 +21,7 @@ from tweetsent_core.model.targets import (
     learned_targeter,
     predict_toward,
 )
-from tweetsent_core.model_choice import ModelChoice, ModelSource
+from tweetsent_core.model_choice import ModelChoice, ModelSource, local_model
 from tweetsent_core.packs.folder import pack_folder, read_settings
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.per_language import Part, PerLanguage, Task
@@ -33,6 +33,9 @@ from tweetsent_core.text.intake import checked_texts, post_text
 from tweetsent_core.text.mentions import MentionFinder, Target, composed, read_targets
 from tweetsent_core.text.vocabulary import SplitTexts
 from tweetsent_core.views import Shown
+
+if TYPE_CHECKING:
+    from tweetsent_core.llm.doubts import SecondOpinion
 
 ONE_TARGET = str, Target
 
@@ -83,25 +86,33 @@ class Predictor(PerLanguage[Predictions], Shown):
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
     @overload
-    def predict(self, texts: Post, targets: Targets | None = None) -> Prediction: ...  # type: ignore[overload-overlap]
+    def predict(self, texts: Post, targets: Targets | None = None, llm: Any = None) -> Prediction: ...  # type: ignore[overload-overlap]
     @overload
-    def predict(self, texts: Iterable[object], targets: Targets | None = None) -> Predictions: ...
+    def predict(
+        self, texts: Iterable[object], targets: Targets | None = None, llm: Any = None
+    ) -> Predictions: ...
     @public
-    def predict(self, texts: Any, targets: Targets | None = None) -> Prediction | Predictions:
+    def predict(
+        self, texts: Any, targets: Targets | None = None, llm: Any = None
+    ) -> Prediction | Predictions:
         """Label one post, or many. A post whose words no model reads gets no answer.
 
         Args:
             texts: A post, or a list, Series or Arrow array of posts. None and NaN are empty posts.
             targets: One target for all posts, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets
                 no answer. Or each post's own target: a post that doesn't name it is read whole.
+            llm: A `LargeModel`, or a function from posts to labels, to ask about the least sure posts.
 
         Example:
             >>> tweetsent.Predictor().predict("me encanta este hotel").label
             'positive'
         """
-        if is_one_post(texts):
-            return self._whole([post_text(texts)], targets)[0]
-        found = self._whole(checked_texts(texts), targets)
+        is_one = is_one_post(texts)
+        found = self._whole(posts := [post_text(texts)] if is_one else checked_texts(texts), targets)
+        if llm is not None:
+            found = self._second_opinion(llm).on(posts, targets, found)
+        if is_one:
+            return found[0]
         found.index = index_of(texts)
         return found
 
@@ -158,6 +169,12 @@ class Predictor(PerLanguage[Predictions], Shown):
     def uses_all_cores(self) -> bool:
         """Tell whether a loaded model has threads of its own."""
         return self._models.uses_all_cores
+
+    def _second_opinion(self, llm: Any) -> "SecondOpinion":
+        from tweetsent_core.llm.asking import large_model
+        from tweetsent_core.llm.doubts import SecondOpinion
+
+        return SecondOpinion(large_model(llm), self._models.codebook(), self.label_set, self._models.name)
 
     def _headline(self) -> str:
         languages = self._models.languages if self.lang == AUTO else [self.lang]
@@ -261,6 +278,7 @@ def predict(  # type: ignore[overload-overlap]
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
+    llm: Any = None,
 ) -> Prediction: ...
 @overload
 def predict(
@@ -271,6 +289,7 @@ def predict(
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
+    llm: Any = None,
 ) -> Predictions: ...
 def predict(
     texts: Any,
@@ -280,6 +299,7 @@ def predict(
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
+    llm: Any = None,
 ) -> Prediction | Predictions:
     """Label one post, or many, as negative, neutral or positive, or with a model's own classes.
 
@@ -293,6 +313,8 @@ def predict(
         overrides: Changes to the recipe that `model` names, as a dict or as `key=value` strings.
         targets: One target for all posts, such as "Zuvira=@zuvira,ZVA": a post that doesn't name it gets no
             answer. Or each post's own target: a post that doesn't name it is read whole.
+        llm: A `LargeModel`, or a function from posts to labels, to ask about the least sure posts. With it,
+            the default model is "accurate".
 
     Returns:
         A `Prediction` for one post, and `Predictions` for many.
@@ -303,8 +325,8 @@ def predict(
         >>> tweetsent.predict(["I love it", "odio este hotel"]).labels
         ['positive', 'negative']
     """
-    choice = lang, model, word_files, overrides
-    found: Prediction | Predictions = with_kept(Predictor, choice, lambda kept: kept.predict(texts, targets))
+    choice = lang, local_model(model, llm), word_files, overrides
+    found: Prediction | Predictions = with_kept(Predictor, choice, lambda p: p.predict(texts, targets, llm))
     return found
 
 

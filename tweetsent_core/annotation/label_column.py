@@ -17,6 +17,7 @@ from tweetsent_core.io.posts import PostBatch, joined
 from tweetsent_core.io.roles import candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, label_key
 from tweetsent_core.model.model import Model, TrainedModel
+from tweetsent_core.model.results import ANSWERED_BY, BY_LLM
 from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -28,6 +29,8 @@ SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|
 # A model's `about` keeps, under this key, the last digits of the keys of the posts that taught it, so that
 # they can be refused as its audit. So few digits don't reveal a post.
 TAUGHT, DIGITS, MOST_TRACED = "taught", 6, 5_000
+# A person hardly agrees with a large model on so many doubtful posts in a row.
+FEWEST_COPIED = 30
 
 
 def is_post(text: str) -> bool:
@@ -48,6 +51,17 @@ def own_column(posts: PostBatch, name: str) -> list[str]:
 
 def is_corpus(posts: PostBatch) -> bool:
     return {"confidence", "origin"} <= set(posts.table.column_names)
+
+
+def _are_replies(posts: PostBatch, labels: Sequence[str]) -> bool:
+    """Whether the labels are the answers of `predict --llm`, renamed or copied."""
+    for name in (name for name in posts.table.column_names if name.endswith(ANSWERED_BY)):
+        rows = [n for n, by in enumerate(own_column(posts, name)) if by.startswith(BY_LLM) and labels[n]]
+        said = own_column(posts, name.replace(ANSWERED_BY, "prediction"))
+        is_copy = said and len(rows) >= FEWEST_COPIED and all(said[n] == labels[n].strip() for n in rows)
+        if rows and (is_copy or not said):
+            return True
+    return False
 
 
 class PeoplesLabels:
@@ -93,6 +107,11 @@ class PeoplesLabels:
             raise InputError(
                 f"{self._names}: '{name}' holds tweetsent's own answers, not a person's labels. "
                 "If a person has checked them, rename the column."
+            )
+        if _are_replies(posts, column):
+            raise InputError(
+                f"{self._names}: '{name}' may hold a large model's answers, as {ANSWERED_BY} shows, and those are "
+                f"not a person's labels. If a person has checked them all, delete the column {ANSWERED_BY}."
             )
         labels = self._parser.read(column)
         if is_corpus(posts):

@@ -17,17 +17,34 @@ def evaluate(
     labels: o.LabelMap = None,
     disagreements: o.Disagreements = None,
     as_json: o.Json = False,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
 ) -> None:
     """Measure a model on labelled posts, or against reviews' stars."""
+    from tweetsent_core.llm.trial import Trial, try_out
+    from tweetsent_core.model_choice import local_model
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.evaluate import RatedEvaluation, evaluate_files
 
-    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
+    large, trials = o.large_model(llm, llm_url, llm_posts), list[Trial]()
+    predictor = Predictor(lang, local_model(model, large), words or (), overrides or (), targeter)
     name, kept = o.one_target(target, reading.target_column), o.named_files(*(model or ()), *(words or ()))
-    result = evaluate_files(files, predictor, reading, o.label_mapping(labels), name, disagreements, kept)
+    also = (
+        None
+        if large is None
+        else lambda posts: trials.append(try_out(large, predictor._second_opinion(large).codebook, posts))
+    )
+    result = evaluate_files(
+        files, predictor, reading, o.label_mapping(labels), name, disagreements, kept, also
+    )
     if as_json:
-        print_json(result)
+        print_json(vars(result) | {"llm": trials[0]} if trials else result)
         return
+    for trial in trials:
+        print(trial.verdict)
+        print_tables([trial.table()])
+        print("\nThe local model alone, on all the labels:")
     reasons = "no text, no label or no mention of the target" if target else "no text or no label"
     left_out = f"; {result.left_out:,} more had {reasons}" if result.left_out else ""
     if unanswered := sum(result.unanswered.values()):

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tweetsent_core.cli import options as o
 from tweetsent_core.cli.terminal import print_table
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
@@ -32,17 +33,21 @@ def experiment(
     jobs: Annotated[
         int | None, Option("--jobs", "-j", help="Processes to use.", show_default="all cores")
     ] = None,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
 ) -> None:
     """Compare recipes, search grids, ablate features and draw learning curves. Run it again to resume."""
     from tweetsent_core.bench.report import PAGE, sections
     from tweetsent_core.workflows import experiment as workflow
 
+    large = o.large_model(llm, llm_url, llm_posts)
     if check:
         fits = workflow.check_experiment(file, data=data, studies=study or ())
         print(f"No faults found. Fits: at most {fits:,}.")
         return
     output = output or Path(f"{Path(file).stem}-results")
-    results = workflow.experiment(file, output, data=data, studies=study or (), jobs=jobs)
+    results = workflow.experiment(file, output, data=data, studies=study or (), jobs=jobs, llm=large)
     for section in sections(results):
         for table in section.panels:
             print(printable(f"{section.name}: {table.title}"))

@@ -1,6 +1,7 @@
 import csv
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -14,7 +15,7 @@ from tweetsent_core.progress import log
 from tweetsent_core.workers import load_numpy_without_threads
 
 
-@o.reads_posts("target")
+@o.reads_posts("target", "label")
 def predict(
     reading: ReadOptions,
     files: o.OptionalFiles = None,
@@ -31,6 +32,14 @@ def predict(
     stream: Annotated[
         bool, Option("--stream", help="With -, answer each line of JSON as it arrives.")
     ] = False,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
+    labelled: Annotated[
+        Path | None,
+        Option(help="Your labels, which correct it and overrule it.", rich_help_panel="Asking a large model"),
+    ] = None,
+    labels: o.LabelMap = None,
     questions: Sequence[str] = (),
 ) -> None:
     """Label posts as negative, neutral or positive, or with a model's own classes. Every row is kept.
@@ -39,11 +48,19 @@ def predict(
     """
     load_numpy_without_threads()
     from tweetsent_core.model.results import no_answer_notice
+    from tweetsent_core.model_choice import local_model
     from tweetsent_core.predictor import Predictor
 
     o.files_or_text(files, text)
     name = o.one_target(target, reading.target_column)
-    predictor = Predictor(lang, model, words or (), overrides or (), targeter)
+    large = o.large_model(llm, llm_url, llm_posts)
+    if large and stream:
+        raise UsageError(
+            "--llm picks the least sure of all the posts, which --stream never has. Give a file."
+        )
+    if (labelled or labels or reading.label_column) and (large is None or text is not None):
+        raise UsageError("predict uses labels only with files and --llm. To measure a model, use evaluate.")
+    predictor = Predictor(lang, local_model(model, large), words or (), overrides or (), targeter)
     if stream:
         from tweetsent_core.workflows.predict_files import predict_stream
 
@@ -59,7 +76,7 @@ def predict(
         if questions or reading != ReadOptions():
             raise UsageError("--text takes no options for files or columns. A target is named with --target.")
         text = as_text(text)
-        answer = predictor.predict([text], name)
+        answer = predictor.predict([text], name, large)
         if answer.unanswered:
             log.warning(no_answer_notice(answer.unanswered))
         columns = {"text": [text]} | answer.columns()
@@ -67,7 +84,8 @@ def predict(
             # Arrow doubles the start-up, and is only needed for files and for cells that may be formulas.
             row = [printable(text), *("" if v[0] != v[0] else v[0] for v in list(columns.values())[1:])]
             if name is not None:
-                row[-1] = str(row[-1]).lower()  # as files spell `names_target`
+                place = list(columns).index("names_target")
+                row[place] = str(row[place]).lower()  # as files spell it
             csv.writer(sys.stdout, lineterminator="\n").writerows([columns, row])
         else:
             import pyarrow as pa
@@ -89,6 +107,9 @@ def predict(
         scheduler=scheduler,
         other_inputs=protected,
         text_columns=questions,
+        llm=large,
+        labelled=labelled,
+        labels=o.label_mapping(labels),
     )
     by_question = {
         f"{each}: ": {key[1]: n for key, n in counts.items() if key[0] == each} for each in questions

@@ -65,7 +65,9 @@ def with_own_answers(posts: PostBatch) -> PostBatch:
             "To predict that anew, name a model: the one that gave them, or --model shipped."
         )
     for question in own[-1:]:
-        ours = re.compile(rf"^{re.escape(question)}_(?=prediction$|prediction_lang$|names_target$|p_)")
+        ours = re.compile(
+            rf"^{re.escape(question)}_(?=prediction$|prediction_lang$|names_target$|answered_by$|p_)"
+        )
         posts = replace(posts, table=posts.table.rename_columns([ours.sub("", name) for name in names]))
     return posts
 

@@ -17,6 +17,7 @@ from tweetsent_core.errors import OutputError, PluginError, UsageError
 from tweetsent_core.kept import cache_folder
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.llm.labeller import Answer, FunctionLabeller, Labeller, Reply
+from tweetsent_core.model.results import BY_LLM
 from tweetsent_core.progress import log, stage
 from tweetsent_core.public import public
 from tweetsent_core.registry import registry
@@ -71,6 +72,7 @@ class LargeModel(Shown):
 
     Attributes:
         name: What `answered_by` shows for its answers.
+        limit: The most posts to ask about.
         counts: How many posts were "answered" and "cached", and the "tokens in" and "tokens out".
         failures: How many posts got no label, by the reason.
 
@@ -84,16 +86,16 @@ class LargeModel(Shown):
     def __init__(self, model: Any, url: str | None = None, posts: int = DEFAULT_POSTS) -> None:
         if posts < 0:
             raise UsageError("--llm-posts can't be negative.")
-        self._labeller, self._limit = _labeller(model, url), posts
+        self._labeller, self.limit = _labeller(model, url), posts
         self._destination = self._labeller.destination()
-        self.name = f"llm:{model if isinstance(model, str) else self._destination}"
+        self.name = f"{BY_LLM}{model if isinstance(model, str) else self._destination}"
         self.counts, self.failures = Counter[str](), Counter[str]()
         self._answers: dict[str, Answer] = {}
 
     @property
     def left(self) -> int:
         """Tell how many more posts may be asked about."""
-        return self._limit - len(self._answers)
+        return self.limit - len(self._answers)
 
     def announce(self, most: int | None = None) -> None:
         """Say how many posts may go where.

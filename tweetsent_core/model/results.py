@@ -20,6 +20,8 @@ from tweetsent_core.views import MOST_ROWS, Passage, Shown, Table, counted, list
 
 DECIMALS = 4
 MOST_CONTRIBUTIONS = 15
+# What `answered_by` holds, beside a local model's name: "person", "llm:NAME" or "llm:NAME+labels".
+ANSWERED_BY, BY_PERSON, BY_LLM, WITH_LABELS = "answered_by", "person", "llm:", "+labels"
 
 
 def _plain(column: Any) -> list[Any]:
@@ -48,6 +50,7 @@ class Prediction(Shown):
         probabilities: Each label's probability. Empty for a post with no answer.
         language: The language that the post was found to be in, or "" for an empty post.
         names_target: Whether the post names its target. None if no target was given.
+        answered_by: Which model gave the label. None if no large model was given.
 
     Example:
         >>> answer = tweetsent.predict("What a great flight")
@@ -59,6 +62,7 @@ class Prediction(Shown):
     probabilities: dict[str, float]
     language: str
     names_target: bool | None = None
+    answered_by: str | None = None
 
     def _headline(self) -> str:
         return _answer(self.label, self.probabilities) + (f"; language {self.language}" * bool(self.language))
@@ -79,6 +83,7 @@ class Predictions(Shown):
         label_set: The labels that the model chose between.
         names_target: Whether each post names its target. None if no target was given.
         index: The posts' index, if they were a pandas Series.
+        answered_by: An array that names the model behind each label. None if no large model was given.
 
     Example:
         >>> answers = tweetsent.predict(["I love it", "I hate it", ""])
@@ -93,6 +98,7 @@ class Predictions(Shown):
     label_set: LabelSet = LABELS
     names_target: Bools | None = None
     index: Any = None
+    answered_by: Any = None
 
     @classmethod
     def empty(cls, posts: int, label_set: LabelSet, has_targets: bool) -> "Predictions":
@@ -111,10 +117,11 @@ class Predictions(Shown):
 
     def __iter__(self) -> Iterator[Prediction]:
         named = [None] * len(self) if self.names_target is None else self.names_target.tolist()
-        rows = zip(self.labels, self.probabilities.tolist(), self.languages, named, strict=True)
-        for label, row, language, names_target in rows:
+        by = [None] * len(self) if self.answered_by is None else self.answered_by
+        rows = zip(self.labels, self.probabilities.tolist(), self.languages, named, by, strict=True)
+        for label, row, *rest in rows:
             probabilities = dict(zip(self.label_set, row, strict=True)) if label else {}
-            yield Prediction(label, probabilities, language, names_target)
+            yield Prediction(label, probabilities, *rest)
 
     @overload
     def __getitem__(self, places: int) -> Prediction: ...
@@ -148,9 +155,10 @@ class Predictions(Shown):
             ) from None
 
     def _taken(self, rows: list[int]) -> "Predictions":
-        named, index = (None if each is None else each.take(rows) for each in (self.names_target, self.index))
+        more = self.names_target, self.index, self.answered_by
+        named, index, by = (None if each is None else each.take(rows) for each in more)
         languages = [self.languages[row] for row in rows]
-        return Predictions(self.probabilities[rows], languages, self.label_set, named, index)
+        return Predictions(self.probabilities[rows], languages, self.label_set, named, index, by)
 
     def put(self, rows: Sequence[int], answers: "Predictions") -> None:
         """Fill some rows with answers.
@@ -212,7 +220,8 @@ class Predictions(Shown):
         }
         languages = np.array(self.languages, object)
         found = Columns(prediction=self.label_set.named(self.classes), **rounded, prediction_lang=languages)
-        return found if self.names_target is None else found | {"names_target": self.names_target}
+        more = {"names_target": self.names_target, ANSWERED_BY: self.answered_by}
+        return found | {name: column for name, column in more.items() if column is not None}
 
     def to_pandas(self) -> Any:
         """Return `columns()` as a pandas DataFrame, with the posts' index if they had one.
@@ -234,7 +243,9 @@ class Predictions(Shown):
         """
         polars = import_module("polars")
         # Named, since an empty array of objects doesn't show that it is for text.
-        texts = dict.fromkeys(["prediction", "prediction_lang"], polars.String)
+        texts = dict.fromkeys(
+            ["prediction", "prediction_lang", *[ANSWERED_BY] * (self.answered_by is not None)], polars.String
+        )
         return polars.DataFrame(dict(self.columns()), schema_overrides=texts, nan_to_null=True)
 
     def _headline(self) -> str:

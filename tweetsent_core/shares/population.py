@@ -18,7 +18,7 @@ from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.posts import PostBatch, joined
 from tweetsent_core.io.roles import FileRoles, candidates
 from tweetsent_core.io.times import comparable_times, time_zone
-from tweetsent_core.model.results import Predictions
+from tweetsent_core.model.results import ANSWERED_BY, Predictions
 from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.per_language import Part
 from tweetsent_core.predictor import Predictor
@@ -51,10 +51,12 @@ class Population:
         # A later command adds its columns after those of an earlier one.
         later = names[names.index(LANGUAGE) :] if self.has_answers else []
         self.is_target_given = target is not None or "target" in posts.columns
-        self.hides_target = NAMES_TARGET in later and not self.is_target_given
+        self.has_targets = NAMES_TARGET in later
+        self.hides_target = self.has_targets and not self.is_target_given
         self.entities, self.other_entities = (
             own_column(posts, name) if name in later else [] for name in (ENTITY, OTHER_ENTITIES)
         )
+        self.answered_by = own_column(posts, ANSWERED_BY) if ANSWERED_BY in later else []
         self.targets = posts.column("target") or self.entities
         if target is not None or not self.targets:
             self.targets = ["" if target is None else read_targets(target)[0].name] * len(posts)

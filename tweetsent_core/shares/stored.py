@@ -15,8 +15,9 @@ from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import as_text, filled_text, string_array, string_scalar, to_arrow
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, one_hot
-from tweetsent_core.language import AUTO
-from tweetsent_core.model.results import DECIMALS, Predictions
+from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.model.results import BY_PERSON, DECIMALS, WITH_LABELS, Predictions
+from tweetsent_core.model_choice import OWN_MODEL
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
@@ -30,6 +31,7 @@ FURTHER_ENTITY = re.compile(rf"(.+?): (?:({'|'.join(LABELS)})|no answer)(?:, top
 TOPIC_FIELDS = TOPIC_ID, "topic_key", "topic_name", "topic_priority"
 POSTS_TRIED, FEWEST_ALIKE = 200, 3
 NAME_A_MODEL = "To predict all posts anew, name a model: the one that gave the answers, or --model shipped."
+UNEVEN = "A large model gave some answers. Its part of each file must be about the same, or shares differ by that alone."
 
 
 class StoredAnswers:
@@ -57,6 +59,13 @@ class StoredAnswers:
         """False if `--lang` or a target asks for other answers, which the same model must then give."""
         population = self._population
         languages = set(pc.unique(filled_text(self._table[LANGUAGE])).to_pylist()) - {"", lang}
+        if any(population.answered_by):
+            # Only `predict` can give these answers again. The large model also reads languages with no pack.
+            is_toward_own = population.has_targets and population.target is None
+            if (is_toward_own or not population.is_target_given) and (
+                lang == AUTO or languages <= {ANY_LANGUAGE}
+            ):
+                return True
         if not population.is_target_given and (lang == AUTO or not languages):
             return True
         if population.hides_target or not all(self._is_shipped.values()):
@@ -77,6 +86,13 @@ class StoredAnswers:
                 f"{file} holds {kind}, but {other_file} holds {other_kind}, and the two would not be alike. "
                 f"{NAME_A_MODEL}"
             )
+        if sources := set(population.answered_by) - {""}:
+            if audit and audit.is_own_sample and any(map(_may_know_labels, sources)):
+                raise InputError(
+                    f"A person's labels or your own model gave some answers, and may have come from {audit.name}, "
+                    f"which --draw didn't draw. Draw an audit from this file. {NAME_A_MODEL}"
+                )
+            return [UNEVEN] * (len(files) > 1)
         if audit and audit.is_own_sample and not all(self._is_shipped.values()):
             raise InputError(
                 f"The answers are not the shipped model's, and their model may have learned from "
@@ -97,6 +113,10 @@ class StoredAnswers:
     def _kind(self, rows: range) -> str:
         if not has_values(self._table[LANGUAGE], rows):
             return "no answers"
+        sources = sorted(set(self._population.answered_by[rows.start : rows.stop]) - {"", BY_PERSON})
+        return self._subject(rows) + f" from {' and '.join(sources)}" * bool(sources)
+
+    def _subject(self, rows: range) -> str:
         if self._population.hides_target and has_values(self._table[NAMES_TARGET], rows):
             return "answers toward a target"
         is_toward_entities = any(self._population.entities[rows.start : rows.stop])
@@ -115,7 +135,11 @@ class StoredAnswers:
         population, rows = self._population, rows[draw(len(rows), POSTS_TRIED, 0)]
         stored = self(rows)
         lang = mode(stored.languages)
-        if not self.label_set.is_sentiment or lang not in registry().names("language"):
+        if (
+            any(population.answered_by)
+            or not self.label_set.is_sentiment
+            or lang not in registry().names("language")
+        ):
             return False
         texts = [population.posts.texts[row] for row in rows.tolist()]
         # Two models that are both sure of a post give it the same probabilities.
@@ -164,6 +188,10 @@ def with_further_entities(population: Population) -> Population:
     runs = [(size, roles) for size, (_, roles) in zip(sizes, posts.runs, strict=True)]
     texts = population.texts.take(to_arrow(source))
     return Population(replace(posts, table=table, text_array=texts, runs=runs), population.timezone)
+
+
+def _may_know_labels(source: str) -> bool:
+    return source in (BY_PERSON, OWN_MODEL) or source.endswith(WITH_LABELS)
 
 
 def _numbers(column: pa.ChunkedArray) -> Floats:

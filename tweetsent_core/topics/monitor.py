@@ -4,9 +4,11 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
@@ -62,7 +64,7 @@ class Monitor:
         # A lone model for any language fixes the language, as it does for `predict`.
         if model is not None and (fixed := Predictor(lang, model).lang) != lang:
             self.recipe = MonitorRecipe(recipe, lang := fixed, overrides, word_files)
-        self.recipe.steps.options, self._uses_shipped = self.options, model is None
+        self.recipe.steps.options, self.uses_shipped = self.options, model is None
         self._own_themes = read_own_themes(self.options.themes_file or self.options.themes)
         if model is not None or self.recipe.steps.sentiment == "shipped":
             if "score" in self.recipe.overridden:
@@ -76,14 +78,15 @@ class Monitor:
         else:
             self._predictor = Predictor(model=_RecipeScores(self.recipe))
 
-    def run(self, feed: Feed, tune: bool, before: State) -> Monitored:
+    def run(self, feed: Feed, tune: bool, before: State, stored: Predictions | None = None) -> Monitored:
+        """`stored` has the answers that `predict --llm` gave the rows."""
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
         if (focus := self.options.focus) is not None:
             focus = feed.entities.named(focus, before.entities)
         history = History(before, feed, steps.memory)
-        predictions = self._predict(feed)
+        predictions = self._predict(feed, stored)
         rows = predictions.answered_rows()
         models = {code: self._predictor.model_for(code) for code in rows}
         # A post with no answer gives no words, so it is in no topic.
@@ -128,16 +131,24 @@ class Monitor:
     def _keyword_analyzer(self, code: str) -> Analyzer:
         """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""
         model, own = self._predictor.model_for(code), self.recipe.of_language
-        if self._uses_shipped and isinstance(model, TrainedModel) and self.recipe.reads_as_usual(code):
+        if self.uses_shipped and isinstance(model, TrainedModel) and self.recipe.reads_as_usual(code):
             # A model's last step hides names, which topics need.
             return model.analyzer.without_post_steps()
         # A copy, so that its cache goes once the posts are read. A model's pack may not be installed.
         return dataclasses.replace(own[code if code in own else ANY_LANGUAGE].analyzer)
 
-    def _predict(self, feed: Feed) -> Predictions:
+    def _predict(self, feed: Feed, stored: Predictions | None) -> Predictions:
         with stage("Predicting"):
             targets = feed.entities.targets() if any(feed.entities.names) else None
             predictions = self._predictor.predict(feed.texts, targets)
+        if stored is not None:
+            # One answer can't stand for a post that counts for several entities.
+            rows = feed.first_row
+            is_kept = (stored.classes[rows] != UNLABELLED) & (np.bincount(rows)[rows] == 1)
+            is_kept &= np.array(predictions.languages) != ""
+            predictions.probabilities[is_kept] = stored.probabilities[rows[is_kept]]
+            own = np.where(predictions.classes == UNLABELLED, "", SHIPPED)
+            predictions.answered_by = np.where(is_kept, stored.answered_by[rows], own)
         if unanswered := predictions.unanswered:
             if not any(predictions.labels):
                 raise InputError(f"There is nothing to monitor. {no_answer_notice(unanswered)}")

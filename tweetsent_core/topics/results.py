@@ -105,8 +105,7 @@ class Monitored(Shown):
     @cached_property
     def predictions(self) -> Predictions:
         """Return the answer for each row of the input, toward its first entity."""
-        found, posts = self.reading.predictions, self.reading.feed.post_of_row
-        return Predictions(found.probabilities[posts], [found.languages[post] for post in posts.tolist()])
+        return replace(self.reading.predictions[self.reading.feed.post_of_row], names_target=None)
 
     @property
     def threshold(self) -> float:

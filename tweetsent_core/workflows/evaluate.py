@@ -1,6 +1,6 @@
 """Measures predictions against labels as people write them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -29,6 +29,7 @@ from tweetsent_core.labels import (
     label_key,
     one_hot,
 )
+from tweetsent_core.llm.doubts import Answered
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
@@ -93,12 +94,15 @@ def evaluate_files(
     target: str | None = None,
     disagreements: Path | None = None,
     other_inputs: Sequence[str | Path] = (),
+    also: Callable[[Answered], object] | None = None,
 ) -> Evaluation:
-    """`disagreements` is a file for the rows whose answer is not their label."""
+    """`disagreements` is a file for the rows whose answer is not their label. `also` is given what is measured."""
     posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
     ratings, gold = np.array(column.ratings(posts), float), column.read(posts)
     column.finish()
-    predictions = predictor.predict(posts.texts, posts.column("target") if target is None else target)
+    predictions = predictor.predict(
+        posts.texts, targets := posts.column("target") if target is None else target
+    )
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
     is_taught = was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts)
@@ -116,6 +120,8 @@ def evaluate_files(
     if disagreements:
         table = with_columns(posts.table.take(to_arrow(rows)), predictions[rows].columns())
         write_table(disagreements, table, options.protected([*paths, *other_inputs]))
+    if also:
+        also(Answered(posts.texts, targets, predictions, gold))
     if not len(ratings):
         return result
     # A scale finer than half points is shown by whole ones.

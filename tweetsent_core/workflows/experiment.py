@@ -3,8 +3,10 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from tweetsent_core.bench.fits import Store
+from tweetsent_core.bench.large_model import PlanWithReplies
 from tweetsent_core.bench.plan import Plan
 from tweetsent_core.bench.provenance import versions
 from tweetsent_core.bench.report import RESULT_FILES, write_results
@@ -12,6 +14,7 @@ from tweetsent_core.bench.results import ExperimentResults
 from tweetsent_core.bench.scoring import run_plan
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
 from tweetsent_core.io.results import results_folder
+from tweetsent_core.llm.asking import large_model
 from tweetsent_core.progress import log
 from tweetsent_core.workers import Workers
 
@@ -23,6 +26,7 @@ def experiment(
     data: str | Path | None = None,
     studies: Sequence[str] = (),
     jobs: int | None = None,
+    llm: Any = None,
 ) -> ExperimentResults:
     """Run an experiment: compare systems, search grids, ablate features and draw learning curves.
 
@@ -32,6 +36,7 @@ def experiment(
         data: The folder of its data files. By default, they are beside the YAML file.
         studies: The names of the studies to run. By default, all.
         jobs: How many processes to use. By default, one for each core.
+        llm: A `LargeModel`, or a function from posts to labels, to add to each comparison.
 
     Example:
         >>> data = {"mine": {"lang": "en", "test": "posts.csv", "label_column": "intended"}}
@@ -43,7 +48,8 @@ def experiment(
 
     # Workers would wait for many items before starting processes, but two fits are already worth them.
     workers = Workers(loky.cpu_count() if jobs is None else jobs)
-    plan = Plan(load_spec(source, data, studies))
+    spec = load_spec(source, data, studies)
+    plan = Plan(spec) if llm is None else PlanWithReplies(spec, large_model(llm))
     log.info("Fits: at most %s.", f"{plan.most_fits():,}")
     if output is None:
         with tempfile.TemporaryDirectory(prefix="tweetsent-") as temporary:

@@ -1,15 +1,24 @@
 """Posts about organisations in; topics out, the most urgent first."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
-from tweetsent_core.io.questions import as_read
+from tweetsent_core.io.posts import PostBatch
+from tweetsent_core.io.questions import as_read, with_own_answers
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
+from tweetsent_core.model.results import ANSWERED_BY, Predictions
 from tweetsent_core.model_choice import ModelSource
+from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.shares.population import Population
+from tweetsent_core.shares.stored import StoredAnswers
 from tweetsent_core.text.mentions import TargetNames
 from tweetsent_core.topics.feed import Column, feed_of, make_feed
 from tweetsent_core.topics.history import State, first_state, read_state
@@ -125,10 +134,31 @@ def monitor_files(
         before = _state(setup, previous, Path(output))
         posts = read_all(paths, options)
         table, feed = as_read(posts), feed_of(posts, aliases, gold_column, timezone)
+        stored = _stored(setup, posts)
         del posts  # it holds a second copy of the texts
-        result = setup.run(feed, tune, before)
+        result = setup.run(feed, tune, before, stored)
         result.write(staging, table)
     return result
+
+
+def _stored(setup: Monitor, posts: PostBatch) -> Predictions | None:
+    """The answers of `predict --llm`, which were paid for and can't be given again here."""
+    if not any(name.endswith(ANSWERED_BY) for name in posts.table.column_names):
+        return None
+    if not (setup.uses_shipped and setup.recipe.steps.sentiment == "shipped"):
+        log.info("Predicting anew: the answers in the column 'prediction' are not used.")
+        return None
+    population = Population(with_own_answers(posts))
+    if not any(population.answered_by) or not (stored := StoredAnswers(population)).label_set.is_sentiment:
+        return None
+    if population.has_targets and setup.options.entities:
+        raise UsageError(
+            "The file's answers are toward a target that may not be the --entity. "
+            "Leave that out, or predict anew with --model shipped."
+        )
+    stored.check(None)
+    log.info("Using the answers that the file has for its text. To predict anew, name a --model.")
+    return replace(stored(np.arange(len(posts))), answered_by=np.array(population.answered_by, object))
 
 
 def _state(setup: Monitor, previous: Previous, output: Path | None = None) -> State:

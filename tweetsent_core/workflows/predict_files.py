@@ -3,7 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import IO, Any
@@ -13,6 +15,7 @@ from tweetsent_core.io.options import DEFAULT_OPTIONS, MAX_CELL_CHARS, MAX_POST_
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.results import Columns, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
+from tweetsent_core.model_choice import local_model
 from tweetsent_core.per_language import Part, add_columns
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
@@ -33,6 +36,9 @@ def predict_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
     text_columns: Sequence[str] = (),
+    llm: Any = None,
+    labelled: str | Path | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> Counter[Any]:
     """Label the posts in some files, and write every row with its answer. Memory use stays flat.
 
@@ -47,6 +53,11 @@ def predict_files(
         scheduler: The address of a Dask cluster to run on.
         other_inputs: More files that `output` must never replace.
         text_columns: A survey's open questions. Each gets its own answer columns, which start with its name.
+        llm: A `LargeModel`, or a function from posts to labels, to ask about the least sure posts. With it,
+            the default model is "accurate".
+        labelled: A file of a person's labels, which correct `llm` and overrule both models. Without it,
+            those in `options.label_column` do, if that is given.
+        labels: What the labels mean, where their names don't say.
 
     Returns:
         How many posts got each label. "" counts empty posts, and "unanswered" those that no model read.
@@ -56,12 +67,17 @@ def predict_files(
         >>> tweetsent.predict_files(["posts.csv"], "labelled.csv").total()
         420
     """
-    predictor, questions = predictor or Predictor(), list(text_columns) or [""]
+    predictor, questions = predictor or Predictor(model=local_model(None, llm)), list(text_columns) or [""]
     if len({name.casefold() for name in questions}) < len(questions) or (
         text_columns and options.text_column
     ):
         raise UsageError("--text-column is given twice. Name each question once, and in one place.")
     options = replace(options, text_column=questions[0]) if text_columns else options
+    if labelled is not None and llm is None:
+        raise UsageError("--labelled goes with --llm. To teach a local model, use train.")
+    if llm is not None and questions[1:] and (labelled or options.label_column):
+        raise UsageError("Labels are for one question. Give one --text-column with them.")
+    asker = None
     counts, unanswered, not_naming = Counter[Any](), Counter[str](), 0
 
     def answers(question: str, predictions: Predictions) -> Columns:
@@ -80,14 +96,23 @@ def predict_files(
 
     def columns_for(parts: Iterator[Part]) -> Iterator[Mapping[str, Any]]:
         aimed = parts if target is None else ((texts, target) for texts, _ in parts)
-        each = map(answers, cycle(questions), predictor.in_parts(aimed, workers))
+        local = partial(predictor.in_parts, workers=workers)
+        each = map(answers, cycle(questions), asker.answers(aimed, local) if asker else local(aimed))
         for row_of_parts in zip(*[each] * len(questions), strict=True):
             yield {name: columns[name] for columns in row_of_parts for name in columns}
 
-    with Workers(jobs, scheduler) as workers:
+    with Workers(jobs, scheduler) as workers, ExitStack() as cleanup:
+        if llm is not None:
+            from tweetsent_core.workflows.ask_files import FileAsker
+
+            asker = FileAsker(llm, predictor, paths, options, target, labelled, labels)
+            cleanup.callback(asker.close)
+            options, other_inputs = asker.options, [*other_inputs, *filter(None, [labelled])]
         predictor.expect(paths, workers)
         further = questions[1:]
-        add_columns(paths, output, options, other_inputs, "Predicting", columns_for, further, not further)
+        add_columns(
+            paths, output, options, other_inputs, "Predicting", columns_for, further, not further, asker
+        )
     if unanswered:
         log.warning(no_answer_notice(unanswered))
     if not_naming:
