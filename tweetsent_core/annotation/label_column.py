@@ -110,8 +110,8 @@ class PeoplesLabels:
             )
         if _are_replies(posts, column):
             raise InputError(
-                f"{self._names}: '{name}' may hold a large model's answers, as {ANSWERED_BY} shows, and those are "
-                f"not a person's labels. If a person has checked them all, delete the column {ANSWERED_BY}."
+                f"{self._names}: '{name}' may hold a large model's answers, not a person's labels. "
+                f"If a person has checked them all, delete the column {ANSWERED_BY}."
             )
         labels = self._parser.read(column)
         if is_corpus(posts):

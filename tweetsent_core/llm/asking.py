@@ -136,7 +136,8 @@ class LargeModel(Shown):
         except BaseException:
             # A later call may then ask about the posts that this one did not get to.
             self._answers = {key: a for key, a in self._answers.items() if a is not None or key not in new}
-            self.report()
+            if self.counts:
+                self.report()
             raise
         return [self._answers.get(key) for key in keys]
 

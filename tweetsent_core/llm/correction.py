@@ -46,7 +46,7 @@ def corrected(local: Floats, said: Ints, known: Known | None = None) -> Floats:
 
 
 def _logits(local: Floats) -> Floats:
-    return np.log(np.nan_to_num(local) + 1e-3)
+    return np.asarray(np.log(np.nan_to_num(local) + 1e-3))
 
 
 def _fitted(known: Known) -> tuple[float, Floats]:
@@ -77,7 +77,7 @@ def verdict(known: Known, label_set: LabelSet, name: str) -> str:
     large, lead = gain(known, np.eye(len(label_set))[known.said], label_set)
     better = name if lead.low > 0 else "the local model" if lead.high < 0 else None
     return (
-        f"{f'{better} is better' if better else 'neither is clearly better'}: macro-F1 {large:.1f} for {name} "
-        f"and {large - lead.value:.1f} locally (difference {lead.value:+.1f}, 95% interval "
+        f"{f'{better} is better' if better else 'neither is clearly better'}: macro-F1 {large:.1f} "
+        f"for {name} and {large - lead.value:.1f} locally (difference {lead.value:+.1f}, 95% interval "
         f"{lead.low:+.1f} to {lead.high:+.1f})"
     )

@@ -36,7 +36,9 @@ class Answered(NamedTuple):
         """The wording is empty for a post that must get no answer: it is blank, or about something else."""
         targets = each_target(Target("") if self.targets is None else self.targets, len(self.texts))
         is_due = np.array(list(map(bool, self.local.languages)), bool)
-        for row in self.local.is_unanswered.nonzero()[0] if isinstance(self.targets, str | Target) else ():
+        for row in (
+            self.local.is_unanswered.nonzero()[0].tolist() if isinstance(self.targets, str | Target) else ()
+        ):
             names = targets[row].name, *targets[row].aliases
             is_due[row] = any(name.casefold() in self.texts[row].casefold() for name in names)
         return [

@@ -67,11 +67,11 @@ def _described(function: Any) -> list[object]:
     if hasattr(function, "func"):
         return [_described(function.func), function.args, function.keywords]
     owner = getattr(function, "__self__", function)
-    code = function if inspect.isroutine(function) else function.__call__
+    code: Any = function if inspect.isroutine(function) else function.__call__
     parts: list[object] = [getattr(owner, "__qualname__", type(owner).__qualname__)]
     values = list(getattr(owner, "__dict__", {}).values())
     if hasattr(code, "__code__"):
         outer = inspect.getclosurevars(code)
-        values += [*(outer.globals | outer.nonlocals).values(), *(code.__defaults__ or ())]  # type: ignore[operator]
+        values += [*(outer.globals | outer.nonlocals).values(), *(code.__defaults__ or ())]
         parts += operations(code.__code__)
     return parts + sorted(value for value in values if isinstance(value, str))

@@ -119,9 +119,9 @@ class Predictions(Shown):
         named = [None] * len(self) if self.names_target is None else self.names_target.tolist()
         by = [None] * len(self) if self.answered_by is None else self.answered_by
         rows = zip(self.labels, self.probabilities.tolist(), self.languages, named, by, strict=True)
-        for label, row, *rest in rows:
+        for label, row, language, names_target, source in rows:
             probabilities = dict(zip(self.label_set, row, strict=True)) if label else {}
-            yield Prediction(label, probabilities, *rest)
+            yield Prediction(label, probabilities, language, names_target, source)
 
     @overload
     def __getitem__(self, places: int) -> Prediction: ...

@@ -31,7 +31,7 @@ FURTHER_ENTITY = re.compile(rf"(.+?): (?:({'|'.join(LABELS)})|no answer)(?:, top
 TOPIC_FIELDS = TOPIC_ID, "topic_key", "topic_name", "topic_priority"
 POSTS_TRIED, FEWEST_ALIKE = 200, 3
 NAME_A_MODEL = "To predict all posts anew, name a model: the one that gave the answers, or --model shipped."
-UNEVEN = "A large model gave some answers. Its part of each file must be about the same, or shares differ by that alone."
+UNEVEN = "Shares may differ only because the large model answered a larger part of one file than of another."
 
 
 class StoredAnswers:
@@ -89,8 +89,8 @@ class StoredAnswers:
         if sources := set(population.answered_by) - {""}:
             if audit and audit.is_own_sample and any(map(_may_know_labels, sources)):
                 raise InputError(
-                    f"A person's labels or your own model gave some answers, and may have come from {audit.name}, "
-                    f"which --draw didn't draw. Draw an audit from this file. {NAME_A_MODEL}"
+                    f"A person's labels or your own model gave some answers, and may have come from "
+                    f"{audit.name}, which --draw didn't draw. Draw an audit from this file. {NAME_A_MODEL}"
                 )
             return [UNEVEN] * (len(files) > 1)
         if audit and audit.is_own_sample and not all(self._is_shipped.values()):

@@ -96,7 +96,7 @@ def evaluate_files(
     other_inputs: Sequence[str | Path] = (),
     also: Callable[[Answered], object] | None = None,
 ) -> Evaluation:
-    """`disagreements` is a file for the rows whose answer is not their label. `also` is given what is measured."""
+    """`disagreements` is a file for the rows whose answer is not their label. `also` gets all the rows."""
     posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
     ratings, gold = np.array(column.ratings(posts), float), column.read(posts)
     column.finish()
