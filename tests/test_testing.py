@@ -12,6 +12,7 @@ import pytest
 
 from tweetsent_core import Plugin, UsageError
 from tweetsent_core.io.reader import Reader, Record
+from tweetsent_core.llm.labeller import Labeller
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
@@ -26,12 +27,12 @@ from tweetsent_core.text.scoring import Scored, Scorer
 from tweetsent_core.text.tokens import Kind, Normalizer, Token, Tokenizer
 from tweetsent_core.topics.steps import Clusterer, Priority, ThemeFinder, Verdict, Weighting
 
-NEEDS_A_DOWNLOAD = {("classifier", "encoder"), ("seeder", "teacher")}
+NEEDS_THE_NETWORK = {("labeller", "openai"), ("classifier", "encoder"), ("seeder", "teacher")}
 BUILT_IN = [
     (kind, name)
     for kind in sorted(set(registry().kinds()) - {"language", "recipe"})
     for name in registry().names(kind)
-    if "(tweetsent_plugins)" in registry().entry(kind, name).source and (kind, name) not in NEEDS_A_DOWNLOAD
+    if "(tweetsent_plugins)" in registry().entry(kind, name).source and (kind, name) not in NEEDS_THE_NETWORK
 ]
 ROWS = [{"id": "1", "text": "first"}, {"id": "2", "text": "second"}]
 
@@ -189,6 +190,7 @@ def by_distance(self, vectors):
 
 
 BROKEN = [
+    (broken(Labeller, label=lambda self, posts, codebook: ["good"] * len(posts)), "codebook's classes"),
     (broken(Chooser, choose=lambda self, posts, shares, count, seed: [0] * count), "different posts"),
     (broken(Normalizer, prepare=dropping_repeats), "keep no state.* changed"),
     (broken(Normalizer, prepare=after_a_rare_word), "keep no state.* A variable changed"),

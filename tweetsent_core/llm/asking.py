@@ -29,7 +29,7 @@ DEFAULT_POSTS = 200
 MOST_CHARACTERS = 4000
 # If so many replies came and none could be used, the rest would be a waste.
 HOPELESS = 50
-SERVER = "openai"
+SERVER, MALFORMED = "openai", "malformed"
 # What differs between copies of a post: the mark of a repost, and shortened links.
 NOT_WORDING = re.compile(r"^\s*rt\s+@[\w.]+:|https?://t\.co/\w+")
 SENTIMENT = Codebook(
@@ -199,7 +199,7 @@ class LargeModel(Shown):
         """Each reply is stored by the thread that got it, so an interrupted run keeps what it paid for."""
         if len(given) != len(keys):
             raise PluginError(f"{self.name} gave {len(given)} labels for {counted(len(keys), 'post')}.")
-        replies = {key: _checked(each, codebook) for key, each in zip(keys, given, strict=True)}
+        replies = {key: checked(each, codebook) for key, each in zip(keys, given, strict=True)}
         rows = [(key, json.dumps(reply.answer)) for key, reply in replies.items() if reply.answer is not None]
         with _cache() as stored:
             stored.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", rows)
@@ -235,7 +235,7 @@ def _shortened(post: str) -> str:
     return post if len(post) <= MOST_CHARACTERS else f"{post[:half]} … {post[-half:]}"
 
 
-def _checked(given: Answer | Reply, codebook: Codebook) -> Reply:
+def checked(given: Answer | Reply, codebook: Codebook) -> Reply:
     """The reply in the codebook's own spelling. Anything but its classes is no answer."""
     reply = given if isinstance(given, Reply) else Reply(given)
     if reply.answer is None:
@@ -244,7 +244,7 @@ def _checked(given: Answer | Reply, codebook: Codebook) -> Reply:
     said = reply.answer if isinstance(reply.answer, list | tuple | set) else [reply.answer]
     found = {names.get(str(each).strip().casefold()) for each in said}
     if None in found or not (codebook.several or len(found) == 1):
-        return reply._replace(answer=None, failure="malformed")
+        return reply._replace(answer=None, failure=MALFORMED)
     ordered = [name for name in codebook.classes if name in found]
     return reply._replace(answer=ordered if codebook.several else ordered[0])
 

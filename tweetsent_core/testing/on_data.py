@@ -13,6 +13,8 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.reader import Block, Reader
 from tweetsent_core.io.source import Source
 from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.llm.asking import MALFORMED, SENTIMENT, checked
+from tweetsent_core.llm.labeller import Labeller
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.packs.borrowed import BorrowedLexicon
 from tweetsent_core.packs.folder import installed_spellings
@@ -170,6 +172,17 @@ def _choices(chooser: Chooser) -> Any:
     return chosen
 
 
+def _labels(labeller: Labeller) -> Any:
+    posts = ["I love it", "a negative remark", "the bus"]
+    replies = [checked(each, SENTIMENT) for each in labeller.label(posts, SENTIMENT)]
+    require(len(replies) == len(posts), "label must give an answer, or None, for each post.")
+    require(
+        all(each.failure != MALFORMED for each in replies if not each.answer),
+        "Give only the codebook's classes.",
+    )
+    return [each.answer for each in replies]
+
+
 # For each kind, a function that checks a strategy's answers on invented data, and returns them.
 ANSWERS: dict[str, Callable[[Any], Any]] = {
     "lexicon": _scores,
@@ -179,4 +192,5 @@ ANSWERS: dict[str, Callable[[Any], Any]] = {
     "priority": _verdicts,
     "estimator": _estimates,
     "chooser": _choices,
+    "labeller": _labels,
 }

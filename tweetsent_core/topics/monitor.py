@@ -134,6 +134,8 @@ class Monitor:
         if self.uses_shipped and isinstance(model, TrainedModel) and self.recipe.reads_as_usual(code):
             # A model's last step hides names, which topics need.
             return model.analyzer.without_post_steps()
+        if code not in own and ANY_LANGUAGE not in own:  # only a large model read these posts
+            return model.analyzer
         # A copy, so that its cache goes once the posts are read. A model's pack may not be installed.
         return dataclasses.replace(own[code if code in own else ANY_LANGUAGE].analyzer)
 

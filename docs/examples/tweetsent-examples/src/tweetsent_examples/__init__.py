@@ -17,6 +17,7 @@ STRATEGIES = [
     ("chooser", "longest", "Longest"),
     ("feature", "length", "Length"),
     ("classifier", "forest", "Forest"),
+    ("labeller", "named_class", "NamedClass"),
     ("targeter", "window", "Window"),
     ("weighting", "overuse", "Overuse"),
     ("clusterer", "chains", "Chains"),
