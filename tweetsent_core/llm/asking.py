@@ -44,8 +44,10 @@ SENTIMENT = Codebook(
 
 def codebook_for(label_set: LabelSet, stored: Codebook | None = None) -> Codebook:
     """A model's own codebook, or else that of sentiment, or else the bare names of its classes."""
+    if stored:
+        return replace(stored, classes={n: text for n, text in stored.classes.items() if n in label_set})
     by_name = Codebook("Which class does this post belong to?", dict.fromkeys(label_set, ""))
-    return stored or (SENTIMENT if label_set.is_sentiment else by_name)
+    return SENTIMENT if label_set.is_sentiment else by_name
 
 
 def masked(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints, softmax
-from tweetsent_core.labels import UNLABELLED, LabelSet
+from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
 from tweetsent_core.model.metrics import outcomes, score
 from tweetsent_core.model.resampling import Interval, Resampler
 
@@ -29,16 +29,21 @@ def margins(probabilities: Floats) -> Floats:
     return np.nan_to_num(ranked[:, -1] - ranked[:, -2], nan=-1)
 
 
-def corrected(local: Floats, said: Ints, known: Known | None = None) -> Floats:
+def corrected(
+    local: Floats, said: Ints, known: Known | None = None, label_set: LabelSet | None = None
+) -> Floats:
     """Probabilities after the replies. A post whose reply is UNLABELLED keeps its own.
 
     With `known` posts, a logistic regression learns what each reply means in the person's scheme, and how
-    much the local model is worth beside it. Then a reply may lose.
+    much the local model is worth beside it. Then a reply may lose. `label_set` is needed where a post may
+    have several classes.
     """
     size = local.shape[1]
     filled = np.nan_to_num(local, nan=1 / size)
     if known is None or not len(known.gold):
-        joined = TRUST * np.eye(size)[said] + (1 - TRUST) * filled
+        joined = (
+            TRUST * (one_hot(said, label_set) if label_set else np.eye(size)[said]) + (1 - TRUST) * filled
+        )
     else:
         power, of_reply = _fitted(known)
         joined = softmax(power * _logits(local) + of_reply[said])

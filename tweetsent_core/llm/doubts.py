@@ -9,6 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.codebook import Codebook
+from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
 from tweetsent_core.llm.asking import LargeModel, codebook_for, wording
 from tweetsent_core.llm.correction import Known, corrected, margins, verdict
@@ -20,6 +21,7 @@ from tweetsent_core.views import counted
 
 # A tenth of the budget goes to labelled posts, within these bounds, and never over a third.
 FEWEST_KNOWN, MOST_KNOWN = 60, 400
+ONE_CLASS_ONLY = "A large model is measured and corrected by labels only where a post has one class."
 Key = tuple[str, str]
 """A post's wording and its target."""
 
@@ -79,6 +81,10 @@ class SecondOpinion:
     def offer(self, part: Answered, is_input: bool = True) -> None:
         keys, local = part.keys(), part.local.probabilities
         gold, margin = self._gold(part, keys), margins(local)
+        if self.codebook.several:
+            if (gold != UNLABELLED).any():
+                raise UsageError(ONE_CLASS_ONLY)
+            margin = np.nan_to_num(np.abs(2 * local - 1).min(axis=1), nan=-1)
         # Only posts that both models read can compare them.
         pools = [(self._labelled, (gold != UNLABELLED) & (margin >= 0), self._most_known)]
         pools += [(self._unlabelled, gold == UNLABELLED, self._most)] * is_input
@@ -97,9 +103,8 @@ class SecondOpinion:
         llm.announce(len(asked))
         answers = llm.ask([each.text for _, each in asked], self.codebook, [key[1] for key, _ in asked])
         llm.report()
-        classes = {name: number for number, name in enumerate(self._labels)}
         self._said = {
-            key: classes[str(a)] for (key, _), a in zip(asked, answers, strict=True) if a is not None
+            key: self._number(a) for (key, _), a in zip(asked, answers, strict=True) if a is not None
         }
         if both := [
             (d.local, self._said[key], d.gold) for key, d in self._labelled.items() if key in self._said
@@ -114,7 +119,7 @@ class SecondOpinion:
     def revise(self, part: Answered) -> Predictions:
         keys, local = part.keys(), part.local
         gold, said = self._gold(part, keys), np.array([self._said.get(key, UNLABELLED) for key in keys], int)
-        probabilities = corrected(local.probabilities, said, self._known)
+        probabilities = corrected(local.probabilities, said, self._known, self._labels)
         probabilities[gold != UNLABELLED] = one_hot(gold[gold != UNLABELLED], self._labels)
         by = np.where(local.classes == UNLABELLED, "", self._local_name).astype(object)
         by[said != UNLABELLED] = self._llm.name + WITH_LABELS * (self._known is not None)
@@ -123,6 +128,11 @@ class SecondOpinion:
         if named is not None and isinstance(part.targets, str | Target):
             named = named | (by != "")
         return replace(local, probabilities=probabilities, names_target=named, answered_by=by)
+
+    def _number(self, answer: str | list[str]) -> int:
+        """Of several classes, each is one bit."""
+        index = self._labels.index
+        return index(answer) if isinstance(answer, str) else sum(1 << index(name) for name in answer)
 
     def _gold(self, part: Answered, keys: list[Key]) -> Ints:
         gold = np.array([self._given.get(key, UNLABELLED) for key in keys], int)

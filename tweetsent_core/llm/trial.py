@@ -6,11 +6,11 @@ from hashlib import sha256
 import numpy as np
 
 from tweetsent_core.codebook import Codebook
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.llm.correction import Known, corrected, gain, margins, verdict
-from tweetsent_core.llm.doubts import Answered
+from tweetsent_core.llm.doubts import ONE_CLASS_ONLY, Answered
 from tweetsent_core.views import Table, counted
 
 FOLDS = 5
@@ -38,6 +38,8 @@ class Trial:
 
 def try_out(llm: LargeModel, codebook: Codebook, posts: Answered) -> Trial:
     """Asks about a random sample. It is drawn by hash, so a larger limit pays only for the added posts."""
+    if codebook.several:
+        raise UsageError(ONE_CLASS_ONLY)
     labels, local, keys = posts.local.label_set, posts.local.probabilities, posts.keys()
     gold = np.asarray(posts.gold)
     rows = ((gold != UNLABELLED) & (posts.local.classes != UNLABELLED)).nonzero()[0].tolist()
