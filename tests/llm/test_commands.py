@@ -3,6 +3,7 @@
 import csv
 import json
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -231,3 +232,9 @@ def test_an_experiment_takes_it_only_from_its_caller(chat, english):
     score = next(each for each in results.scores if each.system == "llm:big")
     assert score.difference > 0 and score.significant
     assert any("random guess: 1" in note for note in results.notes)
+
+
+def test_the_manuals_example(chat, capsys):
+    page = (Path(__file__).parents[2] / "docs" / "large-models.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "llm:my_model" in capsys.readouterr().out
