@@ -72,6 +72,6 @@ def _described(function: Any) -> list[object]:
     values = list(getattr(owner, "__dict__", {}).values())
     if hasattr(code, "__code__"):
         outer = inspect.getclosurevars(code)
-        values += [*(outer.globals | outer.nonlocals).values(), *(code.__defaults__ or ())]
+        values += [*outer.globals.values(), *outer.nonlocals.values(), *(code.__defaults__ or ())]
         parts += operations(code.__code__)
     return parts + sorted(value for value in values if isinstance(value, str))
