@@ -219,7 +219,7 @@ def test_every_option_that_a_message_names_has_an_argument():
         if not node.value.startswith(" --posts")
     ]
     options = {option for text in written for option in re.findall(r"(?<![^\s(])--[a-z][a-z-]*", text)}
-    takers = [*FUNCTIONS, "Predictor", "ReadOptions"]
+    takers = [*FUNCTIONS, "Predictor", "ReadOptions", "LargeModel"]
     arguments = {name for each in takers for name in inspect.signature(getattr(tweetsent, each)).parameters}
     assert len(options) > 30
     for option in options:

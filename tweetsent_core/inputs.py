@@ -4,7 +4,7 @@ import html
 import io
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from numbers import Number
@@ -22,6 +22,8 @@ Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx", ".gz")
 NO_COLUMNS = str, bytes, Mapping, set, frozenset, io.BufferedIOBase
 ENTITY = re.compile(r"&#?\w{1,32};")
+Llm = Callable[..., Any] | None
+"""A `LargeModel`, or any function from posts to labels."""
 
 
 class Texts(Sequence[str]):

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any, overload
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.inputs import Files, Overrides, Post, index_of, is_one_post, one_post
+from tweetsent_core.inputs import Files, Llm, Overrides, Post, index_of, is_one_post, one_post
 from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
 from tweetsent_core.model.blend import BlendedModel
@@ -86,14 +86,14 @@ class Predictor(PerLanguage[Predictions], Shown):
         return {name: value for name, value in vars(self).items() if name != "_detector"}
 
     @overload
-    def predict(self, texts: Post, targets: Targets | None = None, llm: Any = None) -> Prediction: ...  # type: ignore[overload-overlap]
+    def predict(self, texts: Post, targets: Targets | None = None, llm: Llm = None) -> Prediction: ...  # type: ignore[overload-overlap]
     @overload
     def predict(
-        self, texts: Iterable[object], targets: Targets | None = None, llm: Any = None
+        self, texts: Iterable[object], targets: Targets | None = None, llm: Llm = None
     ) -> Predictions: ...
     @public
     def predict(
-        self, texts: Any, targets: Targets | None = None, llm: Any = None
+        self, texts: Any, targets: Targets | None = None, llm: Llm = None
     ) -> Prediction | Predictions:
         """Label one post, or many. A post whose words no model reads gets no answer.
 
@@ -278,7 +278,7 @@ def predict(  # type: ignore[overload-overlap]
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
-    llm: Any = None,
+    llm: Llm = None,
 ) -> Prediction: ...
 @overload
 def predict(
@@ -289,7 +289,7 @@ def predict(
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
-    llm: Any = None,
+    llm: Llm = None,
 ) -> Predictions: ...
 def predict(
     texts: Any,
@@ -299,7 +299,7 @@ def predict(
     overrides: Overrides = (),
     *,
     targets: Targets | None = None,
-    llm: Any = None,
+    llm: Llm = None,
 ) -> Prediction | Predictions:
     """Label one post, or many, as negative, neutral or positive, or with a model's own classes.
 

@@ -94,6 +94,9 @@ class LargeModel(Shown):
         self.counts, self.failures = Counter[str](), Counter[str]()
         self._answers: dict[str, Answer] = {}
 
+    def __call__(self, posts: Sequence[str], codebook: Codebook = SENTIMENT) -> list[Answer]:
+        return self.ask(posts, codebook)
+
     @property
     def left(self) -> int:
         """Tell how many more posts may be asked about."""

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from tweetsent_core.bench.fits import Store
 from tweetsent_core.bench.large_model import PlanWithReplies
@@ -13,6 +12,7 @@ from tweetsent_core.bench.report import RESULT_FILES, write_results
 from tweetsent_core.bench.results import ExperimentResults
 from tweetsent_core.bench.scoring import run_plan
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
+from tweetsent_core.inputs import Llm
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.llm.asking import large_model
 from tweetsent_core.progress import log
@@ -26,7 +26,7 @@ def experiment(
     data: str | Path | None = None,
     studies: Sequence[str] = (),
     jobs: int | None = None,
-    llm: Any = None,
+    llm: Llm = None,
 ) -> ExperimentResults:
     """Run an experiment: compare systems, search grids, ablate features and draw learning curves.
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import Llm
 from tweetsent_core.io.options import DEFAULT_OPTIONS, MAX_CELL_CHARS, MAX_POST_CHARS, ReadOptions
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.results import Columns, Predictions, no_answer_notice
@@ -36,7 +37,7 @@ def predict_files(
     scheduler: str | None = None,
     other_inputs: Sequence[str | Path] = (),
     text_columns: Sequence[str] = (),
-    llm: Any = None,
+    llm: Llm = None,
     labelled: str | Path | None = None,
     labels: Mapping[str, str] | None = None,
 ) -> Counter[Any]:
