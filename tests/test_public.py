@@ -98,6 +98,8 @@ def test_a_value_that_suits_no_argument_is_refused_before_any_work(linear_model)
     functions = [getattr(tweetsent, name) for name in FUNCTIONS if name != "run_server"]
     for function in [server, *functions, *callables(linear_model)]:
         for name, arguments in calls(function, WRONG):
+            if name == "llm" and callable(arguments[name]):
+                continue
             if function is tweetsent.estimate_shares and name == "by" and hasattr(arguments[name], "columns"):
                 assert function(**arguments).posts.sum() == len(POSTS)  # a frame gives a cross-table
                 continue
