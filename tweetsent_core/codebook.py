@@ -12,9 +12,11 @@ class Codebook:
         classes: Each class's name and its description.
         examples: Some posts for any of the classes.
         several: Whether a post may have several classes.
+        catch_all: The class, if any, for a post that fits no other.
     """
 
     question: str
     classes: dict[str, str]
     examples: dict[str, list[str]] = field(default_factory=dict)
     several: bool = False
+    catch_all: str | None = None

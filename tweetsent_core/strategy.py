@@ -113,6 +113,8 @@ def without_folders(data: Any) -> Any:
 
 def with_files(data: Any, change: Callable[[str, str], str], key: str = "") -> Any:
     """Applies `change(key, path)` under keys called `file` or `files`, or ending so, and `start_from`."""
+    if key == "codebook":  # its keys are the user's classes
+        return data
     if isinstance(data, dict):
         return {inner: with_files(item, change, str(inner)) for inner, item in data.items()}
     if isinstance(data, list):

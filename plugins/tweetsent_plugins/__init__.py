@@ -44,6 +44,7 @@ STRATEGIES = {
         "teacher": "seeders.models:TeacherSeeder",
         "combine": "seeders.word_lists:CombinedSeeder",
         "accurate": "seeders.accurate:AccurateSeeder",
+        "codebook": "seeders.codebook:CodebookSeeder",
     },
     "expander": {
         "none": "expanders:NoExpansion",

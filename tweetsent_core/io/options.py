@@ -37,7 +37,7 @@ MEANINGS = (
     *("prose_word", "title", "aside", "person_word", "name_word", "maybe_author", "subheader"),
     *("time_word", "posted_word", "edit_word", "other_time"),
     *(*MONTHS, *ZONES, "weekday", "date_word"),
-    *("rating", "recommendation", "chat_notice", "chat_mark", "chat_poll"),
+    *("rating", "recommendation", "catch_all", "chat_notice", "chat_mark", "chat_poll"),
     *(*SCALES, "deleted_message", "placeholder_author", "before_placeholder", "after_placeholder"),
 )
 

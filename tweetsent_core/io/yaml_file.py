@@ -11,7 +11,8 @@ MAX_DEPTH = 50
 _TEXT = "tag:yaml.org,2002:str"
 
 
-def parse_yaml(source: str | bytes, where: str) -> Any:
+def parse_yaml(source: str | bytes, where: str, as_text: bool = False) -> Any:
+    """With `as_text`, a word such as no or 1 stays as it is written."""
     import yaml
 
     safe_loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
@@ -21,7 +22,7 @@ def parse_yaml(source: str | bytes, where: str) -> Any:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 raise UsageError(f"{where} is nested more than {MAX_DEPTH} deep.")
-        loader = safe_loader(source)
+        loader = (yaml.BaseLoader if as_text else safe_loader)(source)
         node = loader.get_single_node()
         return None if node is None else loader.construct_document(_checked(node, loader, where))
     except UsageError:
@@ -30,9 +31,9 @@ def parse_yaml(source: str | bytes, where: str) -> Any:
         raise UsageError(f"{where} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
-def read_mapping(file: Path) -> dict[str, Any]:
+def read_mapping(file: Path, as_text: bool = False) -> dict[str, Any]:
     try:
-        data = parse_yaml(watched(file).read_bytes(), str(file))
+        data = parse_yaml(watched(file).read_bytes(), str(file), as_text)
     except OSError as error:
         raise UsageError(f"Can't read {file}: {error.strerror}.") from None
     if not isinstance(data, dict | None):

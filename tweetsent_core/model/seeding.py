@@ -1,12 +1,13 @@
 """Seeders give first labels to some of a pool's posts; expanders spread them to the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
+from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import PluginError
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.features import Feature, stack
@@ -27,6 +28,7 @@ class Posts:
     starting_model: Model | None = None
     """The recipe's `start_from`; or, for a seeder that asks, a model trained on the user's labels alone."""
     label_set: LabelSet = LABELS
+    codebook: Codebook | None = None
 
     def __len__(self) -> int:
         return len(self.batch)
@@ -46,6 +48,14 @@ class Seeder(Strategy):
     def fit(self, sample: Posts, seed: int) -> Self:
         """Learn from a sample of the pool, if there is anything to learn."""
         return self
+
+    def refit(self, labels: Floats) -> Self:
+        """Learn from these labels in place of the sample's: class probabilities, or zeros, for each of its posts."""
+        return self
+
+    def stand_ins(self) -> Mapping[str, str]:
+        """For any class, a text that the model learns it from if no post has it."""
+        return {}
 
     def vote(self, posts: Posts) -> Floats:
         """For each post, a probability for each of `posts.label_set`. A row of zeros abstains."""

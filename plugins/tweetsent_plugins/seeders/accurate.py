@@ -44,14 +44,19 @@ class AccurateSeeder(Seeder):
 
     def fit(self, sample: Posts, seed: int) -> Self:
         rows = self._taught_rows(sample, seed)
-        batch, labels = sample.batch.select(rows), sample.labels[rows]
+        batch = sample.batch.select(rows)
         base = sample.starting_model or Model(cast(Any, batch.analyzer))
         embeddings, scores = BlendedModel(base, self.encoder).read(batch)
         is_read: Bools = ~np.isnan(scores[:, 0])
-        probabilities = self._corrected(embeddings[is_read], scores[is_read], labels[is_read])
+        self._read = rows[is_read], embeddings[is_read], scores[is_read]
         self.rows_: dict[str, int] = {
             batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
         }
+        return self.refit(one_hot(sample.labels))
+
+    def refit(self, labels: Floats) -> Self:
+        rows, embeddings, scores = self._read
+        probabilities = self._corrected(embeddings, scores, labels[rows])
         self.probabilities_: Floats = np.vstack([probabilities, np.zeros(len(LABELS))])
         return self
 
@@ -68,15 +73,15 @@ class AccurateSeeder(Seeder):
         left = self.most_tokens - costs[is_first].sum()
         return np.sort(order[is_first | (~is_labelled & ((costs * ~is_labelled).cumsum() <= left))])
 
-    def _corrected(self, embeddings: Floats, scores: Floats, labels: Ints) -> Floats:
-        known = labels != UNLABELLED
+    def _corrected(self, embeddings: Floats, scores: Floats, labels: Floats) -> Floats:
+        known = labels.any(axis=1)
         # A correction fitted without some class would move every post away from that class.
-        if len(np.unique(labels[known])) < len(LABELS):
+        if not labels.any(axis=0).all():
             return softmax(scores)
         features = np.hstack(
             [scores - scores.mean(axis=1, keepdims=True), embeddings - embeddings.mean(axis=0)]
         )
         correction = MaximumEntropy(self.c, self.balance)
         correction.set_weights(np.eye(len(LABELS), features.shape[1]), np.zeros(len(LABELS)))
-        correction.adapt(features[known], one_hot(labels[known], LABELS))
+        correction.adapt(features[known], labels[known])
         return correction.probabilities(features)

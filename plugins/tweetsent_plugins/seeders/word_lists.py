@@ -1,6 +1,6 @@
 """Seeders that need no model: they read word lists or a post's other columns, or combine seeders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
@@ -88,13 +88,14 @@ class SeedWords(Seeder):
             raise UsageError(f"Give a few words for each class: --set 'seed.words={{{example}}}'")
 
     def fit(self, sample: Posts, seed: int) -> Self:
-        for number, (name, seeds) in enumerate(zip(sample.label_set, self.vote(sample).T, strict=True)):
-            if name in self.words and not seeds.any() and number not in sample.labels:
-                raise InputError(
-                    f"No post has a seed word for {name} ({', '.join(self.words[name])}) and none for "
-                    "another class. Add commoner words, or give more posts."
-                )
+        if not self.vote(sample).any() and (sample.labels == UNLABELLED).all():
+            raise InputError(
+                "No post has a seed word for one class and none for another. Add commoner words, or give more posts."
+            )
         return self
+
+    def stand_ins(self) -> Mapping[str, str]:
+        return {name: ", ".join(words) for name, words in self.words.items()}
 
     def vote(self, posts: Posts) -> Floats:
         batch, is_plain = posts.batch, ~negated(posts.batch, NEGATION_REACH)
