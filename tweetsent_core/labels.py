@@ -1,15 +1,18 @@
 """Label sets, and the ways in which people write their labels."""
 
+import json
 import re
 import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 
 Label = Literal["negative", "neutral", "positive"]
@@ -25,14 +28,23 @@ WHOLE = re.compile(r"-?\d{1,3}")
 # The ends of usual scales, for the advice in an error.
 SCALES = {(0, 1), (0, 2), (0, 4), (1, 5), (1, 7), (1, 10), *((-end, end) for end in range(2, 6))}
 MOST_POINTS = 11
+# Where a post may have several classes, each is one bit of its class number.
+MOST_BITS = 62
+BETWEEN = "; "
+# What may stand around a name in a list, as programs write one.
+AROUND = " \t\r[](){}'\""
 
 
 class LabelSet(tuple[str, ...]):
     """The labels that a model chooses between. A label's place is its class number, and its column."""
 
+    several = False
+
     @classmethod
-    def of(cls, classes: Sequence[str]) -> "LabelSet":
+    def of(cls, classes: Sequence[str], several: bool = False) -> "LabelSet":
         """Any two of the sentiment labels still give all three columns."""
+        if several:
+            return SeveralLabels.checked(classes)
         if set(classes) <= set(LABELS):
             return LABELS
         keys = {label_key(name).lower() for name in classes} - {""}
@@ -44,7 +56,16 @@ class LabelSet(tuple[str, ...]):
 
     @property
     def is_sentiment(self) -> bool:
-        return self == LABELS
+        return self == LABELS and not self.several
+
+    def number(self, label: str) -> int:
+        """The class number of a label as `named` writes it."""
+        return self.index(label)
+
+    def has(self, classes: Ints) -> Bools:
+        """A row for each post and a column for each class."""
+        marked: Bools = classes[:, None] == np.arange(len(self))
+        return marked
 
     def named(self, classes: Ints) -> NDArray[np.object_]:
         """UNLABELLED gives an empty name."""
@@ -60,6 +81,46 @@ class LabelSet(tuple[str, ...]):
         if self.is_sentiment:
             is_tie = probabilities[:, NEGATIVE] == probabilities[:, POSITIVE]
             classes[is_tie & (probabilities[:, NEUTRAL] != 0)] = NEUTRAL
+        classes[np.isnan(probabilities[:, 0])] = UNLABELLED
+        return classes
+
+
+class SeveralLabels(LabelSet):
+    """Classes of which a post may have any number. Its class number has a bit for each, so 0 is `none`."""
+
+    several = True
+
+    @classmethod
+    def checked(cls, classes: Sequence[str]) -> "SeveralLabels":
+        keys = {_bare_key(name) for name in classes if not re.search("[;\n]", name)} - {"", NONE}
+        if not len(keys) == len(classes) <= MOST_BITS:
+            raise UsageError(
+                f"classes: with 'several', give at most {MOST_BITS} names, which differ in more than letter "
+                f"case. A name can't hold ';', which divides a post's classes, or be '{NONE}', which is the "
+                "label of a post with no class."
+            )
+        return cls(classes)
+
+    def number(self, label: str) -> int:
+        return 0 if label == NONE else sum(1 << self.index(name) for name in set(label.split(BETWEEN)))
+
+    def has(self, classes: Ints) -> Bools:
+        marked: Bools = classes.clip(0)[:, None] >> np.arange(len(self)) & 1 == 1
+        return marked
+
+    def named(self, classes: Ints) -> NDArray[np.object_]:
+        numbers, places = np.unique(classes, return_inverse=True)
+        names = np.array([BETWEEN.join(compress(self, row)) or NONE for row in self.has(numbers)], object)
+        names[numbers == UNLABELLED] = ""
+        return names[places]
+
+    def counted(self, classes: Ints) -> dict[str, int]:
+        counts = [*self.has(classes).sum(axis=0).tolist(), int((classes == 0).sum())]
+        return dict(zip([*self, NONE], counts, strict=True))
+
+    def most_likely(self, probabilities: Floats) -> Ints:
+        """Every class that is likelier than not."""
+        classes: Ints = (probabilities > 0.5) @ (1 << np.arange(len(self)))
         classes[np.isnan(probabilities[:, 0])] = UNLABELLED
         return classes
 
@@ -87,7 +148,9 @@ class LabelParser:
             for name in label_set
             for key in (label_key(name), label_key(name.capitalize()), label_key(name.lower()))
         }
-        self._spellings = {key: label_set.index(label) for key, label in {**spellings, **own}.items()}
+        self._spellings = {key: label_set.number(label) for key, label in {**spellings, **own}.items()}
+        if label_set.several:
+            self._spellings |= {NONE: 0, PYTHON_NONE: 0, "[]": 0}
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
         self.given: dict[str, int] = {}
         for value, label in (mapping or {}).items():
@@ -115,7 +178,7 @@ class LabelParser:
 
     def read(self, cells: Sequence[str]) -> Ints:
         """Class numbers for the next cells. They are valid only if `finish` raises no error at the end."""
-        keys = {cell: label_key(cell) for cell in set(cells)}
+        keys = {cell: self._key(cell) for cell in set(cells)}
         for row, cell in enumerate(cells, self._rows):
             self._first_rows.setdefault(keys[cell], row)
         self._rows += len(cells)
@@ -123,7 +186,8 @@ class LabelParser:
         unknown = self._first_rows.keys() - self._known.keys()
         if len(unknown) > MOST_POINTS or not all(map(WHOLE.fullmatch, unknown)):
             self.finish()
-        return np.array([self._known.get(keys[cell], UNLABELLED) for cell in cells], np.int8)
+        numbers = [self._known.get(keys[cell], UNLABELLED) for cell in cells]
+        return np.array(numbers, np.int64 if self._labels.several else np.int8)
 
     def finish(self) -> None:
         seen = set(self._first_rows)
@@ -150,9 +214,29 @@ class LabelParser:
 
     def knows(self, cells: Iterable[str]) -> bool:
         """Whether at least half of the cells that say anything are clearly labels."""
-        keys = [key for key in map(label_key, cells) if not self.is_missing(key)]
+        keys = [key for key in map(self._key, cells) if not self.is_missing(key)]
         clear = self._known.keys() - self._doubtful(set(keys))
         return 2 * sum(key in clear for key in keys) >= len(keys) > 0
+
+    def _key(self, cell: str) -> str:
+        """A list of classes becomes known when it is first met. One with an unknown name gives that name."""
+        if (key := label_key(cell)) in self._known or not self._labels.several:
+            return key
+        key, numbers = cell.strip().lower(), set()
+        known = {_bare_key(name): self._known[name] for name in self._spellings | self.given}
+        for pieces in _listed(cell):
+            while pieces:
+                # A name may itself hold a comma, so the longest run of pieces that is one comes first.
+                ends = range(min(len(pieces), MOST_POINTS), 0, -1)
+                end = next((end for end in ends if _bare_key(",".join(pieces[:end])) in known), 0)
+                if not end:
+                    return _bare_key(pieces[0]) if _bare_key(pieces[0]) not in self._known else key
+                numbers.add(known[_bare_key(",".join(pieces[:end]))])
+                pieces = pieces[end:]
+        # "none" beside a class contradicts it, and stays unknown.
+        if len(said := numbers - {UNLABELLED}) == 1 or 0 not in said:
+            self._known[key] = sum(said) if said else UNLABELLED
+        return key
 
     def _doubtful(self, seen: set[str]) -> set[str]:
         """Without -1, the values 0 and 1 could be two classes of either order, or the first two of three.
@@ -180,7 +264,7 @@ class LabelParser:
         from difflib import get_close_matches
 
         nearest = get_close_matches(key[:40].lower(), self._spellings.keys() - {NONE}, n=1, cutoff=0.75)
-        return self._labels[self._spellings[nearest[0]]] if nearest else None
+        return self._labels.named(np.array([self._spellings[nearest[0]]]))[0] if nearest else None
 
 
 def _scale(values: list[int]) -> str:
@@ -195,8 +279,20 @@ def _scale(values: list[int]) -> str:
 
 def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
     """A row for each post; all zero for an unlabelled one."""
-    result: Floats = (classes[:, None] == np.arange(len(label_set))).astype(np.float32)
-    return result
+    return label_set.has(classes).astype(np.float32)
+
+
+def _listed(cell: str) -> list[list[str]]:
+    """The parts between semicolons or lines, or the items of a JSON list, each cut at its commas and bars."""
+    if cell.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            cell = ";".join(map(str, json.loads(cell)))
+    parts = re.split("[;\n]", unicodedata.normalize("NFKC", cell))
+    return [[piece for piece in re.split("[,|]", part) if piece.strip(AROUND)] for part in parts]
+
+
+def _bare_key(name: str) -> str:
+    return ",".join(label_key(piece.strip(AROUND)).lower() for piece in re.split("[,|]", name))
 
 
 def label_key(value: str) -> str:

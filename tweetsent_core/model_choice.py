@@ -73,6 +73,8 @@ class ModelChoice:
             listed = " and ".join(sorted(f"[{', '.join(labels)}]" for labels in label_sets))
             raise UsageError(f"The models must have the same classes in the same order, not {listed}.")
         (self.label_set,) = label_sets
+        if any(each.label_set.several != self.label_set.several for each in given.values()):
+            raise UsageError("The models must all give a post one class, or all give it several.")
         tables = {code: each.analyzer.language.tables for code, each in given.items()}
         installed = registry().names("language")
         self.packless = [tables[code] for code in given if code not in installed]

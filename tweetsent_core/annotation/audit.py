@@ -207,7 +207,7 @@ class AuditSheet:
         added = {name: cells for name, cells in typed.columns.items() if name.lower() not in ours}
         named = sheet.columns.get("label", LABEL)
         labels, _ = typed.labels_and_notes(added if named.lower() == LABEL else {LABEL: added[named]})
-        return [label_set.index(label) if label else UNLABELLED for label in labels]
+        return [label_set.number(label) if label else UNLABELLED for label in labels]
 
     def _asked_in_the_page(self, given: Sequence[Audited]) -> list[Audited]:
         """The sheet has a text once, however often it was drawn, so the folder's own record is the sample."""

@@ -60,7 +60,9 @@ class LabelDesk:
     def task(self) -> tuple[str, LabelSet]:
         """The posts' language, and the labels to choose from."""
         about = read_about(self.folder / MODEL)["recipe"]
-        return about["lang"], LabelSet.of(about["classes"])
+        return about["lang"], LabelSet.of(
+            about["classes"], (about.get("codebook") or {}).get("several", False)
+        )
 
     def counts(self) -> dict[str, int]:
         marks = Counter(entry.mark for entry in self._store.answered().values())

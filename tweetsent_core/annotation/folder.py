@@ -16,7 +16,7 @@ from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.results import Record, rewritten
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.labels import LabelSet
+from tweetsent_core.labels import BETWEEN, NONE, LabelSet
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe.files import as_yaml, with_absolute_files
@@ -138,7 +138,10 @@ class ReturnedLabels:
             raise UsageError(
                 f"{self.folder} holds your labels for '{earlier}' posts. Choose another folder for '{lang}'."
             )
-        if others := {entry.label for entry in labelled.values() if entry.label} - set(self._label_set):
+        given = {entry.label for entry in labelled.values() if entry.label}
+        if self._label_set.several:
+            given = {name for label in given - {NONE} for name in label.split(BETWEEN)}
+        if others := given - set(self._label_set):
             raise UsageError(
                 f"{self.folder} holds your labels for other classes: {', '.join(sorted(others))}. "
                 "Choose another folder, or name them in 'classes'."

@@ -19,7 +19,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import filled_text, text_table
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import SCORED_TEXT, candidates
-from tweetsent_core.labels import UNLABELLED, LabelParser, LabelSet
+from tweetsent_core.labels import LabelParser, LabelSet
 from tweetsent_core.progress import log
 
 TEXT, LABEL = "text", "label"
@@ -98,8 +98,13 @@ class Sheet:
         written, unknown, confidences = set(hashes.tolist()), 0, self.columns.get("confidence", self._blank)
         for row, cell in enumerate(self._posts.texts):
             for text in as_posted(cell):
-                row_hash = _row_hash(text, _number(confidences[row]))
-                if guesses := [name for n, name in enumerate(self._label_set) if row_hash + n in written]:
+                row_hash = _row_hash(text, confidence := _number(confidences[row]))
+                if self._label_set.several:
+                    is_guess = _row_hash(text + labels[row], confidence) in written
+                    guesses = [labels[row] * is_guess] * (row_hash in written)
+                else:
+                    guesses = [name for n, name in enumerate(self._label_set) if row_hash + n in written]
+                if guesses:
                     label = beside[row] or (labels[row] if labels[row] not in guesses else "")
                     filled = {name: note for name, note in notes[row].items() if note}
                     if label or filled:
@@ -126,15 +131,15 @@ class Sheet:
                 for row, cell in enumerate(cells):
                     notes[row][name] = cell
                 continue
-            for row, number in enumerate(parser.read_all(cells).tolist()):
-                if number == UNLABELLED:
+            for row, label in enumerate(label_set.named(parser.read_all(cells)).tolist()):
+                if not label:
                     continue
-                if labels[row] not in ("", label_set[number]):
+                if labels[row] not in ("", label):
                     raise InputError(
-                        f"{self._file}: row {row + 2} is {labels[row]} in one column but {label_set[number]} "
+                        f"{self._file}: row {row + 2} is {labels[row]} in one column but {label} "
                         f"in '{name}'. Leave one label in the row."
                     )
-                labels[row] = label_set[number]
+                labels[row] = label
         return labels, notes
 
 
@@ -143,6 +148,10 @@ def row_hashes(
 ) -> RowHashes:
     """A hash of each corpus row as it was written, by which a changed label is noticed later."""
     rows = zip(texts, confidences, labels, strict=True)
+    if label_set.several:
+        # There are too many labels to try each, so one hash finds the row and another checks its label.
+        pairs = (_row_hash(text + end, confidence) for text, confidence, label in rows for end in ("", label))
+        return np.fromiter(pairs, np.uint64)
     return np.fromiter(
         (_row_hash(text, confidence) + label_set.index(label) for text, confidence, label in rows), np.uint64
     )

@@ -5,12 +5,13 @@ from importlib.metadata import version
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats
+from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.classifiers import LinearClassifier
 from tweetsent_core.model.model import SCRIPTS, TrainedModel
 from tweetsent_core.packs.writing import scripts_of
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import Batch
@@ -18,15 +19,24 @@ from tweetsent_core.text.tokens import Kind
 
 
 def fit_model(
-    recipe: Recipe, batch: Batch, soft_labels: Floats, start: TrainedModel | None = None
+    recipe: Recipe,
+    batch: Batch,
+    soft_labels: Floats,
+    start: TrainedModel | None = None,
+    weights: Floats | float = 1.0,
 ) -> TrainedModel:
-    """`soft_labels` has a column for each label: each post's class probabilities times its weight."""
+    """`soft_labels` has a column for each label: each post's class probabilities times its weight.
+
+    Where a post may have several classes, they are each class's own probability. The `weights` are then
+    apart: a column, or one for each class.
+    """
     classifier, labels = recipe.check_trainable().unfitted(), recipe.label_set
     posts = np.bincount(soft_labels.argmax(axis=1), minlength=len(labels))
+    counts = dict(zip(labels, posts.tolist(), strict=True))
     about = {
         "tweetsent": version("tweetsent"),
         "recipe": without_folders(recipe.resolved()),
-        "posts": dict(zip(labels, posts.tolist(), strict=True)),
+        "posts": labels.counted(labels.most_likely(soft_labels)) if labels.several else counts,
     }
     if not (batch.language.tables.wordfreq or batch.language.tables.lexicon):
         # With no word lists to show how its language is written, a model reads the scripts that it met.
@@ -45,15 +55,40 @@ def fit_model(
         if start is not None:
             return _adapted(start, model, batch, soft_labels)
         present = posts.nonzero()[0]
-        if len(present) < 2:
+        if len(present) < 2 and not labels.several:
             raise InputError(
                 f"All the training posts are {labels[present[0]]}. A model needs at least two classes."
             )
         inputs = model.inputs(batch)
         if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
-        classifier.fit_soft_labels(inputs, soft_labels[:, present], [labels[c] for c in present])
+        if isinstance(classifier, LinearClassifier) and labels.several:
+            _fit_each(classifier, inputs, soft_labels * weights, (1 - soft_labels) * weights, labels)
+        else:
+            classifier.fit_soft_labels(inputs, soft_labels[:, present], [labels[c] for c in present])
     return model
+
+
+def _fit_each(
+    classifier: LinearClassifier, inputs: Matrix, yes: Floats, no: Floats, labels: LabelSet
+) -> None:
+    """One yes-or-no model for each class. The classifier keeps their log-odds, as a row of weights each."""
+    coef, intercept = np.zeros((len(labels), inputs.shape[1])), np.zeros(len(labels))
+    for n, name in enumerate(labels):
+        sides = np.column_stack([no[:, n], yes[:, n]])
+        sides = sides[rows := sides.any(axis=1)]
+        if len(np.unique(sides.argmax(axis=1))) == 2:
+            own = classifier.unfitted().fit_soft_labels(inputs[rows], sides, ["no", "yes"])
+            coef[n], intercept[n] = own.coef_[1] - own.coef_[0], own.intercept_[1] - own.intercept_[0]
+        else:
+            against, towards = sides.sum(axis=0) + 0.5
+            intercept[n] = np.log(towards / against)
+            which = "every" if towards > against else "no"
+            log.warning(
+                f"In training, {which} post has the class '{name}', so {which} post will be given it."
+            )
+    classifier.classes_ = np.array(labels)
+    classifier.set_weights(coef, intercept)
 
 
 def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, soft_labels: Floats) -> TrainedModel:

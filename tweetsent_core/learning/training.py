@@ -19,6 +19,7 @@ from tweetsent_core.model.targets import (
     each_target,
     naming_posts,
     not_naming_notice,
+    refuse_several,
 )
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe, starting_model
@@ -40,20 +41,23 @@ def train_recipe(
         raise InputError(f"There are {len(texts)} posts but {len(labels)} labels.")
     recipe.check_trainable()
     has_text = np.array([is_post(text) for text in texts], bool)
-    wanted = (labels != UNLABELLED) & recipe.is_learned[labels]
+    several = recipe.label_set.several
+    wanted = (labels != UNLABELLED) & (several or recipe.is_learned[labels])
     if left_out := int((~has_text | (~wanted & (labels != UNLABELLED))).sum()):
         log.warning(
             "%d rows are empty, or of a class that the recipe leaves out, and are not used.", left_out
         )
     labelled, classes = [texts[row] for row in (has_text & wanted).nonzero()[0]], labels[has_text & wanted]
-    present = [recipe.label_set[number] for number in np.unique(classes)]
+    present = recipe.label_set.named(np.unique(classes)).tolist()
     if len(present) < 2:
         raise InputError(
             f"Training needs labelled posts of at least two classes. Found: {', '.join(present) or 'none'}. "
             "For posts with no labels, use bootstrap."
         )
     unlabelled = [*(texts[row] for row in (has_text & (labels == UNLABELLED)).nonzero()[0]), *pool]
-    if unlabelled and recipe.expand is not None:
+    if several and pool:
+        raise UsageError("With several classes to a post, train can't use a pool. Leave --pool out.")
+    if unlabelled and recipe.expand is not None and not several:
         log.info("Learning from %d labelled posts and %d unlabelled ones.", len(labelled), len(unlabelled))
         all_labels = np.append(classes, np.full(len(unlabelled), UNLABELLED))
         authors = [""] * (len(all_labels) - len(pool)) + list(pool_authors) if pool_authors else None
@@ -62,7 +66,12 @@ def train_recipe(
         return bootstrap_texts(recipe, labelled + unlabelled, authors, all_labels, jobs).model
     if pool:
         raise UsageError("This recipe has no 'expand' step, so it can't use a pool. Use the linear recipe.")
-    if unlabelled:
+    if unlabelled and several:
+        log.warning(
+            "%d posts have no label, and are not used. If a post has none of the classes, label it 'none'.",
+            len(unlabelled),
+        )
+    elif unlabelled:
         log.warning(
             "%d posts have no label, and this recipe has no 'expand' step to use them.", len(unlabelled)
         )
@@ -75,6 +84,7 @@ def train_toward(
     recipe: Recipe, texts: list[str], labels: Ints, targets: list[str], targeter: str | None
 ) -> TrainedModel:
     """The model learns from the texts that the targeter will show it later."""
+    refuse_several(recipe.label_set)
     name = targeter or (FOR_ENCODERS if recipe.check_trainable().reads_batch else FOR_FEATURES)
     strategy = registry().create(Targeter, name)
     if not isinstance(strategy, RewritingTargeter):

@@ -16,7 +16,7 @@ from tweetsent_core.errors import InputError, PluginError, TweetsentError, Usage
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import MAX_MODEL_BYTES
 from tweetsent_core.kept import watched
-from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.labels import LABELS, LabelSet, SeveralLabels
 from tweetsent_core.language import Language
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature
@@ -131,7 +131,7 @@ def write_model(model: ModelParts, path: Path) -> None:
         "labels": model.label_set,
         "dependencies": versions(analyzer.language.tables),
         "about": model.about,
-    }
+    } | ({"several": True} if model.label_set.several else {})
     documents = {
         "manifest.json": manifest,
         "tables.json": dataclasses.asdict(analyzer.language.tables),
@@ -209,7 +209,8 @@ class ModelFile:
                 )  # fmt: skip
         steps = decode(json.loads(self._read("steps.json")), self._read)
         analyzer = Analyzer(Language(tables), steps["tokenizer"], steps["normalizers"], steps["scorer"])
-        labels = LabelSet(manifest["labels"]) if manifest["format_version"] > 1 else LABELS
+        kind = SeveralLabels if manifest.get("several") else LabelSet
+        labels = kind(manifest["labels"]) if manifest["format_version"] > 1 else LABELS
         return ModelParts(
             analyzer, steps["features"], steps["classifier"], manifest["about"], steps["overruled"], labels
         )

@@ -198,7 +198,9 @@ class TrainedModel(ModelParts, Model):
     def probabilities(self, batch: Batch) -> Floats:
         if isinstance(self.classifier, LinearClassifier) and not self.classifier.reads_batch:
             (linear,) = self._linear_parts
-            learned = softmax(linear.scores(self.as_seen(batch)))
+            scores = linear.scores(self.as_seen(batch))
+            # With several classes, each score is the log-odds of its own class.
+            learned = np.exp(-np.logaddexp(0, -scores)) if self.label_set.several else softmax(scores)
         else:
             learned = self.classifier.probabilities(self.inputs(batch))
         if self._class_numbers == list(range(len(self.label_set))):

@@ -46,7 +46,8 @@ class Prediction(Shown):
     """Hold the answer for one post.
 
     Attributes:
-        label: The likeliest label, or "" for a post with no answer.
+        label: The likeliest label, or "" for a post with no answer. Where a post may have several classes,
+            all that are likelier than not, as "baggage; delay", or "none".
         probabilities: Each label's probability. Empty for a post with no answer.
         language: The language that the post was found to be in, or "" for an empty post.
         names_target: Whether the post names its target. None if no target was given.
@@ -175,7 +176,10 @@ class Predictions(Shown):
 
     @property
     def classes(self) -> Ints:
-        """Return each post's label as its place in `label_set`, or -1 for no answer."""
+        """Return each post's label as its place in `label_set`, or -1 for no answer.
+
+        Where a post may have several classes, the number has a bit for each, from the lowest.
+        """
         return self.label_set.most_likely(self.probabilities)
 
     @property
@@ -250,7 +254,7 @@ class Predictions(Shown):
 
     def _headline(self) -> str:
         counts = self.label_set.counted(self.classes)
-        found = listed(counts | {"with no answer": len(self) - sum(counts.values())})
+        found = listed(counts | {"with no answer": int((self.classes < 0).sum())})
         return counted(len(self), "post") + f"; {found}" * bool(found)
 
     def _details(self) -> list[Table]:

@@ -7,8 +7,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts
+from tweetsent_core.labels import LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel
@@ -75,6 +76,11 @@ def learned_targeter(model: Model) -> str | None:
     return model.about.get(TARGETER) if isinstance(model, TrainedModel) else None
 
 
+def refuse_several(label_set: LabelSet) -> None:
+    if label_set.several:
+        raise UsageError("A model that gives a post several classes can't read it toward a target.")
+
+
 def default_targeter(model: Model) -> Targeter:
     usual = FOR_SENTIMENT if model.label_set.is_sentiment else FOR_OWN_CLASSES
     return registry().create(Targeter, learned_targeter(model) or usual)
@@ -111,6 +117,7 @@ def predict_toward(
     model: Model, targeter: Targeter, texts: Sequence[str], targets: Sequence[Target], must_name: bool
 ) -> Predictions:
     """A post that doesn't name its target is read whole or, if it `must_name` it, gets no answer."""
+    refuse_several(model.label_set)
     naming = naming_posts(model.analyzer.language, texts, targets)
     found = Predictions.empty(len(texts), model.label_set, has_targets=True)
     if naming:
@@ -125,6 +132,7 @@ def predict_toward(
 
 def explain_toward(model: Model, targeter: Targeter, text: str, target: Target) -> Explanation:
     """A post that doesn't name the target is explained whole, and has no `mentions`."""
+    refuse_several(model.label_set)
     whole = replace(model.explain(text), target=target.name)
     post = naming_posts(model.analyzer.language, [text], [target]).get(0)
     if post is None or not whole.prediction:

@@ -118,7 +118,7 @@ class Recipe(Shown):
     @property
     def label_set(self) -> LabelSet:
         """Return the labels that its models have a column for."""
-        return LabelSet.of(self.classes)
+        return LabelSet.of(self.classes, bool(self.codebook and self.codebook.several))
 
     @property
     def is_learned(self) -> Bools:
@@ -162,6 +162,12 @@ class Recipe(Shown):
             raise UsageError(
                 "This recipe learns nothing: it has no 'classify' step. Use it with predict --model, "
                 "or choose another recipe."
+            )
+        is_linear = isinstance(self.classify, LinearClassifier) and not self.classify.reads_batch
+        if self.label_set.several and (self.start_from or not is_linear):
+            raise UsageError(
+                "A codebook with 'several' needs a linear classifier and no start_from. "
+                "Use the recipe linear or meaning."
             )
         if self.blend:
             raise UsageError("blend: a model that is trained can't also be blended. Remove one of the two.")
@@ -211,8 +217,8 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     model = read_model(starting_file(recipe.start_from, recipe.lang))
     if model.lang != recipe.lang:
         raise UsageError(f"start_from: that model is for '{model.lang}', not '{recipe.lang}'.")
-    if not isinstance(model.classifier, LinearClassifier):
-        raise UsageError("start_from: only a model with one linear classifier can be adapted.")
+    if model.label_set.several or not isinstance(model.classifier, LinearClassifier):
+        raise UsageError("start_from: only a linear model that gives a post one class can be adapted.")
     known = model.classifier.classes_.tolist()
     if missing := [name for name in recipe.classes if name not in known]:
         raise UsageError(
