@@ -1,3 +1,8 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from tweetsent_core.cli import options as o
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.progress import log
@@ -10,6 +15,12 @@ def bootstrap(
     output: o.OutputFolder,
     lang: o.Lang = "auto",
     recipe: o.RecipeName = "default",
+    codebook: Annotated[
+        Path | None, Option(help="A YAML file with a question and a description of each class.")
+    ] = None,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
     overrides: o.Overrides = None,
     words: o.WordFiles = None,
     labels: o.LabelMap = None,
@@ -25,6 +36,8 @@ def bootstrap(
         output,
         lang,
         recipe,
+        codebook=codebook,
+        llm=o.large_model(llm, llm_url, llm_posts),
         options=reading,
         mapping=o.label_mapping(labels),
         overrides=overrides or (),
@@ -34,5 +47,5 @@ def bootstrap(
     )
     corpus = result.summary.corpus
     classes = ", ".join(f"{count:,} {label}" for label, count in corpus.items())
-    log.info(f"Labelled {sum(corpus.values()):,} of {result.summary.posts:,} posts: {classes}.")
+    log.info(f"Labelled {result.summary.kept:,} of {result.summary.posts:,} posts: {classes}.")
     log.info(f'Read {output / REPORT}, then try: tweetsent predict --model {output / MODEL} --text "…"')

@@ -30,8 +30,10 @@ from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.pipeline import Labelling, label_pool
+from tweetsent_core.learning.replies import Replies
 from tweetsent_core.learning.report import Summary, render_report, summarise
 from tweetsent_core.learning.shards import PoolPart
+from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import stage
 from tweetsent_core.public import public
@@ -68,8 +70,11 @@ def worth_labelling(labelling: Labelling, audited: Sequence[str], answered: Coll
         rows = rows[[key_of(sample.texts[row]) not in answered for row in rows]]
     if not len(rows):
         return []
-    batch = sample.select(rows[draw(len(rows), MOST_CONSIDERED, recipe.random_seed)])
-    probabilities, count = labelling.model.probabilities(batch), min(HOW_MANY, len(batch))
+    batch = sample.select(rows := rows[draw(len(rows), MOST_CONSIDERED, recipe.random_seed)])
+    probabilities, count = labelling.probabilities[labelling.sample_rows[rows]], min(HOW_MANY, len(batch))
+    # A codebook's seeder has already had the encoder read these posts.
+    if not (recipe.codebook and labelling.model.uses_all_cores and probabilities.any(axis=1).all()):
+        probabilities = labelling.model.probabilities(batch)
     return [
         batch.texts[post] for post in recipe.choose.choose(batch, probabilities, count, recipe.random_seed)
     ]
@@ -88,6 +93,7 @@ class Bootstrapped(Shown):
             `bootstrap_files`, which streams it to disk.
         rows: The place among the given posts of each row of the corpus, which leaves out those with no label.
         audit: A random sample of the pool, for the labelling page.
+        replies: What a large model said, which the folder keeps.
 
     Example:
         >>> tweetsent.bootstrap(posts, "en", "lexicon-em").corpus.column_names
@@ -101,6 +107,7 @@ class Bootstrapped(Shown):
     corpus: pa.Table | None = None
     audit: list[AuditPost] = field(default_factory=list)
     rows: Ints | None = None
+    replies: Replies = field(default_factory=Replies)
 
     @classmethod
     def of(cls, labelling: Labelling, answered: Collection[str] = ()) -> "Bootstrapped":
@@ -112,7 +119,14 @@ class Bootstrapped(Shown):
         """
         audit = audit_posts(labelling)
         to_label = worth_labelling(labelling, [post.text for post in audit], answered)
-        return cls(labelling.model, labelling.recipe, summarise(labelling), to_label, audit=audit)
+        return cls(
+            labelling.model,
+            labelling.recipe,
+            summarise(labelling),
+            to_label,
+            audit=audit,
+            replies=labelling.replies,
+        )
 
     @public
     def save(self, folder: str | Path) -> None:
@@ -156,16 +170,20 @@ class Bootstrapped(Shown):
             self.model.save(staging / MODEL)
             (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
             (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
+            self.replies.write(staging, returned.folder)
             source.write(staging, returned.folder)
             returned.write(staging, Asked(self.to_label, self.audit, table.column_names), hashes)
 
     def _headline(self) -> str:
         corpus, pool = self.summary.corpus, counted(self.summary.posts, "post")
-        return f"labelled {sum(corpus.values()):,} of {pool} in {self.model.lang}; {listed(corpus)}"
+        return f"labelled {self.summary.kept:,} of {pool} in {self.model.lang}; {listed(corpus)}"
 
     def _details(self) -> list[Table | Passage]:
         rows = self.corpus.slice(0, MOST_ROWS).to_pydict() if self.corpus else {}
-        return [Passage(self.summary.collapse), Table.of(rows, len(self.corpus or ()))]
+        return [
+            Passage(self.summary.collapse or self.summary.comparison),
+            Table.of(rows, len(self.corpus or ())),
+        ]
 
 
 def bootstrap_texts(
@@ -174,6 +192,7 @@ def bootstrap_texts(
     authors: list[str] | None = None,
     labels: Ints | None = None,
     jobs: int | None = None,
+    llm: LargeModel | None = None,
 ) -> Bootstrapped:
     for name, column in (("authors", authors), ("labels", labels)):
         if column is not None and len(column) != len(texts):
@@ -184,7 +203,7 @@ def bootstrap_texts(
     cuts = (slice(start, start + POSTS_PER_SHARD) for start in range(0, len(texts), POSTS_PER_SHARD))
     parts = (PoolPart(text_table({"text": texts[c]}), texts[c], authors[c], labels[c]) for c in cuts)
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
-        labelling = label_pool(recipe, parts, Path(folder), jobs)
+        labelling = label_pool(recipe, parts, Path(folder), jobs, llm=llm)
         corpus = pa.concat_tables(table for table, _ in labelling.corpus())
         return replace(
             Bootstrapped.of(labelling), corpus=corpus, rows=has_any(labelling.probabilities).nonzero()[0]

@@ -1,8 +1,9 @@
 """Labels a pool: tokenise once, seed, expand, and train on a sample of the result."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,16 +15,18 @@ from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.io.writers import with_columns
-from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, one_hot
+from tweetsent_core.labels import LABELS, NEUTRAL, UNLABELLED, LabelSet, one_hot
 from tweetsent_core.learning import shards
 from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.learning.pool import Intake, take_in
+from tweetsent_core.learning.replies import Replies, ReplySeeder, teach
 from tweetsent_core.learning.shards import PoolOnDisk, PoolPart, ShardFiles
+from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import DECIMALS
 from tweetsent_core.model.seeding import Expander, Posts, Seeder, Shard
-from tweetsent_core.progress import stage
+from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer, Part, load_batch
@@ -41,6 +44,8 @@ class Seeded(NamedTuple):
     """Each voter's class for each post, or -1."""
     classes: Ints
     """Each post's seed class, or -1."""
+    stand_ins: Mapping[str, str]
+    replied: ReplySeeder
 
 
 @dataclass
@@ -58,11 +63,23 @@ class _Seeding:
         return [*self.recipe.trust.values(), *(self.recipe.seed.members() if self.recipe.seed else ())]
 
 
-def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, workers: Workers) -> Seeded:
+def seed_pool(
+    recipe: Recipe,
+    pool: Intake,
+    sample: Posts,
+    expander: Expander,
+    workers: Workers,
+    replies: Replies,
+    llm: LargeModel | None,
+) -> Seeded:
     if counted := expander.counted():
         counted = counted.unfitted().fit(_as_written(sample.batch))
     trust = {name: seeder.unfitted().fit(sample, recipe.random_seed) for name, seeder in recipe.trust.items()}
     seed = recipe.seed and recipe.seed.unfitted().fit(sample, recipe.random_seed)
+    replied = ReplySeeder()
+    if seed and (llm or replies.labels):
+        # It comes last, so a person's label overrules it.
+        trust[replies.name] = replied = teach(seed, sample, recipe, replies, llm)
     fitted = replace(recipe, trust=trust, seed=seed)
     seeding = _Seeding(fitted, recipe.analyzer, sample.starting_model, counted)
     tasks = (
@@ -75,9 +92,11 @@ def seed_pool(recipe: Recipe, pool: Intake, sample: Posts, expander: Expander, w
             results.append(result)
             advance(len(result[0]))
     ballots, classes = map(np.concatenate, zip(*results, strict=True))
+    stand_ins = {name: text for each in fitted.seeders for name, text in each.stand_ins().items()}
     if sample.starting_model is None:
-        _check_seeds(recipe, classes)
-    return Seeded([registry().name_of(voter) for voter in seeding.voters], ballots, classes)
+        _check_seeds(recipe, classes, stand_ins)
+    voters = [replied.origin if voter is replied else registry().name_of(voter) for voter in seeding.voters]
+    return Seeded(voters, ballots, classes, stand_ins, replied)
 
 
 def _as_written(sample: Batch) -> Batch:
@@ -91,9 +110,11 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
     files, labels, weights = task
     recipe, texts = seeding.recipe, files.column("text")
     batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
-    posts = Posts(batch, files.column("author"), labels, seeding.starting_model, recipe.label_set)
+    posts = Posts(
+        batch, files.column("author"), labels, seeding.starting_model, recipe.label_set, recipe.codebook
+    )
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
-    votes = [within(voter.checked_vote(posts), recipe.is_learned) * has_text for voter in seeding.voters]
+    votes = [within(voter.checked_vote(posts), recipe) * has_text for voter in seeding.voters]
     first_own = len(recipe.trust)
     drawn = np.random.default_rng([recipe.random_seed, files.number]).random(len(batch)) < recipe.seed_share
     votes[first_own:] = [vote * drawn[:, None] for vote in votes[first_own:]]
@@ -104,17 +125,23 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
         trusted |= vote.any(axis=1)
         seeds = np.where(vote.any(axis=1, keepdims=True), vote, seeds)
     files.save(Shard.of(batch, seeding.counted, seeds, trusted, weights))
-    return np.stack([class_or_none(vote) for vote in votes], axis=1), class_or_none(seeds)
+    *ballots, classes = (class_or_none(vote, recipe.label_set) for vote in (*votes, seeds))
+    return np.stack(ballots, axis=1), classes
 
 
-def within(probabilities: Floats, classes: Bools) -> Floats:
+def within(probabilities: Floats, recipe: Recipe) -> Floats:
     """Probabilities over the recipe's classes. A post whose likeliest class is not one of them gets none."""
+    if recipe.label_set.several:
+        return probabilities
+    classes = recipe.is_learned
     kept = probabilities * classes * classes[probabilities.argmax(axis=1)][:, None]
     result: Floats = kept / np.maximum(kept.sum(axis=1, keepdims=True), 1e-30)
     return result
 
 
-def class_or_none(probabilities: Floats) -> Ints:
+def class_or_none(probabilities: Floats, label_set: LabelSet) -> Ints:
+    if label_set.several:
+        return np.where(probabilities.any(axis=1), label_set.most_likely(probabilities), -1)
     return np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1).astype(np.int8)
 
 
@@ -126,9 +153,13 @@ def model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
     return fit_model(recipe, sample.batch.select(rows), one_hot(sample.labels[rows], recipe.label_set))
 
 
-def _check_seeds(recipe: Recipe, seed_classes: Ints) -> None:
-    for name in recipe.classes:
-        if not (seed_classes == recipe.label_set.index(name)).any():
+def _check_seeds(recipe: Recipe, seed_classes: Ints, stand_ins: Mapping[str, str]) -> None:
+    for name, count in recipe.label_set.counted(seed_classes).items():
+        if count or name not in recipe.classes or (recipe.codebook and name == recipe.codebook.catch_all):
+            continue
+        if name in stand_ins:
+            log.warning(f"No post seems to be '{name}'. If some are, give it other words, or label a few.")
+        else:
             advice = (
                 "Give the pool an author column and list neutral accounts with "
                 "--set 'trust.accounts.accounts=[a, b]', "
@@ -155,14 +186,24 @@ class Labelling:
     sample: Batch
     """Every labelled post, and a random part of the others."""
     sample_rows: Ints
+    replies: Replies
 
     @property
     def classes(self) -> Ints:
-        return np.concatenate([class_or_none(self.probabilities[files.rows]) for files in self.pool.shards])
+        names = self.recipe.label_set
+        return np.concatenate([class_or_none(self.probabilities[s.rows], names) for s in self.pool.shards])
+
+    def confidences(self, rows: Ints) -> Floats:
+        """With several classes to a post, that of the class which is most in doubt."""
+        found = self.probabilities[rows]
+        sure: Floats = (
+            np.maximum(found, 1 - found).min(axis=1) if self.recipe.label_set.several else found.max(axis=1)
+        )
+        return sure
 
     def origins(self, rows: slice | Ints) -> list[str]:
         """The first seeder that gave each post its final label, or else "expansion"."""
-        classes = class_or_none(self.probabilities[rows])
+        classes = class_or_none(self.probabilities[rows], self.recipe.label_set)
         first = (self.seeded.ballots[rows] == classes[:, None]).argmax(axis=1)
         origins = np.where(self.seeded.classes[rows] == classes, first, -1)
         return list(np.array([*self.seeded.voters, "expansion"], object)[origins].tolist())
@@ -171,18 +212,24 @@ class Labelling:
         """The kept posts with their input columns, and the texts that were scored, a shard at a time."""
         for files in self.pool.shards:
             kept = has_any(self.probabilities[files.rows]).nonzero()[0]
-            probabilities = self.probabilities[kept + files.start]
+            rows, names = kept + files.start, self.recipe.label_set
             added = {
-                "label": self.recipe.label_set.named(probabilities.argmax(axis=1)),
-                "confidence": probabilities.max(axis=1).astype(float).round(DECIMALS),
-                "origin": self.origins(kept + files.start),
+                "label": names.named(class_or_none(self.probabilities[rows], names)),
+                "confidence": self.confidences(rows).astype(float).round(DECIMALS),
+                "origin": self.origins(rows),
             }
             table = with_columns(files.read("table").take(to_arrow(kept)), added, warn=files.start == 0)
             yield table, files.column("text", kept)
 
 
 def label_pool(
-    recipe: Recipe, parts: Iterable[PoolPart], folder: Path, jobs: int | None, scheduler: str | None = None
+    recipe: Recipe,
+    parts: Iterable[PoolPart],
+    folder: Path,
+    jobs: int | None,
+    scheduler: str | None = None,
+    replies: Replies | None = None,
+    llm: LargeModel | None = None,
 ) -> Labelling:
     """`folder` holds the shards, and must outlive the use of `Labelling.corpus`."""
     recipe.check_trainable()
@@ -190,6 +237,10 @@ def label_pool(
         raise UsageError(
             "This recipe has no 'seed' step, so it needs labels. Use it with train, or choose another."
         )
+    steps = {registry().name_of(step) for step in (*recipe.seeders, recipe.expand) if step}
+    if recipe.label_set.several and steps - {"labels", "codebook", "none"}:
+        raise UsageError("With several classes to a post, bootstrap needs --recipe codebook.")
+    replies = replies or Replies.of(recipe, llm)
     start = starting_model(recipe)
     # Idle workers would keep their caches through training, which is when this process needs the most.
     with Workers(jobs, scheduler) as workers:
@@ -198,29 +249,36 @@ def label_pool(
         sample = pool.load(recipe, rows)
         sample.starting_model = start or model_of_labels(recipe, sample)
         expander = recipe.expand.unfitted() if recipe.expand else Expander()
-        seeded = seed_pool(recipe, pool, sample, expander, workers)
+        seeded = seed_pool(recipe, pool, sample, expander, workers, replies, llm)
         expander.fit(PoolOnDisk(pool.shards, workers, recipe.label_set))
         probabilities = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
         for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
-            probabilities[files.rows] = within(part, recipe.is_learned)
+            probabilities[files.rows] = within(part, recipe)
     probabilities[pool.empty | pool.unwanted] = 0
+    is_open = ~(has_any(probabilities) | pool.empty | pool.unwanted) & recipe.label_rest
+    train = partial(_train, sample.batch, probabilities[rows], pool.is_labelled[rows], seeded, start)
     with limited_to(jobs):
-        model = _train(recipe, sample.batch, probabilities[rows], pool.is_labelled[rows], start)
+        model = quick = train(recipe)
+        fast = {name: feature for name, feature in recipe.features.items() if not feature.uses_all_cores}
+        # An encoder reads no more than the sample, however large the pool is.
+        if is_open.any() and fast and fast != recipe.features:
+            quick = train(replace(recipe, features=fast))
     trace_taught(model, (sample.batch.texts[post] for post in pool.is_labelled[rows].nonzero()[0].tolist()))
     reviewed = np.union1d(
         draw(len(rows), MOST_REVIEWED, recipe.random_seed), pool.is_labelled[rows].nonzero()[0]
     )
     batch = sample.batch if len(reviewed) == len(rows) else sample.batch.select(reviewed)
-    del sample
-    if recipe.label_rest:
+    del sample, train
+    if is_open.any():
         with Workers(jobs, scheduler) as workers:
-            _label_rest(model, pool, probabilities, workers)
-    return Labelling(recipe, model, expander, pool, seeded, probabilities, batch, rows[reviewed])
+            _label_rest(quick, pool, is_open, probabilities, workers)
+    return Labelling(recipe, model, expander, pool, seeded, probabilities, batch, rows[reviewed], replies)
 
 
-def _label_rest(model: TrainedModel, pool: Intake, probabilities: Floats, workers: Workers) -> None:
+def _label_rest(
+    model: TrainedModel, pool: Intake, is_open: Bools, probabilities: Floats, workers: Workers
+) -> None:
     """Fills in the rows of `probabilities` that have no label yet."""
-    is_open = ~(has_any(probabilities) | pool.empty | pool.unwanted)
     unfinished = [files for files in pool.shards if is_open[files.rows].any()]
     tasks = ((files, is_open[files.rows].nonzero()[0]) for files in unfinished)
     with stage("Labelling the rest", int(is_open.sum())) as advance:
@@ -230,7 +288,12 @@ def _label_rest(model: TrainedModel, pool: Intake, probabilities: Floats, worker
 
 
 def _train(
-    recipe: Recipe, sample: Batch, probabilities: Floats, is_labelled: Bools, start: TrainedModel | None
+    sample: Batch,
+    probabilities: Floats,
+    is_labelled: Bools,
+    seeded: Seeded,
+    start: TrainedModel | None,
+    recipe: Recipe,
 ) -> TrainedModel:
     kept = has_any(probabilities).nonzero()[0]
     if not len(kept):
@@ -240,4 +303,14 @@ def _train(
     guessed = max((~is_labelled[kept]).sum(), 1)
     each = 1.0 if recipe.pool_weight is None else min(1.0, recipe.pool_weight / guessed)
     weights = np.where(is_labelled[kept], recipe.label_weight, each)
-    return fit_model(recipe, sample.select(kept), probabilities[kept] * weights[:, None], start)
+    batch, targets, names = sample.select(kept), probabilities[kept], recipe.label_set
+    if seeded.replied.said:
+        weights[[text in seeded.replied.said for text in batch.texts]] = max(1, recipe.label_weight / 2)
+    counts = names.counted(class_or_none(targets, names))
+    if absent := [name for name in seeded.stand_ins if not counts[name]]:
+        batch = batch.analyzer([*batch.texts, *map(seeded.stand_ins.__getitem__, absent)])
+        targets = np.vstack([targets, np.array(absent)[:, None] == np.array(names)])
+        weights = np.append(weights, np.ones(len(absent)))
+    if names.several:
+        return fit_model(recipe, batch, targets, weights=weights[:, None])
+    return fit_model(recipe, batch, targets * weights[:, None], start)

@@ -60,14 +60,14 @@ class Intake:
 
         with stage("Sampling the pool"):
             batch = load_batch(recipe.analyzer, parts())
-        return Posts(batch, authors, self.labels[rows], None, recipe.label_set)
+        return Posts(batch, authors, self.labels[rows], None, recipe.label_set, recipe.codebook)
 
 
 def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Intake:
     files, hashes, empty, labels = _tokenise(recipe, parts, folder, workers)
     if not recipe.uses_labels:
         labels = np.full_like(labels, UNLABELLED)
-    unwanted = (labels != UNLABELLED) & ~recipe.is_learned[labels]
+    unwanted = recipe.label_set.has(labels)[:, ~recipe.is_learned].any(axis=1)
     if unwanted.any():
         log.warning(
             "%d posts are labelled with a class that the recipe leaves out, and are not used.", unwanted.sum()
@@ -133,7 +133,7 @@ def pool_parts(
     An audit's labels are held out. A post that is not relevant counts as empty, so every row keeps its place.
     """
     names, uses_labels = recipe.label_set, recipe.uses_labels
-    wanted = {key: names.index(e.label) for key, e in returned.items() if uses_labels and not e.mark}
+    wanted = {key: names.number(e.label) for key, e in returned.items() if uses_labels and not e.mark}
     unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping, names)
     # A label may have been given for a post's damaged text, which the pool now gives repaired.
     mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []
@@ -144,7 +144,7 @@ def pool_parts(
         log.info("Leaving out the %d posts that you marked as not relevant.", len(left_out))
     audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
     for posts in column.with_ratings(batches) if uses_labels else batches:
-        labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
+        labels: Ints = np.full(len(posts), UNLABELLED, np.int64 if names.several else np.int8)
         if uses_labels and posts.column("label") is not None:
             with _unless_not_sentiment():
                 labels = column.read(posts)
@@ -163,7 +163,7 @@ def pool_parts(
         log.info("Read %d labels in the column '%s'.", own, posts.columns["label"])
     if unseen := {key: text for key, text in unseen.items() if text}:
         log.warning("%d posts that you labelled are not in the pool. They are added to it.", len(unseen))
-        texts, classes = list(unseen.values()), np.array([wanted[key] for key in unseen], np.int8)
+        texts, classes = list(unseen.values()), np.array([wanted[key] for key in unseen], labels.dtype)
         columns = [
             string_array(texts).cast(field.type)
             if field.name == posts.columns["text"]

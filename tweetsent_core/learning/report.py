@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints, draw
+from tweetsent_core.codebook import Codebook
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.pipeline import Labelling
 from tweetsent_core.packs.lexicon import UNLISTED
@@ -67,6 +68,11 @@ class Summary:
     empty: int
     repeats: int
     seeders: list[SeederMetrics]
+    seeded: int
+    kept: int
+    """How many posts the corpus has."""
+    labelled: int
+    """How many of them a person labelled."""
     seeds: dict[str, int]
     corpus: dict[str, int]
     objective: list[float]
@@ -74,6 +80,9 @@ class Summary:
     stopped: str
     collapse: str
     """A warning if expansion lost track of sentiment, or else empty."""
+    comparison: str
+    """How a large model and the local one did on the user's labels, or else empty."""
+    codebook: Codebook | None
     learned_words: dict[str, list[tuple[str, int]]] = field(repr=False)
     """For each side, words that the lexicon lacks, with the number of posts that use them."""
     samples: dict[str, list[SamplePost]] = field(repr=False)
@@ -97,6 +106,11 @@ def summarise(labelling: Labelling) -> Summary:
         empty=int(labelling.pool.empty.sum()),
         repeats=int((~labelling.pool.distinct & ~labelling.pool.empty).sum()),
         seeders=seeders,
+        seeded=int((labelling.seeded.classes >= 0).sum()),
+        kept=int((classes >= 0).sum()),
+        labelled=int(labelling.pool.is_labelled.sum()),
+        comparison=labelling.seeded.replied.comparison,
+        codebook=labelling.recipe.codebook,
         seeds=label_set.counted(labelling.seeded.classes),
         corpus=label_set.counted(classes),
         objective=labelling.expander.objective_,
@@ -134,7 +148,7 @@ def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[
     is_new_word = ((batch.entries == UNLISTED) | (not labels.is_sentiment)) & (batch.kinds == Kind.WORD)
     usable = is_new_word & ~negated(batch, 3) & (classes[batch.post] >= 0)
     posts, ids = np.divmod(np.unique(batch.post[usable] * size + batch.ids[usable]), size)
-    counts = np.bincount(ids * width + classes[posts], minlength=size * width).reshape(size, width)
+    counts = np.column_stack([np.bincount(ids[has[posts]], minlength=size) for has in labels.has(classes).T])
     uses, stopwords = counts.sum(axis=1), batch.language.tables.stopwords
     found: dict[str, list[tuple[str, int]]] = {}
     for side in (NEGATIVE, POSITIVE) if labels.is_sentiment else range(width):
@@ -149,11 +163,12 @@ def _learned_words(labelling: Labelling, classes: Ints) -> dict[str, list[tuple[
 
 def _samples(labelling: Labelling, classes: Ints) -> dict[str, list[SamplePost]]:
     samples: dict[str, list[SamplePost]] = {}
-    for number, name in enumerate(labelling.recipe.label_set):
-        posts = (classes == number).nonzero()[0]
+    names = labelling.recipe.label_set
+    for name, has in zip(names, names.has(classes).T, strict=True):
+        posts = has.nonzero()[0]
         posts = posts[draw(len(posts), SAMPLES_PER_CLASS, labelling.recipe.random_seed)]
         rows = labelling.sample_rows[posts]
         texts = [labelling.sample.texts[post][:LONGEST_SHOWN] for post in posts]
-        confidences = labelling.probabilities[rows].max(axis=1).tolist()
+        confidences = labelling.confidences(rows).tolist()
         samples[name] = list(map(SamplePost, texts, confidences, labelling.origins(rows)))
     return samples

@@ -9,11 +9,17 @@ import numpy as np
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
 from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import PluginError
-from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.labels import LABELS, UNLABELLED, LabelSet, one_hot
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
+
+
+def as_votes(classes: Ints, label_set: LabelSet) -> Floats:
+    """A row of zeros abstains, so a post with none of several classes gets a trace of each."""
+    trace = 1e-6 * (label_set.several & (classes != UNLABELLED))
+    return np.maximum(one_hot(classes, label_set), trace[:, None], dtype=np.float32)
 
 
 @dataclass
@@ -32,6 +38,11 @@ class Posts:
 
     def __len__(self) -> int:
         return len(self.batch)
+
+    @property
+    def given(self) -> Floats:
+        """The user's own labels, as votes."""
+        return as_votes(self.labels, self.label_set)
 
 
 @dataclass
@@ -64,9 +75,10 @@ class Seeder(Strategy):
     def checked_vote(self, posts: Posts) -> Floats:
         """`vote`, refused unless it is what that promises."""
         votes, wanted = np.asarray(self.vote(posts), float), (len(posts), len(posts.label_set))
+        total = np.max if posts.label_set.several else np.sum
         if votes.shape != wanted:
             fault = f"the shape {wanted}, not {votes.shape}"
-        elif (is_wrong := ~(votes >= 0).all(axis=1) | (votes.sum(axis=1) > 1.001)).any():
+        elif (is_wrong := ~(votes >= 0).all(axis=1) | (total(votes, axis=1) > 1.001)).any():
             fault = f"probabilities, or zeros to abstain, not {votes[is_wrong][0].tolist()}"
         else:
             return votes

@@ -31,7 +31,7 @@ def recipe_with_codebook(
     pairs = override_pairs(overrides)
     if given is not None:
         codebook = read_codebook(given)
-        if source == "default" and not LabelSet.of(list(codebook.classes)).is_sentiment:
+        if source == "default" and not LabelSet.of([*codebook.classes], codebook.several).is_sentiment:
             source = "codebook"
         # The first pair keeps a resolved recipe's earlier classes from merging with these.
         pairs[:0] = [("codebook", None), ("codebook", asdict(codebook)), ("classes", [*codebook.classes])]
@@ -57,7 +57,8 @@ def _checked(data: Mapping[str, Any]) -> Codebook:
     if several is None:
         raise UsageError("'several' must be true or false.")
     codebook = Codebook(_text(data.get("question"), "'question'"), {}, several=several)
-    names = _names([str(name).strip() for name in given])
+    names = [str(name).strip() for name in given]
+    names = [*LabelSet.of(names, True)] if several else _names(names)
     codebook.catch_all = None if several else _catch_all(data.get("catch_all"), names)
     for name, entry in zip(names, given.values(), strict=True):
         parts = entry if isinstance(entry, Mapping) else {"description": entry}

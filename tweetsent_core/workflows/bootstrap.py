@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from tweetsent_core.annotation.folder import (
     COMMAND,
@@ -30,9 +31,12 @@ from tweetsent_core.language import AUTO
 from tweetsent_core.learning.bootstrapping import POSTS_PER_SHARD, Bootstrapped, bootstrap_texts
 from tweetsent_core.learning.pipeline import label_pool
 from tweetsent_core.learning.pool import of_the_same_pool, pool_parts
+from tweetsent_core.learning.replies import Replies
+from tweetsent_core.llm.asking import large_model
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_posts
-from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource
+from tweetsent_core.recipe.codebooks import CodebookSource, recipe_with_codebook
 from tweetsent_core.registry import registry
 from tweetsent_core.text.detection import LanguageTally, main_language
 from tweetsent_core.text.intake import post_texts
@@ -46,6 +50,8 @@ def bootstrap(
     lang: str = AUTO,
     recipe: RecipeSource = "default",
     *,
+    codebook: CodebookSource | None = None,
+    llm: Any = None,
     authors: Iterable[object] | None = None,
     labels: Iterable[object] | None = None,
     mapping: Mapping[str, str] | None = None,
@@ -59,6 +65,8 @@ def bootstrap(
         texts: The posts, as a list, a Series or an Arrow array.
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
+        codebook: A YAML file or a dict, with a `question` and a description for each of its `classes`.
+        llm: A `LargeModel`, or a function from posts to labels, to ask about the most doubtful posts.
         authors: Each post's author.
         labels: Your own labels for some of the posts, and None for the rest.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
@@ -72,10 +80,19 @@ def bootstrap(
         'positive'
     """
     posts = post_texts(texts)
-    chosen = load_recipe(recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files)
+    chosen = recipe_with_codebook(
+        recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files, codebook
+    )
     _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
     own = None if labels is None else parse_labels(labels, mapping, chosen.label_set, posts)
-    return bootstrap_texts(chosen, posts, None if authors is None else as_texts(authors), own, jobs)
+    return bootstrap_texts(
+        chosen,
+        posts,
+        None if authors is None else as_texts(authors),
+        own,
+        jobs,
+        None if llm is None else large_model(llm),
+    )
 
 
 def bootstrap_files(
@@ -84,6 +101,8 @@ def bootstrap_files(
     lang: str = AUTO,
     recipe: RecipeSource = "default",
     *,
+    codebook: CodebookSource | None = None,
+    llm: Any = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     mapping: Mapping[str, str] | None = None,
     overrides: Overrides = (),
@@ -100,6 +119,8 @@ def bootstrap_files(
         output: The folder for the results.
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. "lexicon-em" uses nothing pretrained.
+        codebook: A YAML file or a dict, with a `question` and a description for each of its `classes`.
+        llm: A `LargeModel`, or a function from posts to labels, to ask about the most doubtful posts.
         options: How to read the files, and which columns are which.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
         overrides: Changes to the recipe, as a dict or as `key=value` strings.
@@ -124,7 +145,7 @@ def bootstrap_files(
     if (output / OWN_WORDS).is_file():
         log.info("Using your words in %s.", output / OWN_WORDS)
         word_files = [*word_files, output / OWN_WORDS]
-    chosen = load_recipe(recipe, lang, overrides, word_files)
+    chosen = recipe_with_codebook(recipe, lang, overrides, word_files, codebook)
     _check_has_lexicon(chosen, is_lang_named)
     names = [CORPUS, MODEL, RECIPE, REPORT, TO_LABEL]
     with results_folder(output, options.protected(inputs), names, command=COMMAND) as staging:
@@ -134,8 +155,10 @@ def bootstrap_files(
             keys = {*labelled, *map(key_of, returned.asked)}
             batches = of_the_same_pool(batches, keys, output / returned.labelled)
         parts = pool_parts(batches, inputs, mapping, labelled, chosen)
+        asked = None if llm is None else large_model(llm)
+        replies = Replies.of(chosen, asked, output)
         with _work_folder(output) as work:
-            labelling = label_pool(chosen, parts, work, jobs, scheduler)
+            labelling = label_pool(chosen, parts, work, jobs, scheduler, replies, asked)
             result = Bootstrapped.of(labelling, labelled)
             result.write(staging, labelling.corpus(), returned, PoolSource.of(inputs, options, mapping))
     return result

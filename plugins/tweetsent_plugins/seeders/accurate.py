@@ -19,7 +19,6 @@ from tweetsent.plugin import (
     PretrainedClassifier,
     Seeder,
     Share,
-    one_hot,
     softmax,
 )
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
@@ -52,7 +51,7 @@ class AccurateSeeder(Seeder):
         self.rows_: dict[str, int] = {
             batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
         }
-        return self.refit(one_hot(sample.labels))
+        return self.refit(sample.given)
 
     def refit(self, labels: Floats) -> Self:
         rows, embeddings, scores = self._read

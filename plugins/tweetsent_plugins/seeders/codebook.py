@@ -18,7 +18,6 @@ from tweetsent.plugin import (
     PretrainedClassifier,
     Seeder,
     Share,
-    one_hot,
     softmax,
     stack,
 )
@@ -41,13 +40,19 @@ SEEDS_PER_MATCH = 3
 WORDS, MEANING = 3.0, 2.0
 # No class starts further behind in log-odds than this, so that labels can bring back one that was missed.
 FURTHEST = 6.0
+# With several classes to a post, it has each that is no further behind its best than this.
+RUNNER_UP = 1.0
+
+
+def topic_encoder() -> Multilingual:
+    return Multilingual(encoder=TOPIC_ENCODER)
 
 
 @dataclass
 class CodebookSeeder(Seeder):
     """Learns each class from the posts most like its description, and from any labels. Reads the sample only."""
 
-    encoder: PretrainedClassifier = field(default_factory=lambda: Multilingual(encoder=TOPIC_ENCODER))
+    encoder: PretrainedClassifier = field(default_factory=topic_encoder)
     # A post this like a description is a match. A class with no match is taken to be absent.
     match: Share = 0.5
     # A post less like every class than this, or hardly more like it than the average post is, may fit none.
@@ -61,8 +66,10 @@ class CodebookSeeder(Seeder):
     sentiment_only: ClassVar[bool] = False
 
     def fit(self, sample: Posts, seed: int) -> Self:
-        names, batch = sample.label_set, sample.batch
-        codebook = sample.codebook or Codebook("", dict.fromkeys(names, ""))
+        # With several classes to a post, one more column stands for the posts that have none.
+        self._several, batch = sample.label_set.several, sample.batch
+        names = [*sample.label_set, *[""] * self._several]
+        codebook = sample.codebook or Codebook("", dict.fromkeys(sample.label_set, ""))
         self.stand_ins_ = {name: _worded(name, text) for name, text in codebook.classes.items()}
         examples = [(name, text) for name, texts in codebook.examples.items() for text in texts]
         owners, texts = zip(*self.stand_ins_.items(), *examples, strict=True)
@@ -76,31 +83,26 @@ class CodebookSeeder(Seeder):
         centred, centred_anchors = _unit(posts - mean) * is_read[:, None], _unit(anchors - mean)
         spelt = SPELLING * (stack([letters.transform(batch)]) @ (letters.transform(written).T @ shares))
         relative = centred @ _unit(shares.T @ centred_anchors).T + spelt
-        is_other = np.array(names) == codebook.catch_all
+        is_other = np.array(names) == ("" if self._several else codebook.catch_all)
         relative[:, is_other | ~is_of.any(axis=0)] = -np.inf
         seeds, scores = self._seeds(posts, _unit(shares.T @ anchors), relative, spelt, is_other, seed)
 
         self._features = stack([words.transform(batch) * WORDS, centred * MEANING])
         rows = stack([words.transform(written) * WORDS, centred_anchors * MEANING])
         scores += _learned(self._features, seeds, rows, is_of * is_example)
-        self._scores = np.maximum(scores - scores.max(axis=1, keepdims=True), -FURTHEST)
-        self._untaught = softmax(scores)
+        self._scores = scores
         self.rows_: dict[str, int] = {text: row for row, text in enumerate(batch.texts)}
-        return self.refit(one_hot(sample.labels, names))
+        return self.refit(sample.given)
 
     def refit(self, labels: Floats) -> Self:
-        found, width = self._untaught, labels.shape[1]
-        if (known := labels.any(axis=1)).any():
-            # Scaled down, the scores' own weights are held nearer to where they start.
-            features = stack([(self._scores - self._scores.mean(axis=1, keepdims=True)) / 4, self._features])
-            correction = MaximumEntropy(self.c, self.balance)
-            correction.set_weights(3 * np.eye(width, features.shape[1]), np.zeros(width))
-            # A class with no labels keeps its own surest posts, or the labels would take them all.
-            surest = (found == found.max(axis=0)) & (found > 0.5) & ~labels.any(axis=0) & ~known[:, None]
-            known |= surest.any(axis=1)
-            correction.adapt(features[known], (labels + surest)[known])
-            found = correction.probabilities(features)
-        self.probabilities_: Floats = np.vstack([found, np.zeros(width)])
+        if self._several:
+            rival = np.maximum(self._scores[:, -1], self._scores.max(axis=1) - RUNNER_UP)
+            known, columns = labels.any(axis=1, keepdims=True), []
+            for own, has in zip(self._scores.T, labels.T.round(), strict=False):
+                sides = np.column_stack([rival, own]), np.column_stack([1 - has, has]) * known
+                columns.append(self._corrected(*sides)[:, 1].clip(1e-6))
+        found = np.column_stack(columns) if self._several else self._corrected(self._scores, labels)
+        self.probabilities_: Floats = np.vstack([found, np.zeros(labels.shape[1])])
         return self
 
     def vote(self, posts: Posts) -> Floats:
@@ -108,6 +110,23 @@ class CodebookSeeder(Seeder):
 
     def stand_ins(self) -> Mapping[str, str]:
         return self.stand_ins_
+
+    def _corrected(self, scores: Floats, labels: Floats) -> Floats:
+        found, width, known = softmax(scores), labels.shape[1], labels.any(axis=1)
+        if not known.any():
+            return found
+        scores = np.maximum(scores - scores.max(axis=1, keepdims=True), -FURTHEST)
+        # Scaled down, the scores keep weights that are nearer to where they start.
+        features = stack([(scores - scores.mean(axis=1, keepdims=True)) / 4, self._features])
+        correction = MaximumEntropy(self.c, self.balance)
+        correction.set_weights(3 * np.eye(width, features.shape[1]), np.zeros(width))
+        # A class with no labels keeps its surest post, or the others would take all that it has.
+        labels = labels + (
+            (found == found.max(axis=0)) & (found > 0.5) & ~labels.any(axis=0) & ~known[:, None]
+        )
+        known = labels.any(axis=1)
+        correction.adapt(features[known], labels[known])
+        return correction.probabilities(features)
 
     def _seeds(
         self, posts: Floats, classes: Floats, relative: Floats, spelt: Floats, is_other: Bools, seed: int
@@ -152,7 +171,9 @@ def _learned(posts: Matrix, seeds: Floats, examples: Matrix, classes: Floats) ->
     scores = np.full(seeds.shape, -2 * FURTHEST)
     scores[:, present] = 0
     if len(present) > 1:
-        learner = MaximumEntropy(balance=1).fit_soft_labels(rows[known], labels[known][:, present], [*present])
+        learner = MaximumEntropy(balance=1).fit_soft_labels(
+            rows[known], labels[known][:, present], [*present]
+        )
         scores[:, present] = np.log(learner.probabilities(posts))
     return scores
 

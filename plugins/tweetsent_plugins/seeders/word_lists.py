@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -16,14 +16,20 @@ from tweetsent.plugin import (
     Kind,
     Posts,
     Seeder,
+    Share,
     UsageError,
     Weight,
     choices,
+    log,
     negated,
     one_hot,
 )
+from tweetsent_plugins.classifiers.multilingual import Embeddings
+from tweetsent_plugins.seeders.codebook import topic_encoder
 
 NEGATION_REACH = 3
+# A class is rare if its words are in less than this share of the posts. So many of those are then read.
+RARE, MOST_READ = 0.02, 30
 
 
 @dataclass
@@ -74,8 +80,11 @@ class SeedWords(Seeder):
 
     # For each class.
     words: dict[str, list[str]] = field(default_factory=dict)
+    # A rare class whose posts are on average less like its words than this has only stray hits, and is absent.
+    likeness: Share = 0.25
 
     sentiment_only: ClassVar[bool] = False
+    former_defaults: ClassVar[Mapping[str, Any]] = {"likeness": 0.0}
 
     def check_ready(self, classes: Sequence[str]) -> None:
         for name in self.words.keys() - set(classes):
@@ -88,6 +97,20 @@ class SeedWords(Seeder):
             raise UsageError(f"Give a few words for each class: --set 'seed.words={{{example}}}'")
 
     def fit(self, sample: Posts, seed: int) -> Self:
+        self.absent_: list[str] = []
+        seeds, embed = self.vote(sample), Embeddings(topic_encoder(), 1).transform
+        for number, name in enumerate(sample.label_set):
+            rows = seeds[:, number].nonzero()[0]
+            if self.likeness and 0 < len(rows) < RARE * len(sample) and number not in sample.labels:
+                words = embed(sample.batch.analyzer([self.stand_ins()[name]]))[0]
+                found = embed(sample.batch.select(rows[:MOST_READ])) @ words
+                # One or two posts say little, so they must be more alike.
+                if found.sum() / (len(found) + 2) < self.likeness:
+                    self.absent_.append(name)
+                    log.warning(
+                        f"The few posts with a word for {name} ({len(rows)}) seem to be about other things. "
+                        "To take them as seeds all the same, add --set seed.likeness=0."
+                    )
         if not self.vote(sample).any() and (sample.labels == UNLABELLED).all():
             raise InputError(
                 "No post has a seed word for one class and none for another. Add commoner words, or give more posts."
@@ -101,7 +124,7 @@ class SeedWords(Seeder):
         batch, is_plain = posts.batch, ~negated(posts.batch, NEGATION_REACH)
         found = np.zeros((len(posts), len(posts.label_set)))
         for number, name in enumerate(posts.label_set):
-            for phrase in self.words.get(name, ()):
+            for phrase in () if name in getattr(self, "absent_", ()) else self.words.get(name, ()):
                 found[batch.post[_starts(batch, phrase) & is_plain], number] = 1
         seeds: Floats = found * (found.sum(axis=1, keepdims=True) == 1)
         return seeds
@@ -142,7 +165,7 @@ class LabelSeeder(Seeder):
     sentiment_only: ClassVar[bool] = False
 
     def vote(self, posts: Posts) -> Floats:
-        return one_hot(posts.labels, posts.label_set)
+        return posts.given
 
 
 @dataclass
