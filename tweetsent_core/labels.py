@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import compress
 from typing import Literal
@@ -199,6 +199,8 @@ class LabelParser:
         hint = f"Is '{first[:40]}' meant to be {likely}? " if likely else ""
         if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "
+        if not (self._labels.several or self._labels.is_sentiment) and re.search(r"[;,|\[]", first):
+            hint = "For a post to have several classes, train with a --codebook that says 'several: true'. "
         origin = ", counting from 1" * (self._unit == "post")
         raise InputError(
             f"{self.prefix}The meaning of these labels is not clear: {listed} "
@@ -280,6 +282,19 @@ def _scale(values: list[int]) -> str:
 def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
     """A row for each post; all zero for an unlabelled one."""
     return label_set.has(classes).astype(np.float32)
+
+
+def classes_in_lists(cells: Set[str]) -> set[str]:
+    """With no label set to go by: the classes that some cells name, if any cell lists several."""
+    # A comma may belong to a name, unless it is beside a quote, or its pieces also stand alone.
+    lists = [_listed(re.sub(r"\||(?<='),", ";", cell)) for cell in cells]
+    parts = [[piece.strip(AROUND).lower() for piece in part] for each in lists for part in each if part]
+    alone = {part[0] for part in parts if len(part) == 1}
+    is_list = (re.match(r"\[(['\"].*)?]$", cell) or re.search(r"[;|]\s*\w", cell) for cell in cells)
+    if not (any(is_list) or any(part[1:] and alone >= set(part) for part in parts)):
+        return set()
+    names = {name for part in parts for name in (part if alone & set(part) else [", ".join(part)])}
+    return names - MISSING - {NONE}
 
 
 def _listed(cell: str) -> list[list[str]]:

@@ -26,6 +26,8 @@ from tweetsent_core.text.intake import post_texts
 
 FeatureChoice = str | Feature | Sequence[str | Feature] | Mapping[str, Any] | None
 
+ONE_CLASS = "RecipeClassifier gives a post one class. For several, use tweetsent.train with a codebook."
+
 
 class _FromTexts(BaseEstimator):  # type: ignore[misc]
     def _check_reusable(self) -> None:
@@ -198,12 +200,16 @@ class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
         labels = list(y)
         if not all(as_texts(labels)):
             raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent.train.")
+        if any(isinstance(label, list | tuple | set) for label in labels):
+            raise UsageError(ONE_CLASS)
         self._check_reusable()
         self.classes_, numbers = np.unique(np.array(labels), return_inverse=True)
         names = list(map(str, self.classes_))
         changes = [*override_pairs(self.overrides), ("classes", names)]
         named = [names[number] for number in numbers]
         self.model_ = train(X, named, self.lang, self.recipe, overrides=changes, word_files=self.word_files)
+        if self.model_.label_set.several:
+            raise UsageError(ONE_CLASS)
         return self
 
     @public

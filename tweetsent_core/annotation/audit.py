@@ -19,7 +19,7 @@ from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.options import ReadOptions
-from tweetsent_core.labels import UNLABELLED, LabelSet
+from tweetsent_core.labels import NONE, UNLABELLED, LabelSet
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.reading import read_all
 from tweetsent_core.text.copies import cells_in_role
@@ -184,7 +184,10 @@ class AuditSheet:
         classes = self._classes(mapping, label_set)
         rows = [each._replace(label=label) for each, label in zip(self._rows, classes, strict=True)]
         if not (given := [each for each in rows if each.label != UNLABELLED]):
-            raise InputError(f"{self.name} has no labels yet. Give each post one of: {', '.join(label_set)}.")
+            wanted = f"'{NONE}' or, with ';' between them, any" if label_set.several else "one"
+            raise InputError(
+                f"{self.name} has no labels yet. Give each post {wanted} of: {', '.join(label_set)}."
+            )
         if self._is_the_pages:
             return self._asked_in_the_page(given)
         of_post = {(each.key, each.target): each.label for each in given if each.key}

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from tweetsent_core.annotation.folder import COMMAND, MODEL, RECIPE, Asked, PoolSource, ReturnedLabels
 from tweetsent_core.annotation.journal import AUDIT, MARK, NOT_RELEVANT, SKIPPED, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError, TweetsentError, UsageError, choices
 from tweetsent_core.io.results import Record
-from tweetsent_core.labels import LabelSet
+from tweetsent_core.labels import NONE, LabelParser, LabelSet
 from tweetsent_core.model.file import read_about
 
 Mix = Literal["both", "teach", "audit"]
@@ -60,9 +60,11 @@ class LabelDesk:
     def task(self) -> tuple[str, LabelSet]:
         """The posts' language, and the labels to choose from."""
         about = read_about(self.folder / MODEL)["recipe"]
-        return about["lang"], LabelSet.of(
-            about["classes"], (about.get("codebook") or {}).get("several", False)
-        )
+        return about["lang"], LabelSet.of(about["classes"], self.codebook().get("several", False))
+
+    def codebook(self) -> dict[str, Any]:
+        """Empty if the model has none."""
+        return read_about(self.folder / MODEL)["recipe"].get("codebook") or {}
 
     def counts(self) -> dict[str, int]:
         marks = Counter(entry.mark for entry in self._store.answered().values())
@@ -109,7 +111,11 @@ class LabelDesk:
         question = self._question(key)
         if bool(label) == bool(mark) or mark not in ("", SKIPPED, NOT_RELEVANT):
             raise UsageError(f"Give either a label, or the mark '{SKIPPED}' or '{NOT_RELEVANT}'.")
-        if label and label not in (classes := self.task()[1]):
+        if (classes := self.task()[1]).several:
+            label = classes.named(LabelParser(classes, {}).read_all([label]))[0] if label else ""
+            if not (label or mark):
+                raise UsageError(f"Give some of the classes, or '{NONE}'.")
+        elif label and label not in classes:
             raise UsageError(f"There is no class '{label}'. {choices(label, classes)}")
         with self._lock, self._in_the_sheet():
             earlier = self._store.current().get(key, Entry(key, "", ""))

@@ -111,6 +111,8 @@ def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
 
 def _check_classes(labels: LabelSet, data: DataSpec, may_differ: bool) -> None:
     """A fixed model may have more classes than the data. A recipe needs the same ones, in their order."""
+    if labels.several:
+        raise UsageError("An experiment can't measure several classes to a post. Use train and evaluate.")
     if not (labels == data.label_set or (may_differ and set(labels) >= set(data.label_set))):
         raise UsageError(
             f"Its classes are {', '.join(labels)}, and the data set's are {', '.join(data.classes)}."

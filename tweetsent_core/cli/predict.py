@@ -1,5 +1,6 @@
 import csv
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -115,7 +116,11 @@ def predict(
         f"{each}: ": {key[1]: n for key, n in counts.items() if key[0] == each} for each in questions
     }
     for title, own in (by_question or {"": counts}).items():
+        # A post counts for each of its classes, since their combinations could fill a screen.
+        each = Counter[str]()
+        for label, posts in own.items():
+            each.update(dict.fromkeys(label.split("; ") if predictor.label_set.several else [label], posts))
         parts = "".join(
-            f", {own[label]:,} {label or 'empty'}" for label in sorted(own, key=lambda n: n or "~")
+            f", {each[label]:,} {label or 'empty'}" for label in sorted(each, key=lambda n: n or "~")
         )
         log.info("%s%s posts%s.", title, f"{sum(own.values()):,}", parts)

@@ -56,7 +56,10 @@ def confusion_of(counts: Floats) -> Floats:
 
 def by_class(confusion: Floats) -> tuple[Floats, Floats, Floats]:
     """Each class's precision, recall and F1."""
-    right, actual, predicted = confusion.diagonal(0, -2, -1), confusion.sum(-1), confusion.sum(-2)
+    return _rates(confusion.diagonal(0, -2, -1), confusion.sum(-1), confusion.sum(-2))
+
+
+def _rates(right: Floats, actual: Floats, predicted: Floats) -> tuple[Floats, Floats, Floats]:
     return _percent(right, predicted), _percent(right, actual), _percent(2 * right, actual + predicted)
 
 
@@ -182,6 +185,63 @@ class Evaluation(Shown):
     _details = tables
 
 
+@dataclass(repr=False, kw_only=True)
+class SeveralEvaluation(Evaluation):
+    """Where a post may have several classes, `accuracy` counts exact matches, and `confusion` is empty.
+
+    The micro metrics count every class of every post alike.
+    """
+
+    micro_precision: float
+    micro_recall: float
+    micro_f1: float
+
+    def tables(self) -> list[Table]:
+        main = {
+            "exact matches": self.accuracy,
+            "macro-F1": self.macro_f1,
+            "macro-recall": self.macro_recall,
+            "micro-F1": self.micro_f1,
+            "micro-precision": self.micro_precision,
+            "micro-recall": self.micro_recall,
+        }
+        metrics = [(name, f"{value:.1f}") for name, value in main.items()]
+        return [Table(["measure", "%"], metrics, [1]), super().tables()[1]]
+
+    def _headline(self) -> str:
+        return super()._headline().replace("accuracy", "exact matches")
+
+    _details = tables
+
+
+def _measure_several(
+    gold: Ints, said: Ints, labels: LabelSet, left_out: int, unanswered: dict[str, int]
+) -> SeveralEvaluation:
+    counts = np.array([labels.has(each).sum(axis=0) for each in (gold & said, gold, said)], float)
+    if not (actual := counts[1]).any():
+        raise InputError("There is nothing to evaluate. No post's label has any of the classes.")
+    precision, recall, f1 = _rates(*counts)
+    rows = zip(precision.tolist(), recall.tolist(), f1.tolist(), map(int, actual), strict=True)
+    micro_precision, micro_recall, micro_f1 = map(float, _rates(*counts.sum(axis=1)))
+    return SeveralEvaluation(
+        posts=len(gold),
+        left_out=left_out,
+        accuracy=float(100 * np.mean(gold == said)),
+        macro_f1=float(_mean(f1, actual)),
+        macro_recall=float(_mean(recall, actual)),
+        f1_pn=None,
+        polarity_accuracy=None,
+        opinion_f1=None,
+        calibration_error=None,
+        classes={name: ClassMetrics(*row) for name, row in zip(labels, rows, strict=True)},
+        confusion={},
+        unanswered=unanswered,
+        micro_precision=micro_precision,
+        micro_recall=micro_recall,
+        micro_f1=micro_f1,
+    )
+
+
 def measure(gold: Ints, predictions: Predictions) -> Evaluation:
     """`gold` holds class numbers in the predictions' label set."""
     if len(gold) != len(predictions):
@@ -193,6 +253,9 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
         reason = no_answer_notice(unanswered) if unanswered else "No post has both a text and a label."
         raise InputError(f"There is nothing to evaluate. {reason}")
     gold, said, probabilities = gold[usable], said[usable], predictions.probabilities[usable]
+    left_out = int((~usable).sum()) - unanswered.total()
+    if labels.several:
+        return _measure_several(gold, said, labels, left_out, dict(unanswered))
     counts = counts_of(outcomes(gold, probabilities, labels), labels)
     confusion, confidence = confusion_of(counts), probabilities.max(axis=1)
     bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
@@ -206,7 +269,7 @@ def measure(gold: Ints, predictions: Predictions) -> Evaluation:
 
     return Evaluation(
         posts=len(gold),
-        left_out=int((~usable).sum()) - unanswered.total(),
+        left_out=left_out,
         accuracy=percent("accuracy"),
         macro_f1=percent("macro_f1"),
         macro_recall=percent("macro_recall"),

@@ -89,7 +89,10 @@ class ToExplain(ForModel):
 class Predicted(BaseModel):
     """A value in each field for `text`, a list for `texts`. Each class also has a `p_` field."""
 
-    prediction: str | list[str] = Field(description="Empty for an empty post, or one that no model reads.")
+    prediction: str | list[str] = Field(
+        description="Empty for an empty post, or one that no model reads. A model that gives a post several "
+        "classes writes them as 'baggage; delay', or 'none'."
+    )
     prediction_lang: str | list[str]
     names_target: bool | list[bool] | None = Field(None, description="Only with a target.")
     model_config = ConfigDict(extra="allow")

@@ -163,7 +163,7 @@ class OfPost(Turn):
 
 
 class Answer(OfPost):
-    label: str = Field("", max_length=1000)
+    label: str = Field("", max_length=10_000)
     mark: str = Field("", max_length=64)
 
 
@@ -176,9 +176,10 @@ def label_routes(models: Models, desk: LabelDesk, retraining: Job) -> APIRouter:
         if question and not question.is_audit:
             with models.predictor(lang, FOLDER) as predictor:
                 answer = predictor.predict([question.text])
-            post |= {"suggestion": answer.labels[0], "confidence": float(answer.probabilities.max())}
+            confidence = None if classes.several else float(answer.probabilities.max())
+            post |= {"suggestion": answer.labels[0], "confidence": confidence}
         of_folder = {"lang": lang, "classes": classes, "counts": desk.counts(), "fault": desk.sheet_fault()}
-        return {"post": post or None, **of_folder}
+        return {"post": post or None, "codebook": desk.codebook(), **of_folder}
 
     @routes.post("/next")
     def next_post(turn: Turn) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
-from tweetsent_core.labels import LabelSet
+from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.shares.estimator import Estimate, Z, wilson
 from tweetsent_core.shares.groups import THROUGH, WEEK, group_key
 
@@ -29,6 +29,7 @@ class Sample(NamedTuple):
     clusters: Ints
     """Copies share a number."""
     topics: list[str] | None
+    label_set: LabelSet = LABELS
 
 
 class Terms(NamedTuple):
@@ -68,7 +69,7 @@ def reasons(
     `must_go_with_label` leaves out a term that merely marks a group, such as the group's name.
     """
     posts, held = np.unique(np.stack([terms.posts, terms.terms]), axis=1)
-    sides, has_label = (~sample.is_second, sample.is_second), sample.classes == label
+    sides, has_label = (~sample.is_second, sample.is_second), sample.label_set.has(sample.classes)[:, label]
 
     def uses(among: Bools) -> Floats:
         return np.bincount(held[among[posts]], minlength=len(terms.names)).astype(float)
@@ -160,10 +161,10 @@ def changes(label_set: LabelSet, pair: Estimate, sizes: Floats, is_audited: bool
     """Newcombe's interval: the two groups' distances to their own ends add as squares.
 
     `sizes` is how many independent posts each share is worth. By Bonferroni's rule, all the labels' intervals
-    hold together 95% of the time. Two labels are one comparison, since one gains what the other loses.
+    hold together 95% of the time. Two labels are one comparison, if one gains what the other loses.
     """
     labels = int(pair.share.any(axis=0).sum())
-    z = NormalDist().inv_cdf(1 - 0.025 / (labels if labels > 2 else 1))
+    z = NormalDist().inv_cdf(1 - 0.025 / (labels if labels > (1 if label_set.several else 2) else 1))
     luck = wilson(pair.share, sizes, z)
     below, above = (luck.share - luck.low) ** 2, (luck.high - luck.share) ** 2
     if is_audited:

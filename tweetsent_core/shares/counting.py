@@ -55,6 +55,10 @@ class Count:
         self.posts = np.bincount(self.groups, minlength=size)
         self.unanswered = np.bincount(groups, minlength=size) - self.posts
         self.clusters = copy_clusters(population.posts, self.rows)
+        if self.label_set.several:
+            self.cautions.append(
+                "A post may have several classes or none, so the shares need not add to 100%."
+            )
         said = one_hot(self.answers.classes, self.label_set)
         self.shares, self.sizes = effective_sizes(self.groups, self.clusters, said, size)
 
@@ -81,6 +85,7 @@ class Count:
             self.groups[drawn] == second,
             self.clusters[drawn],
             cells(posts, name, "--topic-column").take(rows).to_pylist() if name else None,
+            self.label_set,
         )
 
     def _corrected(
@@ -102,8 +107,9 @@ class Count:
         sizes = np.bincount(strata)
         labels = one_hot(audit.labels[posts][is_audited], self.label_set).astype(float)
         sums = sums_by(strata, probabilities, len(sizes))
-        share, low, high = estimator.estimate(
-            Evidence(sizes, sums, strata[is_audited], probabilities[is_audited], labels)
+        evidence = Evidence(sizes, sums, strata[is_audited], probabilities[is_audited], labels)
+        share, low, high = (
+            _class_by_class(estimator, evidence) if self.label_set.several else estimator.estimate(evidence)
         )
         group = self.groups[np.unique(strata, return_index=True)[1]]
         weight = (sizes / self.posts[group])[:, None]
@@ -111,6 +117,19 @@ class Count:
         below, above = (np.sqrt(sums_by(group, (weight * (end - share)) ** 2, size)) for end in (low, high))
         found = Estimate(whole, (whole - below).clip(0), (whole + above).clip(max=1))
         return found, np.bincount(self.groups[is_audited], minlength=size)
+
+
+def _class_by_class(estimator: Estimator, evidence: Evidence) -> Estimate:
+    """An estimator's shares add up to 1, so each class is put to it as a choice of yes or no."""
+    posts, sums, groups, probabilities, labels = evidence
+    found = []
+    for n in range(labels.shape[1]):
+        pairs = (
+            np.column_stack([values[:, n], whole - values[:, n]])
+            for values, whole in ((sums, posts), (probabilities, 1), (labels, 1))
+        )
+        found.append(np.array(estimator.estimate(Evidence(posts, next(pairs), groups, *pairs)))[:, :, 0])
+    return Estimate(*np.stack(found, axis=2))
 
 
 def effective_sizes(groups: Ints, clusters: Ints, labels: Floats, size: int) -> tuple[Floats, Floats]:
@@ -121,7 +140,7 @@ def effective_sizes(groups: Ints, clusters: Ints, labels: Floats, size: int) -> 
     width = clusters.max() + 1
     pairs, cluster = np.unique(groups.astype(np.int64) * width + clusters, return_inverse=True)
     group, counts = pairs // width, sums_by(cluster, labels, len(pairs))
-    copies = counts.sum(axis=1, keepdims=True)
+    copies = np.bincount(cluster)[:, None].astype(float)
     posts = sums_by(group, copies, size).clip(1)
     shares = sums_by(group, counts, size) / posts
     variance = (shares * (1 - shares)).clip(1e-12)

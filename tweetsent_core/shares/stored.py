@@ -41,7 +41,8 @@ class StoredAnswers:
         self._population, self._table = population, population.posts.table
         names = self._table.column_names
         between = names[names.index(PREDICTION) : names.index(LANGUAGE)]
-        self.label_set = LabelSet.of([name.removeprefix("p_") for name in between if name.startswith("p_")])
+        classes = [name.removeprefix("p_") for name in between if name.startswith("p_")]
+        self.label_set = LabelSet.of(classes, _are_several(self._table, classes))
         self._predictor_for = cache(Predictor)
 
     def __call__(self, rows: Ints) -> Predictions:
@@ -192,6 +193,13 @@ def with_further_entities(population: Population) -> Population:
 
 def _may_know_labels(source: str) -> bool:
     return source in (BY_PERSON, OWN_MODEL) or source.endswith(WITH_LABELS)
+
+
+def _are_several(table: pa.Table, classes: list[str]) -> bool:
+    """Whether a post may have several classes. If not, its probabilities add up to 1, but for rounding."""
+    if tuple(classes) in (LABELS, ()):
+        return False
+    return bool((np.abs(sum(_numbers(table[f"p_{name}"]) for name in classes) - 1) > 0.25).any())
 
 
 def _numbers(column: pa.ChunkedArray) -> Floats:

@@ -26,6 +26,7 @@ from tweetsent_core.labels import (
     PYTHON_NONE,
     UNLABELLED,
     LabelSet,
+    classes_in_lists,
     label_key,
     one_hot,
 )
@@ -141,6 +142,8 @@ def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str]) -> 
     )
     if any(names <= spellings_of(LABELS).keys() | set(LABELS) for names in (ours, theirs)):
         return LABELS
+    if names := classes_in_lists(ours | theirs):
+        return LabelSet.of(sorted(names), several=True)
     if 2 * len(ours & theirs) < min(len(ours), len(theirs)) or len(ours | theirs) > MOST_LABELS:
         raise InputError(
             f"The predictions ('{min(ours)[:40]}', …) and the labels ('{min(theirs)[:40]}', …) are not the "

@@ -242,6 +242,12 @@ def draw_audit_files(
         writer.write(sheet)
     if any(population.targets):
         log.info("Label what each post says about its target, not its mood as a whole.")
+    if (predictor and predictor.label_set.several) or (
+        population.has_answers and StoredAnswers(population).label_set.several
+    ):
+        log.info(
+            "Write all of a post's classes, with ';' between them, or 'none'. An empty cell is no label."
+        )
     return len(sheet)
 
 

@@ -17,6 +17,7 @@ addEventListener("pageshow", () => delete sessionStorage.labelling);
 addEventListener("pagehide", () => (sessionStorage.labelling = JSON.stringify({ tab, answered })));
 
 let state = {};
+let ticked = [];
 let mistaken;
 let reading;
 let running = null;
@@ -48,10 +49,11 @@ const answer = (given) => (click) => {
     $("saved").textContent = "";
     // Noted first, since a request that fails may have been saved all the same.
     if (answered.at(-1)?.key !== post.key) answered.push({ key: post.key });
+    answered.at(-1).label = given.label;
     const { earlier } = await call("page/answer", { tab, key: post.key, ...given });
     answered.at(-1).isConfirmed = true;
     const said = given.label ?? given.mark;
-    const isKept = earlier === said || (given.mark === "skipped" && state.classes.includes(earlier));
+    const isKept = earlier === said || (given.mark === "skipped" && earlier && earlier !== "not relevant");
     $("saved").textContent = isKept
       ? `That post already had the answer “${earlier}”.`
       : `Saved: ${said}${earlier ? `, in place of “${earlier}”` : ""}.`;
@@ -64,20 +66,39 @@ async function undo() {
   $("saved").textContent = "";
   while (answered.length) {
     const undone = await call("page/undo", { tab, key: answered.at(-1).key });
-    if (!answered.pop().isConfirmed && !undone.was_saved) continue;
+    const { isConfirmed, label } = answered.pop();
+    if (!isConfirmed && !undone.was_saved) continue;
     mistaken = null;
-    render(undone);
+    render(undone, label?.split("; "));
     $("saved").textContent = undone.left ? `Undone. The post keeps “${undone.left}”, which was given elsewhere.` : "Undone.";
     return;
   }
   $("saved").textContent = "This tab has no answer to undo.";
 }
 
-function render(fresh) {
-  if (JSON.stringify(fresh.classes) !== JSON.stringify(state.classes)) {
-    $("classes").replaceChildren(...fresh.classes.map(classButton));
-  }
-  const { post, lang, counts } = (state = fresh);
+/** Where a post may have several classes, their buttons are ticked first and saved together. */
+function tick(labels) {
+  ticked = state.classes.filter((label) => labels.includes(label));
+  state.classes.forEach((label, place) => ($("classes").children[place].ariaPressed = ticked.includes(label)));
+  $("save").ariaDisabled = !ticked.length;
+  // With nothing ticked, Enter presses the button that has the focus, as usual.
+  $("save").ariaKeyShortcuts = ticked.length ? "enter" : null;
+}
+
+const toggle = (label) => () => {
+  if (state.post && !reading && !running) tick(ticked.includes(label) ? ticked.filter((each) => each !== label) : [...ticked, label]);
+};
+
+function render(fresh, undone = []) {
+  const isSame = JSON.stringify([fresh.classes, fresh.codebook]) === JSON.stringify([state.classes, state.codebook]);
+  const isSamePost = fresh.post?.key === state.post?.key;
+  const { post, lang, counts, classes, codebook } = (state = fresh);
+  if (!isSame) $("classes").replaceChildren(...classes.map(classButton));
+  $("asked").hidden = !codebook.question;
+  $("asked").textContent = `${codebook.question}${codebook.several ? " Tick all that apply." : ""}`;
+  $("several").hidden = !codebook.several;
+  $("none").ariaKeyShortcuts = codebook.several ? "-" : null;
+  if (codebook.several) tick(isSamePost && !undone.length ? ticked : undone);
   $("sheet-fault").textContent = fresh.fault;
   $("post").lang = post ? lang : "en";
   $("post").textContent = post?.text ?? "No posts are waiting.";
@@ -86,8 +107,8 @@ function render(fresh) {
   if (!post) $("hint").textContent = "Retrain, or run bootstrap again, to get new ones.";
   else if (post.is_audit) $("hint").textContent = "Audit post: drawn at random to measure the model, so it has no suggestion.";
   else if (!post.suggestion) $("hint").textContent = "The model has no answer for this post.";
-  else $("hint").textContent = `The model suggests ${post.suggestion} (${percent(post.confidence)}).`;
-  const buttons = [...$("classes").children, $("skip"), $("irrelevant")];
+  else $("hint").textContent = `The model suggests ${post.suggestion}${post.confidence ? ` (${percent(post.confidence)})` : ""}.`;
+  const buttons = [...$("classes").children, $("none"), $("skip"), $("irrelevant")];
   for (const button of buttons) button.ariaDisabled = true;
   clearTimeout(reading);
   reading = setTimeout(() => {
@@ -101,9 +122,14 @@ function render(fresh) {
 function classButton(label, place) {
   const key = CLASS_KEYS[place];
   const shown = key ? [element("kbd", { ariaHidden: "true" }, key.toUpperCase()), " "] : [];
-  return element("button", { className: tone(label), ariaKeyShortcuts: key, onclick: answer({ label }) }, ...shown, label);
+  const { classes = {}, several } = state.codebook;
+  const meaning = Object.hasOwn(classes, label) ? [" ", element("small", { dir: "auto" }, classes[label])] : [];
+  const onclick = several ? toggle(label) : answer({ label });
+  return element("button", { className: tone(label), ariaKeyShortcuts: key, onclick }, ...shown, element("bdi", {}, label), ...meaning);
 }
 
+$("save").onclick = (click) => ticked.length && answer({ label: ticked.join("; ") })(click);
+$("none").onclick = answer({ label: "none" });
 $("skip").onclick = answer({ mark: "skipped" });
 $("irrelevant").onclick = answer({ mark: "not relevant" });
 $("fix").onclick = () => mistaken && correct(mistaken, state.lang);
