@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Matrix
+from tweetsent_core.arrays import Bools, Floats, Matrix
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.classifiers import LinearClassifier
@@ -16,6 +16,8 @@ from tweetsent_core.recipe import Recipe
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.tokens import Kind
+
+FOLDS = 5
 
 
 def fit_model(
@@ -78,8 +80,7 @@ def _fit_each(
         sides = np.column_stack([no[:, n], yes[:, n]])
         sides = sides[rows := sides.any(axis=1)]
         if len(np.unique(sides.argmax(axis=1))) == 2:
-            own = classifier.unfitted().fit_soft_labels(inputs[rows], sides, ["no", "yes"])
-            coef[n], intercept[n] = own.coef_[1] - own.coef_[0], own.intercept_[1] - own.intercept_[0]
+            coef[n], intercept[n] = _log_odds(classifier, inputs[rows], sides)
         else:
             against, towards = sides.sum(axis=0) + 0.5
             intercept[n] = np.log(towards / against)
@@ -89,6 +90,38 @@ def _fit_each(
             )
     classifier.classes_ = np.array(labels)
     classifier.set_weights(coef, intercept)
+
+
+def _log_odds(classifier: LinearClassifier, inputs: Matrix, sides: Floats) -> tuple[Floats, float]:
+    """The weights for one class, set so that as many held-out posts are given it as have it.
+
+    A classifier's own cut gives a rare class to far too few posts, and its share would be too low.
+    """
+    from scipy.optimize import minimize_scalar
+
+    def fitted(rows: Bools | slice) -> tuple[Floats, float]:
+        own = classifier.unfitted()
+        if "calibrate" in own.get_params():  # that is done below, once for all the folds
+            own.set_params(calibrate=0)
+        own.fit_soft_labels(inputs[rows], sides[rows], ["no", "yes"])
+        return own.coef_[1] - own.coef_[0], float(own.intercept_[1] - own.intercept_[0])
+
+    is_yes, coef, intercept = sides.argmax(axis=1), np.zeros(inputs.shape[1]), 0.0
+    if np.bincount(is_yes).min() < FOLDS:
+        return fitted(slice(None))
+    fold, scores = np.argsort(np.argsort(is_yes, kind="stable")) % FOLDS, np.empty(len(sides))
+    for held_out in range(FOLDS):
+        weights, bias = fitted(fold != held_out)
+        scores[fold == held_out] = inputs[fold == held_out] @ weights + bias
+        coef, intercept = coef + weights / FOLDS, intercept + bias / FOLDS
+    order = np.argsort(scores)
+    last_no = np.abs(sides[order[:-1]].sum(axis=1).cumsum() - sides[:, 0].sum()).argmin()
+    cut = scores[order[last_no : last_no + 2]].mean()
+    wrong_way = np.outer(scores - cut, [1, -1])
+    best = minimize_scalar(
+        lambda scale: (sides * np.logaddexp(0, scale * wrong_way)).sum(), bounds=(0.05, 10)
+    )
+    return coef * best.x, (intercept - cut) * best.x
 
 
 def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, soft_labels: Floats) -> TrainedModel:
