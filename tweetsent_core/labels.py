@@ -150,7 +150,7 @@ class LabelParser:
         }
         self._spellings = {key: label_set.number(label) for key, label in {**spellings, **own}.items()}
         if label_set.several:
-            self._spellings |= {NONE: 0, PYTHON_NONE: 0, "[]": 0}
+            self._spellings |= dict.fromkeys([NONE, PYTHON_NONE, "[]", "()", "set()"], 0)
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
         self.given: dict[str, int] = {}
         for value, label in (mapping or {}).items():
@@ -199,7 +199,9 @@ class LabelParser:
         hint = f"Is '{first[:40]}' meant to be {likely}? " if likely else ""
         if first.lower() == NONE and self._labels.is_sentiment:
             hint = f"It may mean neutral, or no label ({first}=missing). "
-        if not (self._labels.several or self._labels.is_sentiment) and re.search(r"[;,|\[]", first):
+        if not (self._labels.several or self._labels.is_sentiment) and re.search(
+            r"[;,|\[]", "".join(unclear)
+        ):
             hint = "For a post to have several classes, train with a --codebook that says 'several: true'. "
         origin = ", counting from 1" * (self._unit == "post")
         raise InputError(
@@ -298,11 +300,11 @@ def classes_in_lists(cells: Set[str]) -> set[str]:
 
 
 def _listed(cell: str) -> list[list[str]]:
-    """The parts between semicolons or lines, or the items of a JSON list, each cut at its commas and bars."""
+    """The parts between semicolons or lines, or a program's list items, each cut at commas and bars."""
     if cell.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             cell = ";".join(map(str, json.loads(cell)))
-    parts = re.split("[;\n]", unicodedata.normalize("NFKC", cell))
+    parts = re.split("[;\n]|(?<=') (?=')", unicodedata.normalize("NFKC", cell))
     return [[piece for piece in re.split("[,|]", part) if piece.strip(AROUND)] for part in parts]
 
 

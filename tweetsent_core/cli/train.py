@@ -23,6 +23,9 @@ def train(
             "which is more accurate and much slower.",
         ),
     ] = None,
+    codebook: Annotated[
+        Path | None, Option(help="A YAML file that names the classes, and may let a post have several.")
+    ] = None,
     overrides: o.Overrides = None,
     words: o.WordFiles = None,
     labels: o.LabelMap = None,
@@ -39,6 +42,7 @@ def train(
         output,
         lang,
         recipe,
+        codebook=codebook,
         pool=pool or (),
         targeter=targeter,
         options=reading,

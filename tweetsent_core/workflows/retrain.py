@@ -137,7 +137,7 @@ def _add_shares(
     labels = np.full(len(population.posts), UNLABELLED)
     # Labelled posts that are no longer in the pool's files come after their last row.
     for place in (place for place in places if drawn[place].row < len(labels)):
-        labels[drawn[place].row] = model.label_set.number(audited[keys[place]].label)
+        labels[drawn[place].row] = model.label_set.number(audited[keys[place]].answer)
     skipped = sum(key not in audited and key not in irrelevant for key in keys[: places[-1]])
     answer = partial(population.predicted, predictor=Predictor(model.lang, model), workers=Workers(jobs=1))
     count = Count(population, answer, chosen=rows)

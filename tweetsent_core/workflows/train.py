@@ -16,7 +16,8 @@ from tweetsent_core.learning.training import train_recipe, train_toward
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
-from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, load_recipe, override_pairs
+from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, override_pairs
+from tweetsent_core.recipe.codebooks import CodebookSource, recipe_with_codebook
 from tweetsent_core.text.detection import main_language
 from tweetsent_core.text.intake import post_texts
 
@@ -27,6 +28,7 @@ def train(
     lang: str = AUTO,
     recipe: RecipeSource | None = None,
     *,
+    codebook: CodebookSource | None = None,
     pool: Iterable[object] = (),
     targets: Iterable[object] | None = None,
     targeter: str | None = None,
@@ -42,6 +44,7 @@ def train(
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
+        codebook: A YAML file or a dict that names the classes. With `several`, a label may list several.
         pool: Unlabelled posts to learn from too.
         targets: Each post's target, if its label is toward one.
         targeter: The plugin that shows the model where a post names its target.
@@ -56,7 +59,7 @@ def train(
     """
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
-    chosen = _recipe(recipe, lang, overrides, word_files)
+    chosen = _recipe(recipe, lang, overrides, word_files, codebook)
     classes = parse_labels(labels, mapping, chosen.label_set, posts)
     names = None if targets is None else as_texts(targets)
     return _trained(chosen, posts, classes, unlabelled, names, targeter)
@@ -68,6 +71,7 @@ def train_files(
     lang: str = AUTO,
     recipe: RecipeSource | None = None,
     *,
+    codebook: CodebookSource | None = None,
     pool: Sequence[str | Path] = (),
     targeter: str | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
@@ -83,6 +87,7 @@ def train_files(
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
+        codebook: A YAML file or a dict that names the classes. With `several`, a label may list several.
         pool: Files of unlabelled posts to learn from too.
         targeter: The plugin that shows the model where a post names its target.
         options: How to read the files, and which columns are which.
@@ -95,14 +100,14 @@ def train_files(
         >>> tweetsent.train_files(["posts.csv"], "my.tweetsent", "en", "linear", options=options).lang
         'en'
     """
-    recipe_file = [recipe] if isinstance(recipe, str | Path) and Path(recipe).is_file() else []
+    settings = [file for file in (recipe, codebook) if isinstance(file, str | Path) and Path(file).is_file()]
     # Opened first, so that a place that can't be written is found before the work.
-    with atomic_file(output, options.protected([*paths, *pool, *word_files, *recipe_file])) as draft:
+    with atomic_file(output, options.protected([*paths, *pool, *word_files, *settings])) as draft:
         posts = read_all(paths, options)
         of_pool = replace(options, label_column=None, target_column=None, rejects=None)
         unlabelled = read_all(pool, of_pool).texts if pool else []
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
-        chosen = _recipe(recipe, lang, overrides, word_files)
+        chosen = _recipe(recipe, lang, overrides, word_files, codebook)
         labels = teaching_labels(posts, paths, mapping, chosen.label_set)
         model = _trained(chosen, posts.texts, labels, unlabelled, posts.column("target"), targeter)
         model.save(draft)
@@ -130,14 +135,21 @@ def _trained(
 
 
 def _recipe(
-    given: RecipeSource | None, lang: str, overrides: Overrides, word_files: Iterable[str | Path]
+    given: RecipeSource | None,
+    lang: str,
+    overrides: Overrides,
+    word_files: Iterable[str | Path],
+    codebook: CodebookSource | None,
 ) -> Recipe:
     pairs = override_pairs(overrides)
     classes = {key: value for key, value in pairs if key == "classes"}
-    if given is None and not load_recipe("linear", lang, classes).label_set.is_sentiment:
+    if (
+        given is None
+        and not recipe_with_codebook("linear", lang, classes, (), codebook).label_set.is_sentiment
+    ):
         given = "meaning"
         log.info(
             "For classes of your own the recipe is 'meaning'. Its encoder reads about 100 posts a second on "
             "each core, now and in predict. --recipe linear is a hundred times as fast, and less accurate."
         )
-    return load_recipe("linear" if given is None else given, lang, pairs, word_files)
+    return recipe_with_codebook("linear" if given is None else given, lang, pairs, word_files, codebook)
