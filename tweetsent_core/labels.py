@@ -288,12 +288,15 @@ def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
 
 def classes_in_lists(cells: Set[str]) -> set[str]:
     """With no label set to go by: the classes that some cells name, if any cell lists several."""
-    # A comma may belong to a name, unless it is beside a quote, or its pieces also stand alone.
     lists = [_listed(re.sub(r"\||(?<='),", ";", cell)) for cell in cells]
-    parts = [[piece.strip(AROUND).lower() for piece in part] for each in lists for part in each if part]
+    parts = [tuple(piece.strip(AROUND).lower() for piece in part) for each in lists for part in each if part]
     alone = {part[0] for part in parts if len(part) == 1}
-    is_list = (re.match(r"\[(['\"].*)?]$", cell) or re.search(r"[;|]\s*\w", cell) for cell in cells)
-    if not (any(is_list) or any(part[1:] and alone >= set(part) for part in parts)):
+    # A mark may belong to a name. It divides names only if they also occur elsewhere.
+    if not (
+        any(re.match(r"\[(['\"].*)?]$", cell) for cell in cells)
+        or (any(each[1:] for each in lists) and (len(set(parts)) < len(parts) or NONE in alone))
+        or any(part[1:] and alone >= set(part) for part in parts)
+    ):
         return set()
     names = {name for part in parts for name in (part if alone & set(part) else [", ".join(part)])}
     return names - MISSING - {NONE}

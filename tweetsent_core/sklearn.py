@@ -14,6 +14,7 @@ from tweetsent_core import load_recipe, normalize, train
 from tweetsent_core.arrays import Floats, Matrix
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import as_texts
+from tweetsent_core.labels import classes_in_lists
 from tweetsent_core.language import AUTO
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.features import Feature, feature_matrix
@@ -200,7 +201,7 @@ class RecipeClassifier(ClassifierMixin, _FromTexts):  # type: ignore[misc]
         labels = list(y)
         if not all(as_texts(labels)):
             raise UsageError("Every post needs a label. For unlabelled posts, use tweetsent.train.")
-        if any(isinstance(label, list | tuple | set) for label in labels):
+        if classes_in_lists(set(as_texts(labels))):
             raise UsageError(ONE_CLASS)
         self._check_reusable()
         self.classes_, numbers = np.unique(np.array(labels), return_inverse=True)

@@ -156,11 +156,9 @@ def test_any_system_s_lists_are_measured_class_by_class(both):
     assert (result.macro_f1, result.micro_f1) == (75, 75)
 
 
-def test_a_comma_in_one_class_s_name_makes_no_list():
-    assert list(tweetsent.evaluate(["food, drink", "food"], ["food, drink", "food"]).confusion) == [
-        "food",
-        "food, drink",
-    ]
+def test_a_mark_in_one_class_s_name_makes_no_list():
+    names = ["food", "food, drink", "other; say what"]
+    assert list(tweetsent.evaluate(names, names).confusion) == names
 
 
 def test_an_audit_corrects_each_share_by_itself(model, tmp_path):
@@ -213,6 +211,7 @@ def test_what_needs_one_class_for_a_post_refuses(model):
         ("monitor", lambda: tweetsent.monitor(texts, "en", model=model)),
         ("all give", lambda: tweetsent.Predictor(model=[model, one_class])),
         ("one class", lambda: RecipeClassifier("en", "linear").fit(texts[:2], [["a"], ["a", "b"]])),
+        ("one class", lambda: RecipeClassifier("en", "linear").fit(texts[:2], ["a", "a; b"])),
     ]:
         with pytest.raises(UsageError, match=said):
             call()
