@@ -245,7 +245,7 @@ def label_pool(
     # Idle workers would keep their caches through training, which is when this process needs the most.
     with Workers(jobs, scheduler) as workers:
         pool = take_in(recipe, parts, folder, workers)
-        rows = pool.sample_rows(recipe)
+        rows = pool.sample_rows(recipe, replies.labels)
         sample = pool.load(recipe, rows)
         sample.starting_model = start or model_of_labels(recipe, sample)
         expander = recipe.expand.unfitted() if recipe.expand else Expander()

@@ -1,6 +1,6 @@
 """Takes a pool in: reads its files, tokenises it into shards, and finds which posts count."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,11 +43,13 @@ class Intake:
     def weights(self, rows: slice, label_weight: float) -> Floats:
         return np.where(self.is_labelled[rows], label_weight, 1.0) * self.distinct[rows]
 
-    def sample_rows(self, recipe: Recipe) -> Ints:
-        """Every labelled post, and as many of the others as the recipe allows."""
+    def sample_rows(self, recipe: Recipe, replied: Collection[str]) -> Ints:
+        """Every labelled post, those with the `replied` keys, and as many others as the recipe allows."""
         others = np.flatnonzero(self.distinct & ~self.is_labelled)
         drawn = others[draw(len(others), recipe.most_posts, recipe.random_seed)]
-        return np.union1d(drawn, np.flatnonzero(self.is_labelled))
+        texts = (text for shard in self.shards for text in shard.column("text"))
+        is_replied = self.distinct & ([key_of(text) in replied for text in texts] if replied else False)
+        return np.union1d(drawn, np.flatnonzero(self.is_labelled | is_replied))
 
     def load(self, recipe: Recipe, rows: Ints) -> Posts:
         authors: list[str] = []

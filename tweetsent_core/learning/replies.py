@@ -95,9 +95,10 @@ def teach(
     # Taught by the user's labels, the seeder would seem better on them than it is.
     local = seeder.refit(np.zeros_like(given)).checked_vote(sample)
     local = np.where(local.any(axis=1, keepdims=True), local, 1 / len(names))
+    can_check = is_labelled & (not any(each.wants_model for each in recipe.seeders))
 
     def known() -> Known:
-        both = is_labelled & (said != UNLABELLED)
+        both = can_check & (said != UNLABELLED)
         return Known(local[both], said[both], sample.labels[both])
 
     def taught() -> Floats:
@@ -122,7 +123,7 @@ def teach(
 
         if limit:
             llm.announce(min(limit, int(is_open.sum())))
-            ask(order[(is_open & is_labelled)[order]][: np.clip(checks, 0, limit)])
+            ask(order[(is_open & can_check)[order]][: np.clip(checks, 0, limit)])
         else:
             log.info("Nothing is sent. To ask about more posts, raise --llm-posts.")
         rounds = ROUNDS
@@ -158,7 +159,7 @@ def _comparison(known: Known, label_set: LabelSet, name: str) -> str:
         found = f"{name} had every class right for {large:.0%}, and the local model for {local:.0%}"
     else:
         found = verdict(known, label_set, name)
-    found = f"On {counted(len(known.gold), 'post')} that you labelled, {found}. The local model had not seen your labels."
+    found = f"On {counted(len(known.gold), 'post')} that you labelled, unseen by either model, {found}."
     log.info("%s", found)
     return found
 

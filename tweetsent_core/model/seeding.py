@@ -61,7 +61,7 @@ class Seeder(Strategy):
         return self
 
     def refit(self, labels: Floats) -> Self:
-        """Learn from these labels in place of the sample's: class probabilities, or zeros, for each of its posts."""
+        """Learn again with other labels for the sample: a row for each post, as `vote` gives."""
         return self
 
     def stand_ins(self) -> Mapping[str, str]:

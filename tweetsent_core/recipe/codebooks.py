@@ -74,7 +74,7 @@ def _checked(data: Mapping[str, Any]) -> Codebook:
 
 
 def _names(names: list[str]) -> list[str]:
-    """Sentiment's classes get their usual names, however they are spelt, since the shipped models know them."""
+    """Sentiment's classes get their usual names, in any spelling, since the shipped models know them."""
     usual = [label_spellings().get(name.lower(), "") for name in names]
     if all(usual) and {LABELS[NEGATIVE], LABELS[POSITIVE]} <= set(usual) and len(set(usual)) == len(names):
         log.info("The codebook's classes are read as %s, which the shipped models know.", ", ".join(usual))

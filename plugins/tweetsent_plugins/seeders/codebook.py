@@ -50,7 +50,7 @@ def topic_encoder() -> Multilingual:
 
 @dataclass
 class CodebookSeeder(Seeder):
-    """Learns each class from the posts most like its description, and from any labels. Reads the sample only."""
+    """Learns each class of a codebook from the posts most like its description, and from any labels."""
 
     encoder: PretrainedClassifier = field(default_factory=topic_encoder)
     # A post this like a description is a match. A class with no match is taken to be absent.

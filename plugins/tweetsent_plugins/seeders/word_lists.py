@@ -80,7 +80,7 @@ class SeedWords(Seeder):
 
     # For each class.
     words: dict[str, list[str]] = field(default_factory=dict)
-    # A rare class whose posts are on average less like its words than this has only stray hits, and is absent.
+    # A rare class whose posts are less like its words than this has only stray hits, and is absent.
     likeness: Share = 0.25
 
     sentiment_only: ClassVar[bool] = False
@@ -113,7 +113,8 @@ class SeedWords(Seeder):
                     )
         if not self.vote(sample).any() and (sample.labels == UNLABELLED).all():
             raise InputError(
-                "No post has a seed word for one class and none for another. Add commoner words, or give more posts."
+                "No post has a seed word for one class and none for another. "
+                "Add commoner words, or give more posts."
             )
         return self
 
@@ -182,6 +183,11 @@ class CombinedSeeder(Seeder):
             raise UsageError("seed.seeders: list at least one seeder to combine.")
         for seeder in self.seeders:
             seeder.fit(sample, seed)
+        return self
+
+    def refit(self, labels: Floats) -> Self:
+        for seeder in self.seeders:
+            seeder.refit(labels)
         return self
 
     def vote(self, posts: Posts) -> Floats:

@@ -54,6 +54,15 @@ def test_what_is_missing_is_said_before_any_work(recipe, settings, message):
         load_recipe(recipe, "en", settings).check_trainable()
 
 
-def test_a_class_whose_words_never_occur_is_named():
-    with pytest.raises(InputError, match=r"seed word for weather \(rain"):
-        bootstrap([f"pizza {number}" for number in range(30)], "en", "seed-words", overrides=SETTINGS, jobs=1)
+@pytest.mark.parametrize("stray", [[], ["my gluten free pasta with cheese"]])
+def test_a_class_with_no_hits_or_only_stray_ones_gets_no_posts(stray):
+    pool = [f"{post} {number}" for number in range(30) for post in ("pizza", "rain")] + stray
+    words = WORDS | {"spam": ["free", "click", "win"]}
+    run = bootstrap(pool, "en", "seed-words", overrides={"classes": list(words), "seed.words": words}, jobs=1)
+    assert run.summary.corpus == {"food": 30 + len(stray), "weather": 30, "spam": 0}
+    assert run.model.predict(["pizza", "rain"]).labels == ["food", "weather"]
+
+
+def test_a_pool_with_no_seed_word_at_all_is_refused():
+    with pytest.raises(InputError, match="No post has a seed word"):
+        bootstrap([f"hello {number}" for number in range(30)], "en", "seed-words", overrides=SETTINGS, jobs=1)
