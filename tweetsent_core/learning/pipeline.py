@@ -1,7 +1,7 @@
 """Labels a pool: tokenise once, seed, expand, and train on a sample of the result."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -44,7 +44,7 @@ class Seeded(NamedTuple):
     """Each voter's class for each post, or -1."""
     classes: Ints
     """Each post's seed class, or -1."""
-    stand_ins: Mapping[str, str]
+    stand_ins: Mapping[str, Sequence[str]]
     replied: ReplySeeder
 
 
@@ -92,7 +92,7 @@ def seed_pool(
             results.append(result)
             advance(len(result[0]))
     ballots, classes = map(np.concatenate, zip(*results, strict=True))
-    stand_ins = {name: text for each in fitted.seeders for name, text in each.stand_ins().items()}
+    stand_ins = {name: own for each in fitted.seeders for name, own in each.stand_ins().items()}
     if sample.starting_model is None:
         _check_seeds(recipe, classes, stand_ins)
     voters = [replied.origin if voter is replied else registry().name_of(voter) for voter in seeding.voters]
@@ -153,7 +153,7 @@ def model_of_labels(recipe: Recipe, sample: Posts) -> TrainedModel | None:
     return fit_model(recipe, sample.batch.select(rows), one_hot(sample.labels[rows], recipe.label_set))
 
 
-def _check_seeds(recipe: Recipe, seed_classes: Ints, stand_ins: Mapping[str, str]) -> None:
+def _check_seeds(recipe: Recipe, seed_classes: Ints, stand_ins: Mapping[str, Sequence[str]]) -> None:
     for name, count in recipe.label_set.counted(seed_classes).items():
         if count or name not in recipe.classes or (recipe.codebook and name == recipe.codebook.catch_all):
             continue
@@ -307,10 +307,13 @@ def _train(
     if seeded.replied.said:
         weights[[text in seeded.replied.said for text in batch.texts]] = max(1, recipe.label_weight / 2)
     counts = names.counted(class_or_none(targets, names))
-    if absent := [name for name in seeded.stand_ins if not counts[name]]:
-        batch = batch.analyzer([*batch.texts, *map(seeded.stand_ins.__getitem__, absent)])
-        targets = np.vstack([targets, np.array(absent)[:, None] == np.array(names)])
-        weights = np.append(weights, np.ones(len(absent)))
+    if added := [
+        (name, text) for name, own in seeded.stand_ins.items() if counts[name] < len(own) for text in own
+    ]:
+        classes, texts = zip(*added, strict=True)
+        batch = batch.analyzer([*batch.texts, *texts])
+        targets = np.vstack([targets, np.array(classes)[:, None] == np.array(names)])
+        weights = np.append(weights, np.ones(len(added)))
     if names.several:
         return fit_model(recipe, batch, targets, weights=weights[:, None])
     return fit_model(recipe, batch, targets * weights[:, None], start)

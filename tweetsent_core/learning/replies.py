@@ -77,13 +77,13 @@ class ReplySeeder(Seeder):
     """Votes a large model's replies. No recipe can name it."""
 
     origin: str = ""
-    said: dict[str, int] = field(default_factory=dict)
-    """Class numbers, by the posts' texts."""
+    said: dict[str, Floats] = field(default_factory=dict)
+    """Class probabilities, by the posts' texts."""
     comparison: str = ""
 
     def vote(self, posts: Posts) -> Floats:
-        classes = [self.said.get(text, UNLABELLED) for text in posts.batch.texts]
-        return as_votes(np.array(classes, int), posts.label_set)
+        nothing = np.zeros(len(posts.label_set))
+        return np.array([self.said.get(text, nothing) for text in posts.batch.texts])
 
 
 def teach(
@@ -105,6 +105,9 @@ def teach(
         labels, is_said = as_votes(said, names), said != UNLABELLED
         if len(known().gold) >= FEWEST_CHECKED and not names.several:
             labels[is_said] = corrected(local[is_said], said[is_said], known())
+        elif names.is_sentiment:
+            # Unlike a guess from descriptions, the local answer rests on people's labels, so it keeps a say.
+            labels[is_said] = corrected(local[is_said], said[is_said])
         return np.where(is_labelled[:, None], given, labels)
 
     if llm:
@@ -137,7 +140,7 @@ def teach(
     seeder.refit(labels := taught())
     # A reply that the user's labels show to be unlikely is left to the seeder.
     stands = (names.most_likely(labels) == said) & ~is_labelled & (said != UNLABELLED)
-    kept = {texts[row]: int(said[row]) for row in stands.nonzero()[0].tolist()}
+    kept = {texts[row]: labels[row] for row in stands.nonzero()[0].tolist()}
     return ReplySeeder(
         replies.name, kept, _comparison(known(), names, replies.name) if len(known().gold) else ""
     )

@@ -64,8 +64,8 @@ class Seeder(Strategy):
         """Learn again with other labels for the sample: a row for each post, as `vote` gives."""
         return self
 
-    def stand_ins(self) -> Mapping[str, str]:
-        """For any class, a text that the model learns it from if no post has it."""
+    def stand_ins(self) -> Mapping[str, Sequence[str]]:
+        """For any class, texts that the model learns it from too, if the pool has fewer posts of it."""
         return {}
 
     def vote(self, posts: Posts) -> Floats:

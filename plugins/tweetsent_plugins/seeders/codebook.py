@@ -1,8 +1,9 @@
 """Labels posts from a codebook's descriptions of the classes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import ClassVar, Self
 
 import numpy as np
@@ -59,6 +60,8 @@ class CodebookSeeder(Seeder):
     fits: Share = 0.3
     stands_out: Share = 0.18
     most_seeds: Count = 30
+    # Posts about anything. They teach the model the catch-all, where the pool has hardly any such post.
+    unrelated: list[str] = field(default_factory=list)
     # The correction by labels is fitted as `maxent` is.
     c: Positive = 0.5
     balance: Share = 1.0
@@ -70,11 +73,11 @@ class CodebookSeeder(Seeder):
         self._several, batch = sample.label_set.several, sample.batch
         names = [*sample.label_set, *[""] * self._several]
         codebook = sample.codebook or Codebook("", dict.fromkeys(sample.label_set, ""))
-        self.stand_ins_ = {name: _worded(name, text) for name, text in codebook.classes.items()}
+        described = {name: _worded(name, text) for name, text in codebook.classes.items()}
         examples = [(name, text) for name, texts in codebook.examples.items() for text in texts]
-        owners, texts = zip(*self.stand_ins_.items(), *examples, strict=True)
+        owners, texts = zip(*described.items(), *examples, strict=True)
         written, is_of = batch.analyzer(list(texts)), np.array(owners)[:, None] == np.array(names)
-        is_example = (np.arange(len(texts)) >= len(self.stand_ins_))[:, None]
+        is_example = (np.arange(len(texts)) >= len(described))[:, None]
         shares = is_of * np.where(is_example, EXAMPLE / np.maximum((is_of * is_example).sum(axis=0), 2), 1)
         shares /= np.maximum(shares.sum(axis=0), 1)
         posts, anchors = (_unit(np.nan_to_num(self.encoder.vectors(each))) for each in (batch, written))
@@ -86,6 +89,12 @@ class CodebookSeeder(Seeder):
         is_other = np.array(names) == ("" if self._several else codebook.catch_all)
         relative[:, is_other | ~is_of.any(axis=0)] = -np.inf
         seeds, scores = self._seeds(posts, _unit(shares.T @ anchors), relative, spelt, is_other, seed)
+
+        self.stand_ins_ = {name: [text, *codebook.examples.get(name, ())] for name, text in described.items()}
+        if codebook.catch_all and self.unrelated:
+            likeness = _unit(self.encoder.vectors(batch.analyzer(self.unrelated))) @ anchors.T
+            fits_none = likeness[:, ~is_of[:, is_other].any(axis=1)].max(axis=1) < self.fits
+            self.stand_ins_[codebook.catch_all] += compress(self.unrelated, fits_none)
 
         self._features = stack([words.transform(batch) * WORDS, centred * MEANING])
         rows = stack([words.transform(written) * WORDS, centred_anchors * MEANING])
@@ -108,7 +117,7 @@ class CodebookSeeder(Seeder):
     def vote(self, posts: Posts) -> Floats:
         return self.probabilities_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
 
-    def stand_ins(self) -> Mapping[str, str]:
+    def stand_ins(self) -> Mapping[str, Sequence[str]]:
         return self.stand_ins_
 
     def _corrected(self, scores: Floats, labels: Floats) -> Floats:

@@ -102,7 +102,7 @@ class SeedWords(Seeder):
         for number, name in enumerate(sample.label_set):
             rows = seeds[:, number].nonzero()[0]
             if self.likeness and 0 < len(rows) < RARE * len(sample) and number not in sample.labels:
-                words = embed(sample.batch.analyzer([self.stand_ins()[name]]))[0]
+                words = embed(sample.batch.analyzer(list(self.stand_ins()[name])))[0]
                 found = embed(sample.batch.select(rows[:MOST_READ])) @ words
                 # One or two posts say little, so they must be more alike.
                 if found.sum() / (len(found) + 2) < self.likeness:
@@ -118,8 +118,8 @@ class SeedWords(Seeder):
             )
         return self
 
-    def stand_ins(self) -> Mapping[str, str]:
-        return {name: ", ".join(words) for name, words in self.words.items()}
+    def stand_ins(self) -> Mapping[str, Sequence[str]]:
+        return {name: [", ".join(words)] for name, words in self.words.items()}
 
     def vote(self, posts: Posts) -> Floats:
         batch, is_plain = posts.batch, ~negated(posts.batch, NEGATION_REACH)
