@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
-from tweetsent_core.arrays import Bools, Floats, Ints, draw
+from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
-from tweetsent_core.labels import UNLABELLED
+from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning import shards
 from tweetsent_core.learning.shards import PoolPart, ShardFiles
 from tweetsent_core.model.seeding import Posts
@@ -69,7 +69,7 @@ def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Wo
     files, hashes, empty, labels = _tokenise(recipe, parts, folder, workers)
     if not recipe.uses_labels:
         labels = np.full_like(labels, UNLABELLED)
-    unwanted = recipe.label_set.has(labels)[:, ~recipe.is_learned].any(axis=1)
+    unwanted = has_any(one_hot(labels, recipe.label_set)[:, ~recipe.is_learned])
     if unwanted.any():
         log.warning(
             "%d posts are labelled with a class that the recipe leaves out, and are not used.", unwanted.sum()
@@ -135,7 +135,7 @@ def pool_parts(
     An audit's labels are held out. A post that is not relevant counts as empty, so every row keeps its place.
     """
     names, uses_labels = recipe.label_set, recipe.uses_labels
-    wanted = {key: names.number(e.label) for key, e in returned.items() if uses_labels and not e.mark}
+    wanted = {key: names.number(str(e.label)) for key, e in returned.items() if uses_labels and not e.mark}
     unseen, own, column = {key: returned[key].text for key in wanted}, 0, PeoplesLabels(paths, mapping, names)
     # A label may have been given for a post's damaged text, which the pool now gives repaired.
     mended = repaired(string_array(list(unseen.values()))).to_pylist() if unseen else []

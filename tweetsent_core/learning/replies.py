@@ -3,7 +3,8 @@
 import hashlib
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -59,7 +60,7 @@ class Replies:
             kept = [r for r in self._stored(folder) if (r.name, r.codebook) != (self.name, self.codebook)]
             (staging / REPLIES).write_text(json.dumps([*map(asdict, [*kept, self])]), encoding="utf-8")
 
-    def classes(self, texts: list[str], label_set: LabelSet) -> Ints:
+    def classes(self, texts: Sequence[str], label_set: LabelSet) -> Ints:
         said = (self.labels.get(key_of(text)) for text in texts)
         return np.array([UNLABELLED if label is None else label_set.number(label) for label in said], int)
 
@@ -95,6 +96,7 @@ def teach(
     # Taught by the user's labels, the seeder would seem better on them than it is.
     local = seeder.refit(np.zeros_like(given)).checked_vote(sample)
     local = np.where(local.any(axis=1, keepdims=True), local, 1 / len(names))
+    # A model that was trained on the labels can't be measured on them.
     can_check = is_labelled & (not any(each.wants_model for each in recipe.seeders))
 
     def known() -> Known:
@@ -170,4 +172,4 @@ def _comparison(known: Known, label_set: LabelSet, name: str) -> str:
 def _codebook(recipe: Recipe) -> Codebook:
     """It offers only the classes that are learned."""
     whole = codebook_for(recipe.label_set, recipe.codebook)
-    return Codebook(**asdict(whole) | {"classes": {name: whole.classes[name] for name in recipe.classes}})
+    return replace(whole, classes={name: whole.classes[name] for name in recipe.classes})

@@ -19,7 +19,8 @@ from tweetsent_core.text.batch import Batch
 def as_votes(classes: Ints, label_set: LabelSet) -> Floats:
     """A row of zeros abstains, so a post with none of several classes gets a trace of each."""
     trace = 1e-6 * (label_set.several & (classes != UNLABELLED))
-    return np.maximum(one_hot(classes, label_set), trace[:, None], dtype=np.float32)
+    votes: Floats = np.maximum(one_hot(classes, label_set), trace[:, None], dtype=np.float32)
+    return votes
 
 
 @dataclass

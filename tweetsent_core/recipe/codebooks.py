@@ -35,7 +35,7 @@ def recipe_with_codebook(
             source = "codebook"
         # The first pair keeps a resolved recipe's earlier classes from merging with these.
         pairs[:0] = [("codebook", None), ("codebook", asdict(codebook)), ("classes", [*codebook.classes])]
-    recipe = load_recipe(source, lang, pairs, word_files)  # type: ignore[arg-type]
+    recipe = load_recipe(source, lang, pairs, word_files)
     if recipe.codebook and set(recipe.codebook.classes) != set(recipe.classes):
         raise UsageError(f"classes: they must be the codebook's: {', '.join(recipe.codebook.classes)}.")
     return recipe

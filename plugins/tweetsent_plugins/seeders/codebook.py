@@ -81,9 +81,9 @@ class CodebookSeeder(Seeder):
         shares = is_of * np.where(is_example, EXAMPLE / np.maximum((is_of * is_example).sum(axis=0), 2), 1)
         shares /= np.maximum(shares.sum(axis=0), 1)
         posts, anchors = (_unit(np.nan_to_num(self.encoder.vectors(each))) for each in (batch, written))
-        is_read, letters, words = posts.any(axis=1), Letters().fit(batch), Words().fit(batch)
+        is_read, letters, words = posts.any(axis=1, keepdims=True), Letters().fit(batch), Words().fit(batch)
         mean = posts.sum(axis=0) / max(is_read.sum(), 1)
-        centred, centred_anchors = _unit(posts - mean) * is_read[:, None], _unit(anchors - mean)
+        centred, centred_anchors = _unit(posts - mean) * is_read, _unit(anchors - mean)
         spelt = SPELLING * (stack([letters.transform(batch)]) @ (letters.transform(written).T @ shares))
         relative = centred @ _unit(shares.T @ centred_anchors).T + spelt
         is_other = np.array(names) == ("" if self._several else codebook.catch_all)
@@ -130,9 +130,7 @@ class CodebookSeeder(Seeder):
         correction = MaximumEntropy(self.c, self.balance)
         correction.set_weights(3 * np.eye(width, features.shape[1]), np.zeros(width))
         # A class with no labels keeps its surest post, or the others would take all that it has.
-        labels = labels + (
-            (found == found.max(axis=0)) & (found > 0.5) & ~labels.any(axis=0) & ~known[:, None]
-        )
+        labels = labels + ((found == found.max(axis=0)) & (found > 0.5) & ~labels.any(axis=0) & ~np.c_[known])
         known = labels.any(axis=1)
         correction.adapt(features[known], labels[known])
         return correction.probabilities(features)
@@ -176,7 +174,7 @@ def _learned(posts: Matrix, seeds: Floats, examples: Matrix, classes: Floats) ->
     from scipy import sparse
 
     rows, labels = sparse.vstack([posts, examples], format="csr"), np.vstack([seeds, classes])
-    known, present = labels.any(axis=1), labels.any(axis=0).nonzero()[0]
+    known, present = labels.any(axis=1), np.flatnonzero(labels.any(axis=0))
     scores = np.full(seeds.shape, -2 * FURTHEST)
     scores[:, present] = 0
     if len(present) > 1:
