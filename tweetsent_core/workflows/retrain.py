@@ -94,6 +94,10 @@ def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int
     taught = {post.text for post in (*asked.audit, *run.audit) if post.is_taught}
     if held_out := [entry for entry in audited.values() if entry.text not in taught]:
         result.held_out, result.accuracy = len(held_out), _accuracy(before, run.model, held_out)
+    if run.model.label_set.several:
+        result.cautions.append(
+            "A post is right only if all its classes are. The shares need not add to 100%."
+        )
     try:
         _add_shares(result, pool, run, audited, irrelevant)
     except InputError as error:
