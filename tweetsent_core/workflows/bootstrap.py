@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from tweetsent_core.annotation.folder import (
     COMMAND,
@@ -22,7 +21,7 @@ from tweetsent_core.annotation.folder import (
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.errors import TweetsentError, UsageError
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import Llm, as_texts
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
@@ -51,7 +50,7 @@ def bootstrap(
     recipe: RecipeSource = "default",
     *,
     codebook: CodebookSource | None = None,
-    llm: Any = None,
+    llm: Llm = None,
     authors: Iterable[object] | None = None,
     labels: Iterable[object] | None = None,
     mapping: Mapping[str, str] | None = None,
@@ -102,7 +101,7 @@ def bootstrap_files(
     recipe: RecipeSource = "default",
     *,
     codebook: CodebookSource | None = None,
-    llm: Any = None,
+    llm: Llm = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     mapping: Mapping[str, str] | None = None,
     overrides: Overrides = (),
