@@ -60,7 +60,7 @@ class Multilingual(PretrainedClassifier):
     # A new head is fitted as `maxent` is.
     c: Positive = 0.1
     balance: Share = 1.0
-    # `multilingual-2` saw few such posts, and misreads them more often than a linear model does.
+    # On such posts a linear model is right at least as often as `multilingual-2`.
     few_words: Annotated[int, Range(0)] = 5
 
     former_defaults: ClassVar[Mapping[str, Any]] = {"few_words": 0}
