@@ -142,3 +142,9 @@ def test_records_in_a_list_keep_their_parents_fields(read, wrapper, own_time):
 def test_an_attachment_is_known_by_its_wording(read):
     lines = ["Ana: llegó roto \u200eimagen omitida", "Ana: a.pdf • \u200e2 páginas \u200edocumento omitido"]
     assert read("a.txt", "".join(f"[17/06/24, 10:00:00] {line}\n" for line in lines)).texts == ["llegó roto"]
+
+
+def test_a_time_with_its_clock_beats_its_bare_date(tmp_path):
+    rows = [f"2024-05-{day},2024-05-{day}T0{day % 7}:30:00Z,{prose(day)}" for day in range(10, 30)]
+    (file := tmp_path / "posts.csv").write_text("\n".join(["date_posted,posted_at_utc,text", *rows]))
+    assert read_all([file]).column("time")[0] == "2024-05-10T03:30:00Z"

@@ -25,6 +25,13 @@ def test_spellings(value):
     assert parsed(value) == ["2024-08-15T19:50:00"]
 
 
+def test_a_shop_puts_words_before_its_dates():
+    shown = "Reviewed in the United States on May 28, 2024", "Reseñado en México el 28 de mayo de 2024"
+    assert parsed(*shown) == ["2024-05-28T00:00:00"] * 2
+    with pytest.raises(InputError, match="not a time"):
+        parsed("My parcel was due on May 28, 2024")
+
+
 def test_empty_values():
     assert parsed("", " ", "NaN") == ["NaT"] * 3
     assert parse_times([], installed_spellings()).dtype == "datetime64[s]"

@@ -124,7 +124,7 @@ def _prose(column: Column) -> float:
 
 
 def _spread(column: Column) -> float:
-    """A time that may be day or month first counts half."""
+    """A time that may be day or month first counts half, and so does a column of dates with no clock."""
     if not column.holds_times:
         return 1e-6 * bool(column.rank("time"))
     readings = [times for value in column.distinct[:20] if (times := possible_times(value, column.spellings))]
@@ -132,9 +132,10 @@ def _spread(column: Column) -> float:
     if column.share(_NUMBER.fullmatch) > 0.5 and not all(time in _RECENT for time in earliest):
         return bool(column.rank("time"))
     # The rows of one scrape share a minute, and the comments on one video share its time.
-    is_shared = column.variety < 0.35 and (column.has_few_values or any(time % 86_400 for time in earliest))
+    has_clock = any(time % 86_400 for time in earliest)
+    is_shared = column.variety < 0.35 and (column.has_few_values or has_clock)
     is_one_minute = len(column.values) > 5 and max(earliest) - min(earliest) < 60
-    own = _STOCK if is_shared or is_one_minute else 1
+    own = _STOCK if is_shared or is_one_minute else 1 if has_clock else 0.5
     return float(own * sum(1 / len(times) for times in readings) / len(readings) * column.fill**0.5)
 
 

@@ -56,6 +56,7 @@ class _Calendar:
         self.zones = {word: hours for zone, hours in ZONES.items() for word in spellings.lowered(zone)}
         self.clock = re.compile(_CLOCK.format(zones=any_of(self.zones)))
         self.fillers = _cut_to(spellings["weekday"], 3, 4, None) | _cut_to(spellings["date_word"], None)
+        self.openers = _cut_to(spellings["date_opener"], None)
         self.months: dict[str, int] = {}
         # A listed name wins over a shortened one, and one that could be two months is neither.
         for lengths in ((3, 4), (None,)):
@@ -222,7 +223,8 @@ def _days(text: str, calendar: _Calendar) -> _Readings:
     """Days since 1970. Many times share a date, so the slow part is done once for each."""
     text = _unaccented(text)
     numbers, words = re.findall(r"\d+", text), re.findall(r"[^\W\d_]+", text)
-    if any(word not in calendar.months and word not in calendar.fillers for word in words):
+    is_introduced = not calendar.openers.isdisjoint(words[:1])  # as in "Reviewed in Canada on May 28, 2024"
+    if not is_introduced and any(w not in calendar.months and w not in calendar.fillers for w in words):
         raise ValueError(text)
     # The last one, since a shortened weekday can look like a month.
     months = [calendar.months[word] for word in words if word in calendar.months]
