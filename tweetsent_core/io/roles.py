@@ -115,9 +115,11 @@ def find_text(
         return (found := candidates("text", names, spellings, wanted)), FileRoles(found)
     if SCORED_TEXT in names:
         return [SCORED_TEXT], FileRoles([SCORED_TEXT, *candidates("text", names, spellings)])
-    found = [column.name for column in likeliest("text", list(columns.values()))]
-    # In a table flattened from tweets, these hold what the outer text cuts off.
-    roles = FileRoles([name for name in spellings["api_fuller_text"] if name in names] + found)
+    # In a table flattened from tweets, these hold what the outer text cuts off. They are no rivals of it.
+    fuller = [name for name in spellings["api_fuller_text"] if name in names]
+    outer = [column for column in columns.values() if column.name not in fuller]
+    found = [column.name for column in likeliest("text", outer)] or fuller[:1]
+    roles = FileRoles(fuller + found)
     if len(found) == 1:
         at, text = names.index(found[0]), columns[found[0]]
         titles = (name for n, name in enumerate(names) if _is_title(columns[name], text, n == at - 1))

@@ -70,8 +70,9 @@ def test_dictionary_only_keeps_codes_and_bare_handles_out(analyzer_of):
 
 @pytest.mark.parametrize("feature", [Words, Pairs, Letters, RuleFeatures])
 def test_past_saturation_a_longer_post_weighs_no_more(feature, analyzer_of):
-    sentence = "the nice shop opens at nine . "
-    batch = analyzer_of("en")([sentence * times for times in (20, 2_000)])
+    # A number in each sentence keeps it from being read as a pasted repeat.
+    sentences = [f"nice fine shop {number} ." for number in range(100_000, 102_000)]
+    batch = analyzer_of("en")([" ".join(sentences[:count]) for count in (50, 2_000)])
     long, longer = stack([feature().fit(batch).transform(batch)]).sum(axis=1).A1
     assert 0 < longer < 1.02 * long
     long, longer = stack([feature(saturation=0).fit(batch).transform(batch)]).sum(axis=1).A1
