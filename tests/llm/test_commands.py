@@ -238,3 +238,24 @@ def test_the_manuals_example(chat, capsys):
     page = (Path(__file__).parents[2] / "docs" / "large-models.md").read_text(encoding="utf-8")
     exec(page.split("```python")[1].split("```")[0], {})
     assert "llm:my_model" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("posts", [3, 40])
+def test_a_second_predict_does_not_make_them_a_persons(answered, english, save, read_rows, tmp_path, posts):
+    plain, again, third = (tmp_path / f"{name}.csv" for name in ("plain", "again", "third"))
+    for source, output in ((english.path, plain), (answered(posts=posts), again), (again, third)):
+        tweetsent.predict_files([source], output, Predictor("en"))
+    rows = read_rows(again)
+    assert "answered_by" not in rows[0] and "answered_by_input" in rows[0]
+    assert tweetsent.estimate_shares_files([plain, again], tmp_path / "s.csv", by="file").comparison
+    renamed = save("renamed.csv", [{"mine": row.pop("prediction_input")} | row for row in rows])
+    for path, name in ((again, "prediction_input"), (third, "prediction_input"), (renamed, "mine")):
+        with pytest.raises(InputError, match="large model's answers"):
+            answered(name="x.csv", labelled=path, options=ReadOptions(label_column=name))
+
+
+def test_a_users_own_answered_by_column_keeps_its_name(save, read_rows, tmp_path):
+    path = save("in.csv", [{"text": "I love it", "answered_by": "Ana"}])
+    for output in (tmp_path / "a.csv", tmp_path / "b.csv"):
+        tweetsent.predict_files([path], path := output, Predictor("en"))
+    assert read_rows(path)[0]["answered_by"] == "Ana"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,7 @@ SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|
 TAUGHT, DIGITS, MOST_TRACED = "taught", 6, 5_000
 # A person hardly agrees with a large model on so many doubtful posts in a row.
 FEWEST_COPIED = 30
+ANSWER_COLUMN = re.compile(r"prediction(?:_input|_\d+)*$", re.IGNORECASE)
 
 
 def is_post(text: str) -> bool:
@@ -55,11 +57,16 @@ def is_corpus(posts: PostBatch) -> bool:
 
 def _are_replies(posts: PostBatch, labels: Sequence[str]) -> bool:
     """Whether the labels are the answers of `predict --llm`, renamed or copied."""
-    for name in (name for name in posts.table.column_names if name.endswith(ANSWERED_BY)):
+    names = posts.table.column_names
+    answers = list(filter(ANSWER_COLUMN.search, names))
+    for name in (name for name in names if ANSWERED_BY in name.lower()):
         rows = [n for n, by in enumerate(own_column(posts, name)) if by.startswith(BY_LLM) and labels[n]]
-        said = own_column(posts, name.replace(ANSWERED_BY, "prediction"))
-        is_copy = said and len(rows) >= FEWEST_COPIED and all(said[n] == labels[n].strip() for n in rows)
-        if rows and (is_copy or not said):
+        is_renamed = not own_column(posts, name.lower().replace(ANSWERED_BY, "prediction"))
+        is_copy = len(rows) >= FEWEST_COPIED and any(
+            all(said[n] == labels[n].strip() for n in rows)
+            for said in map(partial(own_column, posts), answers)
+        )
+        if rows and (posts.columns["label"] in answers or is_renamed or is_copy):
             return True
     return False
 
@@ -111,7 +118,7 @@ class PeoplesLabels:
         if _are_replies(posts, column):
             raise InputError(
                 f"{self._names}: '{name}' may hold a large model's answers, not a person's labels. "
-                f"If a person has checked them all, delete the column {ANSWERED_BY}."
+                f"If a person has checked them all, delete each {ANSWERED_BY} column."
             )
         labels = self._parser.read(column)
         if is_corpus(posts):

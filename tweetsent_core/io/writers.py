@@ -259,7 +259,9 @@ def with_columns(table: pa.Table, new: Mapping[str, Any], warn: bool = True) -> 
     """
     names = table.column_names
     for position, name in enumerate(names):
-        if name in new:
+        # Left as it is, `answered_by` would seem to say who gave the new answers.
+        language = name.replace("answered_by", "prediction_lang")
+        if name in new or (language in new and language in table.column_names[:position]):
             names[position] = unused_name(f"{name}_input", {*names, *new})
             if warn:
                 log.warning("The input already has a column '%s'. It is kept as '%s'.", name, names[position])
