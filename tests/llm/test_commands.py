@@ -259,3 +259,52 @@ def test_a_users_own_answered_by_column_keeps_its_name(save, read_rows, tmp_path
     for output in (tmp_path / "a.csv", tmp_path / "b.csv"):
         tweetsent.predict_files([path], path := output, Predictor("en"))
     assert read_rows(path)[0]["answered_by"] == "Ana"
+
+
+@pytest.fixture
+def joined(save, read_rows, tmp_path):
+    """The shares of one file that has the rows of several, a batch each."""
+
+    def count(*paths, **options):
+        parts = [{"batch": f"b{n}"} | row for n, path in enumerate(paths) for row in read_rows(path)]
+        rows = [row | {"answered_by": row.get("answered_by", "")} for row in parts]
+        return tweetsent.estimate_shares_files(
+            [save("all.csv", rows)], tmp_path / "s.csv", by="batch", **options
+        )
+
+    return count
+
+
+def test_groups_from_unlike_runs_are_not_compared(chat, answered, joined, english, tmp_path):
+    half, other = answered(posts=200), tmp_path / "other.csv"
+    for model, llm in (("shipped", None), ("rules", "big"), ("shipped", "bigger")):
+        tweetsent.predict_files(
+            [english.path], other, Predictor("en", model), llm=llm and LargeModel(llm, chat.url, 5)
+        )
+        with pytest.raises(InputError, match="not be alike"):
+            joined(half, other)
+    for posts, is_compared in ((0, False), (3, False), (60, True)):
+        shares = joined(half, answered(name="few.csv", posts=posts), compare=["b0", "b1"])
+        assert bool(shares.comparison) == is_compared
+        assert any("larger part of one group (48%)" in each for each in shares.cautions)
+    assert joined(half, answered(name="few.csv", posts=3), predictor=Predictor("en")).comparison
+
+
+def test_a_small_group_of_one_run_may_have_no_asked_post(answered, joined, save, read_rows):
+    rows = sorted(read_rows(answered()), key=lambda row: row["answered_by"])
+    shares = joined(save("most.csv", rows[:-12]), save("few.csv", rows[-12:]))
+    assert shares.comparison and not any("larger part" in each for each in shares.cautions)
+
+
+def test_a_history_goes_on_only_with_like_answers(answered, english, tmp_path):
+    asked, plain = tmp_path / "asked", tmp_path / "plain"
+    tweetsent.monitor_files([english.path], plain, "en")
+    for posts in (40, 0, 40):
+        tweetsent.monitor_files([out := answered(posts=posts)], asked, "en", previous=asked)
+    for path, folder in ((out, plain), (english.path, asked)):
+        state = (folder / "state.json").read_bytes()
+        with pytest.raises(InputError, match="llm:big and shipped"):
+            tweetsent.monitor_files([path], folder, "en", previous=folder)
+        assert (folder / "state.json").read_bytes() == state
+    with pytest.raises(InputError, match="without --llm"):
+        tweetsent.monitor(english.texts, "en", previous=asked)

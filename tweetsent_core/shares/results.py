@@ -26,6 +26,8 @@ from tweetsent_core.views import Passage, Shown, Table, counted
 MOST_ROWS, MOST_TICKS = 20, 4
 SHARE = "% of posts"
 FEW_AUDITED = 20
+# Two groups are not compared if a large model answered so many times as much of one.
+ONE_SIDED = 10
 NO_AUDIT = (
     "These are the model's own shares, and the intervals leave out the model's error, which is often "
     "the larger part. To correct it, label a random sample: --draw 300, then --audit."
@@ -197,7 +199,10 @@ def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: I
     target = count.population.targets[:1] if count.population.target else []
     named = [f"{'all but ' * each.is_negated}{each.value}" for each in count.where if each.value]
     about, comparison, sides = ", ".join([*target, *named]), None, grouping.compared()
-    if sides and posts[sides].all():
+    is_compared = bool(sides and posts[sides].all())
+    # An audit corrects each group, whoever answered it.
+    uneven = [] if audit else count.uneven(np.array(sides) if is_compared else posts.nonzero()[0])
+    if is_compared:
         pair = Estimate(*(values[sides] for values in estimate))
         found = changes(count.label_set, pair, count.sizes[sides], audit is not None)
         first, second = (grouping.names[side] for side in sides)
@@ -205,6 +210,14 @@ def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: I
     elif sides and grouping.is_told_to_compare:
         raise InputError("One of the groups to compare has no post with an answer.")
     cautions = [*(audit.cautions if audit else [NO_AUDIT]), *count.cautions]
+    if uneven:
+        comparison = comparison if uneven[1] < ONE_SIDED * uneven[0] else None
+        cautions.append(
+            f"Shares may differ only because the large model answered a larger part of one group ({uneven[1]:.0%}) "
+            f"than of another ({uneven[0]:.0%})."
+            + " So they are not compared."
+            * (is_compared and not comparison)
+        )
     if audit and (few := int((audited < np.minimum(FEW_AUDITED, posts)).sum())):
         cautions.append(
             f"Groups with fewer than {FEW_AUDITED} audited posts, and so with wide intervals: "

@@ -16,8 +16,8 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import as_text, filled_text, string_array, string_scalar, to_arrow
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, one_hot
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.model.results import BY_PERSON, DECIMALS, WITH_LABELS, Predictions
-from tweetsent_core.model_choice import OWN_MODEL
+from tweetsent_core.model.results import BY_LLM, BY_PERSON, DECIMALS, WITH_LABELS, Predictions
+from tweetsent_core.model_choice import OWN_MODEL, SHIPPED
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
@@ -31,7 +31,8 @@ FURTHER_ENTITY = re.compile(rf"(.+?): (?:({'|'.join(LABELS)})|no answer)(?:, top
 TOPIC_FIELDS = TOPIC_ID, "topic_key", "topic_name", "topic_priority"
 POSTS_TRIED, FEWEST_ALIKE = 200, 3
 NAME_A_MODEL = "To predict all posts anew, name a model: the one that gave the answers, or --model shipped."
-UNEVEN = "Shares may differ only because the large model answered a larger part of one file than of another."
+NOT_ASKED = "a run without --llm"
+ASK_ALIKE = "Run predict with the same models on all the posts, or predict anew with --model shipped."
 
 
 class StoredAnswers:
@@ -54,7 +55,22 @@ class StoredAnswers:
         is_lost = np.isnan(probabilities).any(axis=1) | (label_set.most_likely(probabilities) != classes)
         probabilities[is_lost] = one_hot(classes[is_lost], label_set)
         probabilities[classes == UNLABELLED] = np.nan
-        return Predictions(probabilities, filled_text(table[LANGUAGE]).to_pylist(), label_set)
+        by = (
+            np.array(self._population.answered_by, object)[rows]
+            if any(self._population.answered_by)
+            else None
+        )
+        return Predictions(probabilities, filled_text(table[LANGUAGE]).to_pylist(), label_set, answered_by=by)
+
+    def sources(self) -> set[str]:
+        """The models that `answered_by` names. Probabilities with no name are from a run without --llm."""
+        named = np.array(self._population.answered_by, object)[
+            ~np.isnan(_numbers(self._table[f"p_{self.label_set[0]}"]))
+        ]
+        found = {name or NOT_ASKED for name in named} - {BY_PERSON}
+        # The monitor itself answers a post that has several entities.
+        is_mixed = self._population.entities and not are_alike(found)
+        return found - {SHIPPED} if is_mixed else found
 
     def are_as_asked(self, lang: str) -> bool:
         """False if `--lang` or a target asks for other answers, which the same model must then give."""
@@ -85,15 +101,19 @@ class StoredAnswers:
             (kind, file), (other_kind, other_file), *_ = sorted(kinds.items(), reverse=True)
             raise InputError(
                 f"{file} holds {kind}, but {other_file} holds {other_kind}, and the two would not be alike. "
-                f"{NAME_A_MODEL}"
+                f"{ASK_ALIKE if any(population.answered_by) else NAME_A_MODEL}"
             )
         if sources := set(population.answered_by) - {""}:
+            if not are_alike(models := self.sources()):
+                raise InputError(
+                    f"The answers come from {' and '.join(sorted(models))}, and would not be alike. {ASK_ALIKE}"
+                )
             if audit and audit.is_own_sample and any(map(_may_know_labels, sources)):
                 raise InputError(
                     f"A person's labels or your own model gave some answers, and may have come from "
-                    f"{audit.name}, which --draw didn't draw. Draw an audit from this file. {NAME_A_MODEL}"
+                    f"{audit.name}, which --draw didn't draw. Draw an audit from this file."
                 )
-            return [UNEVEN] * (len(files) > 1)
+            return []
         if audit and audit.is_own_sample and not all(self._is_shipped.values()):
             raise InputError(
                 f"The answers are not the shipped model's, and their model may have learned from "
@@ -189,6 +209,12 @@ def with_further_entities(population: Population) -> Population:
     runs = [(size, roles) for size, (_, roles) in zip(sizes, posts.runs, strict=True)]
     texts = population.texts.take(to_arrow(source))
     return Population(replace(posts, table=table, text_array=texts, runs=runs), population.timezone)
+
+
+def are_alike(sources: set[str]) -> bool:
+    """Whether one run could have given them all: it has one local model, and may have one large one."""
+    large = sum(name.startswith(BY_LLM) for name in sources)
+    return len(sources) <= 1 or (large == 1 and len(sources) == 2 and NOT_ASKED not in sources)
 
 
 def _may_know_labels(source: str) -> bool:

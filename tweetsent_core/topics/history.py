@@ -1,9 +1,6 @@
 """Carries topics and themes from one run to the next: their keys, trends, and which alerts were raised.
 
 `state.json`, a stored format, holds them: keywords and names from redacted text, counts and short hashes.
-
-
-It holds keywords, names and counts, which come from text without its private numbers, and short hashes.
 """
 
 import json
@@ -85,6 +82,8 @@ class State:
     themes: list[KnownTheme] = field(default_factory=list)
     seen: list[Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]] = field(default_factory=list)
     """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
+    answered_by: list[str] = field(default_factory=list)
+    """The models behind the answers, if those came from `predict --llm`."""
 
     def to_json(self) -> bytes:
         return TypeAdapter(State).dump_json(self) + b"\n"

@@ -1,26 +1,25 @@
 """Posts about organisations in; topics out, the most urgent first."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.errors import UsageError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.questions import as_read, with_own_answers
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
-from tweetsent_core.model.results import ANSWERED_BY, Predictions
+from tweetsent_core.model.results import ANSWERED_BY
 from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.shares.population import Population
-from tweetsent_core.shares.stored import StoredAnswers
+from tweetsent_core.shares.stored import NOT_ASKED, StoredAnswers, are_alike
 from tweetsent_core.text.mentions import TargetNames
-from tweetsent_core.topics.feed import Column, feed_of, make_feed
+from tweetsent_core.topics.feed import Column, Feed, feed_of, make_feed
 from tweetsent_core.topics.history import State, first_state, read_state
 from tweetsent_core.topics.monitor import Monitor
 from tweetsent_core.topics.recipes import saved_options
@@ -82,7 +81,7 @@ def monitor(
     setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
     aliases, timezone = setup.options.entities, setup.options.timezone
     feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
-    return setup.run(feed, tune, _state(setup, previous))
+    return _run(setup, feed, tune, _state(setup, previous))
 
 
 def monitor_files(
@@ -136,12 +135,27 @@ def monitor_files(
         table, feed = as_read(posts), feed_of(posts, aliases, gold_column, timezone)
         stored = _stored(setup, posts)
         del posts  # it holds a second copy of the texts
-        result = setup.run(feed, tune, before, stored)
+        result = _run(setup, feed, tune, before, stored)
         result.write(staging, table)
     return result
 
 
-def _stored(setup: Monitor, posts: PostBatch) -> Predictions | None:
+def _run(
+    setup: Monitor, feed: Feed, tune: bool, before: State, stored: StoredAnswers | None = None
+) -> Monitored:
+    now, earlier = stored.sources() if stored else {NOT_ASKED}, set(before.answered_by or [NOT_ASKED])
+    if before.runs and not are_alike(now | earlier):
+        raise InputError(
+            f"The earlier answers came from {' and '.join(sorted(earlier))}, but these from "
+            f"{' and '.join(sorted(now))}, so alerts could change for that alone. "
+            "Answer the posts as before, or start afresh in another folder, without --previous."
+        )
+    result = setup.run(feed, tune, before, stored(np.arange(len(feed.post_of_row))) if stored else None)
+    result.state.answered_by = sorted((now | earlier) - {NOT_ASKED})
+    return result
+
+
+def _stored(setup: Monitor, posts: PostBatch) -> StoredAnswers | None:
     """The answers of `predict --llm`, which were paid for and can't be given again here."""
     if not any(name.endswith(ANSWERED_BY) for name in posts.table.column_names):
         return None
@@ -158,7 +172,7 @@ def _stored(setup: Monitor, posts: PostBatch) -> Predictions | None:
         )
     stored.check(None)
     log.info("Using the answers that the file has for its text. To predict anew, name a --model.")
-    return replace(stored(np.arange(len(posts))), answered_by=np.array(population.answered_by, object))
+    return stored
 
 
 def _state(setup: Monitor, previous: Previous, output: Path | None = None) -> State:
