@@ -1,6 +1,5 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 import pytest
@@ -65,26 +64,25 @@ def test_an_interrupted_function_keeps_what_it_answered(chat):
         return ["Negative"] * len(posts)
 
     with pytest.raises(KeyboardInterrupt):
-        LargeModel(label).ask(POSTS, SENTIMENT)
-    assert LargeModel(label).ask(POSTS, SENTIMENT) == ["negative"] * 30
+        LargeModel(label, cache_as="v1").ask(POSTS, SENTIMENT)
+    assert LargeModel(label, cache_as="v1").ask(POSTS, SENTIMENT) == ["negative"] * 30
     assert seen[2:] == [POSTS[16:]]
 
 
-def test_functions_that_differ_do_not_share_replies(chat):
-    def always(label):
-        return lambda posts: [label] * len(posts)
+def test_a_functions_replies_outlast_its_object_only_under_a_name(chat):
+    settings = {"label": "negative"}
 
-    def given(label, posts):
-        return [label]
+    def label(posts):
+        return [settings["label"]] * len(posts)
 
-    functions = [
-        always("negative"),
-        always("positive"),
-        partial(given, "neutral"),
-        partial(given, "positive"),
-    ]
-    said = [LargeModel(each).ask(["a"], SENTIMENT)[0] for each in functions]
-    assert said == ["negative", "positive", "neutral", "positive"]
+    def said(**options):
+        return LargeModel(label, **options).ask(["a"], SENTIMENT)[0]
+
+    held = LargeModel(label)
+    assert held(["a"])[0] == said() == said(cache_as="v1") == "negative"
+    settings["label"] = "positive"
+    assert said() == said(cache_as="v2") == "positive"
+    assert held(["a"])[0] == said(cache_as="v1") == "negative"
 
 
 def test_a_function_must_answer_each_post_and_hear_the_target(chat):

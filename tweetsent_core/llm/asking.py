@@ -71,6 +71,8 @@ class LargeModel(Shown):
             takes a list of posts (and `codebook`, if it has that parameter) and gives each a label or None.
         url: The address of an OpenAI-compatible server, such as "http://localhost:11434/v1".
         posts: The most posts to ask about.
+        cache_as: A name to cache the replies under. Change it whenever the replies would change. Without
+            it, a function's replies last only as long as this object.
 
     Attributes:
         name: What `answered_by` shows for its answers.
@@ -85,7 +87,9 @@ class LargeModel(Shown):
         'llm:cheerful'
     """
 
-    def __init__(self, model: Any, url: str | None = None, posts: int = DEFAULT_POSTS) -> None:
+    def __init__(
+        self, model: Any, url: str | None = None, posts: int = DEFAULT_POSTS, cache_as: str | None = None
+    ) -> None:
         if posts < 0:
             raise UsageError("--llm-posts can't be negative.")
         self._labeller, self.limit = _labeller(model, url), posts
@@ -93,6 +97,10 @@ class LargeModel(Shown):
         self.name = f"{BY_LLM}{model if isinstance(model, str) else self._destination}"
         self.counts, self.failures = Counter[str](), Counter[str]()
         self._answers: dict[str, Answer] = {}
+        self._cache_as, self._is_kept = (
+            cache_as,
+            bool(cache_as) or not isinstance(self._labeller, FunctionLabeller),
+        )
 
     def __call__(self, posts: Sequence[str], codebook: Codebook = SENTIMENT) -> list[Answer]:
         return self.ask(posts, codebook)
@@ -109,7 +117,8 @@ class LargeModel(Shown):
             most: How many there are to ask about, if that is known.
         """
         posts = counted(self.left if most is None else min(most, self.left), "post")
-        log.info("Sending up to %s to %s.", posts, self._destination)
+        terms = self._labeller.terms if self._is_kept else "With no `cache_as`, a later run asks again."
+        log.info("%s", f"Sending up to {posts} to {self._destination}. {terms}".strip())
 
     def ask(
         self, posts: Sequence[str], codebook: Codebook, targets: Sequence[str] | None = None
@@ -127,10 +136,14 @@ class LargeModel(Shown):
         keys, new = [], dict[str, tuple[str, str]]()
         for post, target in zip(posts, targets or [""] * len(posts), strict=True):
             words = wording(post)
-            keys.append(key := hashlib.sha256(json.dumps([prompt(target), words]).encode()).hexdigest())
+            keys.append(
+                key := hashlib.sha256(
+                    json.dumps([self._cache_as, prompt(target), words]).encode()
+                ).hexdigest()
+            )
             if words and key not in self._answers and self.left:
                 self._answers[key], new[key] = None, (post, target)
-        with _cache() as stored:
+        with _cache(self._is_kept) as stored:
             for key in list(new):
                 for (answer,) in stored.execute("SELECT answer FROM replies WHERE key = ?", [key]):
                     self._answers[key] = json.loads(answer)
@@ -206,7 +219,7 @@ class LargeModel(Shown):
             raise PluginError(f"{self.name} gave {len(given)} labels for {counted(len(keys), 'post')}.")
         replies = {key: checked(each, codebook) for key, each in zip(keys, given, strict=True)}
         rows = [(key, json.dumps(reply.answer)) for key, reply in replies.items() if reply.answer is not None]
-        with _cache() as stored:
+        with _cache(self._is_kept) as stored:
             stored.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", rows)
         return replies
 
@@ -267,10 +280,11 @@ def _side_by_side(call: Callable[[Any], Any], jobs: list[Any], threads: int) -> 
 
 
 @contextmanager
-def _cache() -> Iterator[sqlite3.Connection]:
+def _cache(is_kept: bool) -> Iterator[sqlite3.Connection]:
     """It holds hashes and labels, never a post or a key."""
     try:
-        with closing(sqlite3.connect(cache_folder() / "replies.sqlite", timeout=600)) as stored, stored:
+        file = cache_folder() / "replies.sqlite" if is_kept else ":memory:"
+        with closing(sqlite3.connect(file, timeout=600)) as stored, stored:
             stored.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, answer TEXT)")
             yield stored
     except (sqlite3.Error, OSError) as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from tweetsent_core.codebook import Codebook
-from tweetsent_core.registry import code_checksum, operations
+from tweetsent_core.registry import code_checksum
 from tweetsent_core.strategy import Strategy
 
 Answer = str | list[str] | None
@@ -28,6 +28,8 @@ class Labeller(Strategy):
     posts_per_call: ClassVar[int] = 16
     # Above 1, `label` is called from several threads.
     calls_at_once: ClassVar[int] = 1
+    # What else the opening notice should say.
+    terms: ClassVar[str] = ""
 
     def label(self, posts: Sequence[str], codebook: Codebook) -> Sequence[Answer | Reply]:
         """An answer for each post. Raise TweetsentError where going on makes no sense."""
@@ -59,19 +61,5 @@ class FunctionLabeller(Labeller):
         return str(getattr(self.function, "__name__", type(self.function).__name__))
 
     def identity(self, codebook: Codebook) -> object:
-        return _described(self.function), codebook
-
-
-def _described(function: Any) -> list[object]:
-    """Its name, its code and the strings that it refers to, such as a model's name or a prompt."""
-    if hasattr(function, "func"):
-        return [_described(function.func), function.args, function.keywords]
-    owner = getattr(function, "__self__", function)
-    code: Any = function if inspect.isroutine(function) else function.__call__
-    parts: list[object] = [getattr(owner, "__qualname__", type(owner).__qualname__)]
-    values = list(getattr(owner, "__dict__", {}).values())
-    if hasattr(code, "__code__"):
-        outer = inspect.getclosurevars(code)
-        values += [*outer.globals.values(), *outer.nonlocals.values(), *(code.__defaults__ or ())]
-        parts += operations(code.__code__)
-    return parts + sorted(value for value in values if isinstance(value, str))
+        """What a function's answers depend on can't be seen, so its caller must name that."""
+        return codebook
