@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import ip_address
+from threading import Lock
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -17,7 +18,8 @@ from tweetsent.plugin import Codebook, Labeller, Reply, TweetsentError, UsageErr
 OPENAI_KEY, OTHER_KEY = "OPENAI_API_KEY", "TWEETSENT_LLM_KEY"
 # The openai package adds others from the environment, which are meant for OpenAI.
 PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-SECONDS_FOR_A_REPLY, LONGEST_WAIT = 300, 60
+FIELDS = "label", "labels", "class", "classes", "category", "sentiment", "answer"
+SECONDS_FOR_A_REPLY, LONGEST_WAIT, TIMED_OUT = 120, 60, -1
 WAITS = (0.5, 1, 2, 4, 8, 16)
 MOST_ERRORS_IN_A_ROW = 8
 # Each is left out once a server refuses it. Ollama thinks, at temperature 1, unless it is told not to.
@@ -84,9 +86,11 @@ class ChatServer(Labeller):
     url: str = ""
     posts_per_call: ClassVar[int] = 1
     calls_at_once: ClassVar[int] = 8
+    terms: ClassVar[str] = f"A request with no reply in {SECONDS_FOR_A_REPLY} seconds counts as failed."
 
     def __post_init__(self) -> None:
         self._refused, self._has_worked, self._errors = set[str](), False, 0
+        self._lock = Lock()
 
     def destination(self) -> str:
         with suppress(ValueError):
@@ -99,7 +103,14 @@ class ChatServer(Labeller):
         )
 
     def identity(self, codebook: Codebook) -> object:
-        return self.model, instruction(codebook)
+        # A server on this machine may get another port at each start.
+        parts = urlsplit(self._base)
+        host = "localhost" if _reach(parts.hostname or "") == "machine" else parts.netloc.lower()
+        return self.model, host, parts.path, instruction(codebook)
+
+    @property
+    def _base(self) -> str:
+        return self.url.rstrip("/").removesuffix("/chat/completions")
 
     def label(self, posts: Sequence[str], codebook: Codebook) -> list[Reply]:
         return [self._ask(post, codebook) for post in posts]
@@ -122,14 +133,12 @@ class ChatServer(Labeller):
             trust_env=_reach(urlsplit(self.url).hostname or "") != "machine",
             event_hooks={"request": [only_what_is_meant]},
         )
-        url, timeout = (
-            self.url.rstrip("/").removesuffix("/chat/completions"),
-            openai.Timeout(SECONDS_FOR_A_REPLY, connect=10),
-        )
+        url, timeout = self._base, openai.Timeout(SECONDS_FOR_A_REPLY, connect=10)
         return openai.OpenAI(api_key="none", base_url=url, http_client=http, max_retries=0, timeout=timeout)
 
     def _ask(self, post: str, codebook: Codebook) -> Reply:
-        prompt, waits = instruction(codebook), list(WAITS)
+        # Once a post has been lost, the next ones get one retry each until the server recovers.
+        prompt, waits = instruction(codebook), list(WAITS[:1] if self._errors else WAITS)
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": post}]
         while True:
             wanted = SETTINGS | {"response_format": response_format(codebook)}
@@ -151,18 +160,18 @@ class ChatServer(Labeller):
                 if self._has_worked:
                     return Reply(None, "rejected by the server")
             is_passing = (
-                status in (408, 409, 429)
+                status in (TIMED_OUT, 408, 409, 429)
                 or status >= 500
                 or (status == 200 and isinstance(body, dict) and "error" in body)
                 or (status == 0 and self._has_worked)
             )
             if not is_passing or "insufficient_quota" in said:
                 raise self._error(status, body)
-            if not waits:
+            if not waits or status == TIMED_OUT:
                 self._errors += 1
                 if self._errors >= MOST_ERRORS_IN_A_ROW or not status:
                     raise self._error(status, body)
-                return Reply(None, "lost to a server error")
+                return Reply(None, "timed out" if status == TIMED_OUT else "lost to a server error")
             time.sleep(_wait(headers, waits.pop(0)))
 
     def _post(self, request: dict[str, Any]) -> tuple[int, Any, Any]:
@@ -170,15 +179,16 @@ class ChatServer(Labeller):
         import openai
 
         client = self._client
+        with self._lock:
+            self.requests += 1
         try:
             # Not parsed by the package, since servers bend the protocol.
             return 200, json.loads(client.post("/chat/completions", body=request, cast_to=str)), {}
         except openai.APIStatusError as error:
             return error.status_code, error.body, error.response.headers
-        except openai.APITimeoutError:
-            raise self._error(0, "It took too long") from None
         except openai.APIConnectionError as error:
-            return 0, error.__cause__ or error, {}
+            is_stalled = type(error.__cause__).__name__ in ("ReadTimeout", "WriteTimeout")
+            return TIMED_OUT if is_stalled else 0, error.__cause__ or error, {}
         except (ValueError, RecursionError):
             return 200, {"error": "It is not JSON"} if self._has_worked else "It is not JSON", {}
 
@@ -190,7 +200,9 @@ class ChatServer(Labeller):
             body = body.get(field, body) if isinstance(body, dict) else body
         said = str(body).replace(key, "…") if (key := key_for(self.url)) else str(body)
         said = printable(" ".join(said.split())[:300]).rstrip(".")
-        cause = {0: "no reply", 200: "the reply is not a chat completion"}.get(status, f"status {status}")
+        cause = {0: "no reply", 200: "the reply is not a chat completion"}.get(
+            max(status, 0), f"status {status}"
+        )
         advice = (
             "Check --llm and --llm-url, which usually ends in /v1."
             if status < 408 and not self._has_worked
@@ -228,6 +240,8 @@ def _reply(body: dict[str, Any], characters: int) -> Reply:
             .removeprefix("```json")
             .strip("` \n")
         )
-        (answer,) = json.loads(text).values() if text.startswith("{") else [text.strip("\"'.*")]
-        return Reply(answer, "malformed", *used)
+        bare = [("label", text.strip("\"'.*"))]
+        # As pairs, since a dict would hide a field that is given twice.
+        ((field, answer),) = json.loads(text, object_pairs_hook=iter) if text.startswith("{") else bare
+        return Reply(answer if field.lower() in FIELDS else None, "malformed", *used)
     return Reply(None, "malformed", *used)

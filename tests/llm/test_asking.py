@@ -6,7 +6,7 @@ import pytest
 
 from tweetsent_core import LargeModel, PluginError, UsageError
 from tweetsent_core.arrays import softmax
-from tweetsent_core.llm.asking import SENTIMENT
+from tweetsent_core.llm.asking import SENTIMENT, masked
 from tweetsent_core.llm.correction import Known, corrected
 
 POSTS = [f"post {number}" for number in range(30)]
@@ -106,3 +106,22 @@ def test_labels_undo_a_wide_neutral_and_keep_a_good_reply(wide):
     best = max((said == gold).mean(), (local.argmax(axis=1) == gold).mean())
     assert (joined.argmax(axis=1) == gold).mean() > best - 0.01
     assert np.allclose(joined.sum(axis=1), 1)
+
+
+def test_loosely_written_addresses_are_masked_but_not_handles_or_places():
+    ends = (
+        " @ example.com",
+        "@example .com",
+        " (at) example (dot) com",
+        "%40example.com",
+        "&#64;example.co.id",
+    )
+    for end in (*ends, "@gmail", " [arroba] mail.example.org"):
+        assert masked(f"write to jane.d{end} today") == "write to ***@*** today"
+    for post in (
+        "thanks@zuvira",
+        "stuck @ gate . Come on",
+        "hey @zuvira.com is down",
+        "me (again) late. Good",
+    ):
+        assert masked(post) == post

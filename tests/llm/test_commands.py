@@ -308,3 +308,25 @@ def test_a_history_goes_on_only_with_like_answers(answered, english, tmp_path):
         assert (folder / "state.json").read_bytes() == state
     with pytest.raises(InputError, match="without --llm"):
         tweetsent.monitor(english.texts, "en", previous=asked)
+
+
+def test_a_model_with_several_classes_a_post(chat, save, read_rows, tmp_path):
+    texts, labels = (
+        ["lost bag", "late plane", "late plane, lost bag", "hello"],
+        ["bags", "delay", "bags;delay", "none"],
+    )
+    model = tweetsent.train(
+        texts * 5, labels * 5, "en", overrides={"classes": ["bags", "delay"], "several": True}
+    )
+    replies = {"lost bag": ["delay", "bags"], "late plane": [], "hello": ["food"]}
+    chat.reply = lambda request: replies[request["messages"][-1]["content"]]
+    path, out = save("in.csv", [{"text": text} for text in replies]), tmp_path / "out.csv"
+    tweetsent.predict_files([path], out, Predictor("en", model), llm=LargeModel("big", chat.url))
+    rows = read_rows(out)
+    assert [row["answered_by"] for row in rows] == ["llm:big", "llm:big", "own model"]
+    assert [[float(row[f"p_{name}"]) > 0.5 for name in ("bags", "delay")] for row in rows[:2]] == [
+        [True] * 2,
+        [False] * 2,
+    ]
+    assert [row["prediction"].replace(" ", "") for row in rows[:2]] == ["bags;delay", "none"]
+    assert tweetsent.estimate_shares_files([out], tmp_path / "s.csv").posts.tolist() == [3]

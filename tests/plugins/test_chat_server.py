@@ -2,13 +2,14 @@
 
 import logging
 import socket
+import threading
 
 import pytest
 
 from tweetsent_core import LargeModel, TweetsentError, UsageError
 from tweetsent_core.codebook import Codebook
 from tweetsent_core.llm.asking import SENTIMENT
-from tweetsent_plugins.chat_server import key_for
+from tweetsent_plugins.chat_server import ChatServer, key_for
 
 
 def ask(chat, posts=("a post",), codebook=SENTIMENT):
@@ -49,7 +50,7 @@ def test_several_classes_come_as_a_list(chat):
 
 @pytest.mark.parametrize(
     "content",
-    ["Negative.", '```json\n{"label": "negative"}\n```', '<think>positive?</think>{"x": "negative"}'],
+    ["Negative.", '```json\n{"label": "negative"}\n```', '<think>positive?</think>{"Sentiment": "negative"}'],
 )
 def test_a_server_may_ignore_the_schema_and_the_usage(chat, content):
     chat.reply = lambda _: completion(content)
@@ -68,6 +69,9 @@ def test_a_server_may_ignore_the_schema_and_the_usage(chat, content):
         (completion("It is not positive"), "malformed"),
         (completion('{"label": ["positive", "negative"]}'), "malformed"),
         (completion('{"label": null}'), "malformed"),
+        (completion('{"error": "negative"}'), "malformed"),
+        (completion('{"label": "negative", "label": "positive"}'), "malformed"),
+        (completion('{"label": {"not": "negative"}}'), "malformed"),
         ((200, {"choices": [None]}), "malformed"),
         (error(400, "Too much", type="exceed_context_size_error"), "too long"),
         (error(400, "'max_tokens' is too large. This model's maximum context length is 512"), "too long"),
@@ -129,11 +133,37 @@ def test_a_lasting_fault_stops_at_the_first_post(chat, monkeypatch, reply, messa
     assert "sec" not in str(raised.value)
 
 
-def test_a_server_that_stays_broken_stops_the_run(chat):
+def test_a_server_that_stays_broken_stops_the_run(chat, caplog):
+    caplog.set_level("INFO")
     chat.reply = lambda _: error(500, "Out of memory")
     with pytest.raises(TweetsentError, match="Out of memory"):
         ask(chat, [f"post {n}" for n in range(100)])
-    assert len(set(chat.posts)) < 30
+    assert len(chat.posts) < 45
+    assert f"{len(chat.posts)} requests" in caplog.text
+
+
+def test_a_stalled_request_fails_alone_and_is_not_sent_again(chat, monkeypatch):
+    monkeypatch.setattr("tweetsent_plugins.chat_server.SECONDS_FOR_A_REPLY", 3)
+    over = threading.Event()
+    chat.reply = lambda request: "neutral" if request["messages"][-1]["content"] != "b" else over.wait(60)
+    found = ask(chat, ["a", "b", "c"])
+    over.set()
+    assert found == (["neutral", None, "neutral"], {"timed out": 1})
+    assert len(chat.posts) == 3
+
+
+def test_replies_are_kept_by_server_but_not_by_a_local_port():
+    def identity(url):
+        return ChatServer(model="big", url=url).identity(SENTIMENT)
+
+    assert identity("http://127.0.0.1:1/v1") == identity("http://localhost:2/v1/chat/completions")
+    urls = (
+        "http://localhost/v1",
+        "http://localhost/b/v1",
+        "https://example.org/v1",
+        "https://example.org:8/v1",
+    )
+    assert len(set(map(identity, urls))) == 4
 
 
 def test_no_server_is_a_clear_error(chat):

@@ -32,6 +32,14 @@ HOPELESS = 50
 SERVER, MALFORMED = "openai", "malformed"
 # What differs between copies of a post: the mark of a repost, and shortened links.
 NOT_WORDING = re.compile(r"^\s*rt\s+@[\w.]+:|https?://t\.co/\w+")
+# An address with a space, an escape or a word in brackets for its signs. It needs a usual ending, since
+# "stuck @ gate . Again" is none, and neither is a word before a handle.
+SPELT = r" ?[(\[][^\d\s)\]]{1,6}[)\]] ?"
+LOOSE_ADDRESS = re.compile(
+    rf"(?<![\w.+-])[\w.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})(?:(?:gmail|hotmail|yahoo|outlook|icloud)"
+    rf"\b(?:\.\w++)*+|[\w-]++(?:\.[\w-]++){{0,3}}(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
+    re.IGNORECASE,
+)
 SENTIMENT = Codebook(
     "What sentiment does the author of this social media post express?",
     {
@@ -51,7 +59,7 @@ def codebook_for(label_set: LabelSet, stored: Codebook | None = None) -> Codeboo
 
 
 def masked(text: str) -> str:
-    return redacted(ADDRESS.sub("***@***", text), "######")
+    return redacted(LOOSE_ADDRESS.sub("***@***", ADDRESS.sub("***@***", text)), "######")
 
 
 def wording(text: str) -> str:
@@ -154,7 +162,7 @@ class LargeModel(Shown):
         except BaseException:
             # A later call may then ask about the posts that this one did not get to.
             self._answers = {key: a for key, a in self._answers.items() if a is not None or key not in new}
-            if self.counts:
+            if self.counts or self._labeller.requests:
                 self.report()
             raise
         return [self._answers.get(key) for key in keys]
@@ -174,11 +182,12 @@ class LargeModel(Shown):
             )
 
     def _headline(self) -> str:
-        counts = self.counts
+        counts, requests = self.counts, self._labeller.requests
         return (
             f"{self.name} labelled {counted(counts['answered'] + counts['cached'], 'post')}, "
             f"{counts['cached']:,} from the cache; "
-            f"{counts['tokens in']:,} tokens in, {counts['tokens out']:,} out"
+            + f"{counted(requests, 'request')}, " * bool(requests)
+            + f"{counts['tokens in']:,} tokens in, {counts['tokens out']:,} out"
         )
 
     def _send(self, new: dict[str, tuple[str, str]], codebook: Codebook) -> None:

@@ -13,6 +13,7 @@ from tweetsent_core.model.resampling import Interval, Resampler
 TRUST = 0.6
 # What a reply adds to its class's logit before any label is seen, and how hard that is held.
 PRIOR_LOGIT, PRIOR_WEIGHT, STEPS = 2.0, 2.0, 300
+FEWEST_KNOWN = 60
 
 
 class Known(NamedTuple):
@@ -85,4 +86,6 @@ def verdict(known: Known, label_set: LabelSet, name: str) -> str:
         f"{f'{better} is better' if better else 'neither is clearly better'}: macro-F1 {large:.1f} "
         f"for {name} and {large - lead.value:.1f} locally (difference {lead.value:+.1f}, 95% interval "
         f"{lead.low:+.1f} to {lead.high:+.1f})"
+        + ", but so few labels are a weak guide"
+        * (len(known.gold) < FEWEST_KNOWN)
     )

@@ -12,15 +12,15 @@ from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
 from tweetsent_core.llm.asking import LargeModel, codebook_for, wording
-from tweetsent_core.llm.correction import Known, corrected, margins, verdict
+from tweetsent_core.llm.correction import FEWEST_KNOWN, Known, corrected, margins, verdict
 from tweetsent_core.model.results import BY_PERSON, WITH_LABELS, Predictions
 from tweetsent_core.model.targets import Targets, each_target
 from tweetsent_core.progress import log
 from tweetsent_core.text.mentions import Target
 from tweetsent_core.views import counted
 
-# A tenth of the budget goes to labelled posts, within these bounds, and never over a third.
-FEWEST_KNOWN, MOST_KNOWN = 60, 400
+# A tenth of the budget goes to labelled posts, from FEWEST_KNOWN to so many, and never over a third.
+MOST_KNOWN = 400
 ONE_CLASS_ONLY = "A large model is measured and corrected by labels only where a post has one class."
 Key = tuple[str, str]
 """A post's wording and its target."""

@@ -30,6 +30,8 @@ class Labeller(Strategy):
     calls_at_once: ClassVar[int] = 1
     # What else the opening notice should say.
     terms: ClassVar[str] = ""
+    # One that sends requests counts them here, retries too.
+    requests = 0
 
     def label(self, posts: Sequence[str], codebook: Codebook) -> Sequence[Answer | Reply]:
         """An answer for each post. Raise TweetsentError where going on makes no sense."""
