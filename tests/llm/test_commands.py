@@ -166,7 +166,7 @@ def test_shares_counts_the_replies_and_takes_an_audit(chat, answered, english, s
     tweetsent.predict_files([english.path], tmp_path / "plain.csv", Predictor("en"))
     with pytest.raises(InputError, match=r"llm:big.*not be alike"):
         count([out, tmp_path / "plain.csv"], by="file")
-    assert any("larger part" in each for each in count([out, answered(name="few.csv")], by="file").cautions)
+    assert any("one group" in each for each in count([out, answered(name="few.csv")], by="file").cautions)
 
 
 @pytest.mark.parametrize("lang", ["en", "auto"])
@@ -286,27 +286,28 @@ def test_groups_from_unlike_runs_are_not_compared(chat, answered, joined, englis
     for posts, is_compared in ((0, False), (3, False), (60, True)):
         shares = joined(half, answered(name="few.csv", posts=posts), compare=["b0", "b1"])
         assert bool(shares.comparison) == is_compared
-        assert any("larger part of one group (48%)" in each for each in shares.cautions)
+        assert any("48% of another" in each for each in shares.cautions)
     assert joined(half, answered(name="few.csv", posts=3), predictor=Predictor("en")).comparison
 
 
 def test_a_small_group_of_one_run_may_have_no_asked_post(answered, joined, save, read_rows):
     rows = sorted(read_rows(answered()), key=lambda row: row["answered_by"])
     shares = joined(save("most.csv", rows[:-12]), save("few.csv", rows[-12:]))
-    assert shares.comparison and not any("larger part" in each for each in shares.cautions)
+    assert shares.comparison and not any("large model" in each for each in shares.cautions)
 
 
-def test_a_history_goes_on_only_with_like_answers(answered, english, tmp_path):
+def test_a_history_goes_on_only_with_like_answers(answered, english, tmp_path, caplog):
     asked, plain = tmp_path / "asked", tmp_path / "plain"
     tweetsent.monitor_files([english.path], plain, "en")
-    for posts in (40, 0, 40):
+    for posts in (40, 0, 10):
         tweetsent.monitor_files([out := answered(posts=posts)], asked, "en", previous=asked)
+    assert caplog.text.count("Alerts may change") == 1 and "0% of one run and 10% of" in caplog.text
     for path, folder in ((out, plain), (english.path, asked)):
         state = (folder / "state.json").read_bytes()
         with pytest.raises(InputError, match="llm:big and shipped"):
             tweetsent.monitor_files([path], folder, "en", previous=folder)
         assert (folder / "state.json").read_bytes() == state
-    with pytest.raises(InputError, match="without --llm"):
+    with pytest.raises(InputError, match="no large model"):
         tweetsent.monitor(english.texts, "en", previous=asked)
 
 
@@ -315,9 +316,8 @@ def test_a_model_with_several_classes_a_post(chat, save, read_rows, tmp_path):
         ["lost bag", "late plane", "late plane, lost bag", "hello"],
         ["bags", "delay", "bags;delay", "none"],
     )
-    model = tweetsent.train(
-        texts * 5, labels * 5, "en", overrides={"classes": ["bags", "delay"], "several": True}
-    )
+    codebook = {"question": "Why?", "classes": {"bags": "luggage", "delay": "late"}, "several": True}
+    model = tweetsent.train(texts * 5, labels * 5, "en", codebook=codebook)
     replies = {"lost bag": ["delay", "bags"], "late plane": [], "hello": ["food"]}
     chat.reply = lambda request: replies[request["messages"][-1]["content"]]
     path, out = save("in.csv", [{"text": text} for text in replies]), tmp_path / "out.csv"

@@ -36,7 +36,7 @@ NOT_WORDING = re.compile(r"^\s*rt\s+@[\w.]+:|https?://t\.co/\w+")
 # "stuck @ gate . Again" is none, and neither is a word before a handle.
 SPELT = r" ?[(\[][^\d\s)\]]{1,6}[)\]] ?"
 LOOSE_ADDRESS = re.compile(
-    rf"(?<![\w.+-])[\w.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})(?:(?:gmail|hotmail|yahoo|outlook|icloud)"
+    rf"(?<![\w.+-])[\w.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})(?:(?:gmail|hotmail|yahoo)"
     rf"\b(?:\.\w++)*+|[\w-]++(?:\.[\w-]++){{0,3}}(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.model.results import BY_LLM, Predictions
 from tweetsent_core.shares.estimator import Estimate, Z, wilson
 from tweetsent_core.shares.groups import THROUGH, WEEK, group_key
 
@@ -175,6 +176,17 @@ def changes(label_set: LabelSet, pair: Estimate, sizes: Floats, is_audited: bool
     low, high = difference - np.sqrt(below[1] + above[0]), difference + np.sqrt(above[1] + below[0])
     values = np.column_stack([*pair.share, low.clip(-1), high.clip(max=1)]).tolist()
     return [Change(label, *row) for label, row in zip(label_set, values, strict=True)]
+
+
+def were_asked(answers: Predictions) -> Bools:
+    by = answers.answered_by
+    return np.zeros(len(answers), bool) if by is None else np.array([n.startswith(BY_LLM) for n in by], bool)
+
+
+def uneven_parts(asked: Ints, posts: Ints) -> list[float]:
+    """The least and the most that a large model answered of some groups, if far apart even for chance."""
+    part, low, high = wilson(asked / posts, posts.astype(float))
+    return [part[high.argmin()], part[low.argmax()]] if low.max() > high.min() + 0.05 else []
 
 
 def _cause(change: Change) -> str:

@@ -11,16 +11,16 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import BY_LLM, Predictions, no_answer_notice
+from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.shares.auditing import Audit
-from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
+from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample, were_asked
 from tweetsent_core.shares.estimator import Estimate, Estimator, Evidence, sums_by, wilson
 from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, chosen_rows, columns_named
 from tweetsent_core.shares.population import Population
 from tweetsent_core.text.copies import copy_clusters
 
-MOST_SAMPLED, UNEVEN = 10_000, 0.05
+MOST_SAMPLED = 10_000
 
 
 class Count:
@@ -53,10 +53,7 @@ class Count:
         languages = [found.languages[post] for post in kept.tolist()]
         self.answers = Predictions(found.probabilities[kept], languages, found.label_set)
         self.posts = np.bincount(self.groups, minlength=size)
-        by = [] if found.answered_by is None else found.answered_by[kept]
-        self.asked = np.bincount(
-            self.groups[[n for n, name in enumerate(by) if name.startswith(BY_LLM)]], minlength=size
-        )
+        self.asked = np.bincount(self.groups[were_asked(found)[kept]], minlength=size)
         self.unanswered = np.bincount(groups, minlength=size) - self.posts
         self.clusters = copy_clusters(population.posts, self.rows)
         if self.label_set.several:
@@ -75,11 +72,6 @@ class Count:
         else:
             found, audited = self._corrected(estimator, audit, models)
         return Estimate(*np.where(self.posts[:, None] > 0, np.array(found), np.nan)), audited
-
-    def uneven(self, groups: Ints) -> list[float]:
-        """The least and the most that a large model answered of these groups, if chance can't explain that."""
-        part, low, high = wilson(self.asked[groups] / self.posts[groups], self.posts[groups].astype(float))
-        return [part[high.argmin()], part[low.argmax()]] if low.max() > high.min() + UNEVEN else []
 
     def sample(self, first: int, second: int, topic_column: str | None) -> Sample:
         posts, random = self.population.posts, np.random.default_rng(0)

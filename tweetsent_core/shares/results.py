@@ -17,7 +17,7 @@ from tweetsent_core.model.results import DECIMALS, Columns
 from tweetsent_core.public import reworded
 from tweetsent_core.report.page import TONES, Axis, Point, intervals, lines, render
 from tweetsent_core.shares.auditing import Audit
-from tweetsent_core.shares.comparison import Change, Comparison, Reason, changes
+from tweetsent_core.shares.comparison import Change, Comparison, Reason, changes, uneven_parts
 from tweetsent_core.shares.counting import Count
 from tweetsent_core.shares.estimator import Estimate, Estimator
 from tweetsent_core.shares.groups import NO_GROUP, THROUGH
@@ -28,6 +28,7 @@ SHARE = "% of posts"
 FEW_AUDITED = 20
 # Two groups are not compared if a large model answered so many times as much of one.
 ONE_SIDED = 10
+UNEVEN = "Shares may differ only because a large model answered {:.0%} of one group and {:.0%} of another."
 NO_AUDIT = (
     "These are the model's own shares, and the intervals leave out the model's error, which is often "
     "the larger part. To correct it, label a random sample: --draw 300, then --audit."
@@ -199,10 +200,10 @@ def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: I
     target = count.population.targets[:1] if count.population.target else []
     named = [f"{'all but ' * each.is_negated}{each.value}" for each in count.where if each.value]
     about, comparison, sides = ", ".join([*target, *named]), None, grouping.compared()
-    is_compared = bool(sides and posts[sides].all())
+    shown = sides if sides and posts[sides].all() else posts.nonzero()[0].tolist()
     # An audit corrects each group, whoever answered it.
-    uneven = [] if audit else count.uneven(np.array(sides) if is_compared else posts.nonzero()[0])
-    if is_compared:
+    uneven = [] if audit else uneven_parts(count.asked[shown], posts[shown])
+    if shown == sides:
         pair = Estimate(*(values[sides] for values in estimate))
         found = changes(count.label_set, pair, count.sizes[sides], audit is not None)
         first, second = (grouping.names[side] for side in sides)
@@ -211,13 +212,9 @@ def summarise(count: Count, estimator: Estimator, audit: Audit | None, models: I
         raise InputError("One of the groups to compare has no post with an answer.")
     cautions = [*(audit.cautions if audit else [NO_AUDIT]), *count.cautions]
     if uneven:
-        comparison = comparison if uneven[1] < ONE_SIDED * uneven[0] else None
-        cautions.append(
-            f"Shares may differ only because the large model answered a larger part of one group ({uneven[1]:.0%}) "
-            f"than of another ({uneven[0]:.0%})."
-            + " So they are not compared."
-            * (is_compared and not comparison)
-        )
+        cautions.append(UNEVEN.format(*uneven))
+        if comparison and uneven[1] >= ONE_SIDED * uneven[0]:
+            comparison, cautions[-1] = None, f"{cautions[-1]} So the two are not compared."
     if audit and (few := int((audited < np.minimum(FEW_AUDITED, posts)).sum())):
         cautions.append(
             f"Groups with fewer than {FEW_AUDITED} audited posts, and so with wide intervals: "

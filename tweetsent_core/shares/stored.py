@@ -31,7 +31,7 @@ FURTHER_ENTITY = re.compile(rf"(.+?): (?:({'|'.join(LABELS)})|no answer)(?:, top
 TOPIC_FIELDS = TOPIC_ID, "topic_key", "topic_name", "topic_priority"
 POSTS_TRIED, FEWEST_ALIKE = 200, 3
 NAME_A_MODEL = "To predict all posts anew, name a model: the one that gave the answers, or --model shipped."
-NOT_ASKED = "a run without --llm"
+NOT_ASKED = "a run with no large model"
 ASK_ALIKE = "Run predict with the same models on all the posts, or predict anew with --model shipped."
 
 
@@ -63,7 +63,7 @@ class StoredAnswers:
         return Predictions(probabilities, filled_text(table[LANGUAGE]).to_pylist(), label_set, answered_by=by)
 
     def sources(self) -> set[str]:
-        """The models that `answered_by` names. Probabilities with no name are from a run without --llm."""
+        """The models that `answered_by` names. Probabilities with no name are from a run with no large model."""
         named = np.array(self._population.answered_by, object)[
             ~np.isnan(_numbers(self._table[f"p_{self.label_set[0]}"]))
         ]
@@ -104,9 +104,9 @@ class StoredAnswers:
                 f"{ASK_ALIKE if any(population.answered_by) else NAME_A_MODEL}"
             )
         if sources := set(population.answered_by) - {""}:
-            if not are_alike(models := self.sources()):
+            if not are_alike(found := self.sources()):
                 raise InputError(
-                    f"The answers come from {' and '.join(sorted(models))}, and would not be alike. {ASK_ALIKE}"
+                    f"Answers from {' and '.join(sorted(found))} would not be alike. {ASK_ALIKE}"
                 )
             if audit and audit.is_own_sample and any(map(_may_know_labels, sources)):
                 raise InputError(

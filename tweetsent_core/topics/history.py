@@ -84,6 +84,8 @@ class State:
     """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
     answered_by: list[str] = field(default_factory=list)
     """The models behind the answers, if those came from `predict --llm`."""
+    asked: tuple[int, int] = (0, 0)
+    """If so, how many of the last run's posts a large model answered, and of how many."""
 
     def to_json(self) -> bytes:
         return TypeAdapter(State).dump_json(self) + b"\n"

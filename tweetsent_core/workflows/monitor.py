@@ -16,6 +16,7 @@ from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
+from tweetsent_core.shares.comparison import uneven_parts, were_asked
 from tweetsent_core.shares.population import Population
 from tweetsent_core.shares.stored import NOT_ASKED, StoredAnswers, are_alike
 from tweetsent_core.text.mentions import TargetNames
@@ -26,6 +27,7 @@ from tweetsent_core.topics.recipes import saved_options
 from tweetsent_core.topics.results import FILES, RECIPE, Monitored
 from tweetsent_core.topics.themes import OwnThemes
 
+UNEVEN = "Alerts may change only because a large model answered {:.0%} of one run and {:.0%} of the other."
 Previous = Monitored | str | Path | None
 """An earlier run, or the folder that it wrote."""
 
@@ -151,7 +153,14 @@ def _run(
             "Answer the posts as before, or start afresh in another folder, without --previous."
         )
     result = setup.run(feed, tune, before, stored(np.arange(len(feed.post_of_row))) if stored else None)
-    result.state.answered_by = sorted((now | earlier) - {NOT_ASKED})
+    if stored:
+        state, is_asked = result.state, were_asked(result.reading.predictions)
+        state.answered_by, state.asked = (
+            sorted(now | earlier if before.runs else now),
+            (int(is_asked.sum()), len(is_asked)),
+        )
+        if before.asked[1] and (parts := uneven_parts(*np.array([before.asked, state.asked]).T)):
+            log.warning(UNEVEN.format(*parts))
     return result
 
 
