@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import compress
 from statistics import mode
 
 import numpy as np
@@ -63,11 +64,9 @@ class StoredAnswers:
         return Predictions(probabilities, filled_text(table[LANGUAGE]).to_pylist(), label_set, answered_by=by)
 
     def sources(self) -> set[str]:
-        """The models that `answered_by` names. Probabilities with no name are from a run with no large model."""
-        named = np.array(self._population.answered_by, object)[
-            ~np.isnan(_numbers(self._table[f"p_{self.label_set[0]}"]))
-        ]
-        found = {name or NOT_ASKED for name in named} - {BY_PERSON}
+        """The models that `answered_by` names. A label that was typed in since has no probabilities."""
+        by_model = ~np.isnan(_numbers(self._table[f"p_{next(iter(self.label_set))}"]))
+        found = {name or NOT_ASKED for name in compress(self._population.answered_by, by_model)} - {BY_PERSON}
         # The monitor itself answers a post that has several entities.
         is_mixed = self._population.entities and not are_alike(found)
         return found - {SHIPPED} if is_mixed else found
