@@ -18,7 +18,8 @@ from tweetsent_core.io.arrays import as_text, filled_text, string_array, string_
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, one_hot
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.results import BY_LLM, BY_PERSON, DECIMALS, WITH_LABELS, Predictions
-from tweetsent_core.model_choice import OWN_MODEL, SHIPPED
+from tweetsent_core.model_choice import OWN_MODEL
+from tweetsent_core.packs.folder import SHIPPED
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
