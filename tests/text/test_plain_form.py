@@ -317,3 +317,14 @@ def test_a_pasted_sentence_counts_once(sentence):
 def test_what_follows_a_pasted_sentence_still_counts():
     plain, _ = plain_with_origins("The bus leaves at five. " * 50 + "What an awful service.")
     assert plain == "The bus leaves at five. What an awful service."
+
+
+@pytest.mark.parametrize("recipe", ["linear", "ntnu2016"])
+def test_a_recipe_learns_the_same_from_dressed_posts(recipe, sample_of):
+    texts, labels = sample_of("en").texts[:90], sample_of("en").labels[:90]
+    quote = (
+        "\n\nOn Mon, Jan 5, 2026 at 10:14 AM Zuvira <help@example.com> wrote:\n> We are delighted to help!"
+    )
+    dressed = [text + quote * (row % 3 == 0) for row, text in enumerate(texts)]
+    plain, other = (ts.train(posts, labels, "en", recipe).predict(posts) for posts in (texts, dressed))
+    assert other.probabilities.tolist() == plain.probabilities.tolist()

@@ -15,7 +15,7 @@ from tweetsent_core.language import Language
 from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Lexicon
 from tweetsent_core.text.chain import Chain
 from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary
+from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary, plain_forms
 
 KINDS = PerWord.each(attrgetter("kind"), np.uint8)
 TEXTS = PerWord.each(attrgetter("text"), object)
@@ -206,6 +206,11 @@ class Batch:
         vars(hidden).update(kinds=self.kinds, entries=self.entries, scored=self.scored)
         hidden.ids = np.where(tokens, RESERVED.index(HIDDEN), self.ids)
         return hidden
+
+    @cached_property
+    def plain_texts(self) -> list[str]:
+        """What the tokens were cut from: `texts` without styled letters, quoted mails and the like."""
+        return plain_forms(list(self.texts), self.analyzer.chain.as_typed)
 
     @cached_property
     def post(self) -> Ints:

@@ -214,8 +214,8 @@ class Splitter:
         return SplitTexts(texts, chunks, chunks.numbers(written), {})
 
 
-def plain_forms(texts: Sequence[str]) -> list[str]:
-    split, starts = Splitter(), range(0, len(texts), FEWEST_IN_BULK)
+def plain_forms(texts: Sequence[str], as_typed: Collection[str] = ()) -> list[str]:
+    split, starts = Splitter(as_typed), range(0, len(texts), FEWEST_IN_BULK)
     parts = (split(texts[start : start + FEWEST_IN_BULK]) for start in starts)
     return [part.plain.get(text, text) for part in parts for text in part]
 

@@ -53,7 +53,7 @@ class EncoderClassifier(Classifier):
     def learn(self, features: Batch, soft_labels: Floats) -> None:
         self.weights_: Weights = {}
         if not self.epochs:
-            embeddings = self.vectors(features.texts)
+            embeddings = self.vectors(features.plain_texts)
             head = MaximumEntropy(self.c, self.balance).fit_soft_labels(
                 embeddings, soft_labels, self.classes_.tolist()
             )
@@ -61,7 +61,7 @@ class EncoderClassifier(Classifier):
             self.intercept_: Floats = head.intercept_
             return
         network = self._network
-        texts = [network.clean(text) for text in features.texts]
+        texts = [network.clean(text) for text in features.plain_texts]
         wanted = balanced(soft_labels, self.balance).astype(np.float32)
 
         def fine_tune() -> Weights:
@@ -77,7 +77,7 @@ class EncoderClassifier(Classifier):
         return encode(self._network, texts)
 
     def probabilities(self, features: Batch) -> Floats:
-        return softmax(self.vectors(features.texts).astype(float) @ self.coef_.T + self.intercept_)
+        return softmax(self.vectors(features.plain_texts).astype(float) @ self.coef_.T + self.intercept_)
 
     @cached_property
     def _network(self) -> "Network":

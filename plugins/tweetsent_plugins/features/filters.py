@@ -111,7 +111,7 @@ def written_tokens(batch: Batch) -> list[Written]:
         if batch.analyzer not in _CHUNKS:
             _CHUNKS[batch.analyzer] = chain.cache(partial(_written_chunk, chain))
         of_chunk, tokens = _CHUNKS[batch.analyzer], list[Written]()
-        for text in batch.texts:
+        for text in batch.plain_texts:
             for chunk in text.split():
                 tokens += of_chunk[chunk]
             tokens.append(_END)

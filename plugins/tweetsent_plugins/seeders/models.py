@@ -103,7 +103,7 @@ class TeacherSeeder(Seeder):
     def vote(self, posts: Posts) -> Floats:
         batch = posts.batch
         if self.ready:
-            probabilities = softmax(encode(self._network, batch.texts))
+            probabilities = softmax(encode(self._network, batch.plain_texts))
         else:
             probabilities = self.encoder_.probabilities(batch)
         return confident(probabilities @ one_hot(self.classes_), self.threshold)
