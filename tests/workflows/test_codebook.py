@@ -91,6 +91,8 @@ def test_there_is_at_most_one_catch_all(tmp_path, text, classes, catch_all):
         ("question: Q\nclasses:\n a:\n  description: x\n  examples:\n  - PSA: no", "put it in quotes"),
         ("question: Q\nclasses: {a: x}\ncatch_all: b", "'catch_all' must be"),
         ("question: Q\nclasses: {a: x}\nseveral: maybe", "true or false"),
+        ("question: Q\nclasses:\n a: x\n Several: true", "'Several' is a setting"),
+        ("question: Q\nclasses:\n a: x\n catch_all: a", "'catch_all' is a setting"),
     ],
 )
 def test_a_fault_is_named_with_its_file(tmp_path, text, message):
@@ -187,3 +189,39 @@ def test_the_command_asks_a_server_within_the_limit(run_cli, chat, pool, tmp_pat
     assert {row["text"] for row in rows(tmp_path / "out/corpus.csv") if row["origin"] == "llm:big"} == {
         *chat.posts
     }
+
+
+def test_a_changed_codebook_says_what_becomes_of_the_labels(pool, tmp_path, caplog):
+    out = tmp_path / "out"
+
+    def run(classes, **more):
+        return bootstrap_files([pool], out, "en", codebook=CODEBOOK | {"classes": classes} | more, jobs=1)
+
+    assert run(CLASSES).summary.seeders[-1].conflict == 0
+    (out / "to_label.csv").write_text(f"text,label\n{POOL[0]},food\n{POOL[8]},other\n", encoding="utf-8")
+    assert {seeder.conflict for seeder in run(CLASSES).summary.seeders} == {None}
+    assert "conflict is left out" in (out / "report.html").read_text(encoding="utf-8")
+    assert "older" not in caplog.text
+    run(CLASSES | {"politics": "laws and taxes"})
+    assert "2 labels are older than these classes: politics" in caplog.text
+    with pytest.raises(UsageError, match=r"other\. In labelled.csv, replace.*'none'"):
+        run(CLASSES, several=True)
+    sheet = out / "labelled.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b",other", b",none"))
+    with pytest.raises(UsageError, match="Remove the class 'Other'"):
+        run(CLASSES | {"Other": "anything else"}, several=True)
+    food = run(CLASSES, several=True).summary.corpus["food"]
+    assert f"{food} ({food / len(POOL):.0%})" in (out / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("label", "is_said"), [("food", True), ("positive", False)])
+def test_shares_of_a_corpus_say_that_its_own_classes_are_not_counted(tmp_path, label, is_said):
+    file = tmp_path / "corpus.csv"
+    file.write_text(f"text,label,confidence,origin\nI love pizza,{label},0.9,codebook\n", encoding="utf-8")
+    found = tweetsent.estimate_shares_files([file], tmp_path / "shares.csv", lang="en")
+    assert any("not of the classes" in caution for caution in found.cautions) == is_said
+
+
+def test_training_names_the_classes_that_have_no_posts(caplog):
+    tweetsent.train(POOL, list(TRUTH.values()), "en", "linear", codebook=CODEBOOK)
+    assert "never give them: crypto." in caplog.text

@@ -134,7 +134,8 @@ class ReturnedLabels:
             self.take_in_sheet(name)
         labelled = self.store.answered()
         recipe, lang = self.folder / RECIPE, self._lang
-        if labelled and recipe.is_file() and (earlier := read_mapping(recipe).get("lang", lang)) != lang:
+        before = read_mapping(recipe) if labelled and recipe.is_file() else {}
+        if (earlier := before.get("lang", lang)) != lang:
             raise UsageError(
                 f"{self.folder} holds your labels for '{earlier}' posts. Choose another folder for '{lang}'."
             )
@@ -144,7 +145,16 @@ class ReturnedLabels:
         if others := given - set(self._label_set):
             raise UsageError(
                 f"{self.folder} holds your labels for other classes: {', '.join(sorted(others))}. "
-                "Choose another folder, or name them in 'classes'."
+                f"In {self.labelled}, replace each with its new name, or empty its cells"
+                + (f"; a post with no class is '{NONE}'. " if self._label_set.several else ". ")
+                + "Or choose another folder."
+            )
+        known = LabelSet.of([str(name) for name in before.get("classes") or self._label_set])
+        if given and (added := [name for name in self._label_set if name not in {*known, *given}]):
+            log.warning(
+                f"Your {len(labelled):,} labels are older than these classes: {', '.join(added)}. They stay "
+                f"final, and teach against them. Look again in {self.folder / self.labelled}, above all at "
+                "the posts that fitted no class."
             )
         return labelled
 

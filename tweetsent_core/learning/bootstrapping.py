@@ -75,6 +75,8 @@ def worth_labelling(labelling: Labelling, audited: Sequence[str], answered: Coll
     # A codebook's seeder has already had the encoder read these posts.
     if not (recipe.codebook and labelling.model.uses_all_cores and probabilities.any(axis=1).all()):
         probabilities = labelling.model.probabilities(batch)
+    if recipe.label_set.several:  # the chooser sees the no and yes of the class that is most in doubt
+        probabilities = 0.5 + np.outer(np.abs(probabilities - 0.5).min(axis=1), [-1, 1])
     return [
         batch.texts[post] for post in recipe.choose.choose(batch, probabilities, count, recipe.random_seed)
     ]

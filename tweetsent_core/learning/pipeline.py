@@ -26,6 +26,7 @@ from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import DECIMALS
 from tweetsent_core.model.seeding import Expander, Posts, Seeder, Shard
+from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe, starting_model
 from tweetsent_core.registry import registry
@@ -240,6 +241,12 @@ def label_pool(
     steps = {registry().name_of(step) for step in (*recipe.seeders, recipe.expand) if step}
     if recipe.label_set.several and steps - {"labels", "codebook", "none"}:
         raise UsageError("With several classes to a post, bootstrap needs --recipe codebook.")
+    for name in recipe.classes if recipe.label_set.several else ():
+        if name.lower() in installed_spellings()["catch_all"]:
+            raise UsageError(
+                f"With 'several', a post that fits no class is labelled 'none'. Remove the class '{name}', "
+                "or rename it if it is a subject of its own."
+            )
     replies = replies or Replies.of(recipe, llm)
     start = starting_model(recipe)
     # Idle workers would keep their caches through training, which is when this process needs the most.

@@ -9,6 +9,7 @@ from tweetsent_core.arrays import Floats, Ints, draw
 from tweetsent_core.codebook import Codebook
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.pipeline import Labelling
+from tweetsent_core.model.seeding import Seeder
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import as_yaml
@@ -49,8 +50,8 @@ class SeederMetrics:
     coverage: float
     overlap: float
     """The share of the pool on which another seeder voted too."""
-    conflict: float
-    """The share of the pool on which another seeder voted differently."""
+    conflict: float | None
+    """The share of the pool on which another seeder voted differently. None if one learned from another."""
 
 
 @dataclass
@@ -94,8 +95,12 @@ def summarise(labelling: Labelling) -> Summary:
     overlap = voted & (voted.sum(axis=1, keepdims=True) > 1)
     conflict = voted & (voted & (ballots != ballots.max(axis=1, keepdims=True))).any(axis=1, keepdims=True)
     rates = np.mean([voted, overlap, conflict], axis=1).T.tolist()
+    is_taught = (labelling.pool.is_labelled.any() or labelling.seeded.replied.said) and any(
+        each.wants_model or type(each).refit is not Seeder.refit
+        for each in (labelling.recipe.seed.members() if labelling.recipe.seed else ())
+    )
     seeders = [
-        SeederMetrics(name, label_set.counted(ballot), *own)
+        SeederMetrics(name, label_set.counted(ballot), own[0], own[1], None if is_taught else own[2])
         for name, ballot, own in zip(labelling.seeded.voters, ballots.T, rates, strict=True)
     ]
     classes = labelling.classes

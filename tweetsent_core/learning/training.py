@@ -75,6 +75,8 @@ def train_recipe(
         log.warning(
             "%d posts have no label, and this recipe has no 'expand' step to use them.", len(unlabelled)
         )
+    if recipe.codebook and not several and (absent := [c for c in recipe.classes if c not in present]):
+        log.warning("No post has these labels, so the model will never give them: %s.", ", ".join(absent))
     return fit_model(
         recipe, recipe.analyzer(labelled), one_hot(classes, recipe.label_set), starting_model(recipe)
     )

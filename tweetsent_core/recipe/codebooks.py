@@ -61,6 +61,8 @@ def _checked(data: Mapping[str, Any]) -> Codebook:
     names = [*LabelSet.of(names, True)] if several else _names(names)
     codebook.catch_all = None if several else _catch_all(data.get("catch_all"), names)
     for name, entry in zip(names, given.values(), strict=True):
+        if name.lower() == "catch_all" or (name.lower() == "several" and str(entry).lower() in SWITCHES):
+            raise UsageError(f"'{name}' is a setting, not a class. Remove the spaces before it.")
         parts = entry if isinstance(entry, Mapping) else {"description": entry}
         parts = _known(parts, ["description", "examples"], f"key of '{name}'")
         described = parts.get("description") or (name == codebook.catch_all and NOTHING_FITS)

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tweetsent_core.annotation.audit import AuditSheet
 from tweetsent_core.annotation.journal import AUDIT_ROW
-from tweetsent_core.annotation.label_column import parse_labels
+from tweetsent_core.annotation.label_column import is_corpus, own_column, parse_labels
 from tweetsent_core.errors import OutputError, UsageError
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
@@ -33,6 +33,11 @@ from tweetsent_core.shares.population import Column, Population, one_each
 from tweetsent_core.shares.results import Shares, summarise
 from tweetsent_core.shares.stored import StoredAnswers, with_further_entities
 from tweetsent_core.workers import Workers
+
+CLASSES_NOT_COUNTED = (
+    "These are shares of sentiment, not of the classes in the column 'label'. To count those, add "
+    "--model DIR, where DIR is the folder that bootstrap wrote."
+)
 
 
 def estimate_shares(
@@ -159,6 +164,9 @@ def estimate_shares_files(
         stored = StoredAnswers(population) if population.has_answers and not is_model_named else None
         stored = stored if stored and stored.are_as_asked(lang) else None
         label_set = (stored or predictor).label_set
+        own = own_column(population.posts, "label") if is_corpus(population.posts) else []
+        if label_set.is_sentiment and not is_model_named and set(own) - {"", *label_set}:
+            cautions.append(CLASSES_NOT_COUNTED)
         labelled = audit_from(sheets, population, labels, label_set, predictor) if sheets else None
         if stored:
             cautions += stored.check(labelled)
