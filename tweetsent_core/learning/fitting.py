@@ -114,9 +114,8 @@ def _log_odds(classifier: LinearClassifier, inputs: Matrix, sides: Floats) -> tu
         weights, bias = fitted(fold != held_out)
         scores[fold == held_out] = inputs[fold == held_out] @ weights + bias
         coef, intercept = coef + weights / FOLDS, intercept + bias / FOLDS
-    order = np.argsort(scores)
-    last_no = np.abs(sides[order[:-1]].sum(axis=1).cumsum() - sides[:, 0].sum()).argmin()
-    cut = scores[order[last_no : last_no + 2]].mean()
+    # Posts are counted, not weights: many small probabilities add up to far more posts than have the class.
+    cut = np.sort(scores)[(is_yes == 0).sum() - 1 :][:2].mean()
     wrong_way = np.outer(scores - cut, [1, -1])
     best = minimize_scalar(
         lambda scale: (sides * np.logaddexp(0, scale * wrong_way)).sum(), bounds=(0.05, 10)

@@ -41,8 +41,9 @@ SEEDS_PER_MATCH = 3
 WORDS, MEANING = 3.0, 2.0
 # No class starts further behind in log-odds than this, so that labels can bring back one that was missed.
 FURTHEST = 6.0
-# With several classes to a post, it has each that is no further behind its best than this.
-RUNNER_UP = 1.0
+# With several classes to a post, it has each that leads all the rest together by LEAD in log-odds. Its best
+# other class counts for only RUNNER_UP of itself: so a post may have two, but one like many classes has none.
+LEAD, RUNNER_UP = 0.5, 0.2
 
 
 def topic_encoder() -> Multilingual:
@@ -105,11 +106,13 @@ class CodebookSeeder(Seeder):
 
     def refit(self, labels: Floats) -> Self:
         if self._several:
-            rival = np.maximum(self._scores[:, -1], self._scores.max(axis=1) - RUNNER_UP)
-            known, columns = labels.any(axis=1, keepdims=True), []
-            for own, has in zip(self._scores.T, labels.T.round(), strict=False):
-                sides = np.column_stack([rival, own]), np.column_stack([1 - has, has]) * known
-                columns.append(self._corrected(*sides)[:, 1].clip(1e-6))
+            chances, known, columns = softmax(self._scores), labels.any(axis=1, keepdims=True), []
+            for number, has in enumerate(labels.T.round()):
+                others = chances * (np.arange(chances.shape[1]) != number)
+                rest = others.sum(axis=1) - (1 - RUNNER_UP) * others[:, :-1].max(axis=1)
+                scores = np.log(np.column_stack([rest, chances[:, number]]).clip(1e-12)) + np.array([LEAD, 0])
+                corrected = self._corrected(scores, np.column_stack([1 - has, has]) * known)
+                columns.append(corrected[:, 1].clip(1e-6))
         found = np.column_stack(columns) if self._several else self._corrected(self._scores, labels)
         self.probabilities_: Floats = np.vstack([found, np.zeros(labels.shape[1])])
         return self
