@@ -172,6 +172,8 @@ def test_a_post_may_have_several_classes_or_none(pool, tmp_path):
     run = bootstrap_files([pool], out, "en", **settings)
     assert [row["label"] for row in rows(out / "corpus.csv")][:-1] == list(expected.values())
     assert run.model.predict("a tasty meal").label == "food"
+    sureness = {row["text"]: float(row["confidence"]) for row in rows(out / "corpus.csv")}
+    assert sureness[run.to_label[0]] == min(sureness[post] for post in run.to_label)
     bootstrap_files([pool], out, "en", llm=teacher([], answers, posts=60), **settings)
     (out / "to_label.csv").write_text(f"text,label\n{POOL[0]},none\n", encoding="utf-8")
     tweetsent.retrain(out, jobs=1)

@@ -13,8 +13,11 @@ from tweetsent_core.annotation.label_column import parse_labels
 from tweetsent_core.annotation.sheets import Sheet, row_hashes
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LabelSet
+from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.reading import read_all
+from tweetsent_core.recipe.codebooks import recipe_with_codebook
 from tweetsent_core.sklearn import RecipeClassifier
+from tweetsent_plugins.seeders.codebook import CodebookSeeder
 
 PHRASES = {"baggage": "my suitcase is lost", "delay": "we are hours late", "food, drink": "the tea was cold"}
 CODEBOOK = {"question": "What went wrong?", "several": True, "classes": PHRASES}
@@ -217,3 +220,25 @@ def test_what_needs_one_class_for_a_post_refuses(model):
             call()
     with pytest.raises(InputError, match="several: true"):
         tweetsent.train(texts, labels, "en", "linear", overrides={"classes": [*PHRASES]})
+
+
+def test_many_small_probabilities_do_not_make_a_class_common():
+    texts, labels = posts(300, rates=(0.1, 0.5, 0.2))
+    has = CLASSES.has(parse_labels(labels, None, CLASSES))
+    guesses = np.where(has, 0.9, np.random.default_rng(0).uniform(0, 0.45, has.shape))
+    recipe = recipe_with_codebook("linear", "en", (), (), CODEBOOK)
+    said = fit_model(recipe, recipe.analyzer(texts), guesses).predict(texts).labels
+    assert CLASSES.has(parse_labels(said, None, CLASSES)).sum(axis=0) == pytest.approx(
+        has.sum(axis=0), rel=0.1
+    )
+
+
+def test_a_post_that_is_like_many_classes_has_none():
+    seeder = CodebookSeeder()
+    # The last column stands for no class.
+    seeder._several, seeder._scores = (
+        True,
+        np.array([[5, 0, 0, 0], [5, 4.5, 0, 0], [1, 1, 1, 0], [0, 0, 0, 3]]),
+    )
+    found = CLASSES.most_likely(seeder.refit(np.zeros((4, 3))).probabilities_[:-1])
+    assert CLASSES.named(found).tolist() == ["baggage", "baggage; delay", "none", "none"]

@@ -115,7 +115,9 @@ def _log_odds(classifier: LinearClassifier, inputs: Matrix, sides: Floats) -> tu
         scores[fold == held_out] = inputs[fold == held_out] @ weights + bias
         coef, intercept = coef + weights / FOLDS, intercept + bias / FOLDS
     # Posts are counted, not weights: many small probabilities add up to far more posts than have the class.
-    cut = np.sort(scores)[(is_yes == 0).sum() - 1 :][:2].mean()
+    # A model of a pool's guessed labels is used on that pool too, so its scores there count for half.
+    counted = (scores + inputs @ coef + intercept) / 2 if sides.all(axis=1).any() else scores
+    cut = np.sort(counted)[(is_yes == 0).sum() - 1 :][:2].mean()
     wrong_way = np.outer(scores - cut, [1, -1])
     best = minimize_scalar(
         lambda scale: (sides * np.logaddexp(0, scale * wrong_way)).sum(), bounds=(0.05, 10)
