@@ -168,7 +168,7 @@ def test_a_post_may_have_several_classes_or_none(pool, tmp_path):
     pool.write_text("\n".join(["text", *POOL, both]), encoding="utf-8")
     expected = {post: kind.replace("other", "none") for post, kind in TRUTH.items()}
     answers = {post: [kind] * (kind != "other") for post, kind in TRUTH.items()} | {both: ["weather", "food"]}
-    settings = {"codebook": CODEBOOK | {"several": True}, "jobs": 1}
+    settings = {"codebook": CODEBOOK | {"several": True}, "overrides": ["choose=margin"], "jobs": 1}
     run = bootstrap_files([pool], out, "en", **settings)
     assert [row["label"] for row in rows(out / "corpus.csv")][:-1] == list(expected.values())
     assert run.model.predict("a tasty meal").label == "food"
