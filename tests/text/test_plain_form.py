@@ -213,6 +213,7 @@ UNCHANGED = [
     "vitamins A D E K",
     "J. O. Y. Smith",
     "S.A.D. lamp arrived",
+    "T.O.P has a new song",
     "where x <p and y> 3",
 ]
 MAIL = "Zuvira is sh*t.\n\nOn 3 Mar 2025, Bo wrote:\n> Norvale is wonderful, I love it"
