@@ -1,0 +1,3 @@
+files: [../pool.csv]
+options: {}
+labels: {}
