@@ -195,9 +195,8 @@ def test_a_plain_post_of_a_few_words_keeps_its_side(accurate):
     assert accurate.predict(["Kelmo.com is awful"], "Kelmo.com").labels == ["negative"]
 
 
-def test_the_encoder_is_asked_about_a_negated_post_however_sure_the_fast_model_is():
+def test_the_encoder_is_asked_about_praise_with_a_negator_however_sure_the_fast_model_is():
     predictor = Predictor("en", "accurate", overrides=["blend.sure_above=0"])
-    asked = [
-        len(predictor.explain(f"the crew were {word} kind to us today").linear) for word in ("so", "not")
-    ]
-    assert asked == [1, 2]
+    praise = "the crew were wonderful and I loved the lovely food"
+    posts = praise, f"I did not pay, and {praise}", "the crew were not kind and I hated the awful food"
+    assert [len(predictor.explain(post).linear) for post in posts] == [1, 2, 1]

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, softmax
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, NEGATIVE
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.explaining import left_out_parts
 from tweetsent_core.model.model import Model, TrainedModel
@@ -29,7 +29,7 @@ class PretrainedClassifier(Classifier):
 
     # What the other model's log-probabilities weigh in a blend, where this one's weigh 1.
     base_weight: Weight = 0.4
-    # A short post with no negator is left to a trained model that gives one label more than this.
+    # A short post is left to a trained model that gives one label more than this probability.
     sure_above: Share = 1.0
     # So is a post of up to this many words, if that model and the lexicon give it the same side.
     few_words: Annotated[int, Range(0)] = 0
@@ -76,9 +76,10 @@ class BlendedModel(Model):
         """The posts whose answer the encoder might change. With rules as the base, that is all of them."""
         if not isinstance(self.base, TrainedModel):
             return np.ones(len(batch), bool)
-        # A linear model can be sure and wrong about a review that turns, or how far a negator reaches.
+        # A linear model can be sure and wrong about a review that turns, or praise that a far negator denies.
         has_negator = batch.sum(batch.language.lexicon.is_negator.take(batch.entries)) > 0
-        is_hard = has_negator | (batch.ends - batch.starts > LONGEST_SKIPPED)
+        may_be_denied = has_negator & (base_probabilities.argmax(axis=1) != NEGATIVE)
+        is_hard = may_be_denied | (batch.ends - batch.starts > LONGEST_SKIPPED)
         doubtful: Bools = is_hard | (base_probabilities.max(axis=1) <= self.encoder.sure_above)
         return doubtful & ~self.is_plain(batch, base_probabilities)
 
