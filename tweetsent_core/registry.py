@@ -227,16 +227,16 @@ def code_checksum(cls: type) -> dict[str, int]:
         # A property, a cached property and a static method each hold their function.
         for function in (member, *(getattr(member, key, None) for key in ("fget", "func", "__func__"))):
             if isinstance(function, FunctionType):
-                parts += [name, *operations(function.__code__)]
+                parts += [name, *_operations(function.__code__)]
     return {str(sys.implementation.cache_tag): zlib.crc32(ascii(parts).encode())}
 
 
-def operations(code: CodeType) -> Iterator[str]:
+def _operations(code: CodeType) -> Iterator[str]:
     """Not the bytecode itself, which differs between a notebook's cell and a script."""
     for step in dis.get_instructions(code):
         value = step.argval
         if isinstance(value, CodeType):
-            yield from operations(value)
+            yield from _operations(value)
         elif step.opname.startswith(OPERATIONS):
             yield step.opname + ("" if "JUMP" in step.opname else str(value))
         elif step.opcode in (*dis.hasname, *dis.hasconst):

@@ -126,7 +126,7 @@ class PeoplesLabels:
             sizes, roles = zip(*posts.runs, strict=True)
             is_ours = np.repeat([each.columns.get("label") == "label" for each in roles], sizes)
             origins = filled_text(posts.table["origin"]).to_pylist()
-            guessed = is_ours & np.array([o in guessers or o.startswith("llm:") for o in origins], bool)
+            guessed = is_ours & np.array([o in guessers or o.startswith(BY_LLM) for o in origins], bool)
             labels[guessed] = UNLABELLED
             self._guesses += int(guessed.sum())
         return labels

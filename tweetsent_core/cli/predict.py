@@ -48,6 +48,7 @@ def predict(
     For a survey with several open questions, repeat --text-column.
     """
     load_numpy_without_threads()
+    from tweetsent_core.labels import BETWEEN
     from tweetsent_core.model.results import no_answer_notice
     from tweetsent_core.model_choice import local_model
     from tweetsent_core.predictor import Predictor
@@ -119,7 +120,9 @@ def predict(
         # A post counts for each of its classes, since their combinations could fill a screen.
         each = Counter[str]()
         for label, posts in own.items():
-            each.update(dict.fromkeys(label.split("; ") if predictor.label_set.several else [label], posts))
+            each.update(
+                dict.fromkeys(label.split(BETWEEN) if predictor.label_set.several else [label], posts)
+            )
         parts = "".join(
             f", {each[label]:,} {label or 'empty'}" for label in sorted(each, key=lambda n: n or "~")
         )

@@ -14,9 +14,10 @@ from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import InputError
-from tweetsent_core.labels import BETWEEN, NONE, UNLABELLED, LabelSet
+from tweetsent_core.labels import UNLABELLED, LabelSet
 from tweetsent_core.llm.asking import LargeModel, codebook_for
 from tweetsent_core.llm.correction import Known, corrected, margins, verdict
+from tweetsent_core.llm.labeller import as_label
 from tweetsent_core.model.seeding import Posts, Seeder, as_votes
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import Recipe
@@ -123,7 +124,7 @@ def teach(
             is_open[rows] = False
             for row, answer in zip(rows, llm.ask([texts[row] for row in rows], codebook), strict=True):
                 if answer is not None:
-                    label = answer if isinstance(answer, str) else BETWEEN.join(answer) or NONE
+                    label = as_label(answer)
                     replies.labels[key_of(texts[row])], said[row] = label, names.number(label)
 
         if limit:
@@ -150,7 +151,7 @@ def teach(
 
 def _doubtful_first(votes: Floats, label_set: LabelSet) -> Ints:
     """By least margin. The posts come in random order, and some keep their places."""
-    leads = np.abs(2 * votes - 1).min(axis=1) if label_set.several else margins(votes)
+    leads = margins(votes, label_set.several)
     # A seeder learns nothing from a post that it did not read.
     places = np.argsort(np.argsort(np.where(votes.any(axis=1), leads, 2), kind="stable"))
     return np.argsort(np.minimum(places, np.arange(len(votes)) * RANDOM_EVERY), kind="stable")

@@ -24,8 +24,14 @@ class Known(NamedTuple):
     gold: Ints
 
 
-def margins(probabilities: Floats) -> Floats:
-    """How far the likeliest class leads. A post that no model read has -1."""
+def margins(probabilities: Floats, several: bool = False) -> Floats:
+    """How far the likeliest class leads, or with `several`, how far apart the closest yes and no are.
+
+    A post that no model read has -1.
+    """
+    if several:
+        closest: Floats = np.abs(2 * probabilities - 1).min(axis=1)
+        return np.nan_to_num(closest, nan=-1)
     ranked = np.sort(probabilities, axis=1)
     return np.nan_to_num(ranked[:, -1] - ranked[:, -2], nan=-1)
 

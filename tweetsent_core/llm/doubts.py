@@ -13,6 +13,7 @@ from tweetsent_core.errors import UsageError
 from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
 from tweetsent_core.llm.asking import LargeModel, codebook_for, wording
 from tweetsent_core.llm.correction import FEWEST_KNOWN, Known, corrected, margins, verdict
+from tweetsent_core.llm.labeller import as_label
 from tweetsent_core.model.results import BY_PERSON, WITH_LABELS, Predictions
 from tweetsent_core.model.targets import Targets, each_target
 from tweetsent_core.progress import log
@@ -80,11 +81,9 @@ class SecondOpinion:
 
     def offer(self, part: Answered, is_input: bool = True) -> None:
         keys, local = part.keys(), part.local.probabilities
-        gold, margin = self._gold(part, keys), margins(local)
-        if self.codebook.several:
-            if (gold != UNLABELLED).any():
-                raise UsageError(ONE_CLASS_ONLY)
-            margin = np.nan_to_num(np.abs(2 * local - 1).min(axis=1), nan=-1)
+        gold, margin = self._gold(part, keys), margins(local, self.codebook.several)
+        if self.codebook.several and (gold != UNLABELLED).any():
+            raise UsageError(ONE_CLASS_ONLY)
         # Only posts that both models read can compare them.
         pools = [(self._labelled, (gold != UNLABELLED) & (margin >= 0), self._most_known)]
         pools += [(self._unlabelled, gold == UNLABELLED, self._most)] * is_input
@@ -104,7 +103,9 @@ class SecondOpinion:
         answers = llm.ask([each.text for _, each in asked], self.codebook, [key[1] for key, _ in asked])
         llm.report()
         self._said = {
-            key: self._number(a) for (key, _), a in zip(asked, answers, strict=True) if a is not None
+            key: self._labels.number(as_label(a))
+            for (key, _), a in zip(asked, answers, strict=True)
+            if a is not None
         }
         if both := [
             (d.local, self._said[key], d.gold) for key, d in self._labelled.items() if key in self._said
@@ -128,11 +129,6 @@ class SecondOpinion:
         if named is not None and isinstance(part.targets, str | Target):
             named = named | (by != "")
         return replace(local, probabilities=probabilities, names_target=named, answered_by=by)
-
-    def _number(self, answer: str | list[str]) -> int:
-        """Of several classes, each is one bit."""
-        index = self._labels.index
-        return index(answer) if isinstance(answer, str) else sum(1 << index(name) for name in answer)
 
     def _gold(self, part: Answered, keys: list[Key]) -> Ints:
         gold = np.array([self._given.get(key, UNLABELLED) for key in keys], int)

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from tweetsent_core.codebook import Codebook
+from tweetsent_core.labels import BETWEEN, NONE
 from tweetsent_core.registry import code_checksum
 from tweetsent_core.strategy import Strategy
 
 Answer = str | list[str] | None
 """A class, or a list of classes where a post may have several. None is no answer."""
+
+
+def as_label(answer: str | list[str]) -> str:
+    """The answer as a label set writes it."""
+    return answer if isinstance(answer, str) else BETWEEN.join(answer) or NONE
 
 
 class Reply(NamedTuple):
