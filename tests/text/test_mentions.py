@@ -33,6 +33,9 @@ def found(analyzer_of):
         ("en", "hm, I like H&M and HM", "H&M", ["H&M", "HM"]),
         ("en", "flew Zuvira. Air was stale", "Zuvira Air", []),
         ("en", "Dr. Kelmo, Dr Kelmo", "Dr. Kelmo", ["Dr. Kelmo", "Dr Kelmo"]),
+        ("en", "C# beats c++, vitamin C and abc++", "C++", ["c++"]),
+        ("en", "C# beats C++ and C", "C", ["C"]),
+        ("en", "Kelmo+ or plain Kelmo", "Kelmo+", ["Kelmo", "Kelmo"]),
         ("en", "jet blue", "JetBlue", ["jet blue"]),
         ("en", "see https://zuvira.example/zuvira", "Zuvira", []),
         ("en", "a #pineapple, a pineapple", "Apple", []),
@@ -46,6 +49,10 @@ def found(analyzer_of):
 )
 def test_names_are_found_as_people_write_them(found, lang, text, name, mentions):
     assert found(text, name, lang=lang) == mentions
+
+
+def test_a_letter_with_other_marks_is_another_name():
+    assert [target.name for target in read_targets(["C", "C++", "C#"])] == ["C", "C++", "C#"]
 
 
 def test_the_longer_of_two_names_counts(found):

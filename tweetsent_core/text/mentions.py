@@ -20,6 +20,8 @@ LINK_OR_TAG = re.compile(r"(https?://|www\.)\S+|(?<!\w)[@#]\w+")
 CAPITAL_INSIDE = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 # A shorter name turns up inside other words by chance.
 SHORTEST_RUN_TOGETHER = 5
+# After a lone letter, the marks are what tells names apart: C, C++ and C#.
+LETTER_AND_MARKS = re.compile(r"[^\W_][+#]*")
 SYMBOL, EVERYDAY_ZIPF = re.compile("[&+/]"), 3.8
 LONGEST_AFFIX, LONGEST_NAME = 12, 1_000
 
@@ -49,7 +51,8 @@ class Mention(NamedTuple):
 
 def name_key(name: str) -> str:
     """Equal for the spellings of one name."""
-    return "".join(WORD.findall(without_accents(name.casefold()))) or name
+    plain = without_accents(name.casefold()).strip()
+    return plain if LETTER_AND_MARKS.fullmatch(plain) else "".join(WORD.findall(plain)) or name
 
 
 def composed(text: str) -> str:
@@ -183,6 +186,8 @@ def _spellings(name: str) -> _Spellings:
     if len(name) > LONGEST_NAME:
         raise UsageError(f"A target has {len(name):,} characters, and the limit is {LONGEST_NAME:,}.")
     name = _folded(CAPITAL_INSIDE.sub(" ", composed(name))).strip()
+    if LETTER_AND_MARKS.fullmatch(name):
+        return _Spellings(name, re.compile(rf"{re.escape(name)}(?![+#])"), False)
     words = WORD.findall(name) or [name]
     pattern, gaps = re.escape(words[0]), [gap.strip() for gap in WORD.split(name)[1:-1]]
     if len(words[0]) >= SHORTEST_RUN_TOGETHER:  # people mask a vowel, as in z*vira
