@@ -9,7 +9,8 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
-from tweetsent_core.topics.history import Changes, Trend
+from tweetsent_core.topics.changes import Change
+from tweetsent_core.topics.history import Comparison, Trend
 from tweetsent_core.topics.themes import Theme, theme_of_posts, urgency_order
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -31,7 +32,7 @@ class Findings:
     reading: Reading
     topics: list[Topic]
     themes: list[Theme]
-    changes: Changes
+    comparison: Comparison
     focus: str | None
 
     def is_in_focus(self, entity: str) -> bool:
@@ -50,6 +51,11 @@ class Findings:
     @cached_property
     def topics_in_focus(self) -> list[Topic]:
         return [topic for topic in self.topics if self.is_in_focus(topic.entity)]
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """New alerts lead. With a focus, only that entity's own."""
+        return [change for change in self.comparison.changes if self.focus in (None, change.entity)]
 
     @cached_property
     def alerts(self) -> list[Topic]:
@@ -94,7 +100,7 @@ class Findings:
 
 def summary_of(findings: Findings) -> dict[str, Any]:
     """With a focus, all is about that entity but `run`, `new_posts`, `entities` and themes' trends."""
-    reading, changes = findings.reading, findings.changes
+    reading, changes = findings.reading, findings.comparison
     trends = Counter(topic.trend for topic in findings.topics_in_focus)
 
     def counted(counts: Any) -> dict[str, int]:

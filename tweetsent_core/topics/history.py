@@ -21,6 +21,7 @@ from tweetsent_core.io.atomic import KEPT
 from tweetsent_core.io.results import destination
 from tweetsent_core.progress import log
 from tweetsent_core.text.mentions import name_key
+from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
@@ -144,12 +145,16 @@ def write_state(staging: Path, state: State, before: State) -> None:
         )
 
 
-class Changes(NamedTuple):
+class Comparison(NamedTuple):
     run: int
     has_previous: bool
     new_posts: int
     silent: list[KnownTopic]
     """Topics that have just stopped: they would have had several posts, and have none."""
+    changes: list[Change]
+    """Of every entity. New alerts lead, and then the surest."""
+    notices: list[str]
+    """Sentences that say what could not be compared, and why."""
 
 
 class History:
@@ -240,8 +245,8 @@ class History:
             self._themes.append(KnownTheme(theme.name, _strongest(theme.profile), usual, trend, self._run))
         self._themes += [known for known in left.values() if self._is_recent(known.last_run)]
 
-    def changes(self) -> Changes:
-        return Changes(self._run, self.before.runs > 0, int(self.is_new.sum()), self._silent)
+    def comparison(self) -> Comparison:
+        return Comparison(self._run, self.before.runs > 0, int(self.is_new.sum()), self._silent, [], [])
 
     def state(self) -> State:
         def worth(topic: KnownTopic) -> tuple[bool, int, float]:

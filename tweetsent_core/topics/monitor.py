@@ -116,7 +116,7 @@ class Monitor:
         history.follow_topics(topics, cluster, focus)
         give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
-        findings = Findings(reading, topics, themes, history.changes(), focus)
+        findings = Findings(reading, topics, themes, history.comparison(), focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
     def warn_of_changes(self, before: RunOptions) -> None:

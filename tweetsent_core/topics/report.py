@@ -79,7 +79,7 @@ class Listing:
                     "entity": int(entity[topic.posts[0]]),
                     "alert": topic.priority == "alert",
                     "theme": topic.theme,
-                    "trend": topic.trend if findings.changes.has_previous else "",
+                    "trend": topic.trend if findings.comparison.has_previous else "",
                     "reasons": topic.reasons,
                     "keywords": topic.keywords,
                     "balance": list(LABELS.counted(reading.classes[topic.posts]).values()),
