@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tweetsent_core import Plugin, UsageError
+from tweetsent_core.intervals import Estimate, wilson
 from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.llm.labeller import Labeller
 from tweetsent_core.model.choosing import Chooser
@@ -20,7 +21,7 @@ from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.model.targets import RewritingTargeter
 from tweetsent_core.packs.borrowed import BorrowedLexicon
 from tweetsent_core.registry import registry
-from tweetsent_core.shares.estimator import Estimate, Estimator, wilson
+from tweetsent_core.shares.estimator import Estimator
 from tweetsent_core.testing import assert_pack_ok, assert_recipe_ok, assert_strategy_ok
 from tweetsent_core.text.ranking import Ranker
 from tweetsent_core.text.scoring import Scored, Scorer

@@ -56,8 +56,9 @@ from tweetsent_core.packs.writing import unspaced_run as unspaced_run
 from tweetsent_core.progress import log as log, stage as stage
 from tweetsent_core.reading import read_all as read_all
 from tweetsent_core.registry import create_strategy as create_strategy, register as register
-from tweetsent_core.shares.estimator import Estimate as Estimate, Estimator as Estimator, Evidence as Evidence
-from tweetsent_core.shares.estimator import is_rare as is_rare, wilson as wilson
+from tweetsent_core.intervals import Estimate as Estimate
+from tweetsent_core.shares.estimator import Estimator as Estimator, Evidence as Evidence
+from tweetsent_core.intervals import is_rare as is_rare, wilson as wilson
 from tweetsent_core.strategy import Count as Count, Positive as Positive, Range as Range, Seed as Seed
 from tweetsent_core.strategy import Share as Share, Weight as Weight
 from tweetsent_core.text.batch import Batch as Batch, entry_of as entry_of, without_private as without_private

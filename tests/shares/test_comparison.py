@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tweetsent_core import estimate_shares
+from tweetsent_core.intervals import wilson
 from tweetsent_core.labels import LABELS
 from tweetsent_core.shares.comparison import changes
-from tweetsent_core.shares.estimator import wilson
 
 
 def test_the_interval_is_newcombes():

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from tweetsent_core.intervals import Estimate, wilson
 from tweetsent_core.labels import LABELS
 from tweetsent_core.shares.comparison import changes
 from tweetsent_core.shares.counting import effective_sizes
-from tweetsent_core.shares.estimator import Estimate, Evidence, sums_by, wilson
+from tweetsent_core.shares.estimator import Evidence, sums_by
 from tweetsent_plugins.estimators import PredictionPowered
 
 POSTS, AUDITED, USUAL = 1000, 300, (0.3, 0.45, 0.25)

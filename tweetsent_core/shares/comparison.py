@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
+from tweetsent_core.intervals import Estimate, Z, wilson
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.results import BY_LLM, Predictions
-from tweetsent_core.shares.estimator import Estimate, Z, wilson
 from tweetsent_core.shares.groups import THROUGH, WEEK, group_key
 
 TOPIC_COLUMNS = ("theme", "topic_name", "topic")

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.intervals import Estimate
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.model import Model
@@ -19,7 +20,7 @@ from tweetsent_core.report.page import TONES, Axis, Point, intervals, lines, ren
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.comparison import Change, Comparison, Reason, changes, uneven_parts
 from tweetsent_core.shares.counting import Count
-from tweetsent_core.shares.estimator import Estimate, Estimator
+from tweetsent_core.shares.estimator import Estimator
 from tweetsent_core.shares.groups import NO_GROUP, THROUGH
 from tweetsent_core.views import Passage, Shown, Table, counted
 

@@ -12,6 +12,7 @@ import numpy as np
 from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, PoolSource
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError
+from tweetsent_core.intervals import wilson
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
@@ -24,7 +25,7 @@ from tweetsent_core.reading import read_posts
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.counting import Count
-from tweetsent_core.shares.estimator import Estimator, wilson
+from tweetsent_core.shares.estimator import Estimator
 from tweetsent_core.shares.population import Population
 from tweetsent_core.views import Passage, Shown, Table, counted
 from tweetsent_core.workers import Workers
