@@ -9,6 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
+from tweetsent_core.topics.aspects import Aspects, voices
 from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.history import Comparison, Trend
 from tweetsent_core.topics.themes import Theme, theme_of_posts, urgency_order
@@ -32,6 +33,7 @@ class Findings:
     reading: Reading
     topics: list[Topic]
     themes: list[Theme]
+    aspects: Aspects
     comparison: Comparison
     focus: str | None
 
@@ -83,13 +85,34 @@ class Findings:
         return theme_of_posts(self.themes, len(self.reading.feed))
 
     @cached_property
+    def totals(self) -> Ints:
+        """Answered posts by entity and label: each once, whatever its themes, and copies too."""
+        return np.array(
+            [list(LABELS.counted(self.reading.classes[at]).values()) for at in self.reading.posts_by_entity]
+        )
+
+    @cached_property
     def counts(self) -> Ints:
-        """Answered posts by theme, entity and label. The last row is of the posts in no theme."""
-        entities, classes = self.reading.feed.entities, self.reading.classes
-        counts = np.zeros((len(self.themes) + 1, len(entities.names), len(LABELS)), int)
-        has = classes != UNLABELLED
-        np.add.at(counts, (self.theme_of_post[has], entities.of_post[has], classes[has]), 1)
-        return counts
+        """Voices by theme, entity and label. The last row is of the posts in no theme."""
+        return self._voices_and_copies[0]
+
+    @cached_property
+    def copies(self) -> Ints:
+        """Like `counts`, for the posts that are no voice."""
+        return self._voices_and_copies[1]
+
+    @cached_property
+    def _voices_and_copies(self) -> tuple[Ints, Ints]:
+        reading, aspects, entities = self.reading, self.aspects, self.reading.feed.entities
+        counts = np.zeros((2, len(self.themes) + 1, len(entities.names), len(LABELS)), int)
+        rest = np.setdiff1d((reading.classes != UNLABELLED).nonzero()[0], aspects.post)
+        of_rest = rest, np.full(len(rest), len(self.themes)), reading.classes[rest]
+        for post, theme, classes, is_voice in (
+            (aspects.post, aspects.theme, aspects.classes, aspects.is_voice),
+            (*of_rest, voices(reading, *of_rest)),
+        ):
+            np.add.at(counts, (1 - is_voice, theme, entities.of_post[post], classes), 1)
+        return counts[0], counts[1]
 
     @cached_property
     def theme_order(self) -> list[int]:
@@ -111,7 +134,7 @@ def summary_of(findings: Findings) -> dict[str, Any]:
         "format": FORMAT_VERSION,
         "run": changes.run,
         "focus": findings.focus,
-        **counted(in_focus.sum(axis=0)),
+        **counted(findings.totals[findings.entities_in_focus].sum(axis=0)),
         "posts": len(findings.posts_in_focus),
         "new_posts": changes.new_posts,
         "new_alerts": sum(topic.is_new_alert for topic in findings.alerts),
@@ -142,6 +165,6 @@ def summary_of(findings: Findings) -> dict[str, Any]:
         ],
         "entities": [
             {"name": name, **counted(counts)}
-            for name, counts in zip(reading.feed.entities.names, findings.counts.sum(axis=0), strict=True)
+            for name, counts in zip(reading.feed.entities.names, findings.totals, strict=True)
         ],
     }

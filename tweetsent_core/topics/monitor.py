@@ -20,6 +20,7 @@ from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs, recip
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.mentions import TargetNames, read_targets
+from tweetsent_core.topics.aspects import find_aspects
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
@@ -112,11 +113,12 @@ class Monitor:
         topics = rank_topics(reading, cluster, spaces, wording, steps.priority, history.known_of_cluster)
         with stage("Finding themes"):
             themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes)
+        aspects = find_aspects(reading, themes)
         history.follow_themes(themes)
         history.follow_topics(topics, cluster, focus)
         give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
-        findings = Findings(reading, topics, themes, history.comparison(), focus)
+        findings = Findings(reading, topics, themes, aspects, history.comparison(), focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
     def warn_of_changes(self, before: RunOptions) -> None:
