@@ -30,7 +30,7 @@ from tweetsent_core.topics.keywords import NONE, first_copies, read_wording
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.results import RECIPE, Monitored
 from tweetsent_core.topics.steps import RunOptions
-from tweetsent_core.topics.themes import OwnThemes, find_themes, give_themes, read_own_themes
+from tweetsent_core.topics.themes import Matcher, OwnThemes, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 COMPARED_OPTIONS = {
@@ -67,6 +67,7 @@ class Monitor:
             self.recipe = MonitorRecipe(recipe, lang := fixed, overrides, word_files)
         self.recipe.steps.options, self.uses_shipped = self.options, model is None
         self._own_themes = read_own_themes(self.options.themes_file or self.options.themes)
+        self.matcher = Matcher(self._keyword_analyzer)
         if model is not None or self.recipe.steps.sentiment == "shipped":
             if "score" in self.recipe.overridden:
                 raise UsageError(
@@ -112,7 +113,7 @@ class Monitor:
         cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
         topics = rank_topics(reading, cluster, spaces, wording, steps.priority, history.known_of_cluster)
         with stage("Finding themes"):
-            themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes)
+            themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes, self.matcher)
         aspects = find_aspects(reading, themes)
         history.follow_themes(themes)
         history.follow_topics(topics, cluster, focus)

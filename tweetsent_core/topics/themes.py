@@ -1,23 +1,22 @@
-"""Themes: a dozen or so broad subjects, the user's own or learned. A post is in at most one."""
+"""Themes: broad subjects, the user's own or learned. Each is a search, and holds the posts that match it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from tweetsent_core.arrays import Floats, Ints, Matrix, draw
+from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError, PluginError, UsageError
 from tweetsent_core.labels import NEGATIVE, UNLABELLED
-from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import log
-from tweetsent_core.topics.feed import rows_by_number
+from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, PROFILE_KEYWORDS, TopicText
-from tweetsent_core.topics.query import Query, folded, parse_query
+from tweetsent_core.topics.query import folded, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -26,39 +25,53 @@ OwnThemes = Mapping[str, str] | str | Path | None
 LINE = re.compile(r"([^:=\t]+)[:=\t](.*)")
 MOST_POSTS_TO_LEARN_FROM = 50_000
 FEWEST_POSTS, LEAST_SHARE = 3, 0.01
-# A theme's keywords must carry this share of the weight of a post's keywords.
-LEAST_FIT = 0.015
 # A topic has a theme if this share of its posts do.
 LEAST_OF_TOPIC = 1 / 3
 
 
-def read_own_themes(source: Mapping[str, str] | str) -> dict[str, Query]:
+@dataclass(frozen=True)
+class Definition:
+    """All that is stored of a theme."""
+
+    name: str
+    search: str
+    is_own: bool = False
+    """Whether the user wrote it."""
+
+
+class Matcher:
+    """Applies definitions to any texts. The answer for a text doesn't depend on the others."""
+
+    def __init__(self, analyzer_for: Callable[[str], Analyzer]) -> None:
+        self._analyzer_for = analyzer_for
+
+    def __call__(
+        self, definitions: Sequence[Definition], texts: Sequence[str], languages: Sequence[str]
+    ) -> Bools:
+        """A row for each definition and a column for each text, which is in its plain form."""
+        found = np.zeros((len(definitions), len(texts)), bool)
+        if found.size:
+            plain = folded(texts)
+            for row, definition in zip(found, definitions, strict=True):
+                row[:] = parse_query(definition.search).matches(plain)
+        return found
+
+
+def read_own_themes(source: Mapping[str, str] | str) -> list[Definition]:
     if isinstance(source, Mapping):
         written = [(f"The theme '{name}'", name, search) for name, search in source.items()]
     else:
         written = list(_lines(Path(source)))
-    themes: dict[str, Query] = {}
+    themes: dict[str, Definition] = {}
     for place, name, search in written:
         try:
-            if not name.strip() or name.strip().casefold() in map(str.casefold, themes):
+            if not name.strip() or name.strip().casefold() in themes:
                 raise UsageError("Each theme needs a name of its own.")
-            themes[name.strip()] = parse_query(search)
+            parse_query(search)
         except UsageError as error:
             raise UsageError(f"{place}: {error}") from None
-    return themes
-
-
-def own_theme_of(texts: Sequence[str], themes: Mapping[str, Query]) -> Ints:
-    """For each post, the number of the first theme that it matches, or NONE."""
-    theme = np.full(len(texts), NONE)
-    for start in range(0, len(texts) if themes else 0, POSTS_PER_BATCH):
-        part, plain = theme[start : start + POSTS_PER_BATCH], folded(texts[start : start + POSTS_PER_BATCH])
-        for number, query in enumerate(themes.values()):
-            part[query.matches(plain) & (part == NONE)] = number
-    for number, name in enumerate(themes):
-        if number not in theme:
-            log.warning("No post is in the theme '%s'.", name)
-    return theme
+        themes[name.strip().casefold()] = Definition(name.strip(), search.strip(), is_own=True)
+    return list(themes.values())
 
 
 def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
@@ -82,15 +95,21 @@ def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
 @dataclass
 class Theme:
     name: str
+    search: str
+    """Its definition, as a line of a themes file has it."""
     is_own: bool
     """Whether the user defined it."""
     keywords: list[str]
     posts: list[int] = field(repr=False)
-    """Places in the input, from 0. A post that several rows hold has the first one's."""
+    """Places in the input, from 0. A post that several rows hold has the first one's. Themes may overlap."""
     negative: int
     profile: dict[str, float] = field(default_factory=dict, repr=False)
     """Its keywords' weights, by which a later run knows it."""
     trend: str = "new"
+
+    @property
+    def definition(self) -> Definition:
+        return Definition(self.name, self.search, self.is_own)
 
 
 def find_themes(
@@ -98,35 +117,44 @@ def find_themes(
     spaces: Sequence[Space],
     wording: Wording,
     finder: ThemeFinder | None,
-    own: Mapping[str, Query],
+    known: Sequence[Definition],
+    matcher: Matcher,
 ) -> list[Theme]:
-    """The user's own take their posts first. The most urgent leads."""
+    """Every `known` theme, and new ones from the posts that none of these holds. The most urgent leads."""
 
-    def theme(name: str, is_own: bool, keywords: list[str], posts: Ints) -> Theme:
-        return Theme(name, is_own, keywords, posts.tolist(), int((reading.classes[posts] == NEGATIVE).sum()))
+    def applied(definitions: Sequence[Definition]) -> list[Theme]:
+        held = matcher(definitions, reading.feed.plain_texts, reading.predictions.languages)
+        held &= reading.classes != UNLABELLED
+        negative = (held & (reading.classes == NEGATIVE)).sum(axis=1).tolist()
+        return [
+            Theme(each.name, each.search, each.is_own, [], row.nonzero()[0].tolist(), count)
+            for each, row, count in zip(definitions, held, negative, strict=True)
+        ]
 
-    taken = np.where(reading.classes == UNLABELLED, NONE, own_theme_of(reading.feed.plain_texts, own))
-    themes = [
-        theme(name, True, [], at) for name, at in zip(own, rows_by_number(taken, len(own)), strict=True)
-    ]
+    themes = applied(known)
+    for theme in themes:
+        if theme.is_own and not theme.posts:
+            log.warning("No post is in the theme '%s'.", theme.name)
     posts, present, weights = _keywords(spaces, len(wording.keywords))
-    if own:
-        posts, present = posts[taken[posts] == NONE], present[taken[posts] == NONE]
+    is_free = theme_of_posts(themes, len(reading.feed))[posts] == NONE
+    posts, present = posts[is_free], present[is_free]
+    learned = []
     if finder and present.nnz:
-        strengths = _strengths(finder, present, weights * wording.is_worded, wording)
-        found = np.full(len(reading.feed), NONE)
-        found[posts] = _best(present @ strengths.T, present @ weights)
-        found = np.where(taken == NONE, found[reading.first_copy], NONE)
-        for number, members in enumerate(rows_by_number(found, len(strengths))):
-            if len(members) >= max(FEWEST_POSTS, LEAST_SHARE * len(found)):
-                rows = (found[posts] == number).nonzero()[0]
-                merit = present[rows].sum(axis=0) * strengths[number]
-                best = [k for k in np.argsort(-merit, kind="stable")[:PROFILE_KEYWORDS].tolist() if merit[k]]
+        for strengths in _strengths(finder, present, weights * wording.is_worded, wording):
+            merit = present.sum(axis=0) * strengths
+            best = [k for k in np.argsort(-merit, kind="stable")[:PROFILE_KEYWORDS].tolist() if merit[k]]
+            rows = present[:, best].sum(axis=1).nonzero()[0]
+            if len(rows) >= max(FEWEST_POSTS, LEAST_SHARE * len(reading.feed)):
                 text = TopicText(wording, posts[rows], (merit > 0).nonzero()[0])
                 if name := text.name(shown := text.among(best[:MOST_KEYWORDS]), shown):
-                    themes.append(theme(name, False, [text.spelling(k) for k in shown], members))
-                    themes[-1].profile = {wording.keywords[k]: float(merit[k] / merit[best[0]]) for k in best}
-    return sorted(themes, key=lambda theme: urgency_order(len(theme.posts), theme.negative))
+                    stems = {wording.keywords[k]: float(merit[k] / merit[best[0]]) for k in shown}
+                    words = [word for word, stem in wording.keyword_of_word.items() if stem in stems]
+                    search = " OR ".join(f'"{word}"' for word in words)
+                    learned.append((Definition(name, search), [text.spelling(k) for k in shown], stems))
+    for theme, (_, keywords, profile) in zip(applied([each[0] for each in learned]), learned, strict=True):
+        theme.keywords, theme.profile = keywords, profile
+        themes.append(theme)
+    return sorted(themes, key=lambda theme: (urgency_order(len(theme.posts), theme.negative), theme.search))
 
 
 def urgency_order(posts: int, negative: int) -> tuple[float, int]:
@@ -135,9 +163,11 @@ def urgency_order(posts: int, negative: int) -> tuple[float, int]:
 
 
 def theme_of_posts(themes: Sequence[Theme], posts: int) -> Ints:
-    """Each post's place in `themes`, or NONE."""
+    """Each post's main theme, as a place in `themes`, or NONE: the user's own first, then the smallest."""
     found = np.full(posts, NONE)
-    for number, theme in enumerate(themes):
+    for number, theme in sorted(
+        enumerate(themes), key=lambda each: (each[1].is_own, -len(each[1].posts), each[1].search)
+    ):
         found[theme.posts] = number
     return found
 
@@ -180,9 +210,3 @@ def _strengths(finder: ThemeFinder, present: Matrix, weights: Floats, wording: W
             "The theme finder must give a row for each theme: each keyword's strength, from zero."
         )
     return found
-
-
-def _best(scores: Floats, totals: Floats) -> Ints:
-    """Each post's highest-scoring theme, or NONE if that is below LEAST_FIT of the post's weight."""
-    best: Ints = np.column_stack([LEAST_FIT * totals, scores]).argmax(axis=1) + NONE
-    return best
