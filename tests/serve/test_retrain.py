@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tweetsent_core import bootstrap_files
+from tweetsent_core.workflows.retrain import last_retrained
 
 
 def run_bootstrap(home, **options):
@@ -59,6 +60,24 @@ def test_before_and_after_outlast_a_restart_but_not_another_model(open_page, ser
     assert page.locator("#outcome").text_content() == figures
     run_bootstrap(server.folder.parent, overrides=["classify.c=0.1"])
     assert server.send("/page/retrain")[1] == {"status": "idle"}
+
+
+def test_the_report_opens_with_what_the_audit_measured(open_page, server, audit):
+    page, report = open_page("retrain"), (server.folder / "report.html").as_uri()
+    before = page.context.browser.new_page()
+    before.goto(report)
+    expect(before.locator("h2").first).to_have_text("Accuracy: not measured yet")
+    expect(before.locator("#accuracy code")).to_have_text("tweetsent serve .")
+    assert "%" not in before.locator("table", has_text="Seeder").inner_text()
+    audit(40)
+    retrained(page)
+    found = last_retrained(server.folder)["accuracy"]["after"]
+    before.reload()
+    expect(before.locator("h2").first).to_have_text(
+        "Accuracy: {value:.0%} (95% interval {low:.0%} to {high:.0%})".format(**found)
+    )
+    expect(before.locator("#accuracy")).to_contain_text("40 audit posts")
+    before.close()
 
 
 def test_a_late_reply_does_not_hide_a_running_job(open_page):

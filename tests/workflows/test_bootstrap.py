@@ -104,6 +104,14 @@ def test_the_report_is_offline_and_keeps_posts_as_text(english, tmp_path):
     assert 'src="http' not in page
 
 
+def test_labels_that_taught_the_model_give_the_report_no_accuracy(english, tmp_path):
+    bootstrap(english.texts[:60], "en", "lexicon-em", labels=english.labels[:60]).save(tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Accuracy: not measured yet" in page
+    assert "taught the model, so can't test it" in page
+    assert "press Retrain" not in page  # it needs the pool's files
+
+
 def test_labels_come_back_on_the_next_run_and_are_never_lost(english, tmp_path, read_rows):
     bootstrap_files([english.path], tmp_path, "en")
     asked = read_rows(tmp_path / "to_label.csv")

@@ -91,6 +91,12 @@ class AuditPost(NamedTuple):
     """The model learned from a person's label for it or for a copy, so it can't test that model."""
 
 
+def held_out(audited: Mapping[str, Entry], drawn: Iterable[AuditPost]) -> list[Entry]:
+    """The audit's labels, less those of posts with a copy that taught the model."""
+    taught = {post.text for post in drawn if post.is_taught}
+    return [entry for entry in audited.values() if entry.text not in taught]
+
+
 class Asked(NamedTuple):
     """What the last run asked a person to label."""
 

@@ -80,6 +80,11 @@ class LabelStore:
         """The keys of the posts that ever had a teaching label, which no later mark makes an audit's."""
         return {entry.key for entry in self.history() if entry.label and entry.mark != AUDIT}
 
+    def audited(self) -> dict[str, Entry]:
+        """The labels that only measure a model."""
+        taught = self.given_for_teaching()
+        return {key: e for key, e in self.current().items() if e.mark == AUDIT and key not in taught}
+
     def add(self, entries: Iterable[Entry]) -> None:
         """They are on disk when this returns. One that changes nothing is left out."""
         if not (entries := list(entries)):

@@ -20,6 +20,7 @@ from tweetsent_core.annotation.folder import (
     AuditPost,
     PoolSource,
     ReturnedLabels,
+    held_out,
 )
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import row_hashes
@@ -31,7 +32,7 @@ from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.pipeline import Labelling, label_pool
 from tweetsent_core.learning.replies import Replies
-from tweetsent_core.learning.report import Summary, render_report, summarise
+from tweetsent_core.learning.report import Summary, is_right, render_report, summarise
 from tweetsent_core.learning.shards import PoolPart
 from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.model.model import TrainedModel
@@ -171,7 +172,9 @@ class Bootstrapped(Shown):
                     hashes.append(row_hashes(texts, confidences, labels, self.recipe.label_set))
             self.model.save(staging / MODEL)
             (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
-            (staging / REPORT).write_text(render_report(self.summary), encoding="utf-8")
+            tests = held_out(returned.store.audited(), [*Asked.read(returned.folder).audit, *self.audit])
+            page = render_report(self.summary, is_right(self.model, tests), bool(source.files))
+            (staging / REPORT).write_text(page, encoding="utf-8")
             self.replies.write(staging, returned.folder)
             source.write(staging, returned.folder)
             returned.write(staging, Asked(self.to_label, self.audit, table.column_names), hashes)

@@ -1,14 +1,19 @@
 """What a bootstrap run found, and its report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, draw
+from tweetsent_core.annotation.journal import Entry
+from tweetsent_core.arrays import Bools, Floats, Ints, draw
 from tweetsent_core.codebook import Codebook
+from tweetsent_core.intervals import wilson
 from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.pipeline import Labelling
+from tweetsent_core.model.model import Model
+from tweetsent_core.model.resampling import Interval
 from tweetsent_core.model.seeding import Seeder
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.progress import log
@@ -127,13 +132,24 @@ def summarise(labelling: Labelling) -> Summary:
     )
 
 
-def render_report(summary: Summary) -> str:
+def is_right(model: Model, labelled: Sequence[Entry]) -> Bools:
+    answers = model.predict([entry.text for entry in labelled]).labels if labelled else []
+    return np.array([entry.label == answer for entry, answer in zip(labelled, answers, strict=True)], bool)
+
+
+def accuracy_of(right: Bools) -> Interval:
+    return Interval(*map(float, wilson(np.array(right.mean()), np.array(len(right)))))
+
+
+def render_report(summary: Summary, right: Bools, can_retrain: bool) -> str:
+    """`right` says whether the model agrees with each held-out label."""
     rounds = {float(n): Point(value, value, value) for n, value in enumerate(summary.objective, 1)}
     curve = rounds and lines(number_axis([*rounds], "round", 1), summary.objective_name, {"": rounds})
     is_sentiment = tuple(summary.corpus) == LABELS
     tones = dict(zip(summary.corpus, cycle(LABELS if is_sentiment else TONES)))
     shown = {"run": summary, "curve": curve, "tones": tones, "is_sentiment": is_sentiment}
-    return render("learning", "bootstrap.html.jinja", **shown)
+    measured = {"tested": len(right), "accuracy": accuracy_of(right) if len(right) else None}
+    return render("learning", "bootstrap.html.jinja", can_retrain=can_retrain, **shown, **measured)
 
 
 def _collapse(labelling: Labelling) -> str:

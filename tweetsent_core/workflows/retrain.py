@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, PoolSource
-from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, LabelStore, key_of
+from tweetsent_core.annotation.folder import MODEL, RECIPE, Asked, PoolSource, held_out
+from tweetsent_core.annotation.journal import NOT_RELEVANT, Entry, LabelStore, key_of
 from tweetsent_core.errors import InputError
-from tweetsent_core.intervals import wilson
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.bootstrapping import Bootstrapped
+from tweetsent_core.learning.report import accuracy_of, is_right
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.resampling import Interval, accuracy_gain
 from tweetsent_core.model_choice import load_model
@@ -89,12 +89,10 @@ def retrain(folder: str | Path, word_files: Iterable[str | Path] = (), jobs: int
         jobs=jobs,
     )
     store, result = LabelStore(folder), Retrained()
-    answered, for_teaching = store.answered(), store.given_for_teaching()
-    audited = {key: e for key, e in answered.items() if e.mark == AUDIT and key not in for_teaching}
+    answered, audited = store.answered(), store.audited()
     irrelevant = {key for key, entry in answered.items() if entry.mark == NOT_RELEVANT}
-    taught = {post.text for post in (*asked.audit, *run.audit) if post.is_taught}
-    if held_out := [entry for entry in audited.values() if entry.text not in taught]:
-        result.held_out, result.accuracy = len(held_out), _accuracy(before, run.model, held_out)
+    if tests := held_out(audited, [*asked.audit, *run.audit]):
+        result.held_out, result.accuracy = len(tests), _accuracy(before, run.model, tests)
     if run.model.label_set.several:
         result.cautions.append(
             "A post is right only if all its classes are. The shares need not add to 100%."
@@ -124,11 +122,9 @@ def last_retrained(folder: Path) -> dict[str, Any] | None:
         raise InputError(f"{folder / RETRAINED} is damaged. Retrain to replace it.") from None
 
 
-def _accuracy(before: Model, after: Model, held_out: Sequence[Entry]) -> dict[str, Interval]:
-    texts, labels = [entry.text for entry in held_out], np.array([entry.label for entry in held_out])
-    right = np.array([labels == model.predict(texts).labels for model in (before, after)])
-    old, new = np.transpose(wilson(right.mean(axis=1), np.array(len(texts)))).tolist()
-    return {"before": Interval(*old), "after": Interval(*new), "change": accuracy_gain(*right)}
+def _accuracy(before: Model, after: Model, tests: Sequence[Entry]) -> dict[str, Interval]:
+    old, new = is_right(before, tests), is_right(after, tests)
+    return {"before": accuracy_of(old), "after": accuracy_of(new), "change": accuracy_gain(old, new)}
 
 
 def _add_shares(
