@@ -1,7 +1,9 @@
+import random
 from importlib.resources import files
 
 from tweetsent_core.errors import UsageError
-from tweetsent_core.topics.query import folded, parse_query
+from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.query import Index, parse_query
 
 TEXTS = [
     "My BAG is lost",
@@ -96,9 +98,13 @@ IN_THE_PAGE = """([cases, texts]) => cases.map((written) => {
 })"""
 
 
+def as_written(texts):
+    return Index(texts, [""] * len(texts), None)
+
+
 def in_python(written):
     try:
-        return parse_query(written).matches(folded(TEXTS)).nonzero()[0].tolist()
+        return as_written(TEXTS).matches(parse_query(written)).nonzero()[0].tolist()
     except UsageError as error:
         return str(error)
 
@@ -112,13 +118,42 @@ def test_a_themes_file_and_the_page_read_a_search_alike(request):
 
 def test_no_mark_is_dropped():
     """A search with a mark is refused, or finds other posts than the one without."""
-    texts = folded(["bag", "bags", "teabag", "bag tea", "tea"])
+    texts = as_written(["bag", "bags", "teabag", "bag tea", "tea"])
 
     def found(written):
         try:
-            return parse_query(written).matches(texts).tolist()
+            return texts.matches(parse_query(written)).tolist()
         except UsageError:
             return None
 
     for mark in "!#$%&'()*+-./:;<=>?@[\\]^_`{|}~¿¡…€≠·":
         assert found(f"{mark}bag") != found("bag") != found(f"bag{mark}"), mark
+
+
+def test_a_search_and_the_texts_are_normalised_alike():
+    texts = ["gak bisa dibuka", "tdk bs dibuka!", "bisa dibuka", "so laaate @ann", "#LostBag", "lemottt"]
+    index = Monitor("auto", "monitor", "rules", (), (), None).matcher.index(
+        texts, ["id", "id", "id", "en", "en", "id"]
+    )
+    cases = {
+        '"tidak bisa dibuka"': [0, 1],
+        '"ga bs dibuka"': [0, 1],
+        'dibuka NOT "tidak bisa"': [2],
+        "late": [3],
+        "laaate": [3],
+        '"lost bag" lostbag': [4],
+        "*mot": [5],
+        "mention": [],
+        '"dibuka so"': [],
+    }
+    assert {search: index.matches(parse_query(search)).nonzero()[0].tolist() for search in cases} == cases
+
+
+def test_a_phrase_finds_what_a_scan_of_each_text_finds():
+    pick, words = random.Random(0), ["a", "ab", "ba", "b"]
+    texts = [" ".join(pick.choices(words, k=pick.randrange(5))) for _ in range(100)]
+    index = as_written(texts)
+    for _ in range(200):
+        phrase = pick.choice("* ") + " ".join(pick.choices(words, k=pick.randint(1, 3))) + pick.choice("* ")
+        scanned = [phrase.strip("*") in f" {text} " for text in texts]
+        assert index.matches(parse_query(f'"{phrase.strip()}"')).tolist() == scanned, phrase

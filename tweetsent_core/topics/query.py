@@ -1,73 +1,153 @@
 """Words and phrases with AND, OR and NOT. templates/query.js is the same language, for the page's search."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from scipy import sparse
 
-from tweetsent_core.arrays import Bools
+from tweetsent_core.arrays import Bools, Ints, distinct, ranges
 from tweetsent_core.errors import UsageError
-from tweetsent_core.io.arrays import string_array
+from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.vocabulary import Splitter
 
 PART = re.compile(r'"[^"]*"?|[(),]|-\s|-(?!-)|(?:[^\s(),"]|(?<=[0-9]),(?=[0-9]))+')
 QUOTES, DASHES = re.compile("[“”„«»]"), re.compile("[\u2010-\u2015\u2212]")
-MARK, LETTER = r"\p{P}\p{Sm}\p{Sc}^`", r"\pL\pM\pN"
-# Outside quotes, these marks belong to a word. Any other may be meant as an operator, as in other tools.
-WORD_MARKS = rf"^[#@$]_*|([{LETTER}])[-'.,&_]+([{LETTER}])|[%_]$"
+# These two read a term's shape, where "a" is any letter or digit. A hyphen or an apostrophe is a matter of
+# spelling. Outside quotes, a few more marks belong to a word; any other may be meant as an operator.
+SPELLING = re.compile(r"(?<=a)[-'](?=a)")
+WORD_MARKS = re.compile(r"^[#@$]_*|(?<=a)[-'.,&_]+(?=a)|[%_]$")
 OTHER_OPERATORS = ("NEAR", "AROUND", "XOR")
 MOST_PARTS = 2_000
 DEEPEST = 50
+ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
+SAME = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "ς": "σ", "\u2019": "'"}
+# What an analyzer puts for a handle or a link.
+STAND_IN = re.compile(r"<\w+>")
+
+
+class Term(NamedTuple):
+    written: str
+    words: tuple[str, ...]
+    """Folded, and with a star where a word may go on."""
+    has_marks: bool
 
 
 class Query(NamedTuple):
-    """`operator` is AND, OR or NOT over `parts`, or "" for a `term` to find in folded text."""
+    """`operator` is AND, OR or NOT."""
 
     operator: str
-    parts: tuple["Query", ...] = ()
-    term: str = ""
+    parts: tuple["Query | Term", ...]
 
-    def matches(self, texts: pa.Array) -> Bools:
-        """`texts` come from `folded`."""
-        if not self.operator:
-            # Arrow's `to_numpy` imports pandas.
-            flags = pc.match_substring(texts, self.term).cast(pa.uint8())
-            return np.frombuffer(flags.buffers()[1], bool, len(flags))
-        found = self.parts[0].matches(texts)
-        for part in self.parts[1:]:
-            found = found & part.matches(texts) if self.operator == "AND" else found | part.matches(texts)
-        return ~found if self.operator == "NOT" else found
+    def wanted(self) -> list[Term]:
+        """The terms that it looks for, without those that it excludes."""
+        parts = () if self.operator == "NOT" else self.parts
+        return [term for part in parts for term in ([part] if isinstance(part, Term) else part.wanted())]
 
 
-def folded(texts: Sequence[str]) -> pa.Array:
-    """Each text twice: its words and emoji between spaces, then these and its marks between tabs."""
-    plain = _plain(texts)
-    return pc.binary_join_element_wise(_words(plain), _words_and_marks(plain), string_array([""])[0])
+class Index:
+    """Texts to search, as they are written and as their languages' word normalizers spell them."""
+
+    def __init__(
+        self, texts: Sequence[str], languages: Sequence[str], analyzer_for: Callable[[str], Analyzer]
+    ) -> None:
+        split = Splitter().as_written(texts)
+        self._chunks, self._numbers = split.chunks.items, split.numbers
+        self._written = _Words(self._chunks, self._numbers, WORDS)
+        self._normalised: list[tuple[Analyzer, Ints, _Words]] = []
+        codes = np.array(languages, object)
+        for code in sorted(set(languages) - {""}):
+            analyzer, rows = analyzer_for(code).without_post_steps(), (codes == code).nonzero()[0]
+            used = distinct(numbers := split.taken(rows).numbers)
+            spelt = ["", *_normalised(analyzer, [self._chunks[number] for number in used[1:].tolist()])]
+            places = np.zeros(len(self._chunks), np.int32)
+            places[used] = np.arange(len(used))
+            self._normalised.append((analyzer, rows, _Words(spelt, places[numbers], WORDS)))
+
+    def matches(self, query: Query | Term) -> Bools:
+        if isinstance(query, Query):
+            combine = np.logical_and if query.operator == "AND" else np.logical_or
+            found: Bools = reduce(combine, map(self.matches, query.parts))
+            return ~found if query.operator == "NOT" else found
+        found = np.zeros(len(self._written.ends), bool)
+        found[(self._with_marks if query.has_marks else self._written).texts_with(query.words)] = True
+        for analyzer, rows, words in () if query.has_marks else self._normalised:
+            # A part of a word can't be normalised.
+            spelt = [] if "*" in query.written else _normalised(analyzer, [query.written])
+            for wanted in {query.words, *map(tuple, _folded(spelt, WORDS))} - {()}:
+                found[rows[words.texts_with(wanted)]] = True
+        return found
+
+    @cached_property
+    def _with_marks(self) -> "_Words":
+        return _Words(self._chunks, self._numbers, WORDS_AND_MARKS)
 
 
-def _plain(texts: Sequence[str]) -> pa.Array:
-    lower = pc.utf8_lower(pc.utf8_normalize(string_array(texts), "NFKD"))
-    return _replaced(
-        lower,
-        {"&lt;": "<", "&gt;": ">", "&amp;": "&", r"[\x{300}-\x{36f}\x{fe0f}]": "", "ς": "σ", "\u2019": "'"},
-    )
+class _Words:
+    """All the texts' words in one array, with the places of each. Chunk 0 and word 0 end a text."""
+
+    def __init__(self, chunks: list[str], numbers: Ints, characters: "_Characters") -> None:
+        self._numbers, words = {"": 0}, [[""], *_folded(chunks[1:], characters)]
+        of_chunks = [self._numbers.setdefault(word, len(self._numbers)) for each in words for word in each]
+        lengths = np.fromiter(map(len, words), np.int32)
+        tokens = ranges((lengths.cumsum() - lengths)[numbers], lengths[numbers])
+        self._ids = ids = np.array(of_chunks, np.int32)[tokens]
+        self.ends = (ids == 0).nonzero()[0]
+        # Turning a sparse matrix sorts in linear time.
+        cells = np.ones(len(ids), bool), ids, np.arange(len(ids) + 1, dtype=np.int32)
+        self._places = sparse.csr_array(cells, (len(ids), len(self._numbers))).tocsc()
+
+    def texts_with(self, phrase: tuple[str, ...]) -> Ints:
+        first, bounds = self._like(phrase[0]), self._places.indptr
+        places = self._places.indices[ranges(bounds[first], bounds[first + 1] - bounds[first])]
+        for further, word in enumerate(phrase[1:], 1):
+            places = places[np.isin(self._ids[places + further], self._like(word))]
+        texts: Ints = self.ends.searchsorted(places)
+        return texts
+
+    def _like(self, word: str) -> Ints:
+        if len(word) > 1 and "*" in word:
+            has = str.startswith if word[0] != "*" else str.endswith if word[-1] != "*" else str.__contains__
+            part = word.strip("*") or "*"
+            return np.array([number for each, number in self._numbers.items() if has(each, part)], int)
+        return np.array([self._numbers[word]] if word in self._numbers else [], int)
 
 
-def _words(plain: pa.Array) -> pa.Array:
-    return _replaced(plain, {r"\p{So}": r" \0 ", r"(?s)^.*$": r" \0 ", rf"[^{LETTER}\p{{So}}]+": " "})
+class _Characters(dict[int, str]):
+    """A table for `str.translate`. An emoji is a word, and so is a mark, unless it only parts words."""
+
+    def __init__(self, letter: str, emoji: str, mark: str) -> None:
+        super().__init__({ord("\n"): "\n"})
+        self._forms = {"L": letter, "M": letter, "N": letter, "So": emoji, "P": mark, "Sm": mark, "Sc": mark}
+
+    def __missing__(self, code: int) -> str:
+        kind = "P" if chr(code) in "^`" else unicodedata.category(chr(code))
+        self[code] = self._forms.get(kind, self._forms.get(kind[0], " ")).format(chr(code))
+        return self[code]
 
 
-def _words_and_marks(plain: pa.Array) -> pa.Array:
-    signs = rf"\p{{So}}{MARK}"
-    return _replaced(plain, {f"[{signs}]": r" \0 ", r"(?s)^.*$": r" \0 ", f"[^{LETTER}{signs}]+": "\t"})
+WORDS, WORDS_AND_MARKS = _Characters("{}", " {} ", " "), _Characters("{}", " {} ", " {} ")
+SHAPES = _Characters("a", " ", "{}")
 
 
-def _replaced(texts: pa.Array, replacements: dict[str, str]) -> pa.Array:
-    for pattern, replacement in replacements.items():
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
-    return texts
+def _plain(text: str) -> str:
+    text = ACCENTS.sub("", unicodedata.normalize("NFKD", text).lower())
+    for written, plain in SAME.items():
+        text = text.replace(written, plain)
+    return text
+
+
+def _folded(lines: Sequence[str], characters: _Characters) -> list[list[str]]:
+    """The words of each line, without case and accents."""
+    folded = _plain("\n".join(lines)).translate(characters)
+    return [line.split() for line in folded.split("\n")[: len(lines)]]
+
+
+def _normalised(analyzer: Analyzer, texts: list[str]) -> list[str]:
+    return [STAND_IN.sub("", text) for text in analyzer(texts).joined()]
 
 
 def parse_query(written: str) -> Query:
@@ -94,7 +174,7 @@ def parse_query(written: str) -> Query:
             parts.append(one(depth))
         return Query("AND", tuple(parts))
 
-    def one(depth: int) -> Query:
+    def one(depth: int) -> Query | Term:
         if depth > DEEPEST:
             raise UsageError("The brackets go too deep.")
         if take("NOT", "-"):
@@ -114,7 +194,7 @@ def parse_query(written: str) -> Query:
     return query
 
 
-def _term(part: str) -> Query:
+def _term(part: str) -> Term:
     if part.count('"') == 1:
         raise UsageError("A quotation mark is not closed.")
     if part.strip() == "-":
@@ -122,19 +202,15 @@ def _term(part: str) -> Query:
     if part.upper() in ("AND", "OR", "NOT"):
         raise UsageError(f'Write {part.upper()} in capitals, or "{part}" in quotes for the word.')
     inner = part.strip('"')
-    plain = _plain([inner.removeprefix("*").removesuffix("*")])
-
-    def has_mark(apart_from: str) -> bool:
-        # Twice, since one letter may stand between two marks.
-        rest = _replaced(_replaced(plain, {apart_from: r"\1\2"}), {apart_from: r"\1\2"})
-        return bool(pc.match_substring_regex(rest, f"[{MARK}]").true_count)
-
-    if inner == part and (part in OTHER_OPERATORS or has_mark(WORD_MARKS)):
+    plain = _plain(inner.removeprefix("*").removesuffix("*"))
+    shape = plain.translate(SHAPES)
+    if inner == part and (part in OTHER_OPERATORS or WORD_MARKS.sub("", shape).strip("a ")):
         raise UsageError(
             f'{part} is not understood. Use AND, OR, NOT or -word, or "{part}" to find just that.'
         )
-    # A hyphen or an apostrophe is a matter of spelling: wi-fi finds "wi fi".
-    gap, fold = ("\t", _words_and_marks) if has_mark(f"([{LETTER}])[-']([{LETTER}])") else (" ", _words)
-    if not (words := fold(plain)[0].as_py().strip()):
+    has_marks = bool(SPELLING.sub("", shape).strip("a \n"))
+    if not (words := plain.translate(WORDS_AND_MARKS if has_marks else WORDS).split()):
         raise UsageError(f"{part} has no letter, digit or emoji.")
-    return Query("", term=("" if inner[0] == "*" else gap) + words + ("" if inner[-1] == "*" else gap))
+    words[0] = "*" * (inner[0] == "*") + words[0]
+    words[-1] += "*" * (inner[-1] == "*")
+    return Term(inner, tuple(words), has_marks)

@@ -16,7 +16,7 @@ from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, PROFILE_KEYWORDS, TopicText
-from tweetsent_core.topics.query import folded, parse_query
+from tweetsent_core.topics.query import Index, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -51,10 +51,12 @@ class Matcher:
         """A row for each definition and a column for each text, which is in its plain form."""
         found = np.zeros((len(definitions), len(texts)), bool)
         if found.size:
-            plain = folded(texts)
-            for row, definition in zip(found, definitions, strict=True):
-                row[:] = parse_query(definition.search).matches(plain)
+            index = self.index(texts, languages)
+            found[:] = [index.matches(parse_query(each.search)) for each in definitions]
         return found
+
+    def index(self, texts: Sequence[str], languages: Sequence[str]) -> Index:
+        return Index(texts, languages, self._analyzer_for)
 
 
 def read_own_themes(source: Mapping[str, str] | str) -> list[Definition]:
