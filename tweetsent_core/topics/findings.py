@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
 from tweetsent_core.topics.aspects import Aspects, voices
 from tweetsent_core.topics.changes import Change
@@ -102,16 +102,19 @@ class Findings:
         return self._voices_and_copies[1]
 
     @cached_property
-    def _voices_and_copies(self) -> tuple[Ints, Ints]:
-        reading, aspects, entities = self.reading, self.aspects, self.reading.feed.entities
-        counts = np.zeros((2, len(self.themes) + 1, len(entities.names), len(LABELS)), int)
+    def counted(self) -> tuple[Ints, Ints, Ints, Bools]:
+        """The aspects' post, theme, class and `is_voice`; then the posts in no theme, as one more theme."""
+        reading, aspects = self.reading, self.aspects
         rest = np.setdiff1d((reading.classes != UNLABELLED).nonzero()[0], aspects.post)
         of_rest = rest, np.full(len(rest), len(self.themes)), reading.classes[rest]
-        for post, theme, classes, is_voice in (
-            (aspects.post, aspects.theme, aspects.classes, aspects.is_voice),
-            (*of_rest, voices(reading, *of_rest)),
-        ):
-            np.add.at(counts, (1 - is_voice, theme, entities.of_post[post], classes), 1)
+        post, theme, classes = map(np.append, (aspects.post, aspects.theme, aspects.classes), of_rest)
+        return post, theme, classes, np.append(aspects.is_voice, voices(reading, *of_rest))
+
+    @cached_property
+    def _voices_and_copies(self) -> tuple[Ints, Ints]:
+        (post, theme, classes, is_voice), entities = self.counted, self.reading.feed.entities
+        counts = np.zeros((2, len(self.themes) + 1, len(entities.names), len(LABELS)), int)
+        np.add.at(counts, (1 - is_voice, theme, entities.of_post[post], classes), 1)
         return counts[0], counts[1]
 
     @cached_property
