@@ -9,7 +9,8 @@ class Codebook:
 
     Attributes:
         question: What is asked about each post.
-        classes: Each class's name and its description.
+        classes: Each class's name and its description. With none the question is open, and a large model
+            answers with a text, or with a list of texts if `several`.
         examples: Some posts for any of the classes.
         several: Whether a post may have several classes.
         catch_all: The class, if any, for a post that fits no other.

@@ -224,3 +224,22 @@ def test_an_unusable_address_is_refused_before_any_work(url):
     with pytest.raises(UsageError, match="http://localhost") as raised:
         LargeModel("big", url)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("several", "reply", "answer"),
+    [
+        (False, "Lost bags", "Lost bags"),
+        (True, ["not", "never"], ["not", "never"]),
+        (True, "not", None),
+        (False, ["Lost bags"], None),
+        (True, ["not", 3], None),
+        (True, ["a\tb"], None),
+    ],
+)
+def test_a_question_with_no_classes_is_answered_in_free_text(chat, several, reply, answer):
+    chat.reply, question = lambda request: reply, Codebook("Which words?", {}, several=several)
+    for _ in range(2):
+        assert LargeModel("big", chat.url).ask(["call 555 123 4567"], question) == [answer]
+    assert chat.posts == ["call ######"] * (1 if answer else 2)
+    assert "enum" not in str(chat.requests[0]["response_format"])

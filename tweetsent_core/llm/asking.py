@@ -135,7 +135,7 @@ class LargeModel(Shown):
 
         Args:
             posts: The posts, the most important first.
-            codebook: The question and the classes.
+            codebook: The question and the classes. With no classes, the answer is free text.
             targets: For each post, what to judge it toward, or "".
         """
         if any(targets or ()) and not getattr(self._labeller, "takes_codebook", True):
@@ -269,6 +269,11 @@ def checked(given: Answer | Reply, codebook: Codebook) -> Reply:
         return reply
     names = {name.casefold(): name for name in codebook.classes}
     said = reply.answer if isinstance(reply.answer, list | tuple | set) else [reply.answer]
+    if not names:  # an open question: the caller must check what the texts say
+        is_text = all(isinstance(each, str) and each.isprintable() for each in said)
+        if is_text and isinstance(reply.answer, list if codebook.several else str):
+            return reply
+        return reply._replace(answer=None, failure=MALFORMED)
     found = {names.get(str(each).strip().casefold()) for each in said}
     if None in found or not (codebook.several or len(found) == 1):
         return reply._replace(answer=None, failure=MALFORMED)
@@ -290,7 +295,7 @@ def _side_by_side(call: Callable[[Any], Any], jobs: list[Any], threads: int) -> 
 
 @contextmanager
 def _cache(is_kept: bool) -> Iterator[sqlite3.Connection]:
-    """It holds hashes and labels, never a post or a key."""
+    """It holds hashes and answers, never a post or a key."""
     try:
         file = cache_folder() / "replies.sqlite" if is_kept else ":memory:"
         with closing(sqlite3.connect(file, timeout=600)) as stored, stored:
