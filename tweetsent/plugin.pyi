@@ -64,7 +64,7 @@ from tweetsent_core.strategy import Share as Share, Weight as Weight
 from tweetsent_core.text.batch import Batch as Batch, entry_of as entry_of, without_private as without_private
 from tweetsent_core.text.mentions import OPENS as OPENS
 from tweetsent_core.text.negation import Stop as Stop, negated as negated, negated_late as negated_late
-from tweetsent_core.text.negation import stops as stops
+from tweetsent_core.text.negation import clause_openings as clause_openings, stops as stops
 from tweetsent_core.text.post_normalizer import PostNormalizer as PostNormalizer, RewritePosts as RewritePosts
 from tweetsent_core.text.ranking import Ranker as Ranker
 from tweetsent_core.text.scoring import Scored as Scored, Scorer as Scorer

@@ -368,6 +368,11 @@ def _answer(label: str, probabilities: Mapping[str, float]) -> str:
     return f"{label} ({each})" if label else "no answer"
 
 
+def were_asked(answers: Predictions) -> Bools:
+    by = answers.answered_by
+    return np.zeros(len(answers), bool) if by is None else np.array([n.startswith(BY_LLM) for n in by], bool)
+
+
 def no_answer_notice(unanswered: Mapping[str, int]) -> str:
     """Why posts got no answer, and how to get one. `unanswered` counts them by language."""
     counts = " and ".join(

@@ -10,7 +10,6 @@ import numpy as np
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.intervals import Estimate, Z, wilson
 from tweetsent_core.labels import LABELS, LabelSet
-from tweetsent_core.model.results import BY_LLM, Predictions
 from tweetsent_core.shares.groups import THROUGH, WEEK, group_key
 
 TOPIC_COLUMNS = ("theme", "topic_name", "topic")
@@ -176,11 +175,6 @@ def changes(label_set: LabelSet, pair: Estimate, sizes: Floats, is_audited: bool
     low, high = difference - np.sqrt(below[1] + above[0]), difference + np.sqrt(above[1] + below[0])
     values = np.column_stack([*pair.share, low.clip(-1), high.clip(max=1)]).tolist()
     return [Change(label, *row) for label, row in zip(label_set, values, strict=True)]
-
-
-def were_asked(answers: Predictions) -> Bools:
-    by = answers.answered_by
-    return np.zeros(len(answers), bool) if by is None else np.array([n.startswith(BY_LLM) for n in by], bool)
 
 
 def uneven_parts(asked: Ints, posts: Ints) -> list[float]:

@@ -12,10 +12,10 @@ from tweetsent_core.intervals import Estimate, wilson
 from tweetsent_core.io.arrays import to_arrow
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import Predictions, no_answer_notice
+from tweetsent_core.model.results import Predictions, no_answer_notice, were_asked
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.shares.auditing import Audit
-from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample, were_asked
+from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
 from tweetsent_core.shares.estimator import Estimator, Evidence, sums_by
 from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, chosen_rows, columns_named
 from tweetsent_core.shares.population import Population

@@ -46,6 +46,15 @@ def stops(batch: Batch) -> Ints:
     return found
 
 
+def clause_openings(batch: Batch) -> Bools:
+    """The tokens that open a clause. Marks and emoji belong to the clause that they end."""
+    ends, in_hashtag = stops(batch) > Stop.NONE, batch.flags & Flag.IN_HASHTAG > 0
+    opens: Bools = np.roll(ends | in_hashtag, 1) & ~ends & ~(in_hashtag & np.roll(in_hashtag, 1))
+    opens |= batch.language.lexicon.is_contrast[batch.entries]
+    opens[batch.starts] = True
+    return opens
+
+
 def negated(batch: Batch, reach: int) -> Bools:
     """The tokens up to `reach` words from a negator, on its side (-1: no limit), within its clause."""
     key = ("negated", reach)

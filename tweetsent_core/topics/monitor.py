@@ -114,7 +114,7 @@ class Monitor:
         topics = rank_topics(reading, cluster, spaces, wording, steps.priority, history.known_of_cluster)
         with stage("Finding themes"):
             themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes, self.matcher)
-        aspects = find_aspects(reading, themes)
+        aspects = find_aspects(reading, themes, self.matcher, models)
         history.follow_themes(themes)
         history.follow_topics(topics, cluster, focus)
         give_themes(topics, themes, len(feed))

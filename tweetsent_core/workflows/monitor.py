@@ -11,12 +11,12 @@ from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.questions import as_read, with_own_answers
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
-from tweetsent_core.model.results import ANSWERED_BY
+from tweetsent_core.model.results import ANSWERED_BY, were_asked
 from tweetsent_core.model_choice import ModelSource
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe import Overrides, RecipeSource
-from tweetsent_core.shares.comparison import uneven_parts, were_asked
+from tweetsent_core.shares.comparison import uneven_parts
 from tweetsent_core.shares.population import Population
 from tweetsent_core.shares.stored import NOT_ASKED, StoredAnswers, are_alike
 from tweetsent_core.text.mentions import TargetNames

@@ -17,6 +17,7 @@ from tweetsent.plugin import (
     Kind,
     PerWord,
     Stop,
+    clause_openings,
     last_before,
     stops,
 )
@@ -48,7 +49,7 @@ class Surroundings:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.is_target: Bools = batch.per_token(IS_MARK)
-        self._stops = stops(batch)
+        self._stops, self.clauses = stops(batch), clause_openings(batch).cumsum()
 
     @cached_property
     def is_other_name(self) -> Bools:
@@ -74,16 +75,6 @@ class Surroundings:
         is_handle = self.batch.ids == self.batch.vocabulary.number(*MENTION)
         found: Bools = is_handle | self.is_other_name & (self.clauses != np.roll(self.clauses, 1))
         return found
-
-    @cached_property
-    def clauses(self) -> Ints:
-        """Each token's clause. Marks and emoji belong to the clause that they end."""
-        batch, ends = self.batch, self._stops > Stop.NONE
-        in_hashtag = batch.flags & Flag.IN_HASHTAG > 0
-        opens = np.roll(ends | in_hashtag, 1) & ~ends & ~(in_hashtag & np.roll(in_hashtag, 1))
-        opens |= batch.language.lexicon.is_contrast[batch.entries]
-        opens[batch.starts] = True
-        return opens.cumsum()
 
     @cached_property
     def clause(self) -> Bools:
