@@ -15,7 +15,9 @@ def test_a_stored_state_is_continued():
     folder, entities = STORED / "monitor-state-1", ["Zuvira"] * 44
     result = ts.monitor(texts, "en", model="rules", ids=range(1, 45), entities=entities, previous=folder)
     stored = json.loads((folder / "state.json").read_bytes())
-    assert [(topic.key, topic.trend) for topic in result.topics] == [("T1", "growing"), ("T2", "steady")]
+    assert [topic.key for topic in result.topics] == ["T1", "T2"]
+    # The folder has no posts.csv, so there is nothing in which to count the themes.
+    assert {theme.trend for theme in result.themes} == {"unknown"} and result.summary()["not_compared"]
     assert [theme.name for theme in result.themes] == [theme["name"] for theme in stored["themes"]]
     assert (len(result.alerts), result.new_alerts, result.summary()["new_posts"]) == (1, [], 34)
 

@@ -60,6 +60,17 @@ def test_a_monitors_folder_goes_on_and_knows_its_posts(home):
     assert result.summary()["new_posts"] == 0 and not (out / "kept").exists()
 
 
+def test_a_monitors_folder_is_compared_with_through_its_posts(home):
+    usual = ts.monitor_files([home / "posts.csv"], home / "plain", "en", model="rules").reading.feed
+    texts = [*usual.texts, *(f"awful, mould on seat {n}" for n in range(60))]
+    entities = [target.name for target in usual.entities.targets()] + ["Zuvira Air"] * 60
+    options = {"model": "rules", "aliases": ["Zuvira Air=Zuvira", "Norvale"], "themes": {"Mould": "mould"}}
+    result = ts.monitor(texts, "en", entities=entities, previous=home / "monitor", **options)
+    assert [(c.theme, c.before.complaints, c.now.complaints) for c in result.changes if c.is_new_alert] == [
+        ("Mould", 0, 60)
+    ]
+
+
 def test_an_experiments_folder_takes_another_run(home):
     data = {"posts": {"lang": "en", "train": "posts-labelled.csv", "test": "posts-labelled.csv"}}
     (home / "posts-labelled.csv").write_text("text,label\ngood,positive\nbad,negative\n", encoding="utf-8")

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from tweetsent_core.cli.main import application
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.topics.feed import make_feed
-from tweetsent_core.topics.history import State, read_state
 from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.state import State, read_state
 from tweetsent_core.workflows.monitor import monitor, monitor_files
 
 BAGS, COFFEE, WIFI = "awful, lost suitcase", "lovely lounge coffee", "terrible wifi password"
@@ -23,27 +23,27 @@ def run(texts, previous=None, **options):
     return monitor(texts, "en", model="rules", previous=previous, **options)
 
 
-def test_keys_last_and_trends_are_marked():
-    first = run(many(BAGS, 10) + many(COFFEE, 30) + many("quiet cabin", 9) + many("dusty carpet", 9))
+def test_keys_last():
+    first = run(many(BAGS, 10) + many(COFFEE, 30) + many("quiet cabin", 9))
     second = run(many(WIFI, 50) + many(BAGS, 40) + many(COFFEE, 5) + many("quiet cabin", 11), first)
     before, after = first.post_columns()["topic_key"], second.post_columns()["topic_key"]
     assert list(after[[50, 90, 95]]) == list(before[[0, 10, 40]])
     assert after[0] not in before
-    trends = {topic.key: topic.trend for topic in second.topics}
-    assert [trends[key] for key in after[[0, 50, 90, 95]]] == ["new", "growing", "fading", "steady"]
-    assert [topic["topic_key"] for topic in second.summary()["silent_topics"]] == [before[-1]]
-    assert [(topic.key, topic.is_new_alert) for topic in second.alerts] == [
-        (after[0], True),
-        (after[50], False),
-    ]
-    assert {theme.trend for theme in second.themes} == {"new", "growing", "fading", "steady"}
+
+
+def test_a_topic_is_named_from_todays_posts():
+    first = run(many("awful understaffing, lost suitcase", 30))
+    second = run(many(BAGS, 4), first)
+    assert (
+        "understaffing" in " ".join(first.topics[0].keywords) and second.topics[0].key == first.topics[0].key
+    )
+    assert second.topics[0].name == run(many(BAGS, 4)).topics[0].name
 
 
 def test_one_post_continues_a_topic_of_its_own_entity_in_any_form_of_its_words(bags):
     first = run(bags, entities=["Zuvira"] * 6)
     second = run(["Suitcases?"] * 2, first, entities=["ZUVIRA", "Norvale"])
     assert list(second.post_columns()["topic_key"]) == [first.topics[0].key, ""]
-    assert second.topics[0].name == first.topics[0].name
 
 
 def test_posts_that_were_counted_before_are_no_growth():
@@ -58,27 +58,24 @@ def test_posts_that_were_counted_before_are_no_growth():
     )
 
 
-def test_a_day_is_compared_with_a_day_of_a_longer_run():
-    first = run(many(BAGS, 70), times=[f"2025-06-0{1 + n % 7}" for n in range(70)])
-    assert run(many(BAGS, 10), first, times=["2025-06-08"] * 10).topics[0].trend == "steady"
-
-
-def test_an_alert_is_raised_again_only_after_it_was_forgotten():
-    result, raised = None, []
-    for text in (BAGS, BAGS, COFFEE, BAGS, COFFEE, COFFEE, COFFEE, BAGS):
+def test_a_learned_theme_keeps_its_name_and_search_until_it_is_forgotten():
+    result = run(many(BAGS, 10))
+    (theme,), held = result.themes, []
+    for text in (COFFEE, "my suitcase was lost", COFFEE, COFFEE, COFFEE):
         result = run(many(text, 8), result, overrides={"monitor.memory.runs": 2})
-        raised.append(len(result.new_alerts))
-    assert raised == [1, 0, 0, 0, 0, 0, 0, 1]
+        held += [len(each.posts) for each in result.themes if each.definition == theme.definition]
+    assert held == [0, 8, 0, 0]
 
 
-def test_the_state_stays_bounded_over_a_year():
+def test_the_state_stays_bounded_over_months():
     pick, setup, state = random.Random(0), Monitor("en", "monitor", "rules", (), (), None), State()
-    sizes, raised = [], []
-    for day in range(365):
+    sizes, raised, earlier = [], [], None
+    for day in range(80):
         passing = " ".join("".join(pick.choices("bcdfgklmnprstv", k=7)) for _ in range(2))
         texts, when = many(BAGS, 6) + many(passing, 3), str(date(2025, 1, 1) + timedelta(day))
-        result = setup.run(make_feed(texts, None, None, (), None, [when] * 9, None, None), False, state)
-        state = result.state
+        feed = make_feed(texts, None, None, (), None, [when] * 9, None, None)
+        result = setup.run(feed, False, state, lambda earlier=earlier: earlier)
+        state, earlier = result.state, feed
         sizes.append(len(state.to_json()))
         raised += [topic.key for topic in result.new_alerts]
     assert max(sizes) < 1.1 * sizes[45]
@@ -134,7 +131,12 @@ def test_a_history_that_a_run_does_not_continue_is_kept(posts, tmp_path):
         ("{", "damaged"),
         ("[]", "damaged"),
         ('{"format": 1, "topics": [{"key": "T1"}]}', "damaged"),
-        ('{"format": 2}', "later tweetsent"),
+        ('{"format": 1, "themes": [{"name": "a", "keywords": "b"}]}', "damaged"),
+        (
+            '{"format": 2, "themes": [{"name": "a", "search": "(", "is_own": false, "last_run": 1}]}',
+            "damaged",
+        ),
+        ('{"format": 3}', "later tweetsent"),
     ],
 )
 def test_a_bad_previous_folder_is_explained(content, message, tmp_path):

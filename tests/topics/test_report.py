@@ -111,7 +111,7 @@ def test_a_focus_narrows_the_page_and_keeps_the_others_to_compare(browser, posts
     page.goto((tmp_path / "report.html").as_uri())
     assert page.inner_text("h1") == "What people are saying about Norvale"
     assert page.locator(".alert").count() == 1
-    assert page.locator(".alert .tag").all_inner_texts() == ["steady", "new alert"]
+    assert page.locator(".alert .tag").all_inner_texts() == ["steady"]
     assert page.locator("#themes th").all_inner_texts() == ["Theme", "Norvale", "Zuvira"]
     assert page.inner_text("#found").startswith("6 posts, 1 topic.")
     page.close()

@@ -93,7 +93,11 @@ def monitor(
     if further:
         log.info(f"Times that a post also counts for a further entity: {further:,}.")
     if previous:
-        log.info(f"New posts: {result.summary()['new_posts']:,}. New alerts: {len(result.new_alerts):,}.")
+        summary = result.summary()
+        news = f"New posts: {summary['new_posts']:,}. Changes: {len(result.changes):,}."
+        log.info(f"{news} New alerts: {len(result.new_alerts):,}.")
+        for notice in summary["not_compared"]:
+            log.warning("%s", notice)
     if repeats := len(result.predictions) - posts:
         log.info(f"Rows that repeat an earlier post, and count once: {repeats:,}.")
     for topic in result.new_alerts[:ALERTS_SHOWN]:

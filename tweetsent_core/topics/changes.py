@@ -1,9 +1,29 @@
 """What changed: the same search counted in two periods, where the difference is beyond chance."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy.special import bdtr
+
+from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.text.mentions import name_key
+from tweetsent_core.topics.tallies import Baseline, Period, Tally
 
 Direction = Literal["new", "growing", "fading", "stopped"]
+# The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
+FALSE_CHANGE = 0.01
+# Words must rise by more, and so must a theme that was learned because it is large today.
+LEAST_RATIO, LEAST_SHARP_RATIO = 1.25, 3.0
+FEWEST_WITH_A_WORD = 5
+MOST_ENTITIES = 200
+VERBS = {
+    "new": "a new complaint, up",
+    "growing": "complaints rose",
+    "fading": "complaints fell",
+    "stopped": "no posts now. Complaints fell",
+}
 
 
 class Figure(NamedTuple):
@@ -11,23 +31,214 @@ class Figure(NamedTuple):
 
     complaints: int
     total: int
+    days: float
 
-    def __str__(self) -> str:
-        return f"{self.complaints:,} of {self.total:,} ({self.complaints / self.total:.1%})"
+    @property
+    def share(self) -> float:
+        return self.complaints / self.total
+
+    @property
+    def daily(self) -> float:
+        return self.complaints / self.days
 
 
 @dataclass
 class Change:
     theme: str
-    """A theme's name or, for a complaint that is narrower than any theme, its word."""
+    """A theme's name or, for a complaint that is narrower than any theme, its word in quotes."""
     entity: str | None
     """None for all entities together."""
     direction: Direction
-    """`new` had no complaints before, and `stopped` has no posts now."""
+    """`new` is a word or a new theme that had no complaints before. `stopped` has no posts now."""
     is_new_alert: bool
     before: Figure
     now: Figure
-    sentence: str
-    """It names the theme and the entity, and gives both figures."""
     posts: list[int] = field(repr=False)
     """The complaints that `now` counts."""
+
+    @property
+    def sentence(self) -> str:
+        before, now = self.before, self.now
+        whose = "" if self.entity is None else f" ({self.entity or 'other posts'})"
+        first, second = (f"{f.daily:,.0f}" if f.daily >= 10 else f"{f.daily:.2g}" for f in (before, now))
+        return (
+            f"{self.theme}{whose}: {VERBS[self.direction]} from {first} to {second} a day, and from "
+            f"{before.share:.1%} of voices ({before.complaints:,} of {before.total:,}) "
+            f"to {now.share:.1%} ({now.complaints:,} of {now.total:,})."
+        )
+
+    def summary(self) -> dict[str, Any]:
+        names = "theme", "entity", "direction", "is_new_alert", "sentence"
+        figures = {"before": self.before._asdict(), "now": self.now._asdict()}
+        return {name: getattr(self, name) for name in names} | figures
+
+
+class Counts(NamedTuple):
+    """Each has a row for each subject and a column for each entity."""
+
+    complaints: Floats
+    voices: Floats
+    days: Floats
+
+    def figure(self, row: int, column: int) -> Figure:
+        """The column after the last is all entities'."""
+        complaints, voices, days = np.array(
+            [each[row] if column == len(each[row]) else each[row, column : column + 1] for each in self]
+        )
+        days = voices.sum() / _ratio(voices, days).sum()
+        return Figure(int(complaints.sum()), int(voices.sum()), round(float(days), 3))
+
+
+class Comparer:
+    """Tests today's themes and words against a baseline. An entity that either period lacks is left out."""
+
+    def __init__(self, today: Period, baseline: Baseline, fresh: Collection[str], focus: str | None) -> None:
+        """`fresh` has the keys of the themes that no earlier run counted."""
+        self._today, self._fresh, self._focus = today, fresh, focus
+        self._names, themes = today.reading.feed.entities.names, len(today.themes)
+        by_size = np.argsort(-today.voices, kind="stable")[: np.count_nonzero(today.voices)].tolist()
+        self._entities = [each for each in by_size if name_key(self._names[each]) in baseline][:MOST_ENTITIES]
+        is_tested = np.bincount(today.subject, minlength=len(today.keys)) >= FEWEST_WITH_A_WORD
+        is_tested[:themes] = True
+        self._subjects: Ints = is_tested.nonzero()[0]
+
+        earlier = [baseline[name_key(self._names[each])] for each in self._entities]
+        self._before, self._last = self._summed(earlier), self._summed([each[:1] for each in earlier])
+        is_known, rows = self._before.voices > 0, is_tested[today.subject]
+        complaints = np.zeros((len(self._subjects), len(self._entities) + 1))
+        column = np.full(len(self._names), -1)
+        column[self._entities] = np.arange(len(self._entities))
+        np.add.at(
+            complaints, (self._subjects.searchsorted(today.subject[rows]), column[today.entity[rows]]), 1
+        )
+        known = is_known.astype(float)
+        self._now = Counts(
+            complaints[:, :-1] * known, today.voices[self._entities] * known, today.days * known
+        )
+        self.left_out = [
+            self._names[e] or "other posts" for e in by_size if name_key(self._names[e]) not in baseline
+        ]
+        self.only_entity = (
+            self._names[self._entities[0]] if len(self._entities) == 1 and self._names != [""] else None
+        )
+        """The entity of a change that is of the whole."""
+        self.is_compared = known[:themes].sum(axis=1) > 0
+
+    def changes(self) -> list[Change]:
+        """New alerts lead. A rise is no further alert, and a word no change, if surer ones hold its posts."""
+        found, explained = [], set[int]()
+        ordered = sorted(
+            self._beyond_chance(), key=lambda each: (self._focus not in (None, each[2].entity), *each[:2])
+        )
+        for is_word, _, change in ordered:
+            before, now = change.before, change.now
+            extra = now.complaints - before.daily * now.days
+            if extra > 0:
+                change.is_new_alert = len(explained.intersection(change.posts)) < extra / 2
+                explained.update(change.posts)
+            if change.is_new_alert or not is_word:
+                found.append(change)
+        return sorted(found, key=lambda change: not change.is_new_alert)
+
+    def _summed(self, tallies_by_entity: Sequence[Sequence[Tally]]) -> Counts:
+        keys, themes = [self._today.keys[at] for at in self._subjects.tolist()], len(self._today.themes)
+        row_of_word = {key: row for row, key in enumerate(keys[themes:], themes)}
+        sums = np.zeros((3, len(keys), len(tallies_by_entity)))
+        for column, tallies in enumerate(tallies_by_entity):
+            for tally in tallies:
+                for row, key in enumerate(keys[:themes]):
+                    if key in tally.themes:
+                        sums[:, row, column] += tally.themes[key], tally.voices, tally.days
+                if tally.words is not None:
+                    sums[1:, themes:, column] += np.array([[tally.voices], [tally.days]])
+                    words = tally.words.keys() & row_of_word.keys()
+                    sums[0, [row_of_word[key] for key in words], column] += [
+                        tally.words[key] for key in words
+                    ]
+        return Counts(*sums)
+
+    def _beyond_chance(self) -> Iterator[tuple[bool, float, Change]]:
+        """Whether each is of a word, and its chance."""
+        today, before, now = self._today, self._before, self._now
+        themes, entities = len(today.themes), len(self._entities)
+        is_sharp = np.ones((len(self._subjects), 1), bool)
+        is_sharp[:themes, 0] = [
+            key in self._fresh and not theme.is_own
+            for key, theme in zip(today.keys, today.themes, strict=False)
+        ]
+        # With one entity, its column is the whole.
+        is_tested = _with_all(now.voices) > 0
+        is_tested[:, -1] &= entities > 1
+        # Any word of two complaints or more could have been the one to stand out.
+        words = (np.unique(today.subject * len(self._names) + today.entity, return_counts=True)[1] > 1).sum()
+        tests = np.where(is_sharp, words, [*[is_tested[:themes, :-1].sum()] * entities, themes])
+
+        # A count that is back down since the last run is not growing, whatever the runs before had.
+        last = self._last
+        since = _with_all(
+            _ratio(now.complaints * (last.days > 0), now.days) - _ratio(last.complaints, last.days)
+        )
+        least = np.where(is_sharp, LEAST_SHARP_RATIO, LEAST_RATIO)
+        rise = np.where(since >= 0, _chance_of_rise(before, now, least), 1)
+        fall = np.where((since <= 0) & ~is_sharp, _chance_of_rise(now, before, least), 1)
+        chance = np.minimum(rise, fall)
+        for row, column in np.argwhere(
+            is_tested & (chance * np.maximum(tests, themes) < FALSE_CHANGE)
+        ).tolist():
+            change, sign = (
+                self._change(row, column, rise[row, column] < 1),
+                np.sign(fall[row, column] - rise[row, column]),
+            )
+            # With another mix of entities, the totals can move against every entity's own figures.
+            moves = change.now.daily - change.before.daily, change.now.share - change.before.share
+            if sign * moves[0] > 0 and sign * moves[1] >= 0:
+                yield row >= themes, chance[row, column], change
+
+    def _change(self, row: int, column: int, has_risen: bool) -> Change:
+        today, subject = self._today, self._subjects[row]
+        is_all, theme = column == len(self._entities), today.themes[row] if row < len(today.themes) else None
+        own = np.array(self._entities)[self._now.voices[row] > 0] if is_all else [self._entities[column]]
+        before, now = self._before.figure(row, column), self._now.figure(row, column)
+        direction: Direction = "growing" if has_risen else "fading"
+        if not before.complaints and (theme is None or today.keys[subject] in self._fresh):
+            direction = "new"
+        elif theme and not np.isin(today.reading.feed.entities.of_post[theme.posts], own).any():
+            direction = "stopped"
+        name = theme.name if theme else f"“{today.words[subject - len(today.themes)]}”"
+        entity = None if is_all or self._names == [""] else self._names[own[0]]
+        posts = today.post[(today.subject == subject) & np.isin(today.entity, own)]
+        return Change(name, entity, direction, False, before, now, sorted(posts.tolist()))
+
+
+def _chance_of_rise(first: Counts, second: Counts, least_ratio: Floats) -> Floats:
+    """How often chance gives such a rise, for each entity and for all. It is 1 if the rise is too small.
+
+    Both the number a day and the share of voices must rise: a larger export raises only the first, and
+    the end of some other crisis only the second.
+    """
+    both = first.complaints + second.complaints
+    earlier, count, voices = map(_with_all, (first.complaints, both, first.voices))
+
+    def against(first_size: Floats, second_size: Floats) -> tuple[Floats, Floats, Floats]:
+        # Each entity has its own expected part, so that another mix of entities is no change.
+        due = _with_all(both * _ratio(first_size, first_size + second_size))
+        ratio = _ratio((count - earlier) * due, np.maximum(earlier, 1e-9) * (count - due))
+        return due, ratio, bdtr(earlier, count.astype(int), _ratio(due, count))
+
+    _, daily_ratio, daily_chance = against(first.days, second.days)
+    due, share_ratio, share_chance = against(first.voices, second.voices)
+    # Both binomials are bounds on Fisher's exact test. This one is the closer if the first period is small.
+    share_chance = np.minimum(share_chance, bdtr(earlier, voices.astype(int), _ratio(due, voices)))
+    has_risen = (daily_ratio >= least_ratio) & (share_ratio >= least_ratio)
+    chance = np.where(has_risen, np.maximum(daily_chance, share_chance), 1)
+    # What most voices already complained of has no room to rise as a share.
+    is_most = (2 * earlier > voices) & (share_ratio >= 1) & (daily_ratio >= LEAST_SHARP_RATIO)
+    return np.where(is_most, daily_chance, chance)
+
+
+def _with_all(by_entity: Floats) -> Floats:
+    return np.column_stack([by_entity, by_entity.sum(axis=1)])
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    return np.divide(part, whole, out=np.zeros(np.shape(part)), where=whole > 0)

@@ -118,6 +118,21 @@ class Feed:
         """What themes, keywords and the search go by."""
         return plain_forms(self.texts)
 
+    def at(self, posts: list[int]) -> "Feed":
+        """These posts, without their gold topics. The rows stay as they are."""
+        return replace(
+            self,
+            entities=replace(self.entities, of_post=self.entities.of_post[posts]),
+            texts=[self.texts[post] for post in posts],
+            ids=[self.ids[post] for post in posts],
+            authors=[self.authors[post] for post in posts],
+            times=self.times[posts],
+            reposts=self.reposts[posts],
+            is_repost=self.is_repost[posts],
+            gold=None,
+            first_row=self.first_row[posts],
+        )
+
     @property
     def further(self) -> range:
         """The places at which posts are there again, for a further entity."""
@@ -238,18 +253,8 @@ def attributed(feed: Feed, predictor: Predictor) -> Feed:
     entities = entities_of(names, given)
     for name in (target.name for target in given if target.name not in entities.names):
         log.warning("No post is about the entity '%s'.", name)
-    return replace(
-        feed,
-        entities=entities,
-        texts=[feed.texts[post] for post in posts],
-        ids=[feed.ids[post] for post in posts],
-        authors=[feed.authors[post] for post in posts],
-        times=feed.times[posts],
-        reposts=feed.reposts[posts],
-        is_repost=feed.is_repost[posts],
-        gold=feed.gold and feed.gold + [""] * (len(posts) - len(feed)),
-        first_row=feed.first_row[posts],
-    )
+    gold = feed.gold and feed.gold + [""] * (len(posts) - len(feed))
+    return replace(feed.at(posts), entities=entities, gold=gold)
 
 
 def post_hashes(feed: Feed) -> Hashes:
@@ -257,7 +262,7 @@ def post_hashes(feed: Feed) -> Hashes:
     times = np.where(np.isnat(feed.stamps), 0, feed.stamps.astype(np.int64))[feed.first_row].tolist()
     names = [feed.entities.names[entity] for entity in feed.entities.of_post.tolist()]
     hashes = (
-        _hash(f"{post_id or (time, author)} {entity} {text}") if post_id or time else b""
+        short_hash(f"{post_id or (time, author)} {entity} {text}") if post_id or time else b""
         for post_id, time, author, entity, text in zip(
             feed.ids, times, feed.authors, names, feed.texts, strict=True
         )
@@ -281,7 +286,7 @@ def with_seen(hashes: Hashes, times: NDArray[np.datetime64], seen: Sequence[str]
     return list(filter(None, runs))
 
 
-def _hash(text: str) -> bytes:
+def short_hash(text: str) -> bytes:
     return b64encode(blake2b(text.encode(errors="replace"), digest_size=HASH_BYTES).digest())
 
 

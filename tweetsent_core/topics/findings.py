@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
 from tweetsent_core.topics.aspects import Aspects, voices
 from tweetsent_core.topics.changes import Change
-from tweetsent_core.topics.history import Comparison, Trend
+from tweetsent_core.topics.history import Comparison
 from tweetsent_core.topics.themes import Theme, theme_of_posts, urgency_order
 from tweetsent_core.topics.topics import Reading, Topic
 
@@ -156,11 +156,13 @@ def summary_of(findings: Findings) -> dict[str, Any]:
             }
             for topic in findings.alerts
         ],
-        "topics": {trend: trends[trend] for trend in get_args(Trend)},
+        "topics": {trend: trends[trend] for trend in ("new", "growing", "steady", "fading")},
+        "changes": [change.summary() for change in findings.changes],
+        "not_compared": changes.notices,
         "silent_topics": [
-            {"topic_key": topic.key, "name": topic.name, "entity": topic.entity}
-            for topic in changes.silent
-            if findings.is_in_focus(topic.entity)
+            {"topic_key": "", "name": change.theme, "entity": change.entity or ""}
+            for change in findings.changes
+            if change.direction == "stopped"
         ],
         "themes": [
             {"name": findings.themes[at].name, "trend": findings.themes[at].trend, **counted(in_focus[at])}

@@ -1,156 +1,42 @@
-"""Carries topics and themes from one run to the next: their keys, trends, and which alerts were raised.
+"""Carries topics and themes from one run to the next, and says what changed."""
 
-`state.json`, a stored format, holds them: keywords and names from redacted text, counts and short hashes.
-"""
-
-import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import count
-from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError
 from scipy import sparse
 
 from tweetsent_core.arrays import Ints, Matrix, unit_rows
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.io.atomic import KEPT
-from tweetsent_core.io.results import destination
-from tweetsent_core.progress import log
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.changes import Change
+from tweetsent_core.topics.changes import Change, Comparer
 from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import PROFILE_KEYWORDS
+from tweetsent_core.topics.state import KnownTheme, KnownTopic, State
 from tweetsent_core.topics.steps import Memory
-from tweetsent_core.topics.themes import Theme
-from tweetsent_core.topics.timeline import days_covered
+from tweetsent_core.topics.tallies import Baseline, Period, Tally, key_of
+from tweetsent_core.topics.themes import Definition, Theme
 from tweetsent_core.topics.topics import Topic
 
-STATE = "state.json"
-FORMAT_VERSION = 1
-Trend = Literal["new", "growing", "steady", "fading"]
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-MOST_TOPICS, MOST_THEMES, MOST_ENTITIES = 5_000, 200, 1_000
-# The decay for each run: how much weight earlier posts keep in a topic's keywords, and in its usual rate.
-KEYWORDS_KEPT, RATE_KEPT = 0.9, 0.6
-# A change is by this factor, and by this much in the roots of the counts, where chance gives about 0.7.
-LEAST_CHANGE, LEAST_ROOT_CHANGE = 1.5, 1.2
-SAME_THEME = 0.5
+MOST_TOPICS, MOST_ENTITIES = 5_000, 1_000
+# An entity's baseline is of this many runs at most, and takes in no older ones once it has this many voices.
+BASELINE_RUNS, BASELINE_VOICES = 7, 20_000
+# How much weight earlier posts keep in a topic's keywords, for each run.
+KEYWORDS_KEPT = 0.9
 CLUSTERS_AT_ONCE = 5_000
-
-
-@dataclass
-class KnownTopic:
-    key: str
-    entity: str
-    name: str
-    named_from: int
-    """The number of distinct posts that gave the name."""
-    keywords: dict[str, Amount]
-    """The mean of its posts' keyword vectors."""
-    weight: Amount
-    """How many posts that mean stands for. Older ones count less."""
-    usual: Amount
-    """Posts a day, lately."""
-    trend: Trend
-    last_run: int
-    last_alert_run: int | None = None
-
-
-@dataclass
-class KnownTheme:
-    name: str
-    keywords: dict[str, Amount]
-    """Empty for a user's own theme."""
-    usual: Amount
-    trend: Trend
-    last_run: int
-
-
-@dataclass
-class State:
-    format: int = FORMAT_VERSION
-    runs: int = 0
-    """The runs so far that had new posts."""
-    keys_given: int = 0
-    entities: list[str] = field(default_factory=list)
-    topics: list[KnownTopic] = field(default_factory=list)
-    themes: list[KnownTheme] = field(default_factory=list)
-    seen: list[Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]] = field(default_factory=list)
-    """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
-    answered_by: list[str] = field(default_factory=list)
-    """The models behind the answers, if those came from `predict --llm`."""
-    asked: tuple[int, int] = (0, 0)
-    """If so, how many of the last run's posts a large model answered, and of how many."""
-
-    def to_json(self) -> bytes:
-        return TypeAdapter(State).dump_json(self) + b"\n"
-
-
-def read_state(folder: Path, may_be_empty: bool = False) -> State:
-    file = folder / STATE
-    if not file.is_file():
-        if (folder / "topics.csv").exists():
-            raise InputError(
-                f"{folder} has no {STATE}: it was deleted, or an earlier tweetsent wrote the folder. "
-                "Run monitor once without --previous, on that folder's posts or on the new ones, "
-                "and go on from the folder that it writes."
-            )
-        if may_be_empty:
-            return State()
-        raise InputError(
-            f"{folder} is not a folder that monitor wrote. For a first run, leave --previous out."
-        )
-    try:
-        data = json.loads(file.read_bytes())
-        version = int(data["format"])
-        if version <= FORMAT_VERSION:
-            return TypeAdapter(State).validate_python(data)
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ValidationError):
-        raise InputError(f"{file} is damaged. Restore it, or delete it and run without --previous.") from None
-    raise InputError(f"{file} was written by a later tweetsent. Upgrade, or use another folder.")
-
-
-def first_state(output: Path) -> State:
-    """For a run with no previous one, which must not end the daily job that uses `output`."""
-    if (output / STATE).is_file() and (runs := read_state(output).runs) > 1:
-        raise UsageError(
-            f"{output} holds the history of {runs} runs. To go on from it, add --previous {output}. "
-            "To start afresh, choose another folder."
-        )
-    return State()
-
-
-def write_state(staging: Path, state: State, before: State) -> None:
-    """A history that the folder holds, and that this run neither continues nor repeats, is kept."""
-    (staging / STATE).write_bytes(state.to_json())
-    folder = destination(staging)
-    if not (folder / STATE).is_file():
-        return
-    old = read_state(folder)
-    is_repeated = old == state or (old.seen and (old.runs, old.seen) == (state.runs, state.seen))
-    # Where two folders take turns, `before` comes from `old`.
-    is_continued = old == before or (old.runs < before.runs and set(old.seen[:1]) <= set(before.seen))
-    if not (is_repeated or is_continued):
-        kept = next(name for n in count(1) if not (folder / (name := Path(KEPT, f"history-{n}"))).exists())
-        (staging / kept).mkdir(parents=True)
-        (staging / kept / STATE).write_bytes((folder / STATE).read_bytes())
-        log.warning(
-            "%s held another history. To go on from that one, give --previous %s", folder, folder / kept
-        )
+TRENDS = {"stopped": "fading"}
+Recount = Callable[[Sequence[Theme]], dict[str, Tally]]
+"""Counts these themes in the previous run's posts. An InputError says why it can't."""
 
 
 class Comparison(NamedTuple):
     run: int
     has_previous: bool
     new_posts: int
-    silent: list[KnownTopic]
-    """Topics that have just stopped: they would have had several posts, and have none."""
     changes: list[Change]
     """Of every entity. New alerts lead, and then the surest."""
     notices: list[str]
@@ -158,20 +44,22 @@ class Comparison(NamedTuple):
 
 
 class History:
-    """One run's use of the state before it. Call `link`, both `follow_` methods, and then `state`."""
+    """One run's use of the state before it. Call the methods in the order in which they stand."""
 
-    def __init__(self, before: State, feed: Feed, memory: Memory) -> None:
-        self.before, self._feed, self._memory = before, feed, memory
+    def __init__(self, before: State, feed: Feed, memory: Memory, focus: str | None) -> None:
+        self.before, self._feed, self._memory, self._focus = before, feed, memory, focus
         self._hashes = post_hashes(feed)
         self.is_new = not_seen(self._hashes, before.seen)
-        self._has_news = bool(self.is_new.any())
-        self._run = before.runs + self._has_news
-        self._days = days_covered(feed.times[self.is_new])
-        self._keys_given = before.keys_given
-        self._topics: list[KnownTopic] = []
-        self._themes: list[KnownTheme] = []
+        self._run, self._keys_given = before.runs + bool(self.is_new.any()), before.keys_given
+        self.comparison = Comparison(self._run, before.runs > 0, int(self.is_new.sum()), [], [])
         self.known_of_cluster: dict[int, KnownTopic] = {}
-        self._silent: list[KnownTopic] = []
+        self._after = replace(before, runs=self._run, topics=[], former_names={})
+        met = {
+            *map(name_key, before.entities),
+            *before.baseline,
+            *(name_key(t.entity) for t in before.topics),
+        }
+        self._newcomers = [name for name in feed.entities.names if name_key(name) not in met]
 
     @property
     def keywords(self) -> set[str]:
@@ -201,83 +89,119 @@ class History:
             self.known_of_cluster |= {number: own[place] for place, number in first.items()}
         return joined[cluster]
 
-    def follow_topics(self, topics: Sequence[Topic], cluster: Ints, focus: str | None) -> None:
-        """Sets each topic's key and trend, and whether its alert is new."""
-        for topic in topics:
-            known, count = self.known_of_cluster.get(cluster[topic.posts[0]]), self.is_new[topic.posts].sum()
-            if known is None:
-                self._keys_given += 1
-                now = KnownTopic(
-                    f"T{self._keys_given}", "", "", 0, {}, 0, self._rate(count), "new", self._run
-                )
-            else:
-                now = replace(known, last_run=self._run)
-                now.trend, now.usual = self._moved(known, count)
-            # A handful of posts would give a worse name than the one that readers know.
-            if topic.distinct_posts > now.named_from:
-                now.name, now.named_from = topic.name, topic.distinct_posts
-            if known is None or count:
-                self._learn(now, topic)
-            if topic.priority == "alert" and focus in (None, topic.entity):
-                topic.is_new_alert = now.last_alert_run is None or not self._is_recent(now.last_alert_run)
-                now.last_alert_run = self._run
-            now.entity, topic.key, topic.name, topic.trend = topic.entity, now.key, now.name, now.trend
-            self._topics.append(now)
-        present = {topic.key for topic in topics}
-        for known in self.before.topics:
-            if known.key not in present and self._is_recent(known.last_run):
-                trend, usual = self._moved(known, 0)
-                self._topics.append(replace(known, trend=trend, usual=usual))
-                if trend == "fading" and known.last_run == self._run - 1:
-                    self._silent.append(known)
+    def definitions(self, own: Sequence[Definition]) -> list[Definition]:
+        """The user's themes, and those learned before. Once the user's differ, the rest are learned anew."""
+        earlier = {key_of(theme.search) for theme in self.before.themes if theme.is_own}
+        if earlier != {key_of(theme.search) for theme in own}:
+            return list(own)
+        learned = [theme for theme in self.before.themes if not theme.is_own]
+        return [*own, *(Definition(t.name, t.search) for t in learned if self._is_recent(t.last_run))]
 
     def follow_themes(self, themes: Sequence[Theme]) -> None:
-        """Sets each theme's trend. One that was found before keeps its name."""
-        left = {known.name: known for known in self.before.themes}
-        for theme in sorted(themes, key=lambda theme: (not theme.is_own, -len(theme.posts))):
-            if not theme.is_own:
-                alike = {name: _cosine(theme.profile, self._today(left[name].keywords)) for name in left}
-                if max(alike.values(), default=0) >= SAME_THEME:
-                    theme.name = max(alike, key=alike.__getitem__)
-            known, count = left.pop(theme.name, None), self.is_new[theme.posts].sum()
-            trend, usual = self._moved(known, count) if known else ("new", self._rate(count))
-            theme.trend = trend
-            self._themes.append(KnownTheme(theme.name, _strongest(theme.profile), usual, trend, self._run))
-        self._themes += [known for known in left.values() if self._is_recent(known.last_run)]
+        last_run, former = {t.search: t.last_run for t in self.before.themes}, dict(self.before.former_names)
+        for theme in (theme for theme in themes if not theme.is_own):
+            keywords = (self._wording.keyword_of_word.get(word, word) for word in theme.keywords)
+            theme.name = next((former.pop(word) for word in keywords if word in former), theme.name)
+        self._last_runs = [self._run if t.posts else last_run.get(t.search, self._run) for t in themes]
 
-    def comparison(self) -> Comparison:
-        return Comparison(self._run, self.before.runs > 0, int(self.is_new.sum()), self._silent, [], [])
+    def compare(self, today: Period, counted_by: str, recount: Recount) -> None:
+        """Finds the changes, and sets each theme's trend."""
+        themes, changes, notices = today.themes, self.comparison.changes, self.comparison.notices
+        self._after.themes = [
+            KnownTheme(theme.name, theme.search, theme.is_own, run)
+            for theme, run in zip(themes, self._last_runs, strict=True)
+        ]
+        kept = self.before.baseline if counted_by == self.before.counted_by else {}
+        for theme in themes:
+            theme.trend = "steady" if self.before.runs else "new"
+        if not today.voices.any():
+            return
+        if self.before.runs:
+            counted = {key for tallies in kept.values() for tally in tallies for key in tally.themes}
+            fresh = [theme for theme in themes if key_of(theme.search) not in counted]
+            baseline = self._with_recount(kept, fresh, recount) if fresh or not kept else kept
+            known = counted | {key_of(theme.search) for theme in self.before.themes}
+            comparer = Comparer(today, baseline, set(today.keys[: len(themes)]) - known, self._focus)
+            changes += comparer.changes()
+            if baseline and comparer.left_out:
+                notices.append(f"Not compared, for want of earlier posts: {_some(comparer.left_out)}.")
+            whole = comparer.only_entity if self._focus is None else self._focus
+            moved = {each.theme: each.direction for each in changes if each.entity == whole}
+            for theme, is_compared in zip(themes, comparer.is_compared, strict=True):
+                trend = moved.get(theme.name, "steady" if is_compared else "unknown")
+                theme.trend = TRENDS.get(trend, trend)
+
+        baseline = {name: tallies for name, tallies in kept.items() if self._is_recent(tallies[0].run)}
+        for name, tally in today.tallies(self._run).items():
+            # After a change, today is the new usual. Otherwise the same rise would be found again tomorrow.
+            tallies = [tally, *([] if changes else baseline.get(name, []))][:BASELINE_RUNS]
+            baseline[name] = tallies[
+                : np.cumsum([t.voices for t in tallies]).searchsorted(BASELINE_VOICES) + 1
+            ]
+        self._after.baseline, self._after.counted_by = baseline, counted_by
+
+    def rises(self, cluster: Ints) -> dict[int, Change]:
+        """Each new alert, by the cluster that stands for it: the one with most of its complaints."""
+        found: dict[int, Change] = {}
+        for change in self.comparison.changes:
+            clusters = cluster[change.posts][cluster[change.posts] != NONE]
+            if change.is_new_alert and self._focus in (None, change.entity) and len(clusters):
+                found.setdefault(int(np.bincount(clusters).argmax()), change)
+        return found
+
+    def follow_topics(self, topics: Sequence[Topic], cluster: Ints, rises: Mapping[int, Change]) -> None:
+        """Sets each topic's key, and whether its alert is new. Topics are regrouped, so none is compared."""
+        newcomers = set(self._newcomers)
+        for topic in topics:
+            if known := self.known_of_cluster.get(number := cluster[topic.posts[0]]):
+                now = replace(known, entity=topic.entity, last_run=self._run)
+            else:
+                self._keys_given += 1
+                now = KnownTopic(f"T{self._keys_given}", topic.entity, {}, 0, self._run)
+            if known is None or self.is_new[topic.posts].any():
+                self._learn(now, topic)
+            is_first = topic.entity in newcomers
+            topic.key = now.key
+            topic.trend = rises[number].direction if number in rises else "new" if is_first else "steady"
+            if topic.priority == "alert" and self._focus in (None, topic.entity):
+                was_viral = now.last_alert_run is not None and self._is_recent(now.last_alert_run)
+                topic.is_new_alert = number in rises or is_first or (topic.is_viral and not was_viral)
+                now.last_alert_run = self._run if topic.is_viral else now.last_alert_run
+            self._after.topics.append(now)
+        present = {topic.key for topic in topics}
+        self._after.topics += [
+            known
+            for known in self.before.topics
+            if known.key not in present and self._is_recent(known.last_run)
+        ]
 
     def state(self) -> State:
         def worth(topic: KnownTopic) -> tuple[bool, int, float]:
             return topic.last_alert_run is None, -topic.last_run, -topic.weight
 
         entities = dict.fromkeys(filter(None, [*self._feed.entities.names, *self.before.entities]))
-        return State(
-            runs=self._run,
+        return replace(
+            self._after,
             keys_given=self._keys_given,
             entities=list(entities)[:MOST_ENTITIES],
-            topics=sorted(self._topics, key=worth)[:MOST_TOPICS],
-            themes=self._themes[:MOST_THEMES],
+            topics=sorted(self._after.topics, key=worth)[:MOST_TOPICS],
             seen=with_seen(self._hashes, self._feed.times, self.before.seen),
         )
 
     def _is_recent(self, run: int) -> bool:
         return self._run - run <= self._memory.runs
 
-    def _rate(self, count: int) -> float:
-        return round(float(count) / self._days, 2)
-
-    def _moved(self, known: KnownTopic | KnownTheme, count: int) -> tuple[Trend, float]:
-        if not self._has_news:
-            return known.trend, known.usual
-        expected = known.usual * self._days
-        low, high = sorted((count, expected))
-        has_changed = (
-            high >= LEAST_CHANGE * low and math.sqrt(high + 1) - math.sqrt(low + 1) >= LEAST_ROOT_CHANGE
-        )
-        trend: Trend = "steady" if not has_changed else "growing" if count > expected else "fading"
-        return trend, round(RATE_KEPT * known.usual + (1 - RATE_KEPT) * self._rate(count), 2)
+    def _with_recount(self, kept: Baseline, fresh: Sequence[Theme], recount: Recount) -> Baseline:
+        try:
+            recounted = recount(fresh)
+        except (InputError, UsageError) as error:
+            what = _some([theme.name for theme in fresh]) if kept else "This run"
+            self.comparison.notices.append(f"{what} could not be compared with the previous run. {error}")
+            return kept
+        return kept | {
+            name: [*kept[name], replace(tally, words=None)] if name in kept else [tally]
+            for name, tally in recounted.items()
+        }
 
     def _today(self, profile: Mapping[str, float]) -> dict[str, float]:
         """The stored profile under this run's keywords, which may be shorter forms of the same words."""
@@ -313,6 +237,5 @@ def _strongest(profile: Mapping[str, float]) -> dict[str, float]:
     return {word: round(profile[word], 3) for word in words}
 
 
-def _cosine(first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    lengths = math.hypot(*first.values()) * math.hypot(*second.values())
-    return sum(weight * second.get(word, 0) for word, weight in first.items()) / (lengths or 1)
+def _some(names: Sequence[str]) -> str:
+    return "; ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

@@ -1,13 +1,16 @@
 """The monitor's steps in order: sentiment, keywords, copies, clusters, ranked topics and themes."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.model.model import Model, TrainedModel
@@ -25,12 +28,14 @@ from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
 from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
-from tweetsent_core.topics.history import History, State
-from tweetsent_core.topics.keywords import NONE, first_copies, read_wording
-from tweetsent_core.topics.recipes import MonitorRecipe
+from tweetsent_core.topics.history import History
+from tweetsent_core.topics.keywords import NONE, Wording, first_copies, read_wording
+from tweetsent_core.topics.recipes import LANGUAGE_KEYS, MonitorRecipe
 from tweetsent_core.topics.results import RECIPE, Monitored
+from tweetsent_core.topics.state import State
 from tweetsent_core.topics.steps import RunOptions
-from tweetsent_core.topics.themes import Matcher, OwnThemes, find_themes, give_themes, read_own_themes
+from tweetsent_core.topics.tallies import Period, Tally, key_of
+from tweetsent_core.topics.themes import Matcher, OwnThemes, Theme, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 COMPARED_OPTIONS = {
@@ -39,6 +44,9 @@ COMPARED_OPTIONS = {
     "--entity": ("entities",),
     "--timezone": ("timezone",),
 }
+Earlier = Callable[[], Feed]
+"""Gives the previous run's posts, which are read only if something must be counted in them."""
+MOST_RECOUNTED = 10_000
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
 
 
@@ -80,24 +88,19 @@ class Monitor:
         else:
             self._predictor = Predictor(model=_RecipeScores(self.recipe))
 
-    def run(self, feed: Feed, tune: bool, before: State, stored: Predictions | None = None) -> Monitored:
+    def run(
+        self, feed: Feed, tune: bool, before: State, earlier: Earlier, stored: Predictions | None = None
+    ) -> Monitored:
         """`stored` has the answers that `predict --llm` gave the rows."""
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
         if (focus := self.options.focus) is not None:
             focus = feed.entities.named(focus, before.entities)
-        history = History(before, feed, steps.memory)
+        history = History(before, feed, steps.memory, focus)
         predictions = self._predict(feed, stored)
-        rows = predictions.answered_rows()
-        models = {code: self._predictor.model_for(code) for code in rows}
-        # A post with no answer gives no words, so it is in no topic.
-        analyzers = {code: self._keyword_analyzer(code) for code in rows}
-        wording = read_wording(feed.plain_texts, rows, analyzers, steps.synonyms, history.keywords)
-        del analyzers
-        # One changed word can turn praise into a complaint, so copies must agree in sentiment.
-        kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
-        reading = Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost))
+        models = {code: self._predictor.model_for(code) for code in predictions.answered_rows()}
+        reading, wording = self._read(feed, predictions, history.keywords)
         spaces = list(keyword_spaces(feed, wording, reading.first_copy, steps))
 
         def clusters(threshold: float) -> Ints:
@@ -111,25 +114,67 @@ class Monitor:
             best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
             steps.clusterer.set_params(threshold=best)
         cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
-        topics = rank_topics(reading, cluster, spaces, wording, steps.priority, history.known_of_cluster)
         with stage("Finding themes"):
-            themes = find_themes(reading, spaces, wording, steps.themes, self._own_themes, self.matcher)
-        aspects = find_aspects(reading, themes, self.matcher, models)
+            known = history.definitions(self._own_themes)
+            themes = find_themes(reading, spaces, wording, steps.themes, known, self.matcher)
         history.follow_themes(themes)
-        history.follow_topics(topics, cluster, focus)
+        aspects = find_aspects(reading, themes, self.matcher, models)
+        today = Period(reading, wording, themes, aspects, history.is_new)
+        history.compare(today, self._counted_by(), partial(self._recount, earlier))
+        rises = history.rises(cluster)
+        reasons = {number: rise.sentence for number, rise in rises.items()}
+        topics = rank_topics(
+            reading, cluster, spaces, wording, steps.priority, history.known_of_cluster, reasons
+        )
+        history.follow_topics(topics, cluster, rises)
         give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
-        findings = Findings(reading, topics, themes, aspects, history.comparison(), focus)
+        findings = Findings(reading, topics, themes, aspects, history.comparison, focus)
         return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
 
     def warn_of_changes(self, before: RunOptions) -> None:
-        """Names the options that differ from the previous run's, since they change trends and alerts."""
+        """Names the options that differ from the previous run's, which may be an oversight."""
         differ = {name for name, value in vars(before).items() if value != getattr(self.options, name)}
         if changed := [option for option, fields in COMPARED_OPTIONS.items() if differ.intersection(fields)]:
             log.warning(
-                f"The previous run had another {' and '.join(changed)}, so trends and new alerts may come "
-                f"from that. Give the same options in every run, or the previous {RECIPE} with --recipe."
+                f"The previous run had another {' and '.join(changed)}, so its results may differ for that. "
+                f"Give the same options in every run, or the previous {RECIPE} with --recipe."
             )
+
+    def _read(self, feed: Feed, predictions: Predictions, stems: Collection[str]) -> tuple[Reading, Wording]:
+        # A post with no answer gives no words, so it is in no topic.
+        rows = predictions.answered_rows()
+        analyzers = {code: self._keyword_analyzer(code) for code in rows}
+        wording = read_wording(feed.plain_texts, rows, analyzers, self.recipe.steps.synonyms, stems)
+        # One changed word can turn praise into a complaint, so copies must agree in sentiment.
+        kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
+        return Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost)), wording
+
+    def _recount(self, earlier: Earlier, themes: Sequence[Theme]) -> dict[str, Tally]:
+        """Reads the previous run's posts just as today's were read."""
+        whole = earlier()
+        sample = whole.at(draw(len(whole), MOST_RECOUNTED, 0).tolist())
+        feed = attributed(sample, self._predictor)
+        targets = feed.entities.targets() if any(feed.entities.names) else None
+        reading, wording = self._read(feed, self._predictor.predict(feed.texts, targets), ())
+        held = self.matcher([t.definition for t in themes], feed.plain_texts, reading.predictions.languages)
+        held &= reading.classes != UNLABELLED
+        themes = [
+            dataclasses.replace(t, posts=row.nonzero()[0].tolist())
+            for t, row in zip(themes, held, strict=True)
+        ]
+        models = {code: self._predictor.model_for(code) for code in reading.predictions.answered_rows()}
+        aspects = find_aspects(reading, themes, self.matcher, models)
+        period = Period(reading, wording, themes, aspects, np.ones(len(feed), bool))
+        return period.tallies(0, len(sample) / len(whole))
+
+    def _counted_by(self) -> str:
+        """Changes with whatever decides which posts are complaints, and whose."""
+        options, recipe = self.options, self.recipe
+        files = [sha256_of(Path(file)) for file in (*options.model_files, *recipe.word_files)]
+        steps = [[each.resolved()[key] for key in LANGUAGE_KEYS] for each in recipe.of_language.values()]
+        how = version("tweetsent"), recipe.steps.sentiment, options.models, sorted(options.entities)
+        return key_of(repr((how, files, steps)))
 
     def _keyword_analyzer(self, code: str) -> Analyzer:
         """The shipped model's, which has just read every chunk, unless the recipe asks for other steps."""

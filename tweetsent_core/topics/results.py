@@ -19,10 +19,11 @@ from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.public import public
 from tweetsent_core.topics.bcubed import BCubed
+from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.findings import Action, Findings, summary_of
-from tweetsent_core.topics.history import STATE, State, write_state
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
+from tweetsent_core.topics.state import STATE, State, write_state
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import Listed, Shown, Table, counted
@@ -85,6 +86,12 @@ class Monitored(Shown):
     def new_alerts(self) -> list[Topic]:
         """List the alerts that no earlier run raised."""
         return Listed(topic for topic in self.alerts if topic.is_new_alert)
+
+    @property
+    def changes(self) -> list[Change]:
+        """List what rose or fell beyond chance since the previous run. With a focus, only that entity's."""
+        row = self.reading.feed.first_row
+        return Listed(replace(change, posts=row[change.posts].tolist()) for change in self._findings.changes)
 
     @property
     def actions(self) -> list[Action]:

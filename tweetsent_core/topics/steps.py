@@ -72,6 +72,8 @@ class Verdict(NamedTuple):
     is_alert: bool
     score: float
     reasons: Sequence[str] = ()
+    is_viral: bool = False
+    """Whether reposts make it an alert. That is news even if no more people complain than before."""
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Turns clusters into ranked topics: their facts, priority and description."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -39,11 +39,12 @@ class Topic:
     distinct_posts: int
     profile: dict[str, float] = field(repr=False)
     """Its keywords' weights, by which a later run knows it."""
+    is_viral: bool = field(default=False, repr=False)
     key: str = ""
     """It lasts from run to run."""
     theme: str = ""
-    trend: str = "new"
-    """`new`, `growing`, `steady` or `fading`."""
+    trend: str = "steady"
+    """`new` on a first run. Later, `new` or `growing` only if it stands for a change of that kind."""
     is_new_alert: bool = False
     """Whether this run is the one to raise it."""
 
@@ -128,19 +129,26 @@ def rank_topics(
     wording: Wording,
     priority: Priority,
     known: Collection[int],
+    rises: Mapping[int, str],
 ) -> list[Topic]:
-    """The `known` clusters continue an earlier topic, so one post is enough for them."""
+    """The `known` clusters continue an earlier topic, so one post is enough for them.
+
+    `rises` has the clusters that are alerts whatever the `priority` says, each with its reason.
+    """
     entities = reading.feed.entities
     judged: list[tuple[Verdict, TopicFacts, Ints]] = []
     is_topic = (np.bincount(cluster + 1) > 1) | (
         np.bincount(cluster + 1, reading.spread) >= REPOSTS_OF_A_LONE_TOPIC
     )
-    is_topic[[number + 1 for number in known]] = True
+    is_topic[[number + 1 for number in (*known, *rises)]] = True
     is_topic[NONE + 1] = False
     numbers = np.where(is_topic, is_topic.cumsum() - 1, NONE)[cluster + 1]
     for posts in rows_by_number(numbers, int(is_topic.sum())):
         facts = reading.facts(posts)
-        judged.append((priority.judge(facts), facts, posts))
+        verdict = priority.judge(facts)
+        if rise := rises.get(cluster[posts[0]]):
+            verdict = verdict._replace(is_alert=True, reasons=[rise.rstrip("."), *verdict.reasons])
+        judged.append((verdict, facts, posts))
     judged.sort(key=lambda each: (not each[0].is_alert, -each[0].score, -each[1].posts, each[2][0]))
 
     # An alert is shown by its complaints; any other topic by its commonest sentiment.
@@ -171,6 +179,7 @@ def rank_topics(
                     typical=about.typical,
                     distinct_posts=len(distinct),
                     profile=about.profile,
+                    is_viral=verdict.is_viral,
                 )
             )
             advance(1)

@@ -1,6 +1,8 @@
 """Posts about organisations in; topics out, the most urgent first."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.questions import as_read, with_own_answers
-from tweetsent_core.io.results import results_folder
+from tweetsent_core.io.results import Record, results_folder
 from tweetsent_core.language import AUTO
 from tweetsent_core.model.results import ANSWERED_BY, were_asked
 from tweetsent_core.model_choice import ModelSource
@@ -19,12 +21,12 @@ from tweetsent_core.recipe import Overrides, RecipeSource
 from tweetsent_core.shares.comparison import uneven_parts
 from tweetsent_core.shares.population import Population
 from tweetsent_core.shares.stored import NOT_ASKED, StoredAnswers, are_alike
-from tweetsent_core.text.mentions import TargetNames
+from tweetsent_core.text.mentions import TargetNames, read_targets
 from tweetsent_core.topics.feed import Column, Feed, feed_of, make_feed
-from tweetsent_core.topics.history import State, first_state, read_state
-from tweetsent_core.topics.monitor import Monitor
+from tweetsent_core.topics.monitor import Earlier, Monitor
 from tweetsent_core.topics.recipes import saved_options
-from tweetsent_core.topics.results import FILES, RECIPE, Monitored
+from tweetsent_core.topics.results import FILES, POSTS, RECIPE, Monitored
+from tweetsent_core.topics.state import State, first_state, read_state
 from tweetsent_core.topics.themes import OwnThemes
 
 UNEVEN = "Alerts may change only because a large model answered {:.0%} of one run and {:.0%} of the other."
@@ -83,7 +85,9 @@ def monitor(
     setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
     aliases, timezone = setup.options.entities, setup.options.timezone
     feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
-    return _run(setup, feed, tune, _state(setup, previous))
+    return _run(
+        setup, feed, tune, _state(setup, previous), partial(_earlier, setup, previous, DEFAULT_OPTIONS)
+    )
 
 
 def monitor_files(
@@ -137,26 +141,35 @@ def monitor_files(
         table, feed = as_read(posts), feed_of(posts, aliases, gold_column, timezone)
         stored = _stored(setup, posts)
         del posts  # it holds a second copy of the texts
-        result = _run(setup, feed, tune, before, stored)
+        result = _run(
+            setup, feed, tune, before, partial(_earlier, setup, previous, options, bool(stored)), stored
+        )
         result.write(staging, table)
     return result
 
 
 def _run(
-    setup: Monitor, feed: Feed, tune: bool, before: State, stored: StoredAnswers | None = None
+    setup: Monitor,
+    feed: Feed,
+    tune: bool,
+    before: State,
+    earlier: Earlier,
+    stored: StoredAnswers | None = None,
 ) -> Monitored:
-    now, earlier = stored.sources() if stored else {NOT_ASKED}, set(before.answered_by or [NOT_ASKED])
-    if before.runs and not are_alike(now | earlier):
+    now, then = stored.sources() if stored else {NOT_ASKED}, set(before.answered_by or [NOT_ASKED])
+    if before.runs and not are_alike(now | then):
         raise InputError(
-            f"The earlier answers came from {' and '.join(sorted(earlier))}, but these from "
+            f"The earlier answers came from {' and '.join(sorted(then))}, but these from "
             f"{' and '.join(sorted(now))}, so alerts could change for that alone. "
             "Answer the posts as before, or start afresh in another folder, without --previous."
         )
-    result = setup.run(feed, tune, before, stored(np.arange(len(feed.post_of_row))) if stored else None)
+    result = setup.run(
+        feed, tune, before, earlier, stored(np.arange(len(feed.post_of_row))) if stored else None
+    )
     if stored:
         state, is_asked = result.state, were_asked(result.reading.predictions)
         state.answered_by, state.asked = (
-            sorted(now | earlier if before.runs else now),
+            sorted(now | then if before.runs else now),
             (int(is_asked.sum()), len(is_asked)),
         )
         if before.asked[1] and (parts := uneven_parts(*np.array([before.asked, state.asked]).T)):
@@ -182,6 +195,19 @@ def _stored(setup: Monitor, posts: PostBatch) -> StoredAnswers | None:
     stored.check(None)
     log.info("Using the answers that the file has for its text. To predict anew, name a --model.")
     return stored
+
+
+def _earlier(setup: Monitor, previous: Previous, options: ReadOptions, was_asked: bool = False) -> Feed:
+    if was_asked:
+        raise InputError("A large model answered that run's posts, so they can't be counted again here.")
+    if isinstance(previous, Monitored):
+        feed = previous.reading.feed
+        return replace(feed, entities=replace(feed.entities, given=read_targets(setup.options.entities)))
+    folder = Path(previous or "")
+    if not (folder / POSTS).is_file() or Record.read(folder, "monitor").is_changed(folder, POSTS):
+        raise InputError(f"Its {POSTS} is gone or was edited.")
+    options = replace(options, format=None, encoding=None, rejects=None, entity_column="topic_entity")
+    return feed_of(read_all([folder / POSTS], options), setup.options.entities, None, setup.options.timezone)
 
 
 def _state(setup: Monitor, previous: Previous, output: Path | None = None) -> State:

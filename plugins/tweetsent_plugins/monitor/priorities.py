@@ -69,7 +69,7 @@ class Urgency(Priority):
         )
         is_negative = is_widespread or (stands_out and share >= LOWER_SHARE * self.alert_share)
         is_alert = is_viral or (is_negative and is_notable)
-        return Verdict(is_alert, score, self._reasons(topic) if is_alert else [])
+        return Verdict(is_alert, score, self._reasons(topic) if is_alert else [], is_viral)
 
     def _reasons(self, topic: TopicFacts) -> list[str]:
         reasons = [_negative_posts(topic)]

@@ -1,0 +1,177 @@
+"""A daily run reports what happened, and nothing else."""
+
+import random
+
+import numpy as np
+import pytest
+
+import tweetsent_core as ts
+from tweetsent_core.topics import monitor
+from tweetsent_core.topics.changes import Counts, _chance_of_rise
+
+TEXTS = {
+    "bags": "awful, lost suitcase",
+    "wifi": "terrible wifi password",
+    "seat": "horrible broken seat",
+    "mould": "horrible mouldy seat",
+    "fine": "lovely lounge coffee",
+}
+THEMES = {"Bags": "suitcase", "Wifi": "wifi", "Seats": "seat"}
+USUAL = {"bags": 12, "wifi": 40, "seat": 80, "fine": 100}
+
+
+def posts(times=1, **counts):
+    return [
+        f"{TEXTS[kind]} {n}" for kind, count in (USUAL | counts).items() for n in range(int(count * times))
+    ]
+
+
+def run(texts, previous=None, **options):
+    return ts.monitor(texts, "en", previous=previous, **{"model": "rules", "themes": THEMES} | options)
+
+
+def said(result):
+    return [(change.theme, change.entity, change.direction, change.is_new_alert) for change in result.changes]
+
+
+@pytest.fixture(scope="module")
+def usual():
+    return run(posts())
+
+
+def test_a_surge_in_a_known_alert_is_raised_once_and_its_end_is_said_once(usual):
+    assert any(topic.theme == "Bags" for topic in usual.new_alerts)
+    surge = run(posts(bags=200), usual)
+    assert said(surge) == [("Bags", None, "growing", True)]
+    assert surge.changes[0].sentence == (
+        "Bags: complaints rose from 12 to 200 a day, and from 5.2% of voices (12 of 232) "
+        "to 47.6% (200 of 420)."
+    )
+    assert [(topic.theme, topic.trend) for topic in surge.new_alerts] == [("Bags", "growing")]
+    assert surge.changes[0].posts == list(range(200))
+    assert surge.summary()["changes"][0]["before"] == {"complaints": 12, "total": 232, "days": 1}
+    result, later = surge, []
+    for bags in (210, 12, 12):
+        result = run(posts(bags=bags), result)
+        later.append((said(result), len(result.new_alerts)))
+    assert later == [([], 0), ([("Bags", None, "fading", False)], 0), ([], 0)]
+
+
+@pytest.mark.parametrize("times", [0.05, 0.5, 7])
+def test_an_export_of_another_size_is_no_change(usual, times):
+    result = run(posts(times), usual)
+    assert (result.changes, result.new_alerts, run(posts(), result).changes) == ([], [], [])
+
+
+def test_a_count_that_fell_is_not_growing(usual):
+    assert said(run(posts(seat=75, fine=0, wifi=30), usual)) == []
+
+
+def test_a_day_is_compared_with_a_day_of_a_longer_run():
+    week = run(posts(7), times=[f"2025-06-0{1 + n % 7}" for n in range(7 * 232)])
+    (change,) = run(posts(bags=60), week, times=["2025-06-08"] * 280).changes
+    assert (change.direction, change.before, change.now) == ("growing", (84, 1624, 7), (60, 280, 1))
+
+
+def test_no_posts_now_is_said_only_of_a_theme_that_has_none_and_had_many(usual):
+    gone = run(posts(wifi=0, bags=7), usual)
+    assert said(gone) == [("Wifi", None, "stopped", False)]
+    assert [each["name"] for each in gone.summary()["silent_topics"]] == ["Wifi"]
+    assert said(run([*posts(wifi=0), "great wifi"], usual)) == [("Wifi", None, "fading", False)]
+    assert said(run(posts(wifi=0), run(posts(wifi=4)))) == []
+
+
+def test_a_sharp_complaint_inside_a_steady_theme_is_new(usual):
+    result = run(posts(seat=60, mould=25), usual)
+    assert said(result) == [("“mouldy”", None, "new", True)] and len(result.new_alerts) == 1
+    assert said(run(posts(seat=60, mould=28), result)) == []
+
+
+def test_a_feed_that_is_all_one_complaint_can_surge():
+    only = {"wifi": 0, "seat": 0, "fine": 0}
+    assert said(run(posts(bags=200, **only), run(posts(**only)))) == [("Bags", None, "growing", True)]
+
+
+def test_one_author_or_one_copied_post_is_no_surge(usual):
+    texts = posts(bags=200)
+    assert said(run(texts, usual, authors=["ann"] * 190 + [f"u{n}" for n in range(230)])) == []
+    assert said(run(posts() + ["They lost my suitcase and it is awful"] * 200, usual)) == []
+
+
+def test_a_viral_complaint_is_raised_once(usual):
+    viral = run(posts(), usual, reposts=[900] + [0] * 231)
+    assert [topic.theme for topic in viral.new_alerts] == ["Bags"]
+    assert run(posts(), viral, reposts=[950] + [0] * 231).new_alerts == []
+
+
+def test_an_entity_that_is_absent_for_a_day_keeps_its_baseline():
+    def day(previous, zuvira, norvale, **options):
+        entities = ["Zuvira"] * len(zuvira) + ["Norvale"] * len(norvale)
+        return run(zuvira + norvale, previous, entities=entities, **options)
+
+    absent = day(day(None, posts(), posts(wifi=400)), posts(), [])
+    assert said(absent) == said(day(absent, posts(), posts(wifi=400))) == []
+    surge = posts(), posts(wifi=400, bags=200)
+    assert said(day(absent, *surge, focus="Norvale")) == [("Bags", "Norvale", "growing", True)]
+    other = day(absent, *surge, focus="Zuvira")
+    assert (other.changes, other.new_alerts) == ([], [])
+
+
+def test_posts_that_two_exports_share_count_in_the_first(usual):
+    first = run(posts(bags=200), usual, ids=range(420))
+    again = run(posts(bags=200), first, ids=range(420))
+    assert (again.changes, again.new_alerts, again.state.baseline) == ([], [], first.state.baseline)
+    later = run(posts(bags=200) + posts(), first, ids=range(652))
+    assert [(change.direction, change.now.complaints) for change in later.changes] == [("fading", 12)]
+
+
+def test_a_renamed_theme_keeps_its_history_without_the_posts(usual, tmp_path):
+    usual.save(tmp_path)
+    (tmp_path / "posts.csv").unlink()
+    result = run(posts(bags=200), tmp_path, themes={"Luggage": "suitcase", "Net": "wifi", "Seats": "seat"})
+    assert said(result) == [("Luggage", None, "growing", True)]
+
+
+@pytest.mark.parametrize("fate", ["in memory", "saved", "sampled", "edited", "gone"])
+def test_a_new_search_is_counted_in_the_earlier_posts(usual, fate, tmp_path, monkeypatch):
+    usual.save(tmp_path)
+    if fate == "sampled":
+        monkeypatch.setattr(monitor, "MOST_RECOUNTED", 116)
+    if fate == "edited":
+        (tmp_path / "posts.csv").write_text("text,topic_entity\nhello,\n", encoding="utf-8")
+    if fate == "gone":
+        (tmp_path / "posts.csv").unlink()
+    result = run(posts(), usual if fate == "in memory" else tmp_path, themes=THEMES | {"Broken": "broken"})
+    is_lost, trends = fate in ("edited", "gone"), {theme.name: theme.trend for theme in result.themes}
+    assert (result.changes, result.new_alerts) == ([], [])
+    assert (trends["Broken"], trends["Bags"]) == ("unknown" if is_lost else "steady", "steady")
+    assert ["Broken could not be compared" in each for each in result.summary()["not_compared"]] == [
+        True
+    ] * is_lost
+
+
+def test_other_words_or_another_model_read_both_periods(usual, tmp_path):
+    (words := tmp_path / "words.csv").write_text("word,score\nlovely,-4\n", encoding="utf-8")
+    assert said(run(posts(), usual, word_files=[words])) == []
+    (change,) = run(posts(fine=600), usual, word_files=[words]).changes
+    assert (change.before.complaints, change.now.complaints) == (100, 600)
+
+
+def test_days_dealt_from_one_pile_have_no_changes():
+    pick, pile, result, found = random.Random(0), posts(5), None, []
+    for _ in range(5):
+        result = run(pick.sample(pile, pick.randrange(50, 400)), result, themes=None)
+        found.append(len(result.changes) + len(result.new_alerts))
+    assert found[0] and not any(found[1:])
+
+
+@pytest.mark.parametrize(("sizes", "rate"), [((3000, 3000), 0.05), ((20, 2000), 0.3), ((5000, 200), 0.01)])
+def test_chance_gives_a_rise_no_more_often_than_it_is_said_to(sizes, rate):
+    pick, shape = np.random.default_rng(0), (5000, 3)
+    rates = rate * np.array([0.2, 1, 2])
+    voices = np.array([[1, 1, 0.2], [0.2, 1, 1]]) * np.array(sizes)[:, None]
+    first, second = (
+        Counts(pick.binomial(each.astype(int), rates, shape) * 1.0, each * np.ones(shape), np.ones(shape))
+        for each in voices
+    )
+    assert ((_chance_of_rise(first, second, np.ones(1)) < 0.01).mean(axis=0) < 0.013).all()
