@@ -18,7 +18,7 @@ AUTO = "auto"
 class Language:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
-        self.code = tables.code
+        self.code, self.root = tables.code, tables.root or tables.code
         self.writing = Writing(tables)
         self.table = cache(self._merged)
 

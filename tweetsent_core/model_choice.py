@@ -2,17 +2,24 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import Files, Overrides
-from tweetsent_core.kept import watched
 from tweetsent_core.labels import LABELS
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.blend import BlendedModel
-from tweetsent_core.model.model import Model, TrainedModel, read_model
-from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder, shipped_file
+from tweetsent_core.model.model import Model, TrainedModel, inherited, read_model
+from tweetsent_core.packs.folder import (
+    SHIPPED,
+    SHIPPED_MODEL,
+    lineage,
+    nearest_model,
+    pack_folder,
+    shipped_file,
+)
 from tweetsent_core.packs.own_words import read_own_words
 from tweetsent_core.registry import registry
 
@@ -42,7 +49,16 @@ def local_model(model: ModelSource, llm: object) -> ModelSource:
 
 
 def shipped_model(lang: str) -> TrainedModel:
-    return read_model(shipped_file(lang))
+    model = read_model(file := shipped_file(lang))
+    if file.parent == pack_folder(lang):
+        return model
+    from tweetsent_core.recipe import load_recipe
+
+    model, steps = inherited(model, lang), load_recipe({"start_from": SHIPPED}, lang)
+    reading = replace(
+        model.analyzer, tokenizer=steps.tokenize, normalizers=steps.normalize, scorer=steps.score
+    )
+    return replace(model, analyzer=reading)
 
 
 class ModelChoice:
@@ -88,7 +104,7 @@ class ModelChoice:
                 if isinstance(self[code], BlendedModel):
                     self.catch_all.append(ANY_LANGUAGE)
         elif lang != AUTO and not given:
-            (shipped_file if model else pack_folder)(lang)
+            (shipped_file if model else lineage)(lang)
 
     def __getitem__(self, lang: str) -> Model:
         if lang not in self._models:
@@ -105,7 +121,7 @@ class ModelChoice:
         return next((Codebook(**each["codebook"]) for each in recipes if each.get("codebook")), None)
 
     def load(self, lang: str) -> Model:
-        if self._recipe is None and watched(pack_folder(lang) / SHIPPED_MODEL).exists():
+        if self._recipe is None and nearest_model(lang):
             return shipped_model(lang)
         # Imported here, because a trained model starts sooner without it.
         from tweetsent_core.recipe import load_recipe, untrained_model

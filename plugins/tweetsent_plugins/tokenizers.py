@@ -179,7 +179,7 @@ class SpacyTokenizer(Tokenizer):
             import spacy
         except ImportError as error:
             raise missing_extra("The spacy tokenizer", "spacy") from error
-        code = language.code
+        code = language.root
         try:
             # spaCy imports a module by this name, so nothing but a plain code may reach it.
             spacy.util.get_lang_class(code if code.isalpha() else "?")

@@ -13,7 +13,7 @@ from tweetsent_core.workflows.pack import check_pack, new_pack
 
 def test_a_project_passes_its_own_tests_through_its_entry_point(tmp_path):
     made = new_pack("fr-ca", tmp_path / "project", name='French: "Canada"', empty=True)
-    assert sorted(file.name for file in made.tables.iterdir()) == sorted([*TABLE_FILES, "pack.yaml"])
+    assert {file.name for file in made.tables.iterdir()} == {*TABLE_FILES, "pack.yaml"} - {"removed.tsv"}
     settings = read_settings(made.tables)
     assert (settings.name, settings.wordfreq) == ('French: "Canada"', "fr")
     assert check_pack(made.folder).faults == []

@@ -10,16 +10,19 @@ from tweetsent_core.authoring.opening import pack_analyzer, pack_recipe
 from tweetsent_core.errors import InputError, TweetsentError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS
-from tweetsent_core.language import ANY_LANGUAGE, AUTO
+from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.borrowed import borrowed_scores
 from tweetsent_core.packs.dictionary import wordfreq_codes
 from tweetsent_core.packs.folder import (
+    REMOVED_FILE,
     RESOURCES,
     SHIPPED_MODEL,
     Fault,
     PackSettings,
-    read_comparisons,
+    installed_comparisons,
+    lineage,
+    load_tables,
     read_pack,
     read_spellings,
     read_table,
@@ -28,9 +31,11 @@ from tweetsent_core.packs.folder import (
 from tweetsent_core.packs.lexicon import Lexicon
 from tweetsent_core.packs.tables import (
     COMMON_TABLES,
+    COMPARISONS,
     NEGATES,
     PACK_TABLES,
     PLAIN_FORM_TABLES,
+    REMOVED,
     Tables,
     upgraded,
 )
@@ -54,7 +59,8 @@ RUN_TOGETHER = 4
 EXCLUSIVE = (("diminishers", "intensifiers"), ("false_negations", "negators"), ("stopwords", "negators"))
 RULE_TABLES = ("affixes", "rewrites")
 TABLE_FILES = [
-    f"{name}.tsv" for name in (*PACK_TABLES, *RULE_TABLES, *PLAIN_FORM_TABLES, "spellings", "comparisons")
+    f"{name}.tsv"
+    for name in (*PACK_TABLES, *RULE_TABLES, *PLAIN_FORM_TABLES, "spellings", "comparisons", "removed")
 ]
 ONE_WORD_TABLES = ("slang", "stopwords", "protected", "news_accounts", "ratings", "words")
 
@@ -103,6 +109,11 @@ def _value_problems(settings: PackSettings, folder: Path) -> Iterator[tuple[str,
             yield f"labels.{label}", f"'{label}' is not a class. {choices(label, LABELS)}"
         elif not (isinstance(spellings, list) and all(type(s) in (str, int) for s in spellings)):
             yield f"labels.{label}", f"'{label}' must be a list of words, not {spellings!r}"
+    try:
+        lineage(folder.name, folder)
+    except InputError as error:
+        yield "extends", str(error).removeprefix(f"{folder / 'pack.yaml'}: ")
+        return
     try:
         pack_recipe(folder)
     except TweetsentError as error:
@@ -267,16 +278,34 @@ def pack_faults(folder: Path) -> list[Fault]:
         bad_rows: list[Fault] = []
         tables = read_pack(folder, bad_rows.append)
         list(read_spellings(folder, faults.append))
-        read_comparisons(folder, faults.append)
-        for name, columns in PLAIN_FORM_TABLES.items():
+        read_table(folder / REMOVED_FILE, REMOVED, bad_rows.append)
+        for name, columns in (PLAIN_FORM_TABLES | {"comparisons": COMPARISONS}).items():
             read_table(folder / f"{name}.tsv", columns, faults.append)
         listing = Listing(folder, tables)
         faults += [*bad_rows, *_row_faults(folder), *conflicts(listing)]
         if not bad_rows:
+            faults += _parent_faults(folder, listing)
             faults += unreachable_terms(listing, pack_analyzer(folder), {fault[:2] for fault in faults})
     if folder.name == ANY_LANGUAGE:
         faults += _common_faults()
     return sorted(faults)
+
+
+def _parent_faults(folder: Path, listing: Listing) -> Iterator[Fault]:
+    *above, _ = lineage(folder.name, folder)
+    parent = Language.installed(above[-1] if above else ANY_LANGUAGE)
+    rules = {rule[0] for rule in (*parent.tables.affixes, *parent.tables.rewrites)}
+    known = rules.union(*map(parent.table, PACK_TABLES), *installed_comparisons(*above[-1:]).values())
+    for line, (written, *_) in rows(folder / REMOVED_FILE):
+        if (term := parent.writing.term(written)) not in known and parent.lexicon.base(term) == term:
+            yield Fault(folder / REMOVED_FILE, line, f"no pack that this one extends lists '{written}'")
+    inherited = (
+        load_tables(folder, folder.name).slang.keys() - listing.tables.slang.keys() if above else set()
+    )
+    for form, normal in listing.tables.slang.items():
+        for word in inherited.intersection(normal.split()):
+            chain = f"'{form}' gives '{word}', which '{parent.code}' rewrites to '{parent.slang[word]}'"
+            yield listing.fault("slang", form, f"slang chain: {chain}; give the final form here")
 
 
 def table_sizes(folder: Path) -> dict[str, int]:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
-from tweetsent_core.authoring.opening import pack_analyzer, pack_recipe
+from tweetsent_core.authoring.opening import new_to_parent, pack_analyzer, pack_recipe
 from tweetsent_core.authoring.probe import PROBES, Entry, Probe, felt_words, group_words, role_entries
 from tweetsent_core.authoring.suggestions import for_review, suggestion_table
 from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage, coverage
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.pool import FEWEST_POSTS
-from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack
+from tweetsent_core.packs.folder import SHIPPED_MODEL, read_pack, read_settings
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.tokens import Kind
@@ -34,7 +34,7 @@ def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: lis
     """`folder` holds a pack with empty tables."""
     analyzer = pack_analyzer(folder)
     usage = None if posts is None else Usage(analyzer, posts)
-    entries = _entries(_candidates(analyzer, usage, stop_words), stop_words, usage)
+    entries = _entries(new_to_parent(_candidates(analyzer, usage, stop_words), folder), stop_words, usage)
     for table in dict.fromkeys(entry.table for entry in entries):
         lines = ("\t".join([entry.term, *entry.cells]) + "\n" for entry in entries if entry.table == table)
         with (folder / f"{table}.tsv").open("a", encoding="utf-8", newline="\n") as file:
@@ -43,6 +43,8 @@ def draft_pack(folder: Path, review: Path, stop_words: Sequence[str], posts: lis
     tables = read_pack(folder)
     kept = [entry for entry in entries if entry.evidence and entry.term in getattr(tables, entry.table)]
     write_table(review, suggestion_table([for_review(entry, usage) for entry in kept]))
+    if read_settings(folder).extends:
+        return  # it has its parent's negators and model
     if not (tables.lexicon and tables.negators):
         log.warning(
             "The encoder found no %s, so it may not know this language. Trust none of the draft unread.",

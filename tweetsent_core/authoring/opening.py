@@ -5,14 +5,16 @@ from pathlib import Path
 
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
-from tweetsent_core.packs.folder import load_tables, pack_folder, read_settings
+from tweetsent_core.packs.folder import lineage, load_tables, pack_folder, read_settings
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
-from tweetsent_core.recipe import BASE, Recipe, load_recipe, with_absolute_files
+from tweetsent_core.recipe import BASE, Recipe, load_recipe, pack_defaults
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 
 # Where `pack new` puts the data, seen from the project's folder.
 INSIDE_PROJECT = "src/*/*/pack.yaml"
+# A word with this Zipf frequency and no entry was left out on purpose.
+MUCH_USED_BY_PARENT = 3.5
 
 
 def find_pack(pack: str | Path) -> Path:
@@ -37,11 +39,20 @@ def find_pack(pack: str | Path) -> Path:
 
 def pack_recipe(folder: Path, name: str = BASE, **changes: object) -> Recipe:
     """A built-in recipe with the pack's own defaults on top, and then the `changes`."""
-    defaults = read_settings(folder).recipe
+    defaults = pack_defaults(lineage(folder.name, folder).values())
     if "extends" in defaults:
         raise UsageError("extends: a pack's defaults always go on top of the base recipe.")
     base = str(registry().path("recipe", name))
-    return load_recipe({"extends": base} | with_absolute_files(defaults, folder) | changes, ANY_LANGUAGE)
+    return load_recipe({"extends": base} | defaults | changes, ANY_LANGUAGE)
+
+
+def new_to_parent(words: list[str], folder: Path) -> list[str]:
+    """The words that a pack's parent, if it has one, neither lists nor uses much."""
+    if not (code := read_settings(folder).extends):
+        return words
+    parent = Language.installed(code)
+    listed, base, zipf = parent.lexicon.whole_words, parent.lexicon.base, parent.dictionary.zipf
+    return [word for word in words if base(word) not in listed and zipf(word) < MUCH_USED_BY_PARENT]
 
 
 def pack_analyzer(folder: Path, recipe: Recipe | None = None) -> Analyzer:

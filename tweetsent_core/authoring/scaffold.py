@@ -11,11 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tweetsent_core.authoring.check import CODE_RULE, is_code
 from tweetsent_core.authoring.usage import Usage
-from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dictionary import package_folder, wordfreq_codes
-from tweetsent_core.packs.folder import RESOURCES
+from tweetsent_core.packs.folder import REMOVED_FILE, RESOURCES
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
@@ -26,15 +26,18 @@ ELIDED = re.compile(r"(\w+)'(\w*)")
 FEWEST_ELIDED = 3
 
 
-def check_names(code: str, name: str | None) -> None:
+def check_names(code: str, name: str | None, extends: str | None) -> None:
     if not is_code(code):
         raise UsageError(f"'{code}' can't name a pack: {CODE_RULE}.")
     if code in registry().names("language"):
         source = registry().entry("language", code).source
         raise UsageError(
             f"The pack '{code}' is already offered by {source}. Add words to it with --words, "
-            f"or choose a code such as {code}-mine."
+            f"or choose a code such as {code}-mine, with --extends {code}."
         )
+    parents = [other for other in registry().names("language") if other != ANY_LANGUAGE]
+    if extends is not None and extends not in parents:
+        raise UsageError(f"--extends takes an installed pack with word lists. {choices(extends, parents)}")
     if name is not None and not (name.strip() and name.isprintable()):
         raise UsageError(f"--name takes the language's name on one line, not {name!r}.")
 
@@ -45,15 +48,22 @@ def language_of(code: str) -> str:
 
 
 def write_skeleton(
-    root: Path, code: str, name: str | None, data_only: bool, posts: Iterable[object] | None, elision: bool
+    root: Path,
+    code: str,
+    name: str | None,
+    data_only: bool,
+    posts: Iterable[object] | None,
+    elision: bool,
+    extends: str | None,
 ) -> Path:
     """Writes a pack with empty tables, and returns their folder as seen from `root`."""
     project, module = f"tweetsent-{code}", "tweetsent_" + code.replace("-", "_").lower()
     wordfreq = language_of(code) if language_of(code) in wordfreq_codes() else None
     tables = Path() if data_only else Path("src", module, code)
     files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in read_mapping(HEADINGS).items()}
-    files[tables / "words.tsv"] += "" if wordfreq else _word_rows(code, posts)
-    templates = {tables / "pack.yaml": "pack.yaml"}
+    files[tables / "words.tsv"] += "" if wordfreq or (extends and not posts) else _word_rows(code, posts)
+    templates = {tables / "pack.yaml": "child.yaml" if extends else "pack.yaml"}
+    templates |= {tables / REMOVED_FILE: REMOVED_FILE} if extends else {}
     if not data_only:
         templates |= {
             Path("pyproject.toml"): "pyproject.toml",
@@ -63,7 +73,7 @@ def write_skeleton(
         }
     values = {"code": code, "name": name or code, "project": project, "module": module, "wordfreq": wordfreq}
     for path, template in templates.items():
-        files[path] = _rendered(template, values | {"elision": elision})
+        files[path] = _rendered(template, values | {"elision": elision, "extends": extends})
     for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(content, encoding="utf-8", newline="\n")

@@ -17,7 +17,7 @@ from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.training import train_recipe
 from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import load_model, shipped_model
-from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, pack_folder
+from tweetsent_core.packs.folder import SHIPPED, SHIPPED_MODEL, shipped_file
 from tweetsent_core.recipe import Recipe, load_recipe, starting_model, with_absolute_files
 from tweetsent_core.registry import cache_salt
 from tweetsent_core.strategy import strategies_in, with_files, without_folders
@@ -99,7 +99,7 @@ def make_learner(spec: Spec, system: SystemSpec, data: Dataset, settings: Mappin
 
 def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
     lang = data.lang
-    file = pack_folder(lang) / SHIPPED_MODEL if name == SHIPPED else (folder / name).resolve()
+    file = shipped_file(lang) if name == SHIPPED else (folder / name).resolve()
     if file.is_dir():
         file /= SHIPPED_MODEL
     model = shipped_model(lang) if name == SHIPPED else load_model(file)

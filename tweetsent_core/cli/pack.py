@@ -32,6 +32,9 @@ def new(
         ),
     ] = None,
     name: Annotated[str | None, Option("--name", help="The language's name.")] = None,
+    extends: Annotated[
+        str | None, Option("--extends", metavar="PACK", help="Build on this pack's tables and model.")
+    ] = None,
     data_only: Annotated[bool, Option("--data-only", help="Write only the folder of tables.")] = False,
     pool: Annotated[
         list[str] | None,
@@ -45,7 +48,7 @@ def new(
     from tweetsent_core.workflows.pack import new_pack
 
     posts = _texts(pool, reading) if pool else None
-    made = new_pack(code, output, name=name, data_only=data_only, posts=posts, empty=empty)
+    made = new_pack(code, output, name=name, extends=extends, data_only=data_only, posts=posts, empty=empty)
     say("\n".join(made.lines()))
 
 

@@ -57,7 +57,7 @@ class PretrainedClassifier(Classifier):
 class BlendedModel(Model):
     def __init__(self, base: Model, encoder: PretrainedClassifier) -> None:
         super().__init__(base.analyzer, base.overruled)
-        self.base, self.encoder = base, encoder
+        self.base, self.encoder, self._root = base, encoder, base.analyzer.language.root
         self.uses_all_cores = encoder.uses_all_cores
 
     def probabilities(self, batch: Batch) -> Floats:
@@ -70,7 +70,7 @@ class BlendedModel(Model):
     def blended(self, vectors: Floats, base_probabilities: Floats) -> Floats:
         """Each label's score from the posts' embeddings and the other model's answers."""
         base = self.encoder.base_weight * _logarithms(base_probabilities)
-        return self.encoder.pretrained_scores(vectors, self.lang) + base
+        return self.encoder.pretrained_scores(vectors, self._root) + base
 
     def is_doubtful(self, batch: Batch, base_probabilities: Floats) -> Bools:
         """The posts whose answer the encoder might change. With rules as the base, that is all of them."""
@@ -104,7 +104,7 @@ class BlendedModel(Model):
 
     def contributions(self, post: Batch) -> list[Contributions]:
         def scores(batch: Batch) -> Floats:
-            return self.encoder.pretrained_scores(self.encoder.vectors(self.as_seen(batch)), self.lang)
+            return self.encoder.pretrained_scores(self.encoder.vectors(self.as_seen(batch)), self._root)
 
         is_asked = self.is_doubtful(post, self.base.probabilities(post))[0]
         role = (

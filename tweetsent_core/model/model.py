@@ -17,6 +17,7 @@ from tweetsent_core.model.explaining import left_out_parts, word_scores
 from tweetsent_core.model.features import LinearScorer, feature_matrix
 from tweetsent_core.model.file import ModelParts, open_model, write_model
 from tweetsent_core.model.results import Contributions, Explanation, Prediction, Predictions
+from tweetsent_core.packs.folder import as_pack
 from tweetsent_core.packs.own_words import scored_terms, with_own_words
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.public import public
@@ -245,3 +246,10 @@ def read_model(path: Path) -> TrainedModel:
         # Parts that don't fit together fail here, not in the middle of a user's file.
         model.answers(["a"])
         return model
+
+
+def inherited(model: TrainedModel, lang: str) -> TrainedModel:
+    """The model for a pack that extends its own. That pack's words count as a user's own do."""
+    tables, scored = as_pack(model.analyzer.language.tables, lang)
+    analyzer = replace(model.analyzer, language=Language(tables))
+    return replace(model, analyzer=analyzer, overruled=sorted({*scored, *model.overruled}))

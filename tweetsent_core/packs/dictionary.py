@@ -22,6 +22,8 @@ from tweetsent_core.packs.writing import Writing
 COMMON_ZIPF = 3.0
 RAREST_ZIPF = 1.0
 BLOCK_CHARACTERS = 1_000
+# Close languages have this much of the use of their commonest words in common. Four pairs of wordfreq's do.
+CLOSE_SHARE, MUCH_USED_ZIPF = 0.48, 5.0
 
 
 def package_folder(name: str) -> Path:
@@ -75,6 +77,26 @@ def versions(tables: Tables) -> dict[str, str]:
     return {name: version(name) for name, needed in used.items() if needed}
 
 
+def are_close(*two: Tables) -> bool:
+    """Whether most of a text in one of the languages could be the other's."""
+    first, second = (
+        {word: 10**zipf for word, zipf in frequencies(each, MUCH_USED_ZIPF).items() if zipf >= MUCH_USED_ZIPF}
+        for each in two
+    )
+    shared = sum(min(uses, second.get(word, 0)) for word, uses in first.items())
+    return shared > CLOSE_SHARE * min(sum(first.values()), sum(second.values()))
+
+
+def frequencies(tables: Tables, lowest: float = COMMON_ZIPF) -> dict[str, float]:
+    """Those of wordfreq, down to `lowest`, and on top of them the pack's own counts."""
+    listed = wordfreq_zipfs(tables.wordfreq, lowest) if tables.wordfreq else {}
+    if (writing := Writing(tables)).has_variants:
+        # Rarest first, so that of several spellings the commonest one's frequency stays.
+        listed = {writing.plain(word): zipf for word, zipf in reversed(listed.items())}
+    total = sum(tables.words.values())
+    return listed | {word: math.log10(n / total) + 9 for word, n in tables.words.items()} if total else listed
+
+
 def without_accents(word: str) -> str:
     if word.isascii():
         return word
@@ -92,14 +114,8 @@ class Dictionary:
         """Words of Zipf 3 and up, and every word that the pack lists as correct."""
         tables = self._tables
         terms = " ".join([*tables.lexicon, *tables.slang.values(), *tables.protected, *tables.stopwords])
-        total = sum(tables.words.values())
-        counted = {word: math.log10(count / total) + 9 for word, count in tables.words.items()}
-        listed = wordfreq_zipfs(tables.wordfreq) if tables.wordfreq else {}
-        if (writing := Writing(tables)).has_variants:
-            # Rarest first, so that of several spellings the commonest one's frequency stays.
-            listed = {writing.plain(word): zipf for word, zipf in reversed(listed.items())}
         own = dict.fromkeys(terms.split(), COMMON_ZIPF)
-        return {**own, **listed, **counted} if own or counted else listed
+        return own | frequencies(tables) if own else frequencies(tables)
 
     @cached_property
     def rare(self) -> dict[str, float]:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.options import MEANINGS, Spellings
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.kept import watched
-from tweetsent_core.packs.dictionary import wordfreq_codes, wordfreq_zipfs
+from tweetsent_core.packs.dictionary import are_close, wordfreq_codes, wordfreq_zipfs
+from tweetsent_core.packs.extending import extended, neutralised, with_close_guest
 from tweetsent_core.packs.tables import (
     COMMON_TABLES,
     COMPARISON_ROLES,
@@ -21,10 +22,13 @@ from tweetsent_core.packs.tables import (
     NEGATES,
     PACK_TABLES,
     PLAIN_FORM_TABLES,
+    REMOVED,
     Columns,
     Tables,
+    refuse,
     upgraded,
 )
+from tweetsent_core.packs.tables import Fault as Fault
 from tweetsent_core.packs.writing import Writing, shown_by
 from tweetsent_core.params import build_fields
 from tweetsent_core.registry import registry
@@ -41,24 +45,12 @@ ELIDED_TERM = re.compile(r"(?m)^[^\W\d_]+['’] *(?:\t|$)")
 TELLING_TABLES = ("lexicon", "negators", "intensifiers", "diminishers", "contrasts", "stopwords")
 TELLING_ZIPF, TELLING_WORDS = 6.0, 100
 GAP = "..."
-SPELLINGS_FILE = "spellings.tsv"
-
-
-class Fault(NamedTuple):
-    file: Path
-    line: int
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.message}"
+SPELLINGS_FILE, REMOVED_FILE = "spellings.tsv", "removed.tsv"
+COMPARISON_FILES = (REMOVED_FILE, "comparisons.tsv")
 
 
 Report = Callable[[Fault], None]
 Rule = TypeVar("Rule")
-
-
-def refuse(fault: Fault) -> NoReturn:
-    raise InputError(str(fault))
 
 
 @dataclass(frozen=True)
@@ -66,6 +58,7 @@ class PackSettings:
     """pack.yaml."""
 
     name: str = ""
+    extends: str = ""
     wordfreq: str = ""
     borrows: list[str] = field(default_factory=list)
     mixes_in: list[str] = field(default_factory=list)
@@ -105,9 +98,49 @@ def pack_folder(code: str) -> Path:
         ) from None
 
 
+def lineage(code: str, folder: Path | None = None) -> dict[str, Path]:
+    """The folders of the packs that this one extends, from the first of its line, and last its own."""
+    found = {code: (folder := folder or pack_folder(code))}
+    while parent := read_settings(folder).extends:
+        where = f"{folder / 'pack.yaml'}: extends: "
+        valid = [other for other in registry().names("language") if other != ANY_LANGUAGE]
+        if parent in found:
+            raise InputError(f"{where}packs extend each other in a circle: {' → '.join([*found, parent])}.")
+        if parent not in valid:
+            raise InputError(
+                f"{where}no pack '{parent}' with word lists is installed. {choices(parent, valid)}"
+            )
+        found[parent] = folder = pack_folder(parent)
+    return dict(reversed(found.items()))
+
+
+def varieties() -> dict[str, str]:
+    """Each pack that is a variety of another, with that parent.
+
+    It extends it, or it shares most of its common words and is the lesser: not built in, or smaller.
+    """
+    folders = {code: pack_folder(code) for code in registry().names("language")}
+    found = {code: parent for code, folder in folders.items() if (parent := read_settings(folder).extends)}
+    main = [
+        code for code, folder in folders.items() if code not in found and folder.is_relative_to(RESOURCES)
+    ]
+    others = [code for code in folders if code not in (*found, *main)]
+    for code in sorted(others, key=lambda code: -len(_text(folders[code] / "lexicon.tsv"))):
+        if close := [other for other in main if are_close(read_frequencies(code), read_frequencies(other))]:
+            found[code] = close[0]
+        else:
+            main.append(code)
+    return found
+
+
+def nearest_model(code: str) -> Path | None:
+    """The pack's shipped model, or else that of the nearest pack that it extends."""
+    files = (watched(folder / SHIPPED_MODEL) for folder in reversed(lineage(code).values()))
+    return next(filter(Path.exists, files), None)
+
+
 def shipped_file(code: str) -> Path:
-    file = pack_folder(code) / SHIPPED_MODEL
-    if not file.exists():
+    if not (file := nearest_model(code)):
         raise UsageError(f"The '{code}' pack has no shipped model.")
     return file
 
@@ -151,6 +184,16 @@ def read_table(
 
 def read_writing(folder: Path) -> Tables:
     """Only how the pack's language is written, which decides how its tables are read."""
+    each = [_own_writing(pack) for pack in lineage(folder.name, folder).values()]
+    return Tables(
+        folder.name,
+        scripts=sorted({script for own in each for script in own.scripts}),
+        dotless_i=any(own.dotless_i for own in each),
+        elision=any(own.elision for own in each),
+    )
+
+
+def _own_writing(folder: Path) -> Tables:
     settings = read_settings(folder)
     texts = {name: _text(folder / f"{name}.tsv") for name in TELLING_TABLES}
     terms = FIRST_CELL.findall("\n".join(texts.values()))
@@ -195,12 +238,38 @@ def read_frequencies(code: str) -> Tables:
 
 def load_tables(folder: Path, code: str) -> Tables:
     """A pack with all that it draws on."""
-    tables = read_pack(folder)
-    tables.code = code
+    (root, root_folder), *_ = lineage(code, folder).items()
+    tables = replace(read_pack(root_folder), code=root)
     for name, columns in COMMON_TABLES.items():
         setattr(tables, name, read_table(RESOURCES / "common" / f"{name}.tsv", columns, term=str))
-    tables.guests = [read_pack(pack_folder(guest)) for guest in read_settings(folder).mixes_in]
-    tables.neighbours = [read_frequencies(other) for other in registry().names("language") if other != code]
+    left_out = {root, *varieties()}
+    tables.neighbours = [read_frequencies(c) for c in registry().names("language") if c not in left_out]
+    return as_pack(_with_guests(tables, root_folder), code, folder)[0]
+
+
+def as_pack(
+    tables: Tables, code: str, folder: Path | None = None, guests: bool = True
+) -> tuple[Tables, set[str]]:
+    """The tables of a pack that this one extends, with all later packs' on top, and the terms those score."""
+    line, scored = lineage(code, folder), set[str]()
+    if tables.code not in line:
+        raise InputError(f"The model is for '{tables.code}', which '{code}' does not extend.")
+    for later in list(line)[list(line).index(tables.code) + 1 :]:
+        own = replace(read_pack(line[later]), code=later)
+        removed = set(read_table(line[later] / REMOVED_FILE, REMOVED, term=Writing(own).term))
+        own = neutralised(own, removed, tables)
+        tables, scored = extended(tables, own, removed), scored | own.lexicon.keys()
+        tables = _with_guests(tables, line[later]) if guests else tables
+    return tables, scored
+
+
+def _with_guests(tables: Tables, folder: Path) -> Tables:
+    for code in read_settings(folder).mixes_in:
+        if code not in (guest.code for guest in tables.guests):
+            (root, root_folder), *_ = lineage(code).items()
+            guest, _ = as_pack(replace(read_pack(root_folder), code=root), code, guests=False)
+            tables = with_close_guest(tables, guest) if are_close(tables, guest) else tables
+            tables = replace(tables, guests=[*tables.guests, guest])
     return tables
 
 
@@ -227,24 +296,24 @@ def _rewrite(source: str, target: str = "", *more: str) -> tuple[str, str]:
     return source, target
 
 
-def read_comparisons(folder: Path, report: Report = refuse) -> dict[str, list[str]]:
-    """The terms of each role."""
-    table = read_table(folder / "comparisons.tsv", COMPARISONS, report)
-    return {role: [term for term in table if table[term] == role] for role in COMPARISON_ROLES}
+def installed_comparisons(*codes: str) -> dict[str, list[str]]:
+    """The terms of each role, in the first of these packs that is installed.
 
-
-def installed_comparisons(code: str) -> dict[str, list[str]]:
-    """They come from the pack, not the model file, so that older models can answer toward a target too."""
-    if code not in registry().names("language"):
+    They come from the pack, not the model file, so that older models can answer toward a target too.
+    """
+    if not (installed := [code for code in codes if code in registry().names("language")]):
         return {}
-    folder = pack_folder(code)
-    return _comparisons(folder, _text(folder / "comparisons.tsv"))
+    files = [folder / name for folder in lineage(installed[0]).values() for name in COMPARISON_FILES]
+    return _comparisons(tuple(files), *map(_text, files))
 
 
 @lru_cache(maxsize=64)
-def _comparisons(folder: Path, content: str) -> dict[str, list[str]]:
-    """`content` only keys the cache."""
-    return read_comparisons(folder)
+def _comparisons(files: tuple[Path, ...], *contents: str) -> dict[str, list[str]]:
+    """`contents` only key the cache."""
+    table: dict[str, str | None] = {}
+    for file in files:
+        table |= read_table(file, REMOVED if file.name == REMOVED_FILE else COMPARISONS)
+    return {role: [term for term in table if table[term] == role] for role in COMPARISON_ROLES}
 
 
 @cache

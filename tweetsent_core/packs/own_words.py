@@ -13,8 +13,7 @@ from typing import Any
 from tweetsent_core.errors import choices
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.kept import watched
-from tweetsent_core.packs.folder import Fault, refuse
-from tweetsent_core.packs.tables import PACK_TABLES, Tables
+from tweetsent_core.packs.tables import PACK_TABLES, Fault, Tables, refuse
 from tweetsent_core.packs.writing import MARKS, Writing
 
 KINDS = {

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from tweetsent_core.errors import InputError
 
 MAX_SCORE = 4
 # A name that is also an ordinary word, such as Hope, counts only where it has a capital.
@@ -24,9 +27,24 @@ SIGNATURE_ROLES = ("closing", "thanks", "sent from", "device", "postscript", "sl
 MAIL_ROLES = (*QUOTE_ROLES, *SIGNATURE_ROLES, "footer", "writer")
 
 
+class Fault(NamedTuple):
+    file: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+def refuse(fault: Fault) -> NoReturn:
+    raise InputError(str(fault))
+
+
 @dataclass
 class Tables:
     code: str
+    # For a pack that extends another: the first of its line, whose calibrations and weights it uses.
+    root: str = ""
     # Data that belongs to a dependency is named, not copied.
     wordfreq: str | None = None
     borrows: list[str] = field(default_factory=list)
@@ -146,6 +164,7 @@ PLAIN_FORM_TABLES = {
     "mail": Columns(("term", "role"), 2, partial(_one_of, "role", MAIL_ROLES)),
     "swearing": _TERM,
 }
+REMOVED = _TERM
 COMMON_TABLES = {
     "emoji": Columns(("emoji", "score"), 2, _score),
     "emoticons": Columns(("emoticon", "score", "word"), 3, lambda score, word: (_score(score), word)),

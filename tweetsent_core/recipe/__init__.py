@@ -2,11 +2,18 @@
 
 from tweetsent_core.inputs import Overrides
 from tweetsent_core.recipe.files import as_yaml, starting_file, with_absolute_files
-from tweetsent_core.recipe.loading import BASE, RecipeSource, load_recipe, override_pairs, recipe_language
+from tweetsent_core.recipe.loading import (
+    BASE,
+    RecipeSource,
+    load_recipe,
+    override_pairs,
+    pack_defaults,
+    recipe_language,
+)
 from tweetsent_core.recipe.steps import Recipe, starting_model, untrained_model
 
 __all__ = [
     "BASE", "Overrides", "Recipe", "RecipeSource",
-    "as_yaml", "load_recipe", "override_pairs", "recipe_language", "starting_file", "starting_model",
-    "untrained_model", "with_absolute_files",
+    "as_yaml", "load_recipe", "override_pairs", "pack_defaults", "recipe_language", "starting_file",
+    "starting_model", "untrained_model", "with_absolute_files",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from tweetsent_core.inputs import Overrides
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.file import read_about
-from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder, read_settings
+from tweetsent_core.packs.folder import lineage, nearest_model, read_settings
 from tweetsent_core.params import (
     build,
     build_fields,
@@ -101,14 +101,18 @@ def load_recipe(
             data = with_value(data, keys, with_absolute_files({keys[-1]: value}, Path.cwd())[keys[-1]], key)
         return data
 
-    pack = pack_folder(lang)
-    of_pack = _as_defaults(with_absolute_files(read_settings(pack).recipe, pack))
+    packs = lineage(lang)
+    of_pack = _as_defaults(pack_defaults(packs.values()))
     data = combined(of_pack)
     if isinstance(data.get("start_from"), str):
         # A model's weights suit the way in which it read its posts.
         trained_with = read_about(starting_file(data["start_from"], lang))["recipe"]
         reading = {key: trained_with[key] for key in ("tokenize", "normalize", "score")}
-        data = combined(merged(of_pack, _as_defaults(_completed(reading))))
+        # A pack that extends the model's own can change its steps' parameters, but not their order.
+        place = list(packs).index(trained_with["lang"] if trained_with["lang"] in packs else lang)
+        later = _as_defaults(pack_defaults(list(packs.values())[place + 1 :]))
+        later["normalize"] = _unordered(later.get("normalize"))
+        data = combined(reduce(merged, [of_pack, _as_defaults(_completed(reading)), later]))
     if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
         raise UsageError(
             f"The recipe has format {data['format']}; this tweetsent reads {FORMAT_VERSION}. Upgrade it."
@@ -118,7 +122,7 @@ def load_recipe(
             f"The recipe is for '{data['lang']}', not '{lang}'. Change --lang, or remove its 'lang' key."
         )
     data["normalize"] = _ordered(data.get("normalize", {}), data.pop(STEP_DEFAULTS, {}))
-    declared = read_mapping(_find(BASE, pack)).keys() - {"extends", *field_hints(Recipe)}
+    declared = read_mapping(_find(BASE, packs[lang])).keys() - {"extends", *field_hints(Recipe)}
     recipe = build_fields(Recipe, data, "", others=declared)
     recipe.sections = {key: data.get(key) for key in sorted(declared)}
     recipe.check_label_set()
@@ -126,6 +130,11 @@ def load_recipe(
         dict.fromkeys([*recipe.word_files, *(str(Path(f).resolve()) for f in word_files)])
     )
     return recipe
+
+
+def pack_defaults(folders: Iterable[Path]) -> dict[str, Any]:
+    """The recipe keys of these packs, each on top of the one before."""
+    return reduce(merged, (with_absolute_files(read_settings(each).recipe, each) for each in folders), {})
 
 
 def recipe_language(source: RecipeSource, lang: str) -> str:
@@ -153,7 +162,7 @@ def _layers(
         # A recipe that was resolved before there were choosers has no `choose`, and used `margin`.
         data = {"choose": {"name": "margin"}} | _completed(data)
     substitute = data.pop("without_shipped_model", None)
-    if substitute and not (pack_folder(lang) / SHIPPED_MODEL).exists():
+    if substitute and not nearest_model(lang):
         if not isinstance(substitute, dict):
             return _layers(str(substitute), lang, defaults, folder, seen)
         data = merged(data, substitute)
@@ -186,6 +195,10 @@ def _as_defaults(data: dict[str, Any]) -> dict[str, Any]:
         return data
     params = {name: value for name, value in steps.items() if isinstance(value, dict)}
     return data | {"normalize": {k: v for k, v in steps.items() if k not in params}, STEP_DEFAULTS: params}
+
+
+def _unordered(steps: Any) -> dict[str, Any]:
+    return {key: value for key, value in steps.items() if key != "order"} if isinstance(steps, dict) else {}
 
 
 def _ordered(normalize: Any, defaults: dict[str, Any]) -> Any:

@@ -16,9 +16,9 @@ from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.features import Feature
-from tweetsent_core.model.model import Model, TrainedModel, read_model
+from tweetsent_core.model.model import Model, TrainedModel, inherited, read_model
 from tweetsent_core.model.seeding import Expander, Seeder
-from tweetsent_core.packs.folder import load_tables, pack_folder
+from tweetsent_core.packs.folder import lineage, load_tables, pack_folder
 from tweetsent_core.packs.own_words import read_own_words, scored_terms, with_own_words
 from tweetsent_core.params import build_fields, describe
 from tweetsent_core.public import public
@@ -215,7 +215,7 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     if recipe.start_from is None:
         return None
     model = read_model(starting_file(recipe.start_from, recipe.lang))
-    if model.lang != recipe.lang:
+    if model.lang not in lineage(recipe.lang):
         raise UsageError(f"start_from: that model is for '{model.lang}', not '{recipe.lang}'.")
     if model.label_set.several or not isinstance(model.classifier, LinearClassifier):
         raise UsageError("start_from: only a linear model that gives a post one class can be adapted.")
@@ -228,5 +228,5 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     classifier = model.classifier.unfitted()
     classifier.classes_ = model.classifier.classes_[kept]
     classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
-    overruled = sorted({*_overruled(recipe), *model.overruled})
+    overruled = sorted({*_overruled(recipe), *inherited(model, recipe.lang).overruled})
     return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)

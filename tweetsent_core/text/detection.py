@@ -14,6 +14,7 @@ from tweetsent_core.arrays import Bools, Floats, Ints, KeyIndex, draw, word_keys
 from tweetsent_core.errors import UsageError
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dictionary import wordfreq_codes, wordfreq_list
+from tweetsent_core.packs.folder import lineage, varieties
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import ARABIC_MARKS, HANGUL, UNSPACED, scripts_of
 from tweetsent_core.progress import log
@@ -28,6 +29,7 @@ from tweetsent_core.text.language_scores import (
     unstretched,
     words_of,
 )
+from tweetsent_core.text.varieties import Variety
 from tweetsent_core.text.vocabulary import PerItem, Splitter, SplitTexts
 from tweetsent_core.text.word_lists import WordLists
 
@@ -59,13 +61,16 @@ class Group(NamedTuple):
 
 
 class Detector:
-    """Tells the installed packs' languages from each other, and from those with no pack."""
+    """Tells the installed packs' languages from each other, and from those with no pack.
+
+    Varieties take no part in that. Each then takes the posts that show it, so it changes no other post.
+    """
 
     def __init__(self, codes: Sequence[str] | None = None, packless: Sequence[Tables] = ()) -> None:
         """`packless` are the tables of more languages, such as a model's whose pack is not installed."""
         installed = registry().names("language") if codes is None else codes
         self._packs, self._packless = [code for code in installed if code != ANY_LANGUAGE], packless
-        self.codes = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
+        self._all = [*self._packs, *(tables.code for tables in packless), ANY_LANGUAGE]
         self.split = Splitter()
         """Posts that were split with this are not split again by a model."""
 
@@ -74,7 +79,8 @@ class Detector:
 
     def __call__(self, texts: Sequence[str]) -> Ints:
         """For each post, the place of its language in `codes`."""
-        return self._detect(self.split(texts))[0]
+        found = self._detect(posts := self.split(texts))[0]
+        return self._with_varieties(posts, found, self.codes, self.codes)
 
     def groups(
         self, texts: Sequence[str], modelled: Sequence[str], catch_all: Collection[str] = ()
@@ -84,53 +90,100 @@ class Detector:
         A post that is plainly in another language is grouped under that one, without a model.
         The models of the `catch_all` languages also take languages with no pack.
         """
-        posts, count = self.split(texts), len(self.codes)
+        posts, count = self.split(texts), len(self._main)
         found, scored, scores = self._detect(posts)
+        # A variety's model stands in for a parent that has none.
+        reader = {self.main_of(code): code for code in modelled}
+        reader |= {code: code for code in modelled if code in self._main}
         present = set(found.tolist())
-        if unsettled := [
-            place for place in present if place == count - 1 or self.codes[place] not in modelled
-        ]:
+        if unsettled := [place for place in present if place == count - 1 or self._main[place] not in reader]:
             is_unsettled = np.bincount(unsettled, minlength=count).astype(bool)[found]
             rows = is_unsettled.nonzero()[0]
             if len(kept := is_unsettled[scored].nonzero()[0]) == len(rows):
-                fits = self._fits(scores[:, kept], modelled, catch_all)
+                fits = self._fits(scores[:, kept], reader, catch_all)
             else:
-                fits = self._fits(self._scorer.in_full(posts.plain_at(rows)), modelled, catch_all)
-            places = np.array([self.codes.index(code) for code in modelled])[fits.argmax(axis=0)]
+                fits = self._fits(self._scorer.in_full(posts.plain_at(rows)), reader, catch_all)
+            places = np.array([self._main.index(code) for code in reader])[fits.argmax(axis=0)]
             found[rows] = np.where(fits.max(axis=0) < 0, found[rows] + count, places)
-            present = set(found.tolist())
+        names = [*(reader.get(code, code) for code in self._main), *self._main, *self._parents]
+        found = self._with_varieties(posts, found, names, modelled)
         return [
-            Group(self.codes[place % count], (found == place).nonzero()[0].tolist(), place < count)
-            for place in sorted(present)
+            Group(names[place], (found == place).nonzero()[0].tolist(), not count <= place < 2 * count)
+            for place in sorted(set(found.tolist()))
         ]
+
+    def main_of(self, code: str) -> str:
+        """The pack that this one is a variety of, at any remove, or else itself."""
+        return self.main_of(self._parents[code]) if code in self._parents else code
 
     @property
     def lists(self) -> WordLists:
         return self._scorer.lists
 
     def _detect(self, posts: SplitTexts) -> tuple[Ints, Ints, Ints]:
-        """Each post's language, the rows that had to be scored in full, and their scores."""
+        """Each post's place in `_main`, the rows that had to be scored in full, and their scores."""
         found, doubtful = self._scorer.at_a_glance(posts)
         if not len(doubtful):
             return found, doubtful, doubtful
-        scores, packs = self._scorer.in_full(posts.plain_at(doubtful)), len(self.codes) - 1
-        found[doubtful] = np.where(self._scorer.fits_no_pack(scores), packs, scores[:packs].argmax(axis=0))
+        scores = self._scorer.in_full(posts.plain_at(doubtful))
+        found[doubtful] = self._scorer.likeliest(scores)
         return found, doubtful, scores
 
-    def _fits(self, scores: Ints, modelled: Sequence[str], catch_all: Collection[str]) -> Floats:
+    def _with_varieties(
+        self, posts: SplitTexts, found: Ints, names: list[str], modelled: Sequence[str]
+    ) -> Ints:
+        """`found` are places in `names`. A post that shows a variety gets that one's place."""
+        if not (len(posts) and (codes := [code for code in self._parents if code in modelled])):
+            return found
+        own = {code: variety.leads(posts) for code, variety in self._varieties.items()}
+        # A variety of a variety adds its own lead to its parent's.
+        leads = np.array([own[c] + (own[c] > 0) * own.get(self._parents[c], 0) for c in codes])
+        mains = np.array([self._main.index(self.main_of(code)) for code in codes])[:, None]
+        main = found % len(self._main)
+        # Words that its parent lacks may have made a post look like another language.
+        if len(rows := (leads.any(axis=0) & ~(leads * (mains == main)).any(axis=0)).nonzero()[0]):
+            places = self._scorer_of_all.likeliest(self._scorer_of_all.in_full(posts.plain_at(rows)))
+            main[rows] = np.array([self._main.index(self.main_of(code)) for code in self._all])[places]
+        leads *= mains == main
+        taken = np.array([names.index(code) for code in codes])[leads.argmax(axis=0)]
+        return np.where(leads.any(axis=0), taken, found)
+
+    def _fits(self, scores: Ints, reader: dict[str, str], catch_all: Collection[str]) -> Floats:
         """A row for each model: higher where a post fits its language better, and negative if not at all."""
-        other, least = scores[len(self.codes) - 1 :].max(axis=0), scores.max(axis=0) - PLAINLY_OTHER
-        fits = np.empty((len(modelled), len(other)))
-        for row, code in enumerate(modelled):
-            own = 0 if code == ANY_LANGUAGE else scores[self.codes.index(code)]
-            reach = np.maximum(own, other) if code in catch_all else own
+        other, least = scores[len(self._main) - 1 :].max(axis=0), scores.max(axis=0) - PLAINLY_OTHER
+        fits = np.empty((len(reader), len(other)))
+        for row, code in enumerate(reader):
+            own = 0 if code == ANY_LANGUAGE else scores[self._main.index(code)]
+            reach = np.maximum(own, other) if reader[code] in catch_all else own
             # With no sign of any model's language, a model for any language comes first.
             fits[row] = np.where(reach >= least, own + (code == ANY_LANGUAGE) / 2, -1)
         return fits
 
     @cached_property
+    def codes(self) -> list[str]:
+        return [*self._main, *self._parents]
+
+    @cached_property
+    def _main(self) -> list[str]:
+        return [code for code in self._all if code not in self._parents]
+
+    @cached_property
+    def _parents(self) -> dict[str, str]:
+        for code in self._packs:
+            lineage(code)  # refuses a circle and a missing parent
+        return {code: parent for code, parent in varieties().items() if {code, parent} <= {*self._packs}}
+
+    @cached_property
     def _scorer(self) -> LanguageScorer:
+        return LanguageScorer(WordLists([c for c in self._packs if c not in self._parents], self._packless))
+
+    @cached_property
+    def _scorer_of_all(self) -> LanguageScorer:
         return LanguageScorer(WordLists(self._packs, self._packless))
+
+    @cached_property
+    def _varieties(self) -> dict[str, Variety]:
+        return {code: Variety(code, parent) for code, parent in self._parents.items()}
 
 
 class LanguageTally:
@@ -152,13 +205,16 @@ class LanguageTally:
 
     def main(self) -> str:
         """The language of nearly all the posts. Those that can't be placed, such as lone emoji, suit any."""
-        posts, total = self._posts, sum(self._posts.values()) + self._without_pack
+        posts, total = defaultdict[str, float](float), sum(self._posts.values()) + self._without_pack
+        for code, number in self._posts.items():
+            posts[self._detector.main_of(code)] += number
         main, most = max(posts, key=posts.__getitem__, default=ANY_LANGUAGE), total * MOST_OTHER_SHARE
         placed = {code: count for code, count in posts.items() if code != ANY_LANGUAGE}
         if self._without_pack > most and sum(placed.values()) <= most:
             return ANY_LANGUAGE
         if self._without_pack <= most and all(n <= most for code, n in placed.items() if code != main):
-            return main
+            family = [code for code in self._posts if self._detector.main_of(code) == main]
+            return max(family, key=self._posts.__getitem__, default=main)
         counts = sorted((placed | {NO_PACK: self._without_pack}).items(), key=lambda pair: -pair[1])
         shares = ", ".join(f"{n / total:.0%} in {name}" for name, n in counts if n > total / 200)
         advice = f" For a language with no pack, install one, or use --lang {ANY_LANGUAGE}."

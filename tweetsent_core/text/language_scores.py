@@ -197,6 +197,10 @@ class LanguageScorer:
         starts = range(0, len(texts), POSTS_AT_ONCE)
         return np.hstack([self._of_posts(texts[start : start + POSTS_AT_ONCE]) for start in starts])
 
+    def likeliest(self, scores: Ints) -> Ints:
+        """Each post's pack, or one past the last for none."""
+        return np.where(self.fits_no_pack(scores), self._packs, scores[: self._packs].argmax(axis=0))
+
     def fits_no_pack(self, scores: Ints) -> Bools:
         best = scores[: self._packs].max(axis=0)
         is_other: Bools = (best == 0) | (scores[self._packs :].max(axis=0) > best + PLAINLY_OTHER)

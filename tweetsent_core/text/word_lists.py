@@ -14,6 +14,7 @@ from tweetsent_core.packs.dictionary import COMMON_ZIPF, CheckedWords, Dictionar
 from tweetsent_core.packs.folder import (
     RESOURCES,
     first_column_words,
+    lineage,
     pack_folder,
     read_affixes,
     read_frequencies,
@@ -27,7 +28,10 @@ from tweetsent_core.packs.tables import CAPITALISED, Tables
 from tweetsent_core.packs.writing import Writing
 from tweetsent_core.text.chain import ChunkCache
 
+NAMES_FILE = RESOURCES / "common" / "names.tsv"
 SLANG_WORD = 4.0
+# A pack that extends another may have no frequencies for the words that it adds.
+ADDED_WORD = 5.0
 # A word this common in a pack, or in a rival, is no name unless a table lists it as one. Rivals have no such
 # table, so only their function words are safe.
 ORDINARY, FUNCTION_WORD = 4.0, 6.3
@@ -54,7 +58,7 @@ class WordLists:
         self.writings = [Writing(tables) for tables in (*written, *packless)]
         # The letters of each pack that is written without spaces, and of all the packs' commoner words.
         self.letters, self.alphabet = [set[str]() for _ in self.writings], set[str]()
-        own = [*map(_pack_lists, packs, self.writings), *([_common_words(tables)] for tables in packless)]
+        own = [*map(_lineage_lists, packs, self.writings), *([_common_words(tables)] for tables in packless)]
         # Each list is let go once it has its keys, so that only one language's words are held at a time.
         keyed = [[self._keyed_own(row, *listed) for listed in lists] for row, lists in enumerate(own)]
         keyed += [[(word_keys(words), zipfs)] for words, zipfs in _rival_lists(packs, packless)]
@@ -127,7 +131,7 @@ class WordLists:
             self.is_read[row] = telling | marked([folder / "slang.tsv"])
             self.is_telling |= telling
         self.is_read_by_any = np.logical_or.reduce(self.is_read)
-        files = [RESOURCES / "common" / "names.tsv", *(folder / "people.tsv" for folder in folders)]
+        files = [NAMES_FILE, *(folder / "people.tsv" for folder in folders)]
         names = marked(files, "name")
         self.is_name = names & ~self.is_read_by_any & ~marked(folder / "stopwords.tsv" for folder in folders)
         self.may_be_name = names | marked(files, CAPITALISED)
@@ -143,13 +147,19 @@ class WordLists:
         return word_keys(words), zipfs
 
 
+def _lineage_lists(code: str, writing: Writing) -> Iterator[Listed]:
+    return (listed for each in lineage(code) for listed in _pack_lists(each, writing))
+
+
 def _pack_lists(code: str, writing: Writing) -> Iterator[Listed]:
     tables = read_frequencies(code) if writing.is_plain else read_pack(pack_folder(code))
     # A language with a pack is no longer a rival, so the pack needs the words that the rival had.
     tables.wordfreq = tables.wordfreq or (code if code in _rival_depths() else None)
     is_only_wordfreq = writing.is_plain and not tables.words
     yield wordfreq_list(tables.wordfreq) if tables.wordfreq and is_only_wordfreq else _common_words(tables)
-    for names, zipf in ((("lexicon", "stopwords", "protected"), COMMON_ZIPF), (("slang",), SLANG_WORD)):
+    added = (*SENTIMENT_TABLES, "stopwords", "slang") if read_settings(pack_folder(code)).extends else ()
+    tiers = {("lexicon", "stopwords", "protected"): COMMON_ZIPF, ("slang",): SLANG_WORD, added: ADDED_WORD}
+    for names, zipf in tiers.items():
         terms = [word for name in names for word in first_column_words(pack_folder(code) / f"{name}.tsv")]
         yield terms, np.full(len(terms), zipf)
 

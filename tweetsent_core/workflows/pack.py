@@ -133,6 +133,7 @@ def new_pack(
     folder: str | Path | None = None,
     *,
     name: str | None = None,
+    extends: str | None = None,
     data_only: bool = False,
     posts: Iterable[object] | None = None,
     empty: bool = False,
@@ -143,6 +144,7 @@ def new_pack(
         code: The language's ISO 639 code.
         folder: The folder to create. By default tweetsent-CODE, or CODE with `data_only`.
         name: The language's name.
+        extends: An installed pack to build on. Only what it lacks is drafted, and only from `posts`.
         data_only: Whether to write only the folder of tables, and no installable package.
         posts: Unlabelled posts to draft from and to train a model on.
         empty: Whether to leave the tables empty, and train no model.
@@ -151,19 +153,20 @@ def new_pack(
         >>> tweetsent.new_pack("it", name="Italian", empty=True).folder.name
         'tweetsent-it'
     """
-    scaffold.check_names(code, name)
+    scaffold.check_names(code, name, extends)
+    empty = empty or bool(extends and posts is None)
     root = Path(folder or (code if data_only else f"tweetsent-{code}"))
     if data_only and root.name != code:
         raise UsageError(f"A data folder's name is its pack's code. Use --output {root / code}.")
     if root.exists() or root.is_symlink():
         raise OutputError(f"{root} already exists, and is left as it is. Name a new folder with --output.")
     pool = None if posts is None else distinct_posts(posts)
-    stop_words = [] if empty else scaffold.spacy_stop_words(scaffold.language_of(code))
+    stop_words = [] if empty or extends else scaffold.spacy_stop_words(scaffold.language_of(code))
     elision = scaffold.shows_elision(stop_words)
     # Drafting reads the pack, whose folder must be named by its code. The staging folder isn't.
     with staged_folder(root) as staging, TemporaryDirectory(prefix="tweetsent-") as temporary:
         work = Path(temporary, code)
-        tables = scaffold.write_skeleton(work, code, name, data_only, pool, elision)
+        tables = scaffold.write_skeleton(work, code, name, data_only, pool, elision, extends)
         if not empty:
             draft_pack(work / tables, work / REVIEW, stop_words, pool)
         copytree(work, staging, dirs_exist_ok=True)

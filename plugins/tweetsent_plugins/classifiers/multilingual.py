@@ -83,7 +83,7 @@ class Multilingual(PretrainedClassifier):
         return scores
 
     def target_scores(self, marked: Batch) -> Floats:
-        return replace(self, head="target").pretrained_scores(self.vectors(marked), marked.language.code)
+        return replace(self, head="target").pretrained_scores(self.vectors(marked), marked.language.root)
 
     def target_base_weight(self) -> float:
         return float(self._head("target")["base_weight"])
@@ -99,7 +99,7 @@ class Multilingual(PretrainedClassifier):
         vectors = self.vectors(features)
         if self.learned():
             return softmax(head_scores(vectors, self.coef_, self.intercept_))
-        return softmax(self.pretrained_scores(vectors, features.language.code))
+        return softmax(self.pretrained_scores(vectors, features.language.root))
 
     def _head(self, name: str) -> Any:
         if not (heads := network(self.encoder).heads):

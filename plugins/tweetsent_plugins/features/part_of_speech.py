@@ -84,7 +84,7 @@ class PartOfSpeech(FilteredFeature, TermFeature):
                 f"The spaCy pipeline '{self.pipeline}' gives no {self.tags} tags. "
                 "Set the pos feature's 'tags' to the other kind, or name a pipeline that has a tagger."
             )
-        theirs, ours = nlp.lang, batch.language.code
+        theirs, ours = nlp.lang, batch.language.root
         if theirs != ours and ANY_LANGUAGE not in (theirs, ours):
             log.warning("The spaCy pipeline '%s' is for '%s', not '%s'.", self.pipeline, theirs, ours)
         return self

@@ -68,7 +68,7 @@ class TargetParts(Feature):
 
     def fit(self, batch: Batch) -> Self:
         self.forget()
-        self.comparisons_ = installed_comparisons(batch.language.code)
+        self.comparisons_ = installed_comparisons(batch.language.code, batch.language.root)
         return self
 
     def names(self) -> Sequence[str]:

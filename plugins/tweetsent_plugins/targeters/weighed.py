@@ -43,7 +43,7 @@ class TargetFeatures:
     def __init__(self, model: Model, posts: Sequence[NamingPost]) -> None:
         batch = model.analyzer([post.marked(hide_names=True) for post in posts])
         around = Surroundings(batch)
-        cues, of_rival = around.cues(installed_comparisons(model.lang), exclusive=True)
+        cues, of_rival = around.cues(installed_comparisons(model.lang, batch.language.root), exclusive=True)
         parts = {name: tokens & ~of_rival for name, tokens in around.parts.items()} | {OF_RIVAL: of_rival}
         # Where the target has a verdict of its own, a clause about another name is no part of it.
         has_verdict = around.listed_sides(parts[CLAUSE]).max(axis=1) > LEAST_VERDICT
@@ -194,7 +194,7 @@ def _titled(name: str, features: TargetFeatures) -> str:
 def _weights(model: Model) -> tuple[dict[str, Any], dict[str, list[float]]]:
     """The weights of each group of features and of near words. Rules and trained models each have a set."""
     fitted = _fitted()["trained" if isinstance(model, TrainedModel) else "rules"]
-    return fitted["figures"], fitted["words"].get(model.lang, {})
+    return fitted["figures"], fitted["words"].get(model.analyzer.language.root, {})
 
 
 @cache

@@ -1,0 +1,59 @@
+"""Lays a pack's tables over those of the pack that it extends, or of a close language that it mixes in."""
+
+from dataclasses import replace
+from typing import Any
+
+from tweetsent_core.packs.dictionary import Dictionary
+from tweetsent_core.packs.own_words import ROLES, with_own_words
+from tweetsent_core.packs.tables import PACK_TABLES, Tables
+
+MEANINGFUL = ("lexicon", "slang", *ROLES)
+# Of two close languages, one has a meaning of its own for a word that it uses ten times as often.
+FALSE_FRIEND_LEAD = 1.0
+
+
+def neutralised(own: Tables, removed: set[str], parent: Tables) -> Tables:
+    """A word that loses its meaning gets the score 0, or a stem, a guest or a model would give it one."""
+    meaningful = {term for name in MEANINGFUL for term in getattr(parent, name)}
+    rules = {rule[0] for rule in (*parent.affixes, *parent.rewrites)}
+    words = {term for term in removed - rules | own.stopwords.keys() & meaningful if " " not in term}
+    return replace(own, lexicon=dict.fromkeys(sorted(words - own.slang.keys()), (0.0, None)) | own.lexicon)
+
+
+def extended(parent: Tables, own: Tables, removed: set[str]) -> Tables:
+    """The pack's entries replace whatever its parent says of the same terms, and its rules come first."""
+    kept = {
+        name: {t: v for t, v in getattr(parent, name).items() if t not in removed} for name in PACK_TABLES
+    }
+    tables = with_own_words(replace(parent, **kept), own)  # type: ignore[arg-type]
+    scale = sum(parent.words.values()) / sum(own.words.values()) if parent.words and own.words else 1
+    has_other_list = own.wordfreq not in (None, parent.wordfreq)
+    return replace(
+        tables,
+        code=own.code,
+        root=parent.root or parent.code,
+        wordfreq=own.wordfreq or parent.wordfreq,
+        borrows=list(dict.fromkeys([*parent.borrows, *own.borrows])),
+        scripts=own.scripts,
+        dotless_i=own.dotless_i,
+        elision=own.elision,
+        ratings=tables.ratings | own.ratings,
+        non_answers=tables.non_answers | own.non_answers,
+        words=tables.words | {word: count * scale for word, count in own.words.items()},
+        affixes=[*own.affixes, *(rule for rule in parent.affixes if rule[0] not in removed)],
+        rewrites=[*own.rewrites, *(rule for rule in parent.rewrites if rule[0] not in removed)],
+        # The parent's words are still no misspellings.
+        neighbours=parent.neighbours + [Tables(parent.code, wordfreq=parent.wordfreq)] * has_other_list,
+    )
+
+
+def with_close_guest(tables: Tables, guest: Tables) -> Tables:
+    """Close languages share most words, and which of them uses one a little more is chance."""
+    own, theirs = Dictionary(tables).zipf, Dictionary(guest).zipf
+    listed = {term for name in (*MEANINGFUL, "stopwords", "protected") for term in getattr(tables, name)}
+
+    def shared(name: str) -> dict[str, Any]:
+        entries = getattr(guest, name).items()
+        return {t: v for t, v in entries if t not in listed and own(t) < theirs(t) + FALSE_FRIEND_LEAD}
+
+    return replace(tables, **{name: shared(name) | getattr(tables, name) for name in MEANINGFUL})
