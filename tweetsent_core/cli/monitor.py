@@ -100,9 +100,11 @@ def monitor(
             log.warning("%s", notice)
     if repeats := len(result.predictions) - posts:
         log.info(f"Rows that repeat an earlier post, and count once: {repeats:,}.")
-    for topic in result.new_alerts[:ALERTS_SHOWN]:
+    for rank, each in enumerate(result.complaints, 1):
+        log.info("  %d. %s", rank, f"{each.theme}: {each.complaints:,} of {each.all_complaints:,} complaints")
+    for topic in result.new_alerts[:ALERTS_SHOWN] if previous or exit_on_alert else ():
         title = f"{topic.entity}: {topic.name}" if topic.entity else topic.name
-        log.info("  %d. %s", topic.id, ". ".join([title, *topic.reasons[:1]]))
+        log.info("New alert: %s", ". ".join([title, *topic.reasons[:1]]))
     log.info("Read %s", output / REPORT)
     if exit_on_alert and result.new_alerts:
         raise Exit(NEW_ALERT)

@@ -1,7 +1,7 @@
 """What the monitor found, as objects, tables and files."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from tweetsent_core.progress import stage
 from tweetsent_core.public import public
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.changes import Change
+from tweetsent_core.topics.complaints import QUOTES, Complaint, largest_complaints
 from tweetsent_core.topics.findings import Action, Findings, summary_of
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
@@ -30,7 +31,8 @@ from tweetsent_core.views import Listed, Shown, Table, counted
 
 POSTS, TOPICS, THEMES = "posts.csv", "topics.csv", "themes.csv"
 RECIPE, REPORT, SUMMARY = "recipe.yaml", "report.html", "summary.json"
-FILES = POSTS, TOPICS, THEMES, RECIPE, REPORT, SUMMARY, STATE
+COMPLAINTS = "top_complaints.csv"
+FILES = COMPLAINTS, POSTS, TOPICS, THEMES, RECIPE, REPORT, SUMMARY, STATE
 
 
 @dataclass(repr=False)
@@ -94,8 +96,17 @@ class Monitored(Shown):
         return Listed(replace(change, posts=row[change.posts].tolist()) for change in self._findings.changes)
 
     @property
+    def complaints(self) -> list[Complaint]:
+        """List what the report opens with: the five themes with most complaints, for the entity in focus."""
+        return Listed(self._complaints[:-1])
+
+    @cached_property
+    def _complaints(self) -> list[Complaint]:
+        return largest_complaints(self._findings)
+
+    @property
     def actions(self) -> list[Action]:
-        """List what the report opens with: at most ten groups of alerts."""
+        """List the alerts in at most ten groups, by theme."""
         return [
             Action(name, [self.topics[t.id - 1] for t in alerts]) for name, alerts in self._findings.actions
         ]
@@ -107,7 +118,8 @@ class Monitored(Shown):
             >>> tweetsent.monitor(posts, "en").summary()["posts"]
             420
         """
-        return summary_of(self._findings)
+        *largest, rest = map(asdict, self._complaints)
+        return summary_of(self._findings) | {"top_complaints": largest, "in_no_theme": rest}
 
     @cached_property
     def predictions(self) -> Predictions:
@@ -199,6 +211,14 @@ class Monitored(Shown):
             "keywords": [", ".join(each.keywords) for each in themes],
         }
 
+    def complaint_columns(self) -> dict[str, Any]:
+        """Return the columns of top_complaints.csv. Its last row is of the complaints in no theme."""
+        rows = [asdict(each) | {"theme": each.theme or "(no theme)"} for each in self._complaints]
+        quotes = {
+            f"quote_{n + 1}": ["".join(row["quotes"][n : n + 1]) for row in rows] for n in range(QUOTES)
+        }
+        return {name: [str(row[name]) for row in rows] for name in rows[0] if name != "quotes"} | quotes
+
     @public
     def save(self, folder: str | Path) -> None:
         """Write the folder that `monitor_files` writes. The text is posts.csv's only input column.
@@ -223,11 +243,13 @@ class Monitored(Shown):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
             for file, columns in ((TOPICS, self.topic_columns()), (THEMES, self.theme_columns())):
                 write_table(folder / file, with_columns(pa.table({}), columns))
+            write_table(folder / COMPLAINTS, with_columns(pa.table({}), self.complaint_columns()))
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
             write_state(folder, self.state, self._before)
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
-            (folder / REPORT).write_bytes(render_report(self._findings, self.models, self.agreement))
+            page = render_report(self._findings, self._complaints, self.models, self.agreement)
+            (folder / REPORT).write_bytes(page)
 
     def _headline(self) -> str:
         found = {"topic": len(self.topics), "theme": len(self.themes), "alert": len(self.alerts)}

@@ -1,15 +1,30 @@
-// Lists topics and posts a page at a time. Users' text only ever becomes text nodes.
-const TONES = ["negative", "neutral", "positive"];
-const TOPICS_AT_ONCE = 25, POSTS_AT_ONCE = 20, FEW_TOPICS = 3;
+// Draws the view that the address holds. Users' text only ever becomes text nodes.
+const TOPICS_AT_ONCE = 25, POSTS_AT_ONCE = 200;
 const byId = (id) => document.getElementById(id);
-const { entities, themes, focus: entityInFocus, topics, posts } = JSON.parse(byId("data").textContent);
-const controls = { search: byId("search"), entity: byId("entity"), theme: byId("theme"), tone: byId("tone"), priority: byId("priority") };
-const NO_TOPIC = { id: 0, name: "Posts in no topic", alert: false, reasons: [], keywords: [] };
-
 const number = (value) => value.toLocaleString("en");
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-// Plain text, then for each highlight its sign, its text, and the plain text after it.
-const piecesOf = (post) => [].concat(posts.pieces[post]);
+const counted = (count, noun, nouns = `${noun}s`) => `${number(count)} ${count === 1 ? noun : nouns}`;
+const entityName = (name) => name || "Other posts";
+const alike = new Map();
+for (const original of posts.original) alike.set(original, (alike.get(original) ?? 0) + 1);
+
+const currentView = () => (location.hash.includes("=") ? Object.fromEntries(new URLSearchParams(location.hash.slice(1))) : {});
+const addressOf = (view) => `#${new URLSearchParams(Object.keys(view).length ? view : { show: "topics" })}`;
+const without = (view, ...names) => Object.fromEntries(Object.entries(view).filter(([name]) => !names.includes(name)));
+
+// Each filter's options: what it shows, and its part of a view.
+const FILTERS = {
+  entity: [
+    ["All organisations", entityInFocus === null ? {} : { among: "all" }],
+    ...(entityInFocus === null ? [] : [[entityInFocus, {}], ["All others", { among: "others" }]]),
+    ...entities.filter((name) => name !== entityInFocus).sort((a, b) => a.localeCompare(b)).map((entity) => [entityName(entity), { entity }]),
+  ],
+  theme: [["All themes", {}], ...themes.map((theme) => [theme || "No theme", { theme }])],
+  tone: [["Any sentiment", {}], ["Negative", { tone: "negative" }], ["Neutral", { tone: "neutral" }], ["Positive", { tone: "positive" }],
+    ...(posts.tone.includes(-1) ? [["No answer", { tone: NO_ANSWER }]] : [])],
+  priority: [["Any priority", {}], ["Alerts", { priority: "alert" }], ["New alerts", { priority: "new" }], ["Average", { priority: "average" }]],
+  show: ["topics", "posts", "voices", "copies"].map((show) => [`List ${show}`, { show }]),
+};
+const namesOf = (filter) => (filter === "entity" ? ["entity", "among"] : [filter]);
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -18,138 +33,167 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function pageThrough(parent, items, size, draw, from = 0) {
-  parent.append(...items.slice(from, from + size).map(draw));
-  const left = items.length - from - size;
-  if (left <= 0) return;
-  const more = element("button", "", `Show more (${number(left)} left)`);
-  more.onclick = () => {
-    more.remove();
-    pageThrough(parent, items, size, draw, from + size);
-  };
-  parent.append(more);
+function link(text, view) {
+  return Object.assign(element("a", "", text), { href: addressOf(view) });
 }
 
-function drawPost(post) {
-  const pieces = piecesOf(post), tone = TONES[posts.tone[post]];
-  const drawn = element("p", `post ${tone}`, pieces[0]);
+const joined = (parts) => parts.filter(Boolean).flatMap((part) => [" · ", part]).slice(1);
+
+function pageThrough(items, size, drawItem) {
+  const list = element("div", ""), rest = element("p", "left-out");
+  const showMore = (count) => {
+    const done = list.childElementCount;
+    for (const item of items.slice(done, done + count)) list.append(drawItem(item));
+    const left = items.length - list.childElementCount;
+    const button = (text, more) => Object.assign(element("button", "", text), { onclick: () => showMore(more) });
+    rest.hidden = !left;
+    rest.replaceChildren(`${number(list.childElementCount)} of ${number(items.length)} are shown, and ${number(left)} left out. `);
+    if (left > size) rest.append(button("Show more", size), " ");
+    rest.append(button("Show all", left));
+  };
+  showMore(size);
+  byId("list").replaceChildren(list, rest);
+}
+
+function drawPost({ post, tone, isVoice }) {
+  const pieces = piecesOf(post), entity = entities[posts.entity[post]], original = posts.original[post];
+  const drawn = element("p", `post ${TONES[tone] ?? ""}`, pieces[0]);
   drawn.dir = "auto";
   for (let at = 1; at < pieces.length; at += 3) {
     drawn.append(element("mark", pieces[at] < 0 ? "negative" : "positive", pieces[at + 1]), pieces[at + 2]);
   }
-  const details = [
-    tone,
-    !posts.topic[post] && entities.length > 1 && entities[posts.entity[post]],
+  drawn.append(element("small", "", ...joined([
+    toneName(tone),
+    isVoice === false && "copy or repeat",
+    entities.length > 1 && entityName(entity),
     posts.author[post],
-    posts.minute[post] && `${new Date(posts.minute[post] * 60000).toISOString().slice(0, 16).replace("T", " ")} ${posts.zone}`,
-    posts.copies[post] > 1 && `${number(posts.copies[post])} posts like this`,
+    posts.minute[post] && `${timeOf(post).slice(0, 16).replace("T", " ")} ${zone}`,
+    alike.get(original) > 1 && link(`${number(alike.get(original))} posts like this`, { entity, like: original }),
     posts.reposts[post] && counted(posts.reposts[post], "repost"),
-  ];
-  drawn.append(element("small", "", details.filter(Boolean).join(" · ")));
+  ])));
   return drawn;
 }
 
-function drawBar(balance) {
-  const total = balance[0] + balance[1] + balance[2];
-  return element("div", "bar", ...balance.map((count, tone) => {
-    const part = element("span", TONES[tone], count / total >= 0.22 && `${Math.round((100 * count) / total)}%`);
+function drawBar(rows) {
+  return element("div", "bar", ...TONES.map((name, tone) => {
+    const count = rows.filter((row) => row.tone === tone).length;
+    const part = element("span", name, count / rows.length >= 0.22 && `${Math.round((100 * count) / rows.length)}%`);
     part.style.flexGrow = count;
-    part.title = `${TONES[tone]}: ${number(count)}`;
+    part.title = `${name}: ${number(count)}`;
     return part;
   }));
 }
 
-function drawTopic({ topic, found, balance }, isOpen) {
-  const whole = topic.balance ?? balance;
-  const [matching, total] = [balance, whole].map((counts) => counts[0] + counts[1] + counts[2]);
-  const title = element(
-    "span", "title", element("strong", "", topic.id ? `${topic.id}. ${topic.name}` : topic.name), " ",
-    topic.alert && element("span", "tag urgent", "alert"), " ",
-    topic.id && entities.length > 1 && element("span", "tag", entities[topic.entity]), " ",
-    topic.trend && element("span", `tag ${topic.trend}`, topic.trend),
-  );
-  const size = (matching < total ? `${number(matching)} of ` : "") + counted(total, "post");
-  const drawn = element("details", "topic", element("summary", "", title, element("small", "", size), drawBar(whole)));
-  const fill = () => {
-    if (drawn.children.length > 1) return;
-    const list = (className, items) => element("ul", className, ...items.map((item) => element("li", "", item)));
-    drawn.append(list("reasons", topic.theme ? [`Theme: ${topic.theme}`, ...topic.reasons] : topic.reasons), list("chips", topic.keywords));
-    pageThrough(drawn, found, POSTS_AT_ONCE, drawPost);
+const topicTitle = (topic) => (topic.id ? `${topic.id}. ${topic.name}` : topic.name);
+const topicTags = (topic) => [
+  topic.priority === "alert" && element("span", "tag urgent", "alert"), " ",
+  topic.id && entities.length > 1 && element("span", "tag", entityName(topic.entity)),
+];
+
+function drawTopics(rows, view) {
+  const rowsOf = [NO_TOPIC, ...topics].map(() => []);
+  for (const row of rows) rowsOf[posts.topic[row.post]].push(row);
+  const shown = [...topics, NO_TOPIC].filter((topic) => rowsOf[topic.id].length);
+  pageThrough(shown, TOPICS_AT_ONCE, (topic) => {
+    const opened = { ...without(view, "show"), topic: topic.key }, own = rowsOf[topic.id];
+    const title = element("span", "title", element("strong", "", link(topicTitle(topic), opened)), " ", ...topicTags(topic));
+    return element("div", "topic", title, element("small", "", link(counted(own.length, "post"), opened)), drawBar(own));
+  });
+  return [link(counted(rows.length, "post"), { ...view, show: "posts" }), `, ${counted(shown.filter((topic) => topic.id).length, "topic")}`];
+}
+
+function drawPosts(rows, view) {
+  const list = listOf(view), [voices, copies] = [true, false].map((isVoice) => rows.filter((row) => row.isVoice === isVoice));
+  pageThrough({ posts: rows, voices, copies }[list], POSTS_AT_ONCE, drawPost);
+  const sizes = {
+    posts: counted(rows.length, "post"),
+    voices: counted(voices.length, view.tone === "negative" ? "complaint" : "voice"),
+    copies: counted(copies.length, "copy", "copies"),
   };
-  drawn.ontoggle = fill;
-  if (isOpen) {
-    fill();
-    drawn.open = true;
+  const beside = copies.length ? ["voices", "copies"].filter((show) => show !== list) : [];
+  return joined([element("strong", "", sizes[list]), ...beside.map((show) => link(sizes[show], { ...view, show }))]);
+}
+
+// Says what narrows the view, since the filters can't show it all and are not printed.
+function drawView(view) {
+  const topic = "topic" in view && [NO_TOPIC, ...topics].find((each) => each.key === view.topic);
+  const words = {
+    entity: entityName(view.entity), among: view.among === "all" ? "All organisations" : "All others",
+    theme: view.theme || "No theme", tone: view.tone, priority: `Priority: ${view.priority}`, search: `Search: ${view.search}`,
+    topic: `Topic: ${topic ? topic.name : view.topic}`, change: changes[view.change - 1]?.sentence ?? "An earlier change",
+    period: `From ${view.period?.slice(0, 16).replace("T", " ")}`, like: "Copies of one post",
+  };
+  const chips = Object.keys(words).filter((name) => name in view).map((name) => {
+    const remove = Object.assign(link("×", without(view, name)), { className: "on-screen", ariaLabel: `Remove ${words[name]}` });
+    return element("li", "", words[name], " ", remove);
+  });
+  if (chips.length) chips.push(element("li", "on-screen", link("Show everything", {})));
+  byId("view").replaceChildren(element("ul", "chips", ...chips));
+  if (!topic?.id) return;
+  const about = [topic.theme && `Theme: ${topic.theme}`, ...topic.reasons, `Keywords: ${topic.keywords.join(", ")}`].filter(Boolean);
+  byId("view").append(element("h3", "", topicTitle(topic), " ", ...topicTags(topic)), element("ul", "reasons", ...about.map((line) => element("li", "", line))));
+}
+
+function draw() {
+  const view = currentView(), chosen = { ...(view.entity === entityInFocus ? without(view, "entity") : view), show: listOf(view) };
+  for (const [filter, options] of Object.entries(FILTERS)) {
+    byId(filter).selectedIndex = options.findIndex(([, part]) => namesOf(filter).every((name) => part[name] === chosen[name]));
   }
-  return drawn;
-}
-
-let searchable;
-function searchableTexts() {
-  return (searchable ??= posts.author.map((author, post) => {
-    const text = posts.plain[post] ?? piecesOf(post).filter((piece) => typeof piece === "string").join("");
-    return folded(author ? `${text} @${author}` : text);
-  }));
-}
-
-function show(onlyTopic) {
-  let query;
+  if (byId("search").value !== (view.search ?? "")) byId("search").value = view.search ?? "";
+  drawView(view);
   try {
-    query = controls.search.value.trim() && parseQuery(controls.search.value);
+    const rows = select(view), found = (listOf(view) === "topics" ? drawTopics : drawPosts)(rows, view);
+    byId("found").replaceChildren(...(rows.length ? found : ["No post matches."]));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     byId("found").replaceChildren(error.message);
-    byId("topics").replaceChildren();
-    return;
+    byId("list").replaceChildren();
   }
-  const texts = query ? searchableTexts() : [];
-  const [entity, theme, tone, priority] = ["entity", "theme", "tone", "priority"].map((name) => controls[name].value);
-  const rows = [NO_TOPIC, ...topics].map((topic) => ({ topic, found: [], balance: [0, 0, 0] }));
-  let total = 0;
-  for (let post = 0; post < posts.topic.length; post++) {
-    const row = rows[posts.topic[post]];
-    if (onlyTopic && row.topic.id !== onlyTopic) continue;
-    if (entity !== "" && posts.entity[post] !== Number(entity)) continue;
-    if (theme !== "" && posts.theme[post] !== Number(theme)) continue;
-    if (tone !== "" && posts.tone[post] !== Number(tone)) continue;
-    if (priority !== "" && row.topic.alert !== (priority === "alert")) continue;
-    if (query && !query(texts[post])) continue;
-    row.found.push(post);
-    row.balance[posts.tone[post]] += posts.copies[post];
-    total += posts.copies[post];
-  }
-  const shown = [...rows.slice(1), rows[0]].filter((row) => row.found.length);
-  const inTopics = shown.filter((row) => row.topic.id).length;
-  byId("found").replaceChildren(total ? `${counted(total, "post")}, ${counted(inTopics, "topic")}. ` : "No post matches. ");
-  if (onlyTopic || query || entity || theme || tone || priority) {
-    const all = element("a", "", "Show everything");
-    all.href = "#explore";
-    all.dataset.entity = "";
-    byId("found").append(all);
-  }
-  byId("topics").replaceChildren();
-  pageThrough(byId("topics"), shown, TOPICS_AT_ONCE, (row) => drawTopic(row, shown.length <= FEW_TOPICS));
 }
 
-entities
-  .map((name, place) => new Option(name, place))
-  .sort((first, second) => first.text.localeCompare(second.text))
-  .forEach((option) => controls.entity.add(option));
-themes.forEach((name, place) => controls.theme.add(new Option(name, place)));
-controls.theme.add(new Option("No theme", -1));
-controls.entity.value = entityInFocus;
-for (const control of Object.values(controls)) control.addEventListener("input", () => show());
-controls.search.addEventListener("focus", () => setTimeout(searchableTexts));
-document.addEventListener("click", (event) => {
-  const wanted = event.target.closest('a[href="#explore"]')?.dataset;
-  if (!wanted) return;
-  event.preventDefault();
-  controls.search.value = "";
-  controls.entity.value = wanted.entity ?? (wanted.topic ? "" : entityInFocus);
-  controls.theme.value = wanted.theme ?? "";
-  controls.tone.value = wanted.tone ?? "";
-  controls.priority.value = wanted.alerts ? "alert" : "";
-  show(Number(wanted.topic));
+function go(view, isSameStep = false) {
+  history[isSameStep ? "replaceState" : "pushState"](null, "", addressOf(view));
+  draw();
+}
+
+function reveal() {
   byId("explore").scrollIntoView();
+  byId("explore").firstElementChild.focus({ preventScroll: true });
+}
+
+for (const [filter, options] of Object.entries(FILTERS)) {
+  for (const [text] of options) byId(filter).add(new Option(text));
+  byId(filter).addEventListener("input", () => {
+    const part = options[byId(filter).selectedIndex][1];
+    go({ ...without(currentView(), ...namesOf(filter), part.show === "topics" && "topic"), ...part });
+  });
+}
+// Back undoes a whole search, not a letter of it.
+let isTyping = false;
+byId("search").addEventListener("input", ({ target: { value: search } }) => {
+  const view = without(currentView(), "search");
+  if (view.show === "topics" && !isTyping) delete view.show;
+  go(search ? { ...view, search } : view, isTyping);
+  isTyping = true;
 });
-show();
+byId("search").addEventListener("blur", () => { isTyping = false; });
+byId("search").addEventListener("focus", () => setTimeout(searchableTexts));
+document.addEventListener("click", (event) => {
+  const address = event.target.closest('a[href^="#"]')?.getAttribute("href").slice(1), bar = event.target.closest("[data-view] rect");
+  if (!(address || bar) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (address && !address.includes("=")) {
+    history.pushState(null, "", location.href); // a jump to a section keeps the view
+    byId(address).scrollIntoView();
+    return;
+  }
+  const view = Object.fromEntries(new URLSearchParams(address ?? bar.closest("[data-view]").dataset.view));
+  go(bar ? { ...view, tone: bar.classList[0], period: periods[bar.dataset.place] } : view);
+  reveal();
+});
+addEventListener("popstate", () => {
+  isTyping = false;
+  draw();
+});
+draw();
+if (location.hash.includes("=") && performance.getEntriesByType("navigation")[0].type === "navigate") reveal();
