@@ -16,10 +16,16 @@ class Estimate(NamedTuple):
     low: Floats
     high: Floats
 
+    def rounded(self, decimals: int) -> "Estimate":
+        """The ends move outward, so that they still hold the share."""
+        scale = 10**decimals
+        low, high = np.floor((self.low * scale).round(6)), np.ceil((self.high * scale).round(6))
+        return Estimate(self.share.round(decimals), low / scale, high / scale)
+
 
 def is_rare(seen: Floats, size: Floats | Ints) -> Bools:
     """Whether a label is seen, or missed, too seldom for the normal curve to describe its count."""
-    rare: Bools = np.minimum(seen, size - seen) < np.clip(size / 10, 5, 20)
+    rare: Bools = np.minimum(seen, size - seen) < np.clip(size / 10, 5, 20) - 1e-6  # a count may be 4.999…
     return rare
 
 

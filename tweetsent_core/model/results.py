@@ -22,6 +22,8 @@ DECIMALS = 4
 MOST_CONTRIBUTIONS = 15
 # What `answered_by` holds, beside a local model's name: "person", "llm:NAME" or "llm:NAME+labels".
 ANSWERED_BY, BY_PERSON, BY_LLM, WITH_LABELS = "answered_by", "person", "llm:", "+labels"
+# The monitor's column that tells a voice from a copy.
+COUNTED_AS, VOICE = "counted_as", "voice"
 
 
 def _plain(column: Any) -> list[Any]:

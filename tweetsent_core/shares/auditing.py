@@ -31,6 +31,7 @@ from tweetsent_core.text.mentions import Target, name_key, read_targets
 
 MOST_MISSING = 0.1
 FEWEST_IN_A_GROUP = 10
+OF_ASPECTS = "An audit labels whole posts, not what they say of a theme. Give posts.csv, not aspects.csv."
 HIDDEN_TARGET = (
     "These posts' answers are toward a target that the file doesn't name. "
     "Give it with --target or --target-column, both to draw an audit and to use one."
@@ -48,8 +49,8 @@ def draw_sheet(
     """Each group gets as many of the `size` posts. With a target, they are posts that name it."""
     if size < 1 or random_seed < 0:
         raise UsageError("--draw must be at least 1, and --seed at least 0.")
-    if population.hides_target:
-        raise UsageError(HIDDEN_TARGET)
+    if population.hides_target or population.counted_as:
+        raise UsageError(HIDDEN_TARGET if population.hides_target else OF_ASPECTS)
     posts, texts, rows = population.posts, population.posts.texts, chosen_rows(population.posts, where)
     grouping, hashes = Grouping(posts, rows, by, None, population.timezone), text_hashes(texts)
     once = population.once_each(rows, grouping.of_row)
@@ -122,6 +123,8 @@ def audit_from(
     label_set: LabelSet,
     predictor: Predictor,
 ) -> Audit:
+    if population.counted_as:
+        raise UsageError(OF_ASPECTS)
     names = " and ".join(sheet.name for sheet in sheets)
     audit, post_of_row = Audit(names, np.full(len(population.posts), UNLABELLED)), population.post_of_row
     labelled = {sheet.name: sheet.labelled(mapping, label_set) for sheet in sheets}

@@ -29,7 +29,10 @@ class Sample(NamedTuple):
     clusters: Ints
     """Copies share a number."""
     topics: list[str] | None
+    """None if they are still to be found."""
     label_set: LabelSet = LABELS
+    monitored: Sequence[str] = ()
+    """The monitor's files that the posts came from, if its themes are to explain the difference."""
 
 
 class Terms(NamedTuple):

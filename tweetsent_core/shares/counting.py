@@ -7,21 +7,31 @@ import numpy as np
 from tweetsent_core.annotation.audit import SampleCheck
 from tweetsent_core.annotation.label_column import was_taught
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.intervals import Estimate, wilson
 from tweetsent_core.io.arrays import to_arrow
+from tweetsent_core.io.roles import name_key
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import Predictions, no_answer_notice, were_asked
+from tweetsent_core.model.results import VOICE, Predictions, no_answer_notice, were_asked
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Sample
 from tweetsent_core.shares.estimator import Estimator, Evidence, sums_by
-from tweetsent_core.shares.groups import Condition, Grouping, Values, cells, chosen_rows, columns_named
-from tweetsent_core.shares.population import Population
+from tweetsent_core.shares.groups import (
+    Condition,
+    Grouping,
+    Values,
+    cells,
+    chosen_rows,
+    columns_named,
+    rows_of_files,
+)
+from tweetsent_core.shares.population import THEME, Population
 from tweetsent_core.text.copies import copy_clusters
 
 MOST_SAMPLED = 10_000
+ONE_THEME = "posts.csv has only each post's main theme. For the shares in themes.csv, give aspects.csv."
 
 
 class Count:
@@ -38,13 +48,14 @@ class Count:
     ) -> None:
         """`answer` gives the answers for some rows. The rows `chosen` are by default those of `where`."""
         chosen = chosen_rows(population.posts, where) if chosen is None else chosen
+        chosen, notices = _voices(population, chosen, where, by)
         grouping = Grouping(population.posts, chosen, by, compare, population.timezone)
         self.population, self.where, self.grouping = population, where, grouping
         once = population.once_each(chosen, grouping.of_row)
         rows, groups, size = chosen[once], grouping.of_row[once], len(grouping.names)
         found = answer(rows)
         kept = (found.classes != UNLABELLED).nonzero()[0]
-        self.cautions = _left_out(population, rows, found)
+        self.cautions = notices + _left_out(population, rows, found)
         if not len(kept):
             wanted = f"with {' and '.join(map(str, where))} " if where else ""
             raise InputError(" ".join([f"There are no posts {wanted}to count.", *self.cautions]))
@@ -56,7 +67,7 @@ class Count:
         self.posts = np.bincount(self.groups, minlength=size)
         self.asked = np.bincount(self.groups[were_asked(found)[kept]], minlength=size)
         self.unanswered = np.bincount(groups, minlength=size) - self.posts
-        self.clusters = copy_clusters(population.posts, self.rows)
+        self.clusters = kept if population.counted_as else copy_clusters(population.posts, self.rows)
         if self.label_set.several:
             self.cautions.append(
                 "A post may have several classes or none, so the shares need not add to 100%."
@@ -79,15 +90,19 @@ class Count:
         sides = (random.permutation((self.groups == side).nonzero()[0]) for side in (first, second))
         drawn = np.concatenate([side[:MOST_SAMPLED] for side in sides])
         name = topic_column or next((name for name in TOPIC_COLUMNS if columns_named(posts, name)), None)
-        rows = to_arrow(self.rows[drawn])
+        rows, is_monitored = to_arrow(self.rows[drawn]), bool(self.population.entities)
+        topics = cells(posts, name, "--topic-column").take(rows).to_pylist() if name else None
+        if self.population.counted_as and not topic_column:  # these groups are of one theme each
+            topics = [""] * len(drawn)
         return Sample(
             self.population.texts.take(rows).to_pylist(),
             [self.answers.languages[post] for post in drawn.tolist()],
             self.answers.classes[drawn],
             self.groups[drawn] == second,
             self.clusters[drawn],
-            cells(posts, name, "--topic-column").take(rows).to_pylist() if name else None,
+            topics,
             self.label_set,
+            list(rows_of_files(posts)) if is_monitored and name_key(topic_column or THEME) == THEME else (),
         )
 
     def _corrected(
@@ -119,6 +134,23 @@ class Count:
         below, above = (np.sqrt(sums_by(group, (weight * (end - share)) ** 2, size)) for end in (low, high))
         found = Estimate(whole, (whole - below).clip(0), (whole + above).clip(max=1))
         return found, np.bincount(self.groups[is_audited], minlength=size)
+
+
+def _voices(
+    population: Population, chosen: Ints, where: Sequence[Condition], by: Sequence[str]
+) -> tuple[Ints, list[str]]:
+    """Of the monitor's aspects.csv only the voices count, as in its themes.csv. Also gives cautions."""
+    is_by_theme = THEME in map(name_key, [*by, *(each.column for each in where if not each.is_negated)])
+    if not population.counted_as:
+        return chosen, [ONE_THEME] * (is_by_theme and bool(population.other_entities))
+    if not (is_by_theme and all(population.counted_as)):
+        raise UsageError(
+            "aspects.csv has a post once for each of its themes. Give only such files, with --by theme or "
+            "--where theme=NAME. For totals, give posts.csv."
+        )
+    voices = chosen[np.array(population.counted_as, object)[chosen] == VOICE]
+    copies = len(chosen) - len(voices)
+    return voices, [f"Each voice counts once. Copies left out: {copies:,}."] * bool(copies)
 
 
 def _class_by_class(estimator: Estimator, evidence: Evidence) -> Estimate:

@@ -18,7 +18,7 @@ from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.posts import PostBatch, joined
 from tweetsent_core.io.roles import FileRoles, candidates
 from tweetsent_core.io.times import comparable_times, time_zone
-from tweetsent_core.model.results import ANSWERED_BY, Predictions
+from tweetsent_core.model.results import ANSWERED_BY, COUNTED_AS, Predictions
 from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.per_language import Part
 from tweetsent_core.predictor import Predictor
@@ -31,7 +31,7 @@ from tweetsent_core.text.overlaps import same_posts
 from tweetsent_core.workers import Workers
 
 PREDICTION, LANGUAGE, NAMES_TARGET, ENTITY = "prediction", "prediction_lang", "names_target", "topic_entity"
-OTHER_ENTITIES, TOPIC_ID = "other_entities", "topic_id"
+OTHER_ENTITIES, TOPIC_ID, THEME = "other_entities", "topic_id", "theme"
 # The posts are held in memory, at about a kilobyte each.
 MOST_POSTS = 2_000_000
 MOST_CATEGORIES = 50
@@ -53,10 +53,10 @@ class Population:
         self.is_target_given = target is not None or "target" in posts.columns
         self.has_targets = NAMES_TARGET in later
         self.hides_target = self.has_targets and not self.is_target_given
-        self.entities, self.other_entities = (
-            own_column(posts, name) if name in later else [] for name in (ENTITY, OTHER_ENTITIES)
+        self.entities, self.other_entities, self.answered_by, self.counted_as = (
+            own_column(posts, name) if name in later else []
+            for name in (ENTITY, OTHER_ENTITIES, ANSWERED_BY, COUNTED_AS)
         )
-        self.answered_by = own_column(posts, ANSWERED_BY) if ANSWERED_BY in later else []
         self.targets = posts.column("target") or self.entities
         if target is not None or not self.targets:
             self.targets = ["" if target is None else read_targets(target)[0].name] * len(posts)
@@ -105,7 +105,8 @@ class Population:
     def post_of_row(self) -> Ints:
         """The first row that holds the same post, by the monitor's rule."""
         entities, authors = (cells_in_role(self.posts, role) for role in ("entity", "author"))
-        about = list(map(str.__add__, entities, self.targets))
+        subjects = own_column(self.posts, THEME) if self.counted_as else self.targets
+        about = list(map(str.__add__, entities, subjects))
         return same_posts(self.ids, self.posts.texts, about, known(authors), self.times, files_of(self.posts))
 
     def once_each(self, rows: Ints, groups: Ints) -> Ints:

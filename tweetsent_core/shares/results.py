@@ -150,19 +150,16 @@ class Shares(Shown):
             >>> list(tweetsent.estimate_shares(posts, "en").columns())[:5]
             ['group', 'label', 'share', 'low', 'high']
         """
-        width, scale = len(self.label_set), 10**DECIMALS
-        share, low, high = (values.ravel() for values in self.estimate)
+        width, size = len(self.label_set), self.estimate.share.size
         columns: dict[str, Any] = {
             "group": np.array(self.groups, object).repeat(width),
             "label": np.tile(np.array(self.label_set, object), len(self.groups)),
-            "share": share.round(DECIMALS),
-            "low": np.floor((low * scale).round(6)) / scale,
-            "high": np.ceil((high * scale).round(6)) / scale,
+            **{name: values.ravel() for name, values in self.estimate.rounded(DECIMALS)._asdict().items()},
             **{name: getattr(self, name).repeat(width) for name in ("posts", "unanswered", "audited")},
-            "model_error": np.full(len(share), "included" if self.audited.any() else "left out", object),
+            "model_error": np.full(size, "included" if self.audited.any() else "left out", object),
         }
         if self.comparison:
-            moved = np.full((len(share), 3), np.nan)
+            moved = np.full((size, 3), np.nan)
             start = width * self.groups.index(self.comparison.second)
             moved[start : start + width] = [(c.difference, c.low, c.high) for c in self.comparison.changes]
             columns.update(zip(("change", "change_low", "change_high"), moved.round(DECIMALS).T, strict=True))

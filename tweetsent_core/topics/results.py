@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from tweetsent_core.intervals import wilson
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.results import destination, results_folder
 from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.labels import LABELS
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.results import Predictions
+from tweetsent_core.model.results import COUNTED_AS, DECIMALS, VOICE, Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.public import public
 from tweetsent_core.topics.bcubed import BCubed
@@ -29,10 +30,10 @@ from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import Listed, Shown, Table, counted
 
-POSTS, TOPICS, THEMES = "posts.csv", "topics.csv", "themes.csv"
+POSTS, TOPICS, THEMES, ASPECTS = "posts.csv", "topics.csv", "themes.csv", "aspects.csv"
 RECIPE, REPORT, SUMMARY = "recipe.yaml", "report.html", "summary.json"
 COMPLAINTS = "top_complaints.csv"
-FILES = COMPLAINTS, POSTS, TOPICS, THEMES, RECIPE, REPORT, SUMMARY, STATE
+FILES = COMPLAINTS, POSTS, TOPICS, THEMES, ASPECTS, RECIPE, REPORT, SUMMARY, STATE
 
 
 @dataclass(repr=False)
@@ -200,15 +201,46 @@ class Monitored(Shown):
 
     def theme_columns(self) -> dict[str, Any]:
         """Return the columns of themes.csv, which has a row for each theme and entity with posts."""
-        counts, names = self._findings.counts[:-1], self.reading.feed.entities.names
-        theme, entity = np.nonzero(counts.sum(axis=2))
-        themes = [self._findings.themes[at] for at in theme.tolist()]
+        findings, names = self._findings, self.reading.feed.entities.names
+        theme, entity = np.nonzero(findings.counts[:-1].sum(axis=2))
+        themes, counts = [findings.themes[at] for at in theme.tolist()], findings.counts[theme, entity]
+        voices = counts.sum(axis=1, keepdims=True)
+        more = wilson(counts / voices, voices).rounded(DECIMALS)._asdict()
+        more["copies"] = findings.copies[theme, entity]
         return {
             "theme": [each.name for each in themes],
             "entity": [names[at] for at in entity.tolist()],
-            "posts": counts[theme, entity].sum(axis=1),
-            **{label: counts[theme, entity, at] for at, label in enumerate(LABELS)},
+            "posts": voices[:, 0],
+            **{label: counts[:, at] for at, label in enumerate(LABELS)},
             "keywords": [", ".join(each.keywords) for each in themes],
+            **{f"{label}_{name}": more[name][:, at] for at, label in enumerate(LABELS) for name in more},
+        }
+
+    def aspect_columns(self) -> dict[str, Any]:
+        """Return the columns of aspects.csv, which has a row for each post, theme and entity.
+
+        Example:
+            >>> mixed = ["the food was delicious but the seat was horrible"]
+            >>> found = tweetsent.monitor(mixed, "en", themes={"Food": "food"})
+            >>> found.aspect_columns()["prediction"].tolist()
+            ['positive']
+        """
+        aspects, feed = self._findings.aspects, self.reading.feed
+        order = np.argsort(feed.first_row[aspects.post], kind="stable")
+        post, probabilities = aspects.post[order], aspects.probabilities[order]
+        answers = replace(self.reading.predictions[post], probabilities=probabilities, names_target=None)
+        texts, parts = np.array(feed.texts, object)[post], np.array(aspects.parts, object)[order]
+        return {
+            "row": feed.first_row[post] + 1,
+            "id": np.array(feed.ids, object)[post],
+            "time": np.where(np.isnat(feed.times[post]), "", feed.times[post].astype(str).astype(object)),
+            "author": np.array(feed.authors, object)[post],
+            "entity": np.array(feed.entities.names, object)[feed.entities.of_post[post]],
+            "theme": np.array([each.name for each in self._findings.themes], object)[aspects.theme[order]],
+            "text": texts,
+            **answers.columns(),
+            COUNTED_AS: np.array(["copy", VOICE], object)[aspects.is_voice[order].astype(int)],
+            "theme_part": np.where(parts == texts, "", parts),
         }
 
     def complaint_columns(self) -> dict[str, Any]:
@@ -241,9 +273,10 @@ class Monitored(Shown):
         """
         with stage("Writing results"):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
-            for file, columns in ((TOPICS, self.topic_columns()), (THEMES, self.theme_columns())):
-                write_table(folder / file, with_columns(pa.table({}), columns))
             write_table(folder / COMPLAINTS, with_columns(pa.table({}), self.complaint_columns()))
+            tables = {TOPICS: self.topic_columns, THEMES: self.theme_columns, ASPECTS: self.aspect_columns}
+            for file, columns in tables.items():
+                write_table(folder / file, with_columns(pa.table({}), columns()))
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
             write_state(folder, self.state, self._before)
