@@ -17,7 +17,10 @@ NEW_ALERT = 10
 Entities = Annotated[
     list[str] | None,
     Option(
-        "--entity", "-e", metavar="NAME[=ALIAS,…]", help="An organisation and its other names. Repeatable."
+        "--entity",
+        "-e",
+        metavar="NAME[=ALIAS,…]",
+        help="An organisation, its other names and, after a minus, words that rule a post out. Repeatable.",
     ),
 ]
 GoldColumn = Annotated[

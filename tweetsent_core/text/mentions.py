@@ -14,6 +14,7 @@ from tweetsent_core.text.chain import Origin, dressed_terms, plain_with_origins
 
 OPENS, CLOSES = "«", "»"
 WORD = re.compile(r"[^\W_]+")
+MINUS = "-\u2013\u2212"
 # Scripts that put no space after a name are left out, so that a name in them needs none.
 UNSPACED = (("\u0e00", "\u1dff"), ("\u2e80", "\uffff"))
 LINK_OR_TAG = re.compile(r"(https?://|www\.)\S+|(?<!\w)[@#]\w+")
@@ -29,12 +30,24 @@ LONGEST_AFFIX, LONGEST_NAME = 12, 1_000
 class Target(NamedTuple):
     name: str
     aliases: tuple[str, ...] = ()
+    exclusions: tuple[str, ...] = ()
+    """Words that show a post to be about something else of the same name."""
 
     @classmethod
     def of(cls, written: str) -> "Target":
-        """From `Zuvira Air` or `Zuvira Air=@zuvira,ZVA`."""
+        """From `Zuvira Air` or `Zuvira Air=@zuvira,ZVA,-football`."""
         name, _, more = written.partition("=")
-        return cls(name.strip(), tuple(filter(None, map(str.strip, more.split(",")))))
+        return cls.with_others(name.strip(), more.split(","))
+
+    @classmethod
+    def with_others(cls, name: str, others: Iterable[str]) -> "Target":
+        """Each of the `others` is an alias or, after a minus, an exclusion."""
+        kept = list(filter(None, map(str.strip, others)))
+        exclusions = tuple(each[1:].strip() for each in kept if each[0] in MINUS)
+        return cls(name, tuple(each for each in kept if each[0] not in MINUS), exclusions)
+
+    def written(self) -> str:
+        return f"{self.name}={','.join([*self.aliases, *map('-'.__add__, self.exclusions)])}".rstrip("=")
 
 
 TargetNames = Mapping[str, Iterable[str]] | Iterable[str]
@@ -65,16 +78,17 @@ def read_targets(given: TargetNames) -> list[Target]:
     if isinstance(given, Mapping):
         pairs = [(name, [more] if isinstance(more, str) else list(more)) for name, more in given.items()]
     else:
-        pairs = [
-            (t.name, list(t.aliases)) for t in map(Target.of, [given] if isinstance(given, str) else given)
-        ]
-    aliases: dict[str, list[str]] = {}
+        written = (each.partition("=") for each in ([given] if isinstance(given, str) else given))
+        pairs = [(name, more.split(",")) for name, _, more in written]
+    others: dict[str, list[str]] = {}
     for name, more in pairs:
-        kept = [alias.strip() for alias in more if alias.strip()]
-        if not all(WORD.search(each) for each in (name, *kept)):
+        others.setdefault(name.strip(), []).extend(more)
+    targets = [Target.with_others(name, more) for name, more in others.items()]
+    for name, aliases, exclusions in targets:
+        if not all(map(WORD.search, (name, *aliases, *exclusions))):
             raise UsageError('Names and aliases need a letter or a digit, as in "Zuvira Air=@zuvira,ZVA".')
-        aliases.setdefault(name.strip(), []).extend(kept)
-    targets = [Target(name, tuple(more)) for name, more in aliases.items()]
+        if both := [each for each in exclusions if name_key(each) in map(name_key, (name, *aliases))]:
+            raise UsageError(f"'{both[0]}' is both a name of '{name}' and an exclusion. Keep one.")
     targets_by_key(targets)
     return targets
 
@@ -104,12 +118,19 @@ class MentionFinder:
     def __call__(self, text: str, targets: Sequence[Target]) -> list[Mention]:
         """In order. Where two names overlap, the longer one counts."""
         folded, found = _folded(text), list[Mention]()
-        for number, target in enumerate(targets):
-            for name in (target.name, *target.aliases):
-                if (spellings := _spellings(name)).first_word and (
-                    spellings.first_word in folded or "*" in text
-                ):
-                    found += (Mention(*span, number) for span in self._spans(text, folded, spellings))
+
+        def spans(names: Iterable[str]) -> Iterator[tuple[int, int]]:
+            for spellings in map(_spellings, names):
+                if spellings.first_word and (spellings.first_word in folded or "*" in text):
+                    yield from self._spans(text, folded, spellings)
+
+        for number, (name, aliases, exclusions) in enumerate(targets):
+            own = list(spans((name, *aliases)))
+            if own and exclusions and any(spans(exclusions)):
+                # Whatever else a post says, the target's own handle is the target.
+                handles = {f"@{name_key(each)}" for each in (name, *aliases)}
+                own = [(a, b) for a, b in own if text[a] + name_key(text[a:b]) in handles]
+            found += (Mention(*span, number) for span in own)
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not kept or mention.start >= kept[-1].end:

@@ -43,7 +43,6 @@ Hashes = NDArray[np.bytes_]
 class Entities:
     names: list[str]
     """The name "" gathers the posts that belong to none."""
-    aliases: list[tuple[str, ...]]
     of_post: Ints
     name_of_key: dict[str, str]
     """By `name_key`, for every name and alias, with posts or without."""
@@ -52,8 +51,12 @@ class Entities:
 
     def targets(self) -> list[Target]:
         """Each post's entity."""
-        targets = list(map(Target, self.names, self.aliases))
-        return [targets[entity] for entity in self.of_post.tolist()]
+        return [self._targets[entity] for entity in self.of_post.tolist()]
+
+    @cached_property
+    def _targets(self) -> list[Target]:
+        given = {target.name: target for target in self.given}
+        return [given.get(name) or Target(name) for name in self.names]
 
     def named(self, wanted: str, earlier: Iterable[str]) -> str:
         """The entity's name as the results spell it. `earlier` runs may know one that has no posts now."""
@@ -68,7 +71,7 @@ class Entities:
 
     def own_words(self, entity: int) -> set[str]:
         """The words of its names, and each name as one word, in `plain` form."""
-        names = [WORD.findall(plain(name)) for name in (self.names[entity], *self.aliases[entity])]
+        names = [WORD.findall(plain(name)) for name in (self.names[entity], *self._targets[entity].aliases)]
         return {word for words in names for word in (*words, "".join(words))} - {""}
 
 
@@ -82,8 +85,7 @@ def entities_of(names: Sequence[str], given: list[Target]) -> Entities:
     spelt = {cell: name_of_key.setdefault(name_key(cell), cell) for cell in dict.fromkeys(names)}
     numbers = {name: number for number, name in enumerate(dict.fromkeys(spelt.values()))}
     of_post = np.array([numbers[spelt[cell]] for cell in names], np.intp)
-    aliases = dict(given)
-    return Entities(list(numbers), [aliases.get(name, ()) for name in numbers], of_post, name_of_key, given)
+    return Entities(list(numbers), of_post, name_of_key, given)
 
 
 @dataclass
@@ -237,9 +239,18 @@ def attributed(feed: Feed, predictor: Predictor) -> Feed:
     """A post's cell gives its first entity. With one given entity and no cells, all posts are its own."""
     given, names = feed.entities.given, [target.name for target in feed.entities.targets()]
     if len(given) == 1 and not any(names):
-        return replace(feed, entities=entities_of([given[0].name] * len(feed), given))
+        names = [given[0].name] * len(feed)
+        if not given[0].exclusions:
+            return replace(feed, entities=entities_of(names, given))
     if not given:
         return feed
+    for target in (target for target in given if target.exclusions):
+        # A search for the name found such a post. If it does name the entity, it comes back below.
+        has_exclusion = predictor.named(feed.texts, [Target("", target.exclusions)])
+        names = [
+            "" if has and name == target.name else name
+            for name, has in zip(names, has_exclusion, strict=True)
+        ]
     facts = list(zip(feed.ids, feed.texts, feed.authors, feed.times.tolist(), strict=True))
     # An export may already have a row for each entity of a post.
     own_rows, posts = set(zip(facts, names, strict=True)), list(range(len(feed)))

@@ -120,7 +120,10 @@ class Findings:
     @cached_property
     def theme_order(self) -> list[int]:
         """The most urgent first, for the entities in focus."""
-        counts = self.counts[:-1, self.entities_in_focus].sum(axis=1).tolist()
+        return self.by_urgency(self.entities_in_focus)
+
+    def by_urgency(self, entities: list[int] | slice = slice(None)) -> list[int]:
+        counts = self.counts[:-1, entities].sum(axis=1).tolist()
         return sorted(range(len(counts)), key=lambda at: urgency_order(sum(counts[at]), counts[at][NEGATIVE]))
 
 
@@ -166,6 +169,7 @@ def summary_of(findings: Findings) -> dict[str, Any]:
         ],
         "themes": [
             {"name": findings.themes[at].name, "trend": findings.themes[at].trend, **counted(in_focus[at])}
+            | {"copies": int(findings.copies[at, findings.entities_in_focus].sum())}
             for at in findings.theme_order
         ],
         "entities": [

@@ -214,7 +214,7 @@ def _with_given(
     focus: str | None,
     timezone: str | None,
 ) -> RunOptions:
-    entities = [f"{name}={','.join(more)}".rstrip("=") for name, more in read_targets(aliases)]
+    entities = [target.written() for target in read_targets(aliases)]
     focus, timezone = saved.focus if focus is None else focus, timezone or saved.timezone
     options = dataclasses.replace(saved, entities=entities or saved.entities, focus=focus, timezone=timezone)
     if model is not None:

@@ -14,7 +14,7 @@ from tweetsent_core.intervals import wilson
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.results import destination, results_folder
 from tweetsent_core.io.writers import with_columns, write_table
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, NEGATIVE
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import COUNTED_AS, DECIMALS, VOICE, Predictions
 from tweetsent_core.progress import stage
@@ -22,6 +22,7 @@ from tweetsent_core.public import public
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.complaints import QUOTES, Complaint, largest_complaints
+from tweetsent_core.topics.feed import rows_by_number
 from tweetsent_core.topics.findings import Action, Findings, summary_of
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
@@ -76,9 +77,14 @@ class Monitored(Shown):
 
     @cached_property
     def themes(self) -> list[Theme]:
-        """List the themes, the most urgent first."""
-        row = self.reading.feed.first_row
-        return Listed(replace(theme, posts=row[theme.posts].tolist()) for theme in self._findings.themes)
+        """List the themes, the most urgent first. A theme's `negative` counts voices."""
+        findings, row = self._findings, self.reading.feed.first_row[self._findings.aspects.post]
+        negative = findings.counts[:, :, NEGATIVE].sum(axis=1).tolist()
+        posts = [np.unique(row[at]).tolist() for at in rows_by_number(findings.aspects.theme, len(negative))]
+        return Listed(
+            replace(findings.themes[at], posts=posts[at], negative=negative[at])
+            for at in findings.by_urgency()
+        )
 
     @property
     def alerts(self) -> list[Topic]:
@@ -202,7 +208,9 @@ class Monitored(Shown):
     def theme_columns(self) -> dict[str, Any]:
         """Return the columns of themes.csv, which has a row for each theme and entity with posts."""
         findings, names = self._findings, self.reading.feed.entities.names
-        theme, entity = np.nonzero(findings.counts[:-1].sum(axis=2))
+        order = np.array(findings.by_urgency(), int)
+        rank, entity = np.nonzero(findings.counts[order].sum(axis=2))
+        theme = order[rank]
         themes, counts = [findings.themes[at] for at in theme.tolist()], findings.counts[theme, entity]
         voices = counts.sum(axis=1, keepdims=True)
         more = wilson(counts / voices, voices).rounded(DECIMALS)._asdict()
