@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import compress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,7 +136,7 @@ class LabelParser:
         self,
         label_set: LabelSet,
         spellings: Mapping[str, str],
-        mapping: Mapping[str, str] | None = None,
+        mapping: Mapping[str, str | int] | None = None,
         first: tuple[str, int] = ("post", 1),
         source: str = "",
     ) -> None:
@@ -154,11 +154,11 @@ class LabelParser:
         usual = dict.fromkeys([*MISSING, PYTHON_NONE], UNLABELLED) | self._spellings
         self.given: dict[str, int] = {}
         for value, label in (mapping or {}).items():
-            if label_key(label) not in usual:
+            if (meant := label_key(str(label))) not in usual:
                 raise UsageError(
                     f"--labels maps '{value}' to '{label}'. Use one of: {', '.join(label_set)}, missing."
                 )
-            self.given[label_key(str(value)).lower()] = usual[label_key(label)]
+            self.given[label_key(str(value)).lower()] = usual[meant]
         if NONE in self.given:
             self.given[PYTHON_NONE] = self.given[NONE]
         self._known = usual | (SIGNS if label_set.is_sentiment else {}) | self.given
@@ -188,6 +188,14 @@ class LabelParser:
             self.finish()
         numbers = [self._known.get(keys[cell], UNLABELLED) for cell in cells]
         return np.array(numbers, np.int64 if self._labels.several else np.int8)
+
+    def read_columns(self, columns: Sequence[Sequence[str]]) -> Ints:
+        """As `read`, for the same rows of several columns."""
+        first, found = self._rows, []
+        for cells in columns:
+            self._rows = first
+            found.append(self.read(cells))
+        return np.column_stack(found)
 
     def finish(self) -> None:
         seen = set(self._first_rows)
@@ -281,6 +289,11 @@ def _scale(values: list[int]) -> str:
     return ",".join(f"{value}={LABELS[side + 1]}" for value, side in zip(values, sides, strict=True))
 
 
+def class_name(value: Any) -> Any:
+    """YAML and Python give a class such as 1 as a number. Anything else is left to be checked."""
+    return f"{value:.15g}" if type(value) in (int, float) else value
+
+
 def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
     """A row for each post; all zero for an unlabelled one."""
     return label_set.has(classes).astype(np.float32)
@@ -321,6 +334,6 @@ def label_key(value: str) -> str:
         return PYTHON_NONE
     text = unicodedata.normalize("NFKC", value).strip().lower().replace("−", "-")
     try:
-        return f"{float(text.replace(',', '.')) + 0:g}"
+        return f"{float(text.replace(',', '.')) + 0:.15g}"
     except ValueError:
         return text

@@ -29,6 +29,8 @@ def build(hint: Any, data: Any, path: str) -> Any:
         return value
     if origin is list and isinstance(data, list):
         return [build(arguments[0], item, f"{path}.{index}") for index, item in enumerate(data)]
+    if origin is dict and isinstance(data, dict):  # a key may be a class, such as 1
+        data = {str(key) if type(key) is int else key: item for key, item in data.items()}
     if origin is dict and isinstance(data, dict) and _is_strategy(arguments[1]):
         return _named_strategies(arguments[1], data, path)
     if origin in (list, dict) and not isinstance(data, origin):

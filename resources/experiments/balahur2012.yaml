@@ -5,7 +5,7 @@ description: >-
 metrics: [accuracy, macro_f1]
 
 data:
-  en: {lang: en, train: en/semeval2013-train.csv, test: [en/semeval2013-test.csv, en/tweeteval-test.csv]}
+  en: {lang: en, repeated_rows: keep, train: en/semeval2013-train.csv, test: [en/semeval2013-test.csv, en/tweeteval-test.csv]}
   es: {lang: es, train: es/umsab-train.csv, test: es/umsab-test.csv}
 
 systems:

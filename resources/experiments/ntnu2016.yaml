@@ -7,6 +7,7 @@ metrics: [f1_pn, accuracy]
 data:
   semeval:
     lang: en
+    repeated_rows: keep
     train: en/semeval2013-train.csv
     test:
       Twitter 2013: en/semeval2013-test.csv

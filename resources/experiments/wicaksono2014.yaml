@@ -9,11 +9,13 @@ data:
   es: {lang: es, pool: es/pool.csv, test: es/umsab-test.csv}
   id:
     lang: id
+    repeated_rows: keep
     pool: id/pool.csv
     test: [id/indolem-test.csv, id/smsa-test.csv]
     classes: [negative, positive]
   en:
     lang: en
+    repeated_rows: keep
     pool: en/pool.csv
     test: [en/semeval2013-test.csv, en/tweeteval-test.csv]
     classes: [negative, positive]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import tweetsent
-from tweetsent_core.annotation.label_column import PeoplesLabels, labels_of, parse_labels
+from tweetsent_core.annotation.label_column import PeoplesLabels, parse_labels, votes_of
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.labels import LABELS, LabelSet
@@ -130,7 +130,7 @@ def test_five_codes_of_topics_are_no_stars():
 def test_files_on_two_scales_are_refused(tmp_path):
     files = [saved(tmp_path / f"{top}.csv", [(BAD, 1), (GOOD, top)]) for top in (5, 10)]
     with pytest.raises(InputError, match="10 in one file"):
-        labels_of(read_all(files, STARS), files)
+        votes_of(read_all(files, STARS), files)
 
 
 def test_a_sorted_column_is_cut_as_a_whole(tmp_path):

@@ -39,7 +39,7 @@ def study(**entry):
         (system(recipe="linear", set={"word_files": ["gone.tsv"]}), "word_files: there is no file"),
         (system(recipe="linear", learn_from="pool"), "learn_from: the data set has no posts in its 'pool'"),
         (system(recipe="rules", learn_from="labels"), "learn_from: this recipe has no 'classify' step"),
-        (system(model="shipped", set={"a": 1}), "systems.s.set: a model is used as it is"),
+        (system(model="shipped", set={"a": 1}), "systems.s.set: a system with 'model' doesn't take this key"),
         (system(model="gone.tweetsent"), "systems.s, on en: Can't open the model"),
         (study(systems=["smal"]), "studies.s.systems: there is no 'smal'. Did you mean 'small'?"),
         (study(baseline="other"), "studies.s.baseline: there is no 'other'"),

@@ -10,7 +10,6 @@ from importlib.metadata import version
 import pytest
 import yaml
 
-from tweetsent_core import InputError
 from tweetsent_core.bench import systems
 from tweetsent_core.bench.fits import FITS_FOLDER
 from tweetsent_core.bench.plan import Plan
@@ -75,11 +74,33 @@ def test_a_fits_key_is_the_same_in_another_process(describe):
     assert printed.decode().strip() == Plan(load_spec(described, None)).searches[0][0].key
 
 
-def test_a_failure_in_a_worker_names_the_system(describe, english):
+def test_a_failure_in_a_worker_is_a_failed_point_of_its_curve(describe, english, tmp_path):
     described = describe({"train": None, "pool": english.path}, systems={"rules": None, "lexicon-em": None})
     described["studies"] = {"c": {"kind": "curve", "over": "pool", "sizes": [5]}}
-    with pytest.raises(InputError, match="'lexicon-em' on en with 5 posts: The pool has 5 different"):
-        experiment(described, jobs=2)
+    results = experiment(described, tmp_path, jobs=2)
+    (failed,) = results.failures
+    assert (failed.system, failed.size) == ("lexicon-em", 5) and "The pool has 5 different" in failed.failure
+    assert {row.system for row in results.scores} == {"rules"}
+    assert "| failed | failed |" in (tmp_path / "report.md").read_text()
+
+
+def test_a_failed_system_is_in_every_output_and_is_tried_again(
+    describe, small_recipe, read_rows, tmp_path, monkeypatch
+):
+    tuned = small_recipe | {"grid": {"classify.c": [1, 2]}}
+    described = describe(systems={"small": small_recipe, "tuned": tuned, "rules": None}, folds=2)
+    described["studies"] = {"all": None, "parts": {"kind": "ablation", "systems": ["small"]}}
+    with monkeypatch.context() as patch:
+        patch.setattr(systems, "train_recipe", lambda *_: 1 / 0)
+        results = experiment(described, tmp_path, jobs=1)
+    assert [(row.system, row.baseline) for row in results.scores] == [("rules", None)] * 2
+    assert any("Nothing is tested against 'small'" in note for note in results.notes)
+    for name in ("report.html", "report.md", "tables.tex", "scores.csv", "run.json"):
+        assert "ZeroDivisionError: division by zero" in (tmp_path / name).read_text()
+    assert {row["score"] for row in read_rows(tmp_path / "scores.csv") if row["failure"]} == {""}
+    assert {row["tuned"] for row in read_rows(tmp_path / "predictions.csv")} == {""}
+    again = experiment(described, tmp_path, jobs=1)
+    assert (again.failures, again.reused) == ([], 1)
 
 
 def test_the_command_writes_every_result(run_cli, read_rows, folder, tmp_path):
@@ -108,6 +129,11 @@ def test_the_command_writes_every_result(run_cli, read_rows, folder, tmp_path):
         assert f"{float(first['low']):.1f} to {float(first['high']):.1f}" in shown
     assert page.count("<figure") == 3 and "<b>" not in page
     assert r"\<b>a\|b\</b>" in markdown
+    latex = (out / "tables.tex").read_text()
+    assert r"$<$b$>$a$|$b$<$/b$>$ \$x\$" in latex and latex.count("{") == latex.count("}")
+    said = read_rows(out / "predictions.csv")
+    accuracy = next(row for row in read_rows(out / "scores.csv") if row["metric"] == "accuracy")
+    assert sum(row[name] == row["label"] for row in said) == float(accuracy["score"])
     assert [row["settings"] for row in read_rows(out / "grid.csv")] == ["classify.c=1", "classify.c=9"]
     record = json.loads((out / "run.json").read_text())
     assert record["files"][0]["sha256"] == hashlib.sha256((folder / "train.csv").read_bytes()).hexdigest()

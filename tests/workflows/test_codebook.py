@@ -6,7 +6,7 @@ import pytest
 import tweetsent
 from tweetsent import InputError, LargeModel, UsageError, bootstrap, bootstrap_files
 from tweetsent_core.annotation.journal import LabelStore
-from tweetsent_core.annotation.label_column import labels_of
+from tweetsent_core.annotation.label_column import votes_of
 from tweetsent_core.learning.replies import REPLIES
 from tweetsent_core.reading import read_all
 from tweetsent_core.recipe.codebooks import read_codebook
@@ -137,7 +137,7 @@ def test_replies_are_paid_for_once_kept_by_retrain_and_never_a_persons(pool, tmp
     bootstrap_files([pool], out, "en", llm=teacher(sent), **settings)
     assert len(sent) == 12 and (out / "corpus.csv").read_bytes() == corpus
     assert not LabelStore(out).history()
-    assert (labels_of(read_all([out / "corpus.csv"]), ["corpus"], None, run.recipe.label_set) == -1).all()
+    assert (votes_of(read_all([out / "corpus.csv"]), ["corpus"], None, run.recipe.label_set) == -1).all()
 
     (out / "to_label.csv").write_text(f"text,label\n{sent[0]},crypto\n", encoding="utf-8")
     tweetsent.retrain(out, jobs=1)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tweetsent_core.annotation.folder import LABELLED, LABELLED_BESIDE_THEIRS, Asked
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, ENTRY, KEY, MARK, LabelStore, key_of
-from tweetsent_core.annotation.label_column import is_corpus, is_post, labels_of, own_column
+from tweetsent_core.annotation.label_column import is_corpus, is_post, majority, own_column, votes_of
 from tweetsent_core.annotation.sheets import LABEL, TEXT, PostFinder, Sheet, could_be, essence
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
@@ -204,7 +204,8 @@ class AuditSheet:
         """If the label column of a drawn sheet is empty, the labels may be in one that was added."""
         sheet = self._sheet
         if not all(each.is_drawn for each in self._rows) or any(own_column(sheet, LABEL) or [True]):
-            return list(labels_of(sheet, [self.name], mapping, label_set, takes_ratings=False).tolist())
+            votes = votes_of(sheet, [self.name], mapping, label_set, takes_ratings=False)
+            return list(majority(votes, label_set).tolist())
         typed = Sheet(Path(self.name), sheet, mapping, label_set)
         ours = "id", TEXT, TARGET, AUDIT_ROW, KEY, ORDER, ORIGIN, "prediction"
         added = {name: cells for name, cells in typed.columns.items() if name.lower() not in ours}

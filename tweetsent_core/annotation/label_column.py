@@ -1,9 +1,11 @@
 """Reads the labels in files of posts, and keeps those that teach apart from those that audit."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +13,13 @@ from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, MARK, key_of
 from tweetsent_core.annotation.ratings import cut_ratings, rating_of
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import as_texts, cells_of, is_column
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, joined
-from tweetsent_core.io.roles import candidates
+from tweetsent_core.io.roles import FileRoles, candidates
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, label_key
+from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import ANSWERED_BY, BY_LLM
 from tweetsent_core.packs.folder import label_spellings
@@ -71,25 +74,45 @@ def _are_replies(posts: PostBatch, labels: Sequence[str]) -> bool:
     return False
 
 
+def _label_columns(posts: PostBatch) -> list[list[str]]:
+    """The cells of each annotator."""
+
+    def column_of(place: int, roles: FileRoles) -> str | None:
+        return dict(enumerate(roles.annotators or [roles.columns.get("label", "")])).get(place) or None
+
+    most = max(1, *(len(roles.annotators) for _, roles in posts.runs))
+    return [posts.cells(partial(column_of, place)) for place in range(most)]
+
+
+def majority(votes: Ints, label_set: LabelSet) -> Ints:
+    return votes[:, 0] if votes.shape[1] == 1 else tally(votes, label_set).majority
+
+
+def post_keys(texts: Sequence[str], targets: Sequence[str] | None = None) -> list[Hashable]:
+    """Rows with one text and target are one post, whatever their ids: an export numbers each judgement."""
+    pairs = enumerate(zip(texts, targets or [""] * len(texts), strict=True))
+    return [(" ".join(text.split()), target) if is_post(text) else row for row, (text, target) in pairs]
+
+
 class PeoplesLabels:
     """Reads the label column a batch at a time, without the labels that tweetsent itself guessed."""
 
     def __init__(
-        self, paths: Sequence[str | Path], mapping: Mapping[str, str] | None, label_set: LabelSet
+        self, paths: Sequence[str | Path], mapping: Mapping[str, str | int] | None, label_set: LabelSet
     ) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
         self._parser = LabelParser(label_set, spellings_of(label_set), mapping, first, self._names)
-        self._is_sentiment = label_set.is_sentiment
+        self._label_set, self._is_sentiment = label_set, label_set.is_sentiment
 
     def ratings(self, posts: PostBatch) -> list[float | None]:
         """Each post's stars or score, if the labels are such. `read` then gives their classes."""
-        cells = posts.column("label") if self._is_sentiment else None
-        return (
-            cut_ratings(self._parser, cells, posts.columns["label"], posts.texts, files_of(posts))
-            if cells
-            else []
-        )
+        if not (self._is_sentiment and posts.column("label")):
+            return []
+        cells = [cell for column in _label_columns(posts) for cell in column]
+        times, name = len(cells) // len(posts), posts.columns["label"]
+        ratings = cut_ratings(self._parser, cells, name, posts.texts * times, files_of(posts) * times)
+        return ratings if times == 1 else []
 
     def with_ratings(self, batches: Iterable[PostBatch]) -> Iterator[PostBatch]:
         """A scale shows only in the whole column, so from the first rating on the batches are held."""
@@ -104,11 +127,16 @@ class PeoplesLabels:
             yield from held
 
     def read(self, posts: PostBatch) -> Ints:
+        """Each row's label. Of several annotators', the commonest, and none for a tie."""
+        return majority(self.votes(posts), self._label_set)
+
+    def votes(self, posts: PostBatch) -> Ints:
+        """A column for each annotator."""
         column, names = posts.column("label"), posts.table.column_names
         if column is None:
             raise InputError(
                 f"{self._names} has no label column. Its columns are: {', '.join(names)}. "
-                "Name the right one with --label-column."
+                "Name the right one with --label-column, or several annotators' with commas between."
             )
         if (name := posts.columns["label"]).endswith("prediction") and f"{name}_lang" in names:
             raise InputError(
@@ -120,7 +148,7 @@ class PeoplesLabels:
                 f"{self._names}: '{name}' may hold a large model's answers, not a person's labels. "
                 f"If a person has checked them all, delete each {ANSWERED_BY} column."
             )
-        labels = self._parser.read(column)
+        labels = self._parser.read_columns(_label_columns(posts))
         if is_corpus(posts):
             guessers = {"expansion", *registry().names("seeder")} - {"labels"}
             sizes, roles = zip(*posts.runs, strict=True)
@@ -140,19 +168,19 @@ class PeoplesLabels:
             )
 
 
-def labels_of(
+def votes_of(
     posts: PostBatch,
     paths: Sequence[str | Path],
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
     label_set: LabelSet = LABELS,
     takes_ratings: bool = True,
 ) -> Ints:
     column = PeoplesLabels(paths, mapping, label_set)
     if takes_ratings:
         column.ratings(posts)
-    labels = column.read(posts)
+    votes = column.votes(posts)
     column.finish()
-    return labels
+    return votes
 
 
 def audited_texts(posts: PostBatch, labels: Ints) -> list[str]:
@@ -185,7 +213,7 @@ def was_taught(models: Iterable[Model], texts: Sequence[str]) -> Bools:
 
 def parse_labels(
     values: Iterable[object],
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
     label_set: LabelSet = LABELS,
     rated: Sequence[str] | None = None,
 ) -> Ints:
@@ -199,14 +227,29 @@ def parse_labels(
     return parser.read_all(cells)
 
 
-def teaching_labels(
+def parse_votes(
+    values: Iterable[object],
+    mapping: Mapping[str, str | int] | None,
+    label_set: LabelSet,
+    rated: Sequence[str],
+) -> Ints:
+    """As `parse_labels`, with a column for each annotator: a post may have a list of their labels."""
+    cells: list[Any] = list(cells_of(values))
+    if label_set.several or not any(map(is_column, cells)):
+        return parse_labels(values if hasattr(values, "name") else cells, mapping, label_set, rated)[:, None]
+    columns = list(zip_longest(*(cell if is_column(cell) else [cell] for cell in cells)))
+    flat = [cell for column in columns for cell in column]
+    return parse_labels(flat, mapping, label_set, [*rated] * len(columns)).reshape(-1, len(cells)).T
+
+
+def teaching_votes(
     posts: PostBatch,
     paths: Sequence[str | Path],
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
     label_set: LabelSet = LABELS,
 ) -> Ints:
-    """The label column, less the labels of audit posts."""
-    given = labels_of(posts, paths, mapping, label_set)
+    """The label columns, less the labels of audit posts."""
+    given = (votes := votes_of(posts, paths, mapping, label_set)).max(axis=1)
     texts = [posts.texts[row] for row in (given != UNLABELLED).nonzero()[0].tolist()]
     labels = without_audit(given, texts, audited_texts(posts, given))
     if texts and (labels == UNLABELLED).all():
@@ -214,16 +257,17 @@ def teaching_labels(
             f"Every label in {', '.join(map(str, paths))} is an audit's. A model that learned from them "
             "would seem better than it is. Label other posts to teach it."
         )
-    return labels
+    votes[labels == UNLABELLED] = UNLABELLED
+    return votes
 
 
 def read_labelled(
     paths: Sequence[str | Path],
     options: ReadOptions = DEFAULT_OPTIONS,
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
 ) -> tuple[list[str], Ints]:
     """The posts that have both a text and a label to learn from, and their class numbers."""
     posts = read_all(paths, options)
-    labels = teaching_labels(posts, paths, mapping)
+    labels = majority(teaching_votes(posts, paths, mapping), LABELS)
     kept = [row for row, text in enumerate(posts.texts) if is_post(text) and labels[row] != UNLABELLED]
     return [posts.texts[row] for row in kept], labels[kept]

@@ -3,21 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from tweetsent_core.annotation.label_column import labels_of, teaching_labels
-from tweetsent_core.arrays import Ints
+from tweetsent_core.annotation.label_column import post_keys, teaching_votes, votes_of
+from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
-from tweetsent_core.bench.results import DataFile, Overlap
+from tweetsent_core.bench.results import Annotation, DataFile, Overlap
 from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelSet
+from tweetsent_core.model.agreement import tally
 from tweetsent_core.reading import read_all
+from tweetsent_core.text.copies import cells_in_role
 
 _INCIDENTAL = re.compile(r"^\s*rt\b\s*(?=@)|https?://\S+|@\w+:?")
 CROSS_VALIDATION = "cross-validation"
@@ -69,13 +73,18 @@ class PostSet:
     authors: list[str]
     groups: Ints
     """Copies of a post have one number, throughout the data set."""
+    ids: list[str]
+    soft_labels: Floats
+    is_tied: Bools
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def take(self, rows: Ints) -> "PostSet":
-        texts, authors = ([column[row] for row in rows.tolist()] for column in (self.texts, self.authors))
-        return PostSet(texts, self.labels[rows], authors, self.groups[rows])
+        def taken(column: Any) -> Any:
+            return column[rows] if isinstance(column, np.ndarray) else [column[n] for n in rows.tolist()]
+
+        return PostSet(*(taken(getattr(self, field.name)) for field in fields(self)))
 
     def without(self, other: "PostSet") -> "PostSet":
         return self.take(np.isin(self.groups, other.groups, invert=True).nonzero()[0])
@@ -85,7 +94,7 @@ class PostSet:
 
     @cached_property
     def digest(self) -> str:
-        return digest([self.texts, self.labels.tolist(), self.authors])
+        return digest([self.texts, self.labels.tolist(), self.soft_labels.tolist(), self.authors])
 
 
 class Dataset:
@@ -96,11 +105,11 @@ class Dataset:
         with at_key(f"data.{name}.lang"):
             self.pack = pack_digest(spec.lang)
         self.files: list[DataFile] = []
-        groups: dict[str, int] = {}
-        self.train = _joined([self._read("train", file, groups) for file in spec.train])
-        self.pool = _joined([self._read("pool", file, groups) for file in spec.pool])
-        self.tests = {test: self._read("test", file, groups) for test, file in spec.test.items()}
-        self.all_tests = _joined(list(self.tests.values()))
+        self.annotation: list[Annotation] = []
+        self._groups: dict[str, int] = {}
+        self.train, self.pool = self._posts("train", spec.train), self._posts("pool", spec.pool)
+        self.tests = {test: self._posts("test", [file]) for test, file in spec.test.items()}
+        self.all_tests = _joined(list(self.tests.values()) or [self._posts("test", [])])
         self.scored = self.tests or {CROSS_VALIDATION: self.train}
         self.overlap = [self._overlap(test, posts) for test, posts in self.scored.items()]
         if not self.tests:
@@ -114,34 +123,58 @@ class Dataset:
         handling = HANDLING[self.spec.overlap] if self.tests else "held out together"
         return Overlap(self.name, test, len(posts), repeated, in_train, posts.count_in(self.pool), handling)
 
-    def _read(self, role: str, file: str, groups: dict[str, int]) -> PostSet:
-        """A file's usable posts. `groups` numbers copies across the data set."""
-        path, spec, is_pool = self._folder / file, self.spec, role == "pool"
+    def _posts(self, role: str, files: list[str]) -> PostSet:
+        """The usable posts of some files, each once."""
+        spec, read = self.spec, [self._read(role, file) for file in files]
+        texts = [text for posts, _ in read for text in posts.texts]
+        votes = np.concatenate([own for _, own in read] or [np.empty((0, 1), np.int8)])
+        merges = role != "pool" and spec.repeated_rows == "merge"
+        found = tally(votes, spec.label_set, post_keys(texts) if merges else None)
+        # A tied post has no answer to be scored against.
+        labels = found.labels if role == "train" and spec.test else found.majority
+        wanted = (role == "pool") | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
+        kept = (wanted & np.array([bool(texts[row].strip()) for row in found.rows], bool)).nonzero()[0]
+        rows, start = found.rows[kept], 0
+        names = [Path(file).name if Path(file).is_absolute() else file for file in files]
+        for file, name, (posts, own) in zip(files, names, read, strict=True):
+            path, used = self._folder / file, int(((rows >= start) & (rows < start + len(posts))).sum())
+            # A further annotator's file may add labels and no posts.
+            if not used and not (len(rows) and (own != UNLABELLED).any()):
+                needed = "" if role == "pool" else f" and a label among {', '.join(spec.classes)}"
+                raise InputError(f"data.{self.name}.{role}: No post in {path} has a text{needed}.")
+            self.files.append(DataFile(self.name, role, name, used, len(posts) - used, file_digest(path)))
+            start += len(posts)
+        if found.agreement:
+            self.annotation.append(
+                Annotation(**vars(found.agreement), data=self.name, files=", ".join(names))
+            )
+        authors = [
+            a for p, _ in read for a in (p.column("author") if role == "pool" else None) or [""] * len(p)
+        ]
+        ids = [cell for posts, _ in read for cell in cells_in_role(posts, "id")]
+        texts, authors, ids = ([column[row] for row in rows.tolist()] for column in (texts, authors, ids))
+        groups = np.array([self._groups.setdefault(copy_key(text), len(self._groups)) for text in texts], int)
+        return PostSet(
+            texts, labels[kept], authors, groups, ids, found.soft_labels[kept], found.is_tied[kept]
+        )
+
+    def _read(self, role: str, file: str) -> tuple[PostBatch, Ints]:
+        """A file's rows, and their labels in a column for each annotator."""
+        path, spec = self._folder / file, self.spec
         options = ReadOptions(format=spec.format, encoding=spec.encoding, text_column=spec.text_column)
-        with at_key(f"data.{self.name}.{role}", _with_keys_for_options):
+        with at_key(f"data.{self.name}.{role}", with_keys_for_options):
             if not path.is_file():
                 raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
-            if is_pool:
+            if role == "pool":
                 # A pool's labels are never read, so that a labelled file can stand in for one.
                 posts = read_all([path], replace(options, author_column=spec.author_column))
-                labels: Ints = np.full(len(posts), UNLABELLED, np.int8)
-            else:
-                posts = read_all([path], replace(options, label_column=spec.label_column))
-                read_labels = teaching_labels if role == "train" else labels_of
-                labels = read_labels(posts, [path], spec.labels, spec.label_set)
-            wanted = is_pool | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
-            rows = (wanted & np.array([bool(text.strip()) for text in posts.texts], bool)).nonzero()[0]
-            if not len(rows):
-                needed = "" if is_pool else f" and a label among {', '.join(spec.classes)}"
-                raise InputError(f"No post in {path} has a text{needed}.")
-        shown, left_out = path.name if Path(file).is_absolute() else file, len(posts) - len(rows)
-        self.files.append(DataFile(self.name, role, shown, len(rows), left_out, file_digest(path)))
-        authors = (posts.column("author") if is_pool else None) or [""] * len(posts)
-        numbers = np.array([groups.setdefault(copy_key(text), len(groups)) for text in posts.texts])
-        return PostSet(posts.texts, labels, authors, numbers).take(rows)
+                return posts, np.full((len(posts), 1), UNLABELLED, np.int8)
+            posts = read_all([path], replace(options, label_column=spec.label_column))
+            read_votes = teaching_votes if role == "train" else votes_of
+            return posts, read_votes(posts, [path], spec.labels, spec.label_set)
 
 
-def _with_keys_for_options(message: str) -> str:
+def with_keys_for_options(message: str) -> str:
     """Errors in reading a file name command-line options. In an experiment, those are keys."""
     message = re.sub(
         r"--labels (\S+=.*)$",
@@ -156,9 +189,8 @@ def _with_keys_for_options(message: str) -> str:
 
 
 def _joined(parts: Sequence[PostSet]) -> PostSet:
-    return PostSet(
-        [text for part in parts for text in part.texts],
-        np.concatenate([np.empty(0, np.int8), *(part.labels for part in parts)]),
-        [author for part in parts for author in part.authors],
-        np.concatenate([np.empty(0, int), *(part.groups for part in parts)]),
-    )
+    def joined(columns: list[Any]) -> Any:
+        is_array = isinstance(columns[0], np.ndarray)
+        return np.concatenate(columns) if is_array else [cell for column in columns for cell in column]
+
+    return PostSet(*(joined([getattr(part, field.name) for part in parts]) for field in fields(PostSet)))

@@ -16,9 +16,8 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.bench.datasets import Dataset, PostSet
 from tweetsent_core.bench.provenance import digest
-from tweetsent_core.bench.spec import at_key
 from tweetsent_core.bench.systems import Learner
-from tweetsent_core.errors import OutputError, PluginError
+from tweetsent_core.errors import OutputError, TweetsentError
 from tweetsent_core.io.atomic import atomic_file, output_errors
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.progress import log, showing, stage
@@ -69,13 +68,12 @@ class Fit:
     def task(self, file: Path) -> "Task":
         data, (posts, rows) = self.data, self.answered
         train, pool = data.train.take(self.train_rows), data.pool.take(self.pool_rows)
-        return Task(self.title, self.learner, train, pool, posts.take(rows).texts, data.spec.label_set, file)
+        return Task(self.learner, train, pool, posts.take(rows).texts, data.spec.label_set, file)
 
 
 class Task(NamedTuple):
     """What a worker gets. The labels of the posts to score stay behind."""
 
-    title: str
     learner: Learner
     train: PostSet
     pool: PostSet
@@ -97,6 +95,8 @@ class Store:
         self._folder, self.versions = folder.resolve() / FITS_FOLDER, dict(versions)
         self.fits: dict[str, Fit] = {}
         self.reused = 0
+        self.failures: dict[str, str] = {}
+        """Causes by the fit's key. They are not saved, so the next run tries those fits again."""
 
     def complete(self, title: str, fits: Iterable[Fit], workers: Workers) -> None:
         """Makes the fits that have no saved answers yet."""
@@ -113,8 +113,10 @@ class Store:
         with stage(title, len(new)) as advance:
             advance(len(new) - len(left))
             for local in (False, True):
-                tasks = (fit.task(self._file(fit)) for fit in left if fit.learner.uses_all_cores == local)
-                for _ in workers.map(_run, None, tasks, local):
+                own = [fit for fit in left if fit.learner.uses_all_cores == local]
+                tasks = (fit.task(self._file(fit)) for fit in own)
+                for fit, cause in zip(own, workers.map(_run, None, tasks, local), strict=True):
+                    self.failures |= {fit.key: cause} if cause else {}
                     advance(1)
 
     def answers(self, fit: Fit) -> Answers:
@@ -146,18 +148,21 @@ class Store:
         return self._folder / f"{fit.key[:32]}-{digest(self.versions)[:16]}.npz"
 
 
-def _run(_: None, task: Task) -> None:
-    """The worker saves its own answers, so that they outlive an interruption."""
-    with at_key(task.title), showing(None):
-        with _collected_warnings() as warned:
+def _run(_: None, task: Task) -> str | None:
+    """Why the fit failed, if it did. The worker saves its own answers, so they outlive an interruption."""
+    try:
+        with showing(None), _collected_warnings() as warned:
             model, trained_on = task.learner.learn(task.train, task.pool)
             # A fixed model may have the classes in another order, and more of them.
             columns = [model.label_set.index(label) for label in task.label_set]
             probabilities = model.predict(task.texts).probabilities[:, columns]
-        if not np.isfinite(probabilities).all():
-            raise PluginError("The model gave probabilities that are not numbers.")
-        with atomic_file(task.file) as draft, draft.open("wb") as file:
-            np.savez(file, probabilities=probabilities, trained_on=trained_on, warnings=np.array(warned, str))
+    except Exception as error:  # a plugin may raise anything
+        return str(error) if isinstance(error, TweetsentError) else f"{type(error).__name__}: {error}"
+    if not np.isfinite(probabilities).all():
+        return "The model gave probabilities that are not numbers."
+    with atomic_file(task.file) as draft, draft.open("wb") as file:
+        np.savez(file, probabilities=probabilities, trained_on=trained_on, warnings=np.array(warned, str))
+    return None
 
 
 @contextmanager

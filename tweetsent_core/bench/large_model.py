@@ -1,50 +1,24 @@
 """A large model as one more system. Only the caller can add it: no file has a key for it."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from tweetsent_core.bench.datasets import Dataset, PostSet
+from tweetsent_core.bench.datasets import Dataset
+from tweetsent_core.bench.outside import Outside
 from tweetsent_core.bench.plan import Plan
-from tweetsent_core.bench.provenance import digest
 from tweetsent_core.bench.spec import Spec, SystemSpec
 from tweetsent_core.bench.systems import Learner
 from tweetsent_core.errors import UsageError
-from tweetsent_core.labels import LABELS, LabelSet, one_hot
+from tweetsent_core.labels import one_hot
 from tweetsent_core.llm.asking import LargeModel, codebook_for, wording
-from tweetsent_core.model.results import Predictions
-from tweetsent_core.progress import log
-
-
-@dataclass(eq=False)
-class Replies(Learner):
-    """Stands for both the learner and its model."""
-
-    label_set: LabelSet = LABELS
-    said: dict[str, int] = field(default_factory=dict)
-    missing: int = 0
-
-    @cached_property
-    def digest(self) -> str:
-        return digest([self.said, self.missing])
-
-    def learn(self, train: PostSet, pool: PostSet) -> tuple[Any, int]:
-        if self.missing:
-            log.warning("Posts with no usable reply, which are scored as a random guess: %d.", self.missing)
-        return self, 0
-
-    def predict(self, texts: list[str]) -> Predictions:
-        classes = np.array([self.said[text] for text in texts])
-        return Predictions(one_hot(classes, self.label_set), [""] * len(texts), self.label_set)
 
 
 class PlanWithReplies(Plan):
     """Adds the large model to every comparison, and asks it once the rest is known to be sound."""
 
     def __init__(self, spec: Spec, llm: LargeModel) -> None:
-        self._llm, self._replies = llm, dict[Dataset, Replies]()
+        self._llm, self._replies = llm, dict[Dataset, Outside]()
         studies = [study for study in spec.studies.values() if study.kind == "compare"]
         if not studies or llm.name in spec.systems:
             raise UsageError(f"--llm needs a study of the kind 'compare', and no system named {llm.name}.")
@@ -57,7 +31,7 @@ class PlanWithReplies(Plan):
     def _grid(self, name: str, data: Dataset, random_seed: int, without: str | None) -> dict[str, Learner]:
         if name != self._llm.name:
             return super()._grid(name, data, random_seed, without)
-        return {"": self._replies.setdefault(data, Replies("model", None, {}, True, data.spec.label_set))}
+        return {"": self._replies.setdefault(data, Outside("model", None, {}, True, data.spec.label_set))}
 
     def _ask(self) -> None:
         texts = {data: [t for posts in data.scored.values() for t in posts.texts] for data in self._replies}
@@ -74,7 +48,10 @@ class PlanWithReplies(Plan):
                 texts[data], replace(whole, classes={n: whole.classes[n] for n in classes})
             )
             guesses = np.random.default_rng(0).choice(classes, len(answers)).tolist()
-            for text, answer, guess in zip(texts[data], answers, guesses, strict=True):
-                replies.said[text] = replies.label_set.index(answer or guess)
-            replies.missing = answers.count(None)
+            said = [replies.label_set.index(a or guess) for a, guess in zip(answers, guesses, strict=True)]
+            replies.look_up(dict(zip(texts[data], one_hot(np.array(said), replies.label_set), strict=True)))
+            if lost := answers.count(None):
+                replies.notes.append(
+                    f"Posts with no usable reply, which are scored as a random guess: {lost}."
+                )
         self._llm.report()

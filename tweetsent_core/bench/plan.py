@@ -1,8 +1,6 @@
 """Expands studies into fits. A wrong file is refused here at the latest, before anything is trained."""
 
 import itertools
-import json
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,14 +12,13 @@ import numpy as np
 from tweetsent_core.arrays import Ints
 from tweetsent_core.bench.datasets import Dataset, nested_sample, stratified_folds
 from tweetsent_core.bench.fits import Fit
-from tweetsent_core.bench.spec import Spec, StudySpec, at_key
+from tweetsent_core.bench.outside import outside_system
+from tweetsent_core.bench.spec import Spec, StudySpec, at_key, combinations, shown
 from tweetsent_core.bench.systems import Learner, make_learner
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.metrics import Metric, missing_posts
-from tweetsent_core.strategy import with_leaves
 
-MOST_GRID_POINTS = 1_000
 # The settings of a system's only candidate, where it has no grid.
 NO_GRID = ""
 Run = tuple[int, int | None]
@@ -42,6 +39,7 @@ class Entry:
     """The fit to make for each point of the grid, by its settings."""
     winners: dict[Run, Fit] = field(default_factory=dict)
     """The candidates that are made and scored. Empty until the grid is searched."""
+    failure: str = ""
 
     def place(self, test: str) -> tuple[str, str, str, str, str | None, int | None]:
         return self.study, self.data.name, test, self.system, self.without, self.size
@@ -61,6 +59,7 @@ class Plan:
         used = dict.fromkeys(name for study in spec.studies.values() for name in study.data)
         self.data = {name: Dataset(name, spec.data[name], spec.data_folder) for name in used}
         self._learners = cache(self._grid)
+        self._outside = cache(lambda name, data: outside_system(spec, spec.systems[name], data))
         self.entries = [
             entry
             for name, study in spec.studies.items()
@@ -137,22 +136,22 @@ class Plan:
     def _grid(self, name: str, data: Dataset, random_seed: int, without: str | None) -> dict[str, Learner]:
         """A learner for each point of the system's grid, by its settings."""
         system, learners = self.spec.systems[name], dict[str, Learner]()
-        if (points := math.prod(map(len, system.grid.values()))) > MOST_GRID_POINTS:
-            raise UsageError(
-                f"systems.{name}.grid: has {points:,} points; the limit is {MOST_GRID_POINTS:,}."
-            )
-        for values in itertools.product(*system.grid.values()):
-            point = dict(zip(system.grid, values, strict=True))
+        if system.checkpoint or system.predictions:
+            return {NO_GRID: self._outside(name, data)}
+        for point in combinations(system.grid, f"systems.{name}.grid"):
             settings = _without(without, {"random_seed": random_seed} | system.set | point)
             # Two points may be written alike: files of one name in different folders.
-            written = unused_name(_written(point), set(learners))
+            written = unused_name(
+                ", ".join(f"{key}={shown(value)}" for key, value in point.items()), set(learners)
+            )
             with at_key(f"systems.{name}{f' without {without}' if without else ''}, on {data.name}"):
                 learners[written] = make_learner(self.spec, system, data, settings)
         return learners
 
     def _folds(self, data: Dataset, rows: Ints) -> list[tuple[Ints, Ints]]:
         settings, train, classes = self.spec.settings, data.train, data.spec.label_set
-        return stratified_folds(rows, train.labels, train.groups, settings.folds, settings.seed, classes)
+        folds = stratified_folds(rows, train.labels, train.groups, settings.folds, settings.seed, classes)
+        return [(taught, held[~train.is_tied[held]]) for taught, held in folds]
 
     def _features(self, name: str, study: StudySpec, system: str, data: Dataset) -> list[str]:
         """Those to leave out, one at a time."""
@@ -194,15 +193,3 @@ def _without(feature: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     off = f"features.{feature}"
     kept = {key: value for key, value in settings.items() if not f"{key}.".startswith(f"{off}.")}
     return kept | {off: False}
-
-
-def _without_absolute(value: Any) -> Any:
-    """Results get shared. A relative path stays, since its folder may be what tells two settings apart."""
-    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
-
-
-def _written(point: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
-        for key, value in with_leaves(point, _without_absolute).items()
-    )

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from math import log
 from pathlib import Path
 from statistics import fmean
@@ -12,9 +12,20 @@ from typing import Any, NamedTuple, TypeVar
 import pyarrow as pa
 from markupsafe import Markup
 
-from tweetsent_core.bench.results import ClassScore, DataFile, ExperimentResults, GridPoint, Overlap, Score
+from tweetsent_core.bench.results import (
+    Annotation,
+    ClassScore,
+    DataFile,
+    ExperimentResults,
+    Failure,
+    GridPoint,
+    Lead,
+    Overlap,
+    Score,
+)
 from tweetsent_core.bench.spec import StudySpec
 from tweetsent_core.io.arrays import cell_text, text_table
+from tweetsent_core.io.terminal import printable
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.model.metrics import TITLES
 from tweetsent_core.report.page import Axis, Point, intervals, lines, render
@@ -29,16 +40,33 @@ SOURCE_TITLES = {
     "rules": "rules",
     "model": "fixed model",
 }
-PAGE, MARKDOWN, RECORD = "report.html", "report.md", "run.json"
+PAGE, MARKDOWN, LATEX, RECORD, PREDICTIONS = (
+    "report.html",
+    "report.md",
+    "tables.tex",
+    "run.json",
+    "predictions.csv",
+)
 ROW_TYPES = {"scores": Score, "classes": ClassScore, "grid": GridPoint, "overlap": Overlap, "files": DataFile}
-RESULT_FILES = [PAGE, MARKDOWN, RECORD, *(f"{name}.csv" for name in ROW_TYPES)]
+ROW_TYPES |= {"leads": Lead, "agreement": Annotation}
+RESULT_FILES = [PAGE, MARKDOWN, LATEX, RECORD, PREDICTIONS, *(f"{name}.csv" for name in ROW_TYPES)]
 DECIMALS = 6
+# In braces, a bracket or a star that starts a row is not read as part of the line break before it.
+LATEX_ESCAPES = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}
+    | {mark: f"${mark}$" for mark in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+)
 
 
 class Cell(NamedTuple):
     text: str
     detail: str = ""
     strong: bool = False
+
+
+FAILED = Cell("failed")
 
 
 @dataclass
@@ -48,6 +76,7 @@ class Table:
     rows: list[list[Cell]]
     charted: Sequence[Score] = ()
     """For a study's table on one test set: the scores in its first metric."""
+    remarks: Sequence[str] = ()
 
     def plain_rows(self) -> list[list[str]]:
         return [[f"{c.text} ({c.detail})" if c.detail else c.text for c in row] for row in self.rows]
@@ -74,7 +103,8 @@ def sections(results: ExperimentResults) -> list[Section]:
     found = []
     for name, study in results.studies.items():
         scores = [row for row in results.scores if row.study == name]
-        panels = [_panel(study, rows) for rows in grouped(scores, lambda row: (row.data, row.test)).values()]
+        lines: list[Score | Failure] = [*scores, *(row for row in results.failures if row.study == name)]
+        panels = [_panel(results, rows) for rows in grouped(lines, lambda row: (row.data, row.test)).values()]
         searches = grouped(
             (point for point in results.grid if point.study == name),
             lambda p: (p.data, p.system, p.without, p.size, p.seed, p.outer_fold),
@@ -86,7 +116,7 @@ def sections(results: ExperimentResults) -> list[Section]:
     return found
 
 
-def row_name(row: Score, study: StudySpec) -> str:
+def row_name(row: Score | Failure, study: StudySpec) -> str:
     if row.without is None:
         return row.system
     return f"without {row.without}" if len(study.systems) == 1 else f"{row.system} without {row.without}"
@@ -126,21 +156,33 @@ def _method(study: StudySpec, scores: Sequence[Score], results: ExperimentResult
     )
 
 
-def _panel(study: StudySpec, scores: list[Score]) -> Table:
+def _panel(results: ExperimentResults, found: list[Score | Failure]) -> Table:
+    """A failed line's cause is among the remarks."""
+    name, data, test = place = found[0].study, found[0].data, found[0].test
+    study, failed = results.studies[name], [row for row in found if isinstance(row, Failure)]
+    scores = [row for row in found if isinstance(row, Score)]
     first = [row for row in scores if row.metric == study.metrics[0]]
-    title = f"{first[0].data}, {first[0].test} ({first[0].test_posts:,} posts)"
+    posts = next(each.test_posts for each in results.overlap if (each.data, each.test) == (data, test))
+    remarks = [_lead(lead) for lead in results.leads if (lead.study, lead.data, lead.test) == place]
+    remarks += dict.fromkeys(f"'{row_name(row, study)}' failed: {row.failure}" for row in failed)
     if study.over:
-        sizes = grouped(scores, lambda row: row.size or 0)
-        headers = [f"{row.system}, {TITLES[row.metric]}" for row in next(iter(sizes.values()))]
-        rows = [[Cell(f"{size:,}"), *map(_score, line)] for size, line in sizes.items()]
-        return Table(title, [SIZE_TITLES[study.over], *headers], rows, first)
-    is_tested, rows = any(row.baseline for row in first), []
-    for line in grouped(scores, lambda row: (row.system, row.without)).values():
-        name = Cell(row_name(line[0], study), "" if line[0].without else SOURCE_TITLES[line[0].learned_from])
-        rows.append([name, _score(line[0]), *(_test(line[0]) if is_tested else ()), *map(_score, line[1:])])
-    main, *others = (TITLES[metric] for metric in study.metrics)
-    headers = ["system", main, *(("difference", "p") if is_tested else ()), *others]
-    return Table(title, headers, rows, first)
+        cells = {(row.size, row.system, row.metric): _score(row) for row in scores}
+        columns = [(system, metric) for system in study.systems for metric in study.metrics]
+        headers = [SIZE_TITLES[study.over], *(f"{system}, {TITLES[metric]}" for system, metric in columns)]
+        rows = [
+            [Cell(f"{size:,}"), *(cells.get((size, *column), FAILED) for column in columns)]
+            for size in sorted({row.size or 0 for row in found})
+        ]
+    else:
+        is_tested, rows = any(row.baseline for row in first), []
+        main, *others = (TITLES[metric] for metric in study.metrics)
+        headers = ["system", main, *(("difference", "p") if is_tested else ()), *others]
+        for row, *rest in grouped(scores, lambda row: (row.system, row.without)).values():
+            source = "" if row.without else SOURCE_TITLES.get(row.learned_from, row.learned_from)
+            tested = _test(row, not row.without) if is_tested else []
+            rows.append([Cell(row_name(row, study), source), _score(row), *tested, *map(_score, rest)])
+        rows += ([Cell(row_name(row, study)), FAILED, *[Cell("")] * (len(headers) - 2)] for row in failed)
+    return Table(f"{data}, {test} ({posts:,} posts)", headers, rows, first, remarks)
 
 
 def _by_class(scores: list[ClassScore]) -> Table:
@@ -159,13 +201,25 @@ def _score(row: Score) -> Cell:
     return Cell(f"{row.score:.1f}", f"{row.low:.1f} to {row.high:.1f}")
 
 
-def _test(row: Score) -> list[Cell]:
+def _test(row: Score, is_baseline: bool) -> list[Cell]:
     if row.difference is None or row.p_adjusted is None:
-        return [Cell("baseline"), Cell("")]
+        return [Cell("baseline" if is_baseline else ""), Cell("")]
     interval, passed = f"{row.difference_low:+z.1f} to {row.difference_high:+z.1f}", bool(row.significant)
     verdict = "may be noise" if not passed else "better" if row.difference > 0 else "worse"
-    p = "<0.001" if row.p_adjusted < 0.001 else f"{row.p_adjusted:.3f}"
-    return [Cell(f"{row.difference:+z.1f}", interval, passed), Cell(p, verdict, passed)]
+    return [Cell(f"{row.difference:+z.1f}", interval, passed), Cell(_p(row.p_adjusted), verdict, passed)]
+
+
+def _p(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def _lead(lead: Lead) -> str:
+    verdict = "beats" if lead.significant else "is not shown to beat"
+    corrected = f", corrected for all {lead.pairs:,} pairs of systems" * (lead.pairs > 1)
+    return (
+        f"The best, '{lead.best}', {verdict} the second, '{lead.second}': {lead.difference:+z.1f} "
+        f"({lead.difference_low:+z.1f} to {lead.difference_high:+z.1f}), p {_p(lead.p_adjusted)}{corrected}."
+    )
 
 
 def _grid(points: list[GridPoint], folds: int, repeats: int) -> Table:
@@ -191,15 +245,17 @@ def _grid(points: list[GridPoint], folds: int, repeats: int) -> Table:
 def panel_chart(study: StudySpec, rows: list[Score]) -> Markup:
     metric = TITLES[study.metrics[0]]
     if study.over:
-        ticks = {log(row.size): f"{row.size:,}" for row in rows if row.size}
+        ticks = {
+            log(row.size): f"{row.size:,}" for row in sorted(rows, key=lambda row: row.size or 0) if row.size
+        }
         shown = dict(list(ticks.items())[:: -((len(ticks) + 4) // 5)])
         curves = {
-            system: {at: _point(row, study) for at, row in zip(ticks, own, strict=True)}
+            system: {log(row.size): _point(row, study) for row in own if row.size}
             for system, own in grouped(rows, lambda row: row.system).items()
         }
         return lines(Axis(min(ticks), max(ticks), shown, SIZE_TITLES[study.over]), f"{metric}, %", curves)
-    if study.kind == "ablation":
-        return intervals(f"change in {metric}", [_point(row, study) for row in rows if row.without], 0)
+    if study.kind == "ablation" and (tested := [_point(row, study) for row in rows if row.baseline]):
+        return intervals(f"change in {metric}", tested, 0)
     baseline = next(row.score for row in rows if row.baseline is None)
     return intervals(f"{metric}, %", [_point(row, study) for row in rows], baseline)
 
@@ -207,36 +263,51 @@ def panel_chart(study: StudySpec, rows: list[Score]) -> Markup:
 def _point(row: Score, study: StudySpec) -> Point:
     change = row.difference or 0, row.difference_low or 0, row.difference_high or 0
     verdict = "neutral" if not row.significant else "positive" if change[0] > 0 else "negative"
-    values = change if row.without else (row.score, row.low, row.high)
+    values = change if row.without and row.baseline else (row.score, row.low, row.high)
     return Point(*values, row_name(row, study), verdict if row.baseline else "accent")
 
 
 def write_results(results: ExperimentResults, folder: Path) -> None:
     # An empty table is written too, so that none is left over from an earlier run.
     for name, row_type in ROW_TYPES.items():
-        write_table(folder / f"{name}.csv", _csv_table(row_type, getattr(results, name)))
-    record = {
-        key: value for key, value in asdict(results).items() if key not in ("scores", "classes", "grid")
-    }
+        names = [field.name for field in fields(row_type) if field.name != "said"]
+        rows = list(map(_cells, getattr(results, name)))
+        if row_type is Score:
+            names, rows = [*names, "failure"], [*rows, *map(vars, results.failures)]
+        write_table(folder / f"{name}.csv", _csv_table(names, rows))
+    write_table(folder / PREDICTIONS, _csv_table([], results.predictions))
+    record = asdict(replace(results, predictions=[]))
+    record = {key: record[key] for key in record if key not in ("scores", "classes", "grid", "predictions")}
     shown = {"results": results, "sections": sections(results), "records": record_tables(results)}
     texts = {
         RECORD: json.dumps(record, indent=2, ensure_ascii=False, default=str),
         MARKDOWN: render("bench", "experiment.md.jinja", escaped=_escaped, **shown).rstrip(),
+        LATEX: render("bench", "experiment.tex.jinja", escaped=_latex, **shown).rstrip(),
         PAGE: render("bench", "experiment.html.jinja", chart=panel_chart, **shown),
     }
     for name, text in texts.items():
         (folder / name).write_text(f"{text}\n", encoding="utf-8", errors="replace")
 
 
-def _csv_table(row_type: type, rows: Sequence[Any]) -> pa.Table:
+def _csv_table(names: list[str], rows: list[dict[str, Any]]) -> pa.Table:
+    """It has the columns `names`, even with no rows, and any others that the rows have."""
+
     def cell(value: Any) -> str | None:
         return cell_text(round(value, DECIMALS) if isinstance(value, float) else value)
 
-    names = [field.name for field in fields(row_type) if field.name != "said"]
-    columns = {name: [cell(getattr(row, name)) for row in rows] for name in names}
-    for label in dict.fromkeys(label for row in rows for label in getattr(row, "said", ())):
-        columns[f"said_{label}"] = [cell(row.said.get(label)) for row in rows]
-    return text_table(columns)
+    names = list(dict.fromkeys([*names, *(name for row in rows for name in row)]))
+    return text_table({name: [cell(row.get(name)) for row in rows] for name in names})
+
+
+def _cells(row: object) -> dict[str, Any]:
+    cells = dict(vars(row))
+    said = cells.pop("said", {})
+    return cells | {f"said_{label}": count for label, count in said.items()}
+
+
+def _latex(text: str) -> str:
+    escaped = " ".join(printable(text).split()).translate(LATEX_ESCAPES)
+    return re.sub(r"(?<!\S)'", "`", re.sub(r"(?<!\w)-(?=\d)", "$-$", escaped)).replace("--", "-{}-")
 
 
 def _escaped(text: str) -> str:

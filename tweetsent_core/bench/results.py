@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tweetsent_core.bench.spec import ExperimentSettings, StudySpec
+from tweetsent_core.model.agreement import Agreement
 from tweetsent_core.model.metrics import Metric
 from tweetsent_core.views import Passage, Shown, Table, counted
 
@@ -45,6 +46,37 @@ class Score(Place):
 
 
 @dataclass
+class Failure(Place):
+    failure: str
+    """Its cause."""
+
+
+@dataclass
+class Lead:
+    """The best system on a test set against the second, with `p` corrected for all the study's `pairs`."""
+
+    study: str
+    data: str
+    test: str
+    best: str
+    second: str
+    metric: Metric
+    difference: float
+    difference_low: float
+    difference_high: float
+    p: float
+    pairs: int
+    p_adjusted: float
+    significant: bool
+
+
+@dataclass
+class Annotation(Agreement):
+    data: str
+    files: str
+
+
+@dataclass
 class ClassScore(Place):
     seed: int
     label: str
@@ -80,7 +112,7 @@ class DataFile:
     file: str
     posts: int
     left_out: int
-    """Rows with no text, no label, or a class outside the data set's."""
+    """Rows with no text, no label or a class outside the data set's, repeats, and ties in a test."""
     sha256: str
 
 
@@ -113,6 +145,10 @@ class ExperimentResults(Shown):
         notes: What a reader of the scores must be told.
         fits: How many fits the experiment has.
         reused: How many of them an earlier run had finished.
+        failures: The lines that have no score, each with its cause as `failure`.
+        leads: For each comparison and test set, whether the best system beats the second.
+        agreement: How well the annotators agree, where posts have several labels.
+        predictions: A row for each test post, with its label and each system's answer.
 
     Example:
         >>> data = {"mine": {"lang": "en", "test": "posts.csv", "label_column": "intended"}}
@@ -133,10 +169,14 @@ class ExperimentResults(Shown):
     notes: list[str]
     fits: int
     reused: int
+    failures: list[Failure]
+    leads: list[Lead]
+    agreement: list[Annotation]
+    predictions: list[dict[str, Any]]
 
     def _headline(self) -> str:
         counts = f"{counted(len(self.scores), 'score')} from {counted(self.fits, 'fit')}"
-        return f"{counts}; {', '.join(self.studies)}"
+        return f"{counts}; {', '.join(self.studies)}" + f"; {len(self.failures)} failed" * bool(self.failures)
 
     def _details(self) -> list[Table | Passage]:
         shown = "study", "data", "test", "system", "without", "size", "metric", "score", "low", "high"

@@ -1,5 +1,7 @@
 """Carries out a plan, and turns the fits' answers into scores, intervals, paired tests and notes."""
 
+import math
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.bench.datasets import Dataset
 from tweetsent_core.bench.fits import Fit, Store
 from tweetsent_core.bench.plan import NO_GRID, Entry, Plan
-from tweetsent_core.bench.results import ClassScore, ExperimentResults, GridPoint, Score
+from tweetsent_core.bench.results import ClassScore, ExperimentResults, Failure, GridPoint, Lead, Score
+from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.metrics import measure, outcomes, score
 from tweetsent_core.model.resampling import Resampler
 from tweetsent_core.model.results import Predictions
@@ -30,8 +34,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
     with workers:
         store.complete("Searching grids", plan.grid_fits(), workers)
-        grid = [point for entry in plan.entries for point in _choose_winners(entry, store)]
+        searched = _without_failed(plan, store)
+        grid = [point for entry in searched for point in _choose_winners(entry, store)]
         store.complete("Fitting", (fit for entry in plan.entries for fit in entry.winners.values()), workers)
+    entries = _without_failed(plan, store)
     results = ExperimentResults(
         settings=plan.spec.settings,
         studies=plan.spec.studies,
@@ -45,11 +51,17 @@ def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
         notes=list(dict.fromkeys(_notes(plan, store))),
         fits=len(store.fits),
         reused=store.reused,
+        failures=[
+            Failure(*e.place(test), e.failure) for e in plan.entries if e.failure for test in e.data.scored
+        ],
+        leads=[],
+        agreement=[found for data in plan.data.values() for found in data.annotation],
+        predictions=[row for data in plan.data.values() for row in _predictions(plan, data, store)],
     )
     seen: Outcomes = {}
     same_label = []
-    with stage("Resampling", len(plan.entries) + len(results.studies)) as advance:
-        for entry in plan.entries:
+    with stage("Resampling", len(entries) + len(results.studies)) as advance:
+        for entry in entries:
             labels = entry.data.spec.label_set
             for test, gold, by_seed in _answers(entry, store):
                 found = np.stack([outcomes(gold, repeat, labels) for repeat in by_seed.values()])
@@ -61,10 +73,29 @@ def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
             advance(1)
         for name in results.studies:
             _compare(plan, name, results, seen)
+            results.leads += _leads(plan, name, results, seen)
             advance(1)
     if same_label:
         results.notes.append(f"These gave every post the same label: {'; '.join(dict.fromkeys(same_label))}.")
     return results
+
+
+def _without_failed(plan: Plan, store: Store) -> list[Entry]:
+    """Fills in each entry's `failure`. One failed fit is enough: a mean over the rest would flatter it."""
+    for entry in plan.entries:
+        folds = (fold for fits in entry.candidates.values() for fit in fits.values() for fold in fit.folds)
+        if failed := next(
+            (fit for fit in (*folds, *entry.winners.values()) if fit.key in store.failures), None
+        ):
+            entry.failure = _without_folders(" ".join(store.failures[failed.key].split()), failed, plan)
+    return [entry for entry in plan.entries if not entry.failure]
+
+
+def _without_folders(message: str, fit: Fit, plan: Plan) -> str:
+    """Results get shared."""
+    for file in fit.learner.files:
+        message = message.replace(file, Path(file).name)
+    return message.replace(f"{plan.spec.data_folder}{os.sep}", "")
 
 
 def _choose_winners(entry: Entry, store: Store) -> Iterator[GridPoint]:
@@ -95,6 +126,31 @@ def _answers(entry: Entry, store: Store) -> Iterator[tuple[str, Ints, dict[int, 
     for test, posts in data.scored.items():
         yield test, posts.labels, {seed: whole[start : start + len(posts)] for seed, whole in by_seed.items()}
         start += len(posts)
+
+
+def _predictions(plan: Plan, data: Dataset, store: Store) -> list[dict[str, Any]]:
+    """A row for each test post. A failed system's cells are empty."""
+    posts, labels = data.all_tests if data.tests else data.train, data.spec.label_set
+    tests = [test for test, own in data.scored.items() for _ in range(len(own))]
+    columns: dict[str, Any] = {
+        "data": [data.name] * len(posts),
+        "test": tests,
+        "id": posts.ids,
+        "text": posts.texts,
+    }
+    columns["label"] = labels.named(posts.labels)
+    if data.annotation:
+        columns |= {f"share_{name}": posts.soft_labels[:, n].tolist() for n, name in enumerate(labels)}
+    taken = set(columns)
+    for entry in (entry for entry in plan.entries if entry.data is data):
+        size = entry.size and f"{entry.size} {plan.spec.studies[entry.study].over}"
+        tested = [] if entry.failure else [by_seed for _, _, by_seed in _answers(entry, store)]
+        for seed in dict.fromkeys(seed for seed, _ in entry.candidates):
+            repeat = seed != plan.spec.settings.seed and f"seed {seed}"
+            parts = entry.system, entry.without and f"without {entry.without}", size, repeat
+            said = [label for by_seed in tested for label in labels.named(labels.most_likely(by_seed[seed]))]
+            columns[unused_name(", ".join(map(str, filter(None, parts))), taken)] = said or [""] * len(posts)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _resampler(plan: Plan, data: str) -> Resampler:
@@ -137,6 +193,10 @@ def _compare(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) 
         if (row.study, row.metric) != (name, study.metrics[0]) or baseline is None or is_baseline:
             continue
         place = name, row.data, row.test
+        if (*place, baseline, None) not in seen:
+            note = f"Nothing is tested against '{baseline}' on {row.data}, since it failed."
+            results.notes += [note] * (note not in results.notes)
+            continue
         pair = seen[*place, row.system, row.without], seen[*place, baseline, None]
         row.baseline, resampler = baseline, _resampler(plan, row.data)
         row.difference, row.difference_low, row.difference_high = resampler.difference(row.metric, *pair)
@@ -146,6 +206,39 @@ def _compare(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) 
         row.p, row.p_adjusted, row.significant = p, adjusted, adjusted <= most_p
     if len(tested) / (1 + results.settings.resamples) > most_p:
         results.notes.append(f"{name} has too many comparisons for any to pass. Raise 'resamples'.")
+
+
+def _leads(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) -> Iterator[Lead]:
+    """The scores picked the pair, so its test is corrected for every pair that they could have picked."""
+    study, tables = results.studies[name], dict[tuple[str, str], list[Score]]()
+    for row in sorted(results.scores, key=lambda row: -row.score) if study.kind == "compare" else ():
+        if (row.study, row.metric) == (name, study.metrics[0]):
+            tables.setdefault((row.data, row.test), []).append(row)
+    pairs, most_p = sum(math.comb(len(rows), 2) for rows in tables.values()), 1 - results.settings.confidence
+    if pairs / (1 + results.settings.resamples) > most_p:
+        results.notes.append(f"{name} has too many systems for any to be shown the best. Raise 'resamples'.")
+    for (data, test), rows in sorted(tables.items()):
+        if len(top := [row.system for row in rows[:2]]) == 2:
+            compared = (
+                study.metrics[0],
+                seen[name, data, test, top[0], None],
+                seen[name, data, test, top[1], None],
+            )
+            resampler = _resampler(plan, data)
+            gap, p = resampler.difference(*compared), resampler.p_value(*compared)
+            yield Lead(
+                name,
+                data,
+                test,
+                top[0],
+                top[1],
+                compared[0],
+                *gap,
+                p,
+                pairs,
+                min(p * pairs, 1),
+                p * pairs <= most_p,
+            )
 
 
 def _recipes(plan: Plan) -> list[dict[str, Any]]:
@@ -159,6 +252,8 @@ def _recipes(plan: Plan) -> list[dict[str, Any]]:
 
 
 def _notes(plan: Plan, store: Store) -> Iterator[str]:
+    yield from (f"{entry.title} failed: {entry.failure}" for entry in plan.entries if entry.failure)
+    yield from (f"{own.data}, {own.files}: {own}" for data in plan.data.values() for own in data.annotation)
     for overlap in (overlap for data in plan.data.values() for overlap in data.overlap):
         if overlap.handling == "kept" and (overlap.in_train or overlap.in_pool):
             counts = {"the training files": overlap.in_train, "the pool": overlap.in_pool}
@@ -168,13 +263,11 @@ def _notes(plan: Plan, store: Store) -> Iterator[str]:
                 f"there to learn from: {places}. 'overlap: drop' removes them."
             )
     for entry in plan.entries:
-        if any(fit.learner.has_prior_training for fit in entry.winners.values()):
+        if not entry.failure and any(fit.learner.has_prior_training for fit in entry.winners.values()):
             yield (
                 f"{entry.system} draws on a model or on files of its own. "
                 "Any test posts behind those are not counted as overlap."
             )
     for fit in store.fits.values():
-        for warning in store.answers(fit).warnings:
-            for file in fit.learner.files:
-                warning = warning.replace(file, Path(file).name)
-            yield f"{fit.title}: {warning}"
+        for warning in () if fit.key in store.failures else store.answers(fit).warnings:
+            yield f"{fit.title}: {_without_folders(warning, fit, plan)}"

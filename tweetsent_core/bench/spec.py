@@ -1,5 +1,8 @@
 """What an experiment file may say, and the checks that need no data."""
 
+import itertools
+import json
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,16 +11,17 @@ from typing import Annotated, Any, Literal
 
 from tweetsent_core.errors import TweetsentError, UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.labels import LABELS, LabelSet, class_name
 from tweetsent_core.model.metrics import Metric
 from tweetsent_core.packs.folder import RESOURCES
-from tweetsent_core.params import build, build_fields
-from tweetsent_core.strategy import Positive, Range
+from tweetsent_core.params import build, build_fields, field_hints
+from tweetsent_core.strategy import Positive, Range, with_leaves
 
 ExperimentSource = str | Path | Mapping[str, Any]
 SHIPPED_FOLDER = RESOURCES / "experiments"
 # Resampling counts every pair of a label and a prediction.
 MOST_CLASSES = 40
+MOST_COMBINATIONS = 1_000
 
 
 @dataclass(kw_only=True)
@@ -28,6 +32,7 @@ class DataSpec:
     test: dict[str, str] = field(default_factory=dict)
     classes: list[str] = field(default_factory=lambda: list(LABELS))
     overlap: Literal["keep", "drop"] = "keep"
+    repeated_rows: Literal["merge", "keep"] = "merge"
     labels: dict[str, str] = field(default_factory=dict)
     text_column: str | None = None
     label_column: str | None = None
@@ -48,6 +53,11 @@ class SystemSpec:
     learn_from: Literal["labels", "pool", "both"] | None = None
     grid: dict[str, list[Any]] = field(default_factory=dict)
     tune_on: Metric | None = None
+    checkpoint: str | None = None
+    predictions: dict[str, str] = field(default_factory=dict)
+    """Files by the name of a test set or a data set. The one under "" is for all."""
+    column: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -90,6 +100,12 @@ class Spec:
 
 
 _KEYS_OF_KIND = {"baseline": "compare", "features": "ablation", "over": "curve", "sizes": "curve"}
+_KEYS_OF_SYSTEM = {
+    "model": (),
+    "checkpoint": ("labels",),
+    "predictions": ("labels", "column"),
+    "recipe": ("set", "learn_from", "grid", "tune_on"),
+}
 
 
 def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Sequence[str] = ()) -> Spec:
@@ -110,9 +126,13 @@ def load_spec(source: ExperimentSource, data_folder: str | Path | None, only: Se
             raise UsageError(f"{key}: must have at least one entry.")
     _check_distinct(settings.metrics, "metrics")
     data = {name: _data(entry, f"data.{name}") for name, entry in data.items()}
-    systems = {name: _system(name, entry, f"systems.{name}") for name, entry in systems.items()}
+    families = {name: _family(name, entry, f"systems.{name}") for name, entry in systems.items()}
+    _check_distinct([name for family in families.values() for name in family], "systems")
+    systems = {name: system for family in families.values() for name, system in family.items()}
     everything = StudySpec(systems=list(systems), data=list(data), metrics=settings.metrics)
-    studies = {name: _study(entry, everything, f"studies.{name}") for name, entry in studies.items()}
+    studies = {
+        name: _study(entry, everything, families, f"studies.{name}") for name, entry in studies.items()
+    }
     _check_names(only, studies, "--study")
     studies = {name: study for name, study in studies.items() if name in only or not only}
     return Spec(settings, data, systems, studies, file, folder, Path(data_folder or folder).resolve())
@@ -144,6 +164,9 @@ def _find(source: str | Path, has_data_folder: bool) -> Path:
 def _data(entry: Any, path: str) -> DataSpec:
     if isinstance(entry, dict):
         entry |= {key: [entry[key]] for key in ("train", "pool", "test") if isinstance(entry.get(key), str)}
+        entry |= {key: with_leaves(entry[key], class_name) for key in entry.keys() & {"classes", "labels"}}
+        if isinstance(entry.get("label_column"), list):
+            entry["label_column"] = ",".join(map(str, entry["label_column"]))
         if isinstance(entry.get("test"), list):
             tests = build(list[str], entry["test"], f"{path}.test")
             names = [Path(test.removesuffix(".gz")).stem for test in tests]
@@ -169,26 +192,64 @@ def _as_yaml(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
-def _system(name: str, entry: Any, path: str) -> SystemSpec:
+def combinations(choices: Mapping[str, Collection[Any]], path: str) -> Iterator[dict[str, Any]]:
+    for key in (key for key, values in choices.items() if not values):
+        raise UsageError(f"{path}.{key}: must list at least one value.")
+    if (points := math.prod(map(len, choices.values()))) > MOST_COMBINATIONS:
+        raise UsageError(f"{path}: has {points:,} points; the limit is {MOST_COMBINATIONS:,}.")
+    return (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
+
+
+def shown(value: Any) -> str:
+    """Results get shared, so an absolute path loses its folder. A relative one's may tell settings apart."""
+    value = with_leaves(value, lambda v: Path(v).name if isinstance(v, str) and Path(v).is_absolute() else v)
+    return value if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _family(name: str, entry: Any, path: str) -> dict[str, SystemSpec]:
+    """A system for each combination of the choices under `each`."""
     entry = {"recipe": entry} if isinstance(entry, str) else {} if entry is None else entry
+    entry, named = build(dict[str, Any], entry, path), dict[str, dict[str, Any]]()
+    for key, values in build(dict[str, Any], entry.pop("each", {}), f"{path}.each").items():
+        if not isinstance(values, dict):
+            values = build(list[Any], values, f"{path}.each.{key}")
+            names = [shown(v) if isinstance(v, str) else f"{key}={shown(v)}" for v in values]
+            _check_distinct(names, f"{path}.each.{key}")
+            values = dict(zip(names, values, strict=True))
+        named[key] = values
+    family = {}
+    for point in combinations(named, f"{path}.each"):
+        chosen = {key: named[key][choice] for key, choice in point.items()}
+        own = {key: chosen.pop(key) for key in field_hints(SystemSpec) if key in chosen}
+        system = _system(name, entry | own, path, chosen)
+        family[f"{name}: {' + '.join(point.values())}" if point else name] = system
+    return family
+
+
+def _system(name: str, entry: dict[str, Any], path: str, chosen: dict[str, Any]) -> SystemSpec:
+    if isinstance(entry.get("predictions"), str):
+        entry["predictions"] = {"": entry["predictions"]}
+    entry["labels"] = with_leaves(entry.get("labels", {}), class_name)
     system = build_fields(SystemSpec, entry, path)
-    if system.model is None:
+    system.set |= chosen
+    kind = next((key for key in _KEYS_OF_SYSTEM if getattr(system, key)), "recipe")
+    for key in (key for key, value in vars(system).items() if value):
+        if key not in (kind, *_KEYS_OF_SYSTEM[kind]):
+            raise UsageError(f"{path}.{key}: a system with '{kind}' doesn't take this key.")
+    if kind == "recipe":
         system.recipe = system.recipe or name
-    for key in ("recipe", "set", "learn_from", "grid") if system.model is not None else ():
-        if getattr(system, key):
-            raise UsageError(f"{path}.{key}: a model is used as it is. Remove '{key}' or 'model'.")
     if system.tune_on and not system.grid:
         raise UsageError(f"{path}.tune_on: there is no 'grid' to tune.")
-    for key, values in system.grid.items():
-        if not values:
-            raise UsageError(f"{path}.grid.{key}: must list at least one value.")
-        if key in system.set:
-            raise UsageError(f"{path}.grid.{key}: 'set' fixes this key too. Remove one of them.")
+    for key in system.grid.keys() & system.set.keys():
+        raise UsageError(f"{path}.grid.{key}: 'set' or 'each' fixes this key too. Remove one of them.")
     return system
 
 
-def _study(entry: Any, everything: StudySpec, path: str) -> StudySpec:
+def _study(
+    entry: Any, everything: StudySpec, families: Mapping[str, Collection[str]], path: str
+) -> StudySpec:
     study = build_fields(StudySpec, {} if entry is None else entry, path)
+    study.systems = [system for name in study.systems for system in families.get(name, [name])]
     for key, kind in _KEYS_OF_KIND.items():
         if getattr(study, key) and study.kind != kind:
             raise UsageError(f"{path}.{key}: only a study with 'kind: {kind}' takes this key.")

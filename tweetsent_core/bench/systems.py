@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -22,7 +22,7 @@ from tweetsent_core.recipe import Recipe, load_recipe, starting_model, with_abso
 from tweetsent_core.registry import cache_salt
 from tweetsent_core.strategy import strategies_in, with_files, without_folders
 
-Source = Literal["labels", "pool", "both", "rules", "model"]
+Source = Literal["labels", "pool", "both", "rules", "model", "checkpoint", "predictions"]
 
 
 @dataclass(eq=False)
@@ -35,6 +35,8 @@ class Learner:
     files: dict[str, str]
     """The hash of each file that it reads."""
     uses_all_cores: bool
+    failure: str = field(default="", kw_only=True)
+    """Why it can't be used, if that is known beforehand."""
 
     @property
     def uses_labels(self) -> bool:
@@ -47,7 +49,7 @@ class Learner:
     @property
     def has_prior_training(self) -> bool:
         """Whether it may have learned from posts that the experiment can't see."""
-        return bool(self.files or (self.recipe and self.recipe.start_from))
+        return bool(self.files or not self.recipe or self.recipe.start_from)
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -71,7 +73,9 @@ class Learner:
             (file,) = self.files
             return load_model(Path(file)), 0
         if self.uses_labels:
-            model = train_recipe(recipe, train.texts, train.labels, pool.texts, pool.authors, jobs=1)
+            model = train_recipe(
+                recipe, train.texts, train.labels, pool.texts, pool.authors, 1, train.soft_labels
+            )
         elif self.uses_pool:
             model = bootstrap_texts(recipe, pool.texts, pool.authors, jobs=1).model
         else:

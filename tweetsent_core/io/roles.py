@@ -57,6 +57,7 @@ class FileRoles:
     clock_column: str | None = None
     title_column: str | None = None
     unread: list[str] = field(default_factory=list)  # other columns of prose
+    annotators: list[str] = field(default_factory=list)  # where several columns hold labels
     is_guess: bool = False
     by_default: "FileRoles | None" = None  # the text without --text-column, if that is another one
 
@@ -177,6 +178,10 @@ def find_roles(
     for role in ROLES:
         wanted = options.column(role)
         found = candidates(role, names, spellings, wanted)
+        if role == "label" and wanted and not found:
+            each = [candidates(role, names, spellings, name.strip()) for name in wanted.split(",")]
+            roles.annotators = list(dict.fromkeys(own[0] for own in each)) if all(each) else []
+            found = roles.annotators[:1]
         if wanted is not None and not found:
             advice = printable(choices(wanted, [name[:60] for name in names]))
             raise UsageError(f"{file} has no column '{wanted}', which --{role}-column names. {advice}")

@@ -24,7 +24,7 @@ from tweetsent_core.annotation.folder import (
 )
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import row_hashes
-from tweetsent_core.arrays import Ints, draw, has_any
+from tweetsent_core.arrays import Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
@@ -198,6 +198,7 @@ def bootstrap_texts(
     labels: Ints | None = None,
     jobs: int | None = None,
     llm: LargeModel | None = None,
+    soft_labels: Floats | None = None,
 ) -> Bootstrapped:
     for name, column in (("authors", authors), ("labels", labels)):
         if column is not None and len(column) != len(texts):
@@ -208,7 +209,7 @@ def bootstrap_texts(
     cuts = (slice(start, start + POSTS_PER_SHARD) for start in range(0, len(texts), POSTS_PER_SHARD))
     parts = (PoolPart(text_table({"text": texts[c]}), texts[c], authors[c], labels[c]) for c in cuts)
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
-        labelling = label_pool(recipe, parts, Path(folder), jobs, llm=llm)
+        labelling = label_pool(recipe, parts, Path(folder), jobs, llm=llm, soft_labels=soft_labels)
         corpus = pa.concat_tables(table for table, _ in labelling.corpus())
         return replace(
             Bootstrapped.of(labelling), corpus=corpus, rows=has_any(labelling.probabilities).nonzero()[0]

@@ -231,6 +231,7 @@ def label_pool(
     scheduler: str | None = None,
     replies: Replies | None = None,
     llm: LargeModel | None = None,
+    soft_labels: Floats | None = None,
 ) -> Labelling:
     """`folder` holds the shards, and must outlive the use of `Labelling.corpus`."""
     recipe.check_trainable()
@@ -261,6 +262,8 @@ def label_pool(
         probabilities = np.empty((len(pool.empty), len(recipe.label_set)), np.float32)
         for files, part in zip(pool.shards, workers.map(shards.label, expander, pool.shards), strict=True):
             probabilities[files.rows] = within(part, recipe)
+    if soft_labels is not None and recipe.uses_labels:  # those of the first posts, from their annotators
+        probabilities[: len(soft_labels)] = within(soft_labels, recipe)
     probabilities[pool.empty | pool.unwanted] = 0
     is_open = ~(has_any(probabilities) | pool.empty | pool.unwanted) & recipe.label_rest
     train = partial(_train, sample.batch, probabilities[rows], pool.is_labelled[rows], seeded, start)

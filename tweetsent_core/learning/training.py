@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tweetsent_core.annotation.label_column import is_post
-from tweetsent_core.arrays import Ints
+from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
@@ -35,10 +35,9 @@ def train_recipe(
     pool: Sequence[str] = (),
     pool_authors: Sequence[str] | None = None,
     jobs: int | None = None,
+    soft_labels: Floats | None = None,
 ) -> TrainedModel:
-    """`labels` are class numbers."""
-    if len(texts) != len(labels):
-        raise InputError(f"There are {len(texts)} posts but {len(labels)} labels.")
+    """`labels` are class numbers. `soft_labels` gives each class's share of a post's several labels."""
     recipe.check_trainable()
     has_text = np.array([is_post(text) for text in texts], bool)
     several = recipe.label_set.several
@@ -48,6 +47,7 @@ def train_recipe(
             "%d rows are empty, or of a class that the recipe leaves out, and are not used.", left_out
         )
     labelled, classes = [texts[row] for row in (has_text & wanted).nonzero()[0]], labels[has_text & wanted]
+    soft = (one_hot(labels, recipe.label_set) if soft_labels is None else soft_labels)[has_text & wanted]
     present = recipe.label_set.named(np.unique(classes)).tolist()
     if len(present) < 2:
         raise InputError(
@@ -63,7 +63,9 @@ def train_recipe(
         authors = [""] * (len(all_labels) - len(pool)) + list(pool_authors) if pool_authors else None
         if recipe.label_set.is_sentiment:
             recipe = replace(recipe, classes=present)
-        return bootstrap_texts(recipe, labelled + unlabelled, authors, all_labels, jobs).model
+        return bootstrap_texts(
+            recipe, labelled + unlabelled, authors, all_labels, jobs, soft_labels=soft
+        ).model
     if pool:
         raise UsageError("This recipe has no 'expand' step, so it can't use a pool. Use the linear recipe.")
     if unlabelled and several:
@@ -77,13 +79,16 @@ def train_recipe(
         )
     if recipe.codebook and not several and (absent := [c for c in recipe.classes if c not in present]):
         log.warning("No post has these labels, so the model will never give them: %s.", ", ".join(absent))
-    return fit_model(
-        recipe, recipe.analyzer(labelled), one_hot(classes, recipe.label_set), starting_model(recipe)
-    )
+    return fit_model(recipe, recipe.analyzer(labelled), soft, starting_model(recipe))
 
 
 def train_toward(
-    recipe: Recipe, texts: list[str], labels: Ints, targets: list[str], targeter: str | None
+    recipe: Recipe,
+    texts: list[str],
+    labels: Ints,
+    targets: list[str],
+    targeter: str | None,
+    soft_labels: Floats,
 ) -> TrainedModel:
     """The model learns from the texts that the targeter will show it later."""
     refuse_several(recipe.label_set)
@@ -100,6 +105,7 @@ def train_toward(
         zip(naming, strategy.rewritten(Model(recipe.analyzer), list(naming.values())), strict=True)
     )
     recipe.features = strategy.features() | recipe.features
-    model = train_recipe(recipe, [rewritten.get(row, text) for row, text in enumerate(texts)], labels)
+    texts = [rewritten.get(row, text) for row, text in enumerate(texts)]
+    model = train_recipe(recipe, texts, labels, soft_labels=soft_labels)
     model.about[TARGETER] = name
     return model

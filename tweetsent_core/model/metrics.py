@@ -9,6 +9,7 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE, UNLABELLED, LabelSet
+from tweetsent_core.model.agreement import Agreement
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.views import Shown, Table, counted
 
@@ -141,6 +142,8 @@ class Evaluation(Shown):
         classes: Each class's `precision`, `recall`, `f1` and `posts`.
         confusion: The number of posts by label, then by prediction.
         unanswered: Labelled posts in a language that no model read, by language. No metric includes them.
+        agreement: Where posts have several labels: how many `posts`, how many are `disputed` or `tied`, and
+            Krippendorff's `alpha`. Each is measured once, against its commonest label, unless it is tied.
 
     Example:
         >>> result = tweetsent.evaluate(["pos", "neg", "neg", "neg"], ["pos", "neg", "neg", "pos"])
@@ -160,6 +163,7 @@ class Evaluation(Shown):
     classes: dict[str, ClassMetrics]
     confusion: dict[str, dict[str, int]]
     unanswered: dict[str, int] = field(default_factory=dict)
+    agreement: Agreement | None = None
 
     def tables(self) -> list[Table]:
         """Lay out the main metrics, those of each class, and the confusion matrix."""

@@ -9,6 +9,7 @@ from typing import Any
 from tweetsent_core.errors import UsageError
 from tweetsent_core.inputs import Overrides
 from tweetsent_core.io.yaml_file import parse_yaml, read_mapping
+from tweetsent_core.labels import class_name
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.file import read_about
 from tweetsent_core.packs.folder import lineage, nearest_model, read_settings
@@ -23,6 +24,7 @@ from tweetsent_core.params import (
 from tweetsent_core.recipe.files import starting_file, with_absolute_files
 from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe
 from tweetsent_core.registry import DATA_KINDS, registry
+from tweetsent_core.strategy import with_leaves
 from tweetsent_core.text.tokens import Normalizer
 
 BASE = "base"
@@ -122,6 +124,7 @@ def load_recipe(
             f"The recipe is for '{data['lang']}', not '{lang}'. Change --lang, or remove its 'lang' key."
         )
     data["normalize"] = _ordered(data.get("normalize", {}), data.pop(STEP_DEFAULTS, {}))
+    data |= {key: with_leaves(data[key], class_name) for key in data.keys() & {"classes"}}
     declared = read_mapping(_find(BASE, packs[lang])).keys() - {"extends", *field_hints(Recipe)}
     recipe = build_fields(Recipe, data, "", others=declared)
     recipe.sections = {key: data.get(key) for key in sorted(declared)}

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, teaching_labels
+from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, majority, teaching_votes
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
 from tweetsent_core.io.options import ReadOptions
@@ -58,7 +58,9 @@ class FileAsker:
         if labelled is not None:
             own = ReadOptions(label_column=options.label_column, target_column=options.target_column)
             posts = read_all([labelled], own)
-            gold = teaching_labels(posts, [labelled], mapping, predictor.label_set)
+            gold = majority(
+                teaching_votes(posts, [labelled], mapping, predictor.label_set), predictor.label_set
+            )
             targets = posts.column("target") if target is None else target
             self._opinion.learn(Answered(posts.texts, targets, predictor.predict(posts.texts, targets), gold))
         elif options.label_column is not None:

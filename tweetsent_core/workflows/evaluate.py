@@ -1,6 +1,6 @@
 """Measures predictions against labels as people write them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,9 +10,12 @@ from tweetsent_core.annotation.label_column import (
     MOST_TRACED,
     PeoplesLabels,
     parse_labels,
+    parse_votes,
+    post_keys,
     spellings_of,
     was_taught,
 )
+from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts, cells_of
 from tweetsent_core.io.arrays import to_arrow
@@ -31,6 +34,7 @@ from tweetsent_core.labels import (
     one_hot,
 )
 from tweetsent_core.llm.doubts import Answered
+from tweetsent_core.model.agreement import Agreement, tally
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
@@ -55,14 +59,17 @@ class RatedEvaluation(Evaluation):
 def evaluate(
     predictions: Predictions | Iterable[object],
     labels: Iterable[object],
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
+    *,
+    texts: Iterable[object] | None = None,
 ) -> Evaluation:
     """Measure predictions against the true labels. A post that lacks either is left out.
 
     Args:
         predictions: What `predict` returned, or any system's labels as a list or a Series.
-        labels: The true label of each post, or its stars, in the same order.
+        labels: The true label of each post, its stars or a list of annotators' labels, in the same order.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+        texts: The posts, if rows may repeat one. It then counts once, with its commonest label.
 
     Example:
         >>> predictions = tweetsent.predict(["I love it", "I hate it"])
@@ -73,17 +80,17 @@ def evaluate(
     """
     if isinstance(labels, Predictions) and not isinstance(predictions, Predictions):
         raise UsageError("evaluate() takes the predictions first and the true labels second. Swap them.")
+    keys = None if texts is None else post_keys(as_texts(texts))
     if isinstance(predictions, Predictions):
-        return _with_notice(measure(parse_labels(labels, mapping, predictions.label_set, ()), predictions))
+        label_set = predictions.label_set
+        return _measured(predictions, *_gold(parse_votes(labels, mapping, label_set, ()), label_set, keys))
     said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])
-    gold = as_texts(labels)
-    label_set = _label_set(said, gold, mapping or {})
+    labels = labels if hasattr(labels, "name") else list(cells_of(labels))
+    label_set = _label_set(said, as_texts(labels), mapping or {})
     classes = parse_labels(said, mapping, label_set)
     probabilities = np.where((classes == UNLABELLED)[:, None], np.nan, one_hot(classes, label_set))
     answers = Predictions(probabilities, [""] * len(said), label_set)
-    result = measure(
-        parse_labels(labels if hasattr(labels, "name") else gold, mapping, label_set, ()), answers
-    )
+    result = _measured(answers, *_gold(parse_votes(labels, mapping, label_set, ()), label_set, keys))
     return replace(result, polarity_accuracy=None, calibration_error=None)
 
 
@@ -99,13 +106,16 @@ def evaluate_files(
 ) -> Evaluation:
     """`disagreements` is a file for the rows whose answer is not their label. `also` gets all the rows."""
     posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
-    ratings, gold = np.array(column.ratings(posts), float), column.read(posts)
+    ratings, votes = np.array(column.ratings(posts), float), column.votes(posts)
     column.finish()
     predictions = predictor.predict(
         posts.texts, targets := posts.column("target") if target is None else target
     )
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
+    # Two reviews that both say "good" are two writers' ratings, not two labels of one post.
+    keys = None if len(ratings) else post_keys(posts.texts, None if target else posts.column("target"))
+    gold, set_aside, agreement = _gold(votes, predictor.label_set, keys)
     is_taught = was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts)
     if taught := int((is_taught & (gold != UNLABELLED)).sum()):
         gold = np.where(is_taught, UNLABELLED, gold)
@@ -113,7 +123,7 @@ def evaluate_files(
         if taught > 0.9 * MOST_TRACED or (gold == UNLABELLED).all():
             raise InputError("The model learned from these posts. Evaluate it on others.")
         log.warning(f"The model learned from {taught:,} of these posts, so they are left out.")
-    result, said = _with_notice(measure(gold, predictions)), predictions.classes
+    result, said = _measured(predictions, gold, set_aside, agreement), predictions.classes
     is_measured = (gold != UNLABELLED) & (said != UNLABELLED)
     is_opposed = (gold != NEUTRAL) & (said != NEUTRAL) & predictor.label_set.is_sentiment
     rows = (is_measured & (gold != said)).nonzero()[0]
@@ -133,9 +143,9 @@ def evaluate_files(
     return RatedEvaluation(**vars(result), by_rating=by_rating, opposed=len(opposed), surest_opposed=surest)
 
 
-def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str]) -> LabelSet:
+def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str | int]) -> LabelSet:
     """The sentiment labels, if either list holds only those. Otherwise the classes that the lists name."""
-    meanings = {label_key(written): meant for written, meant in mapping.items()}
+    meanings = {label_key(written): str(meant) for written, meant in mapping.items()}
     ours, theirs = (
         {label_key(meanings.get(key, key)) for key in map(label_key, set(cells))} - MISSING - {PYTHON_NONE}
         for cells in (said, gold)
@@ -152,7 +162,23 @@ def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str]) -> 
     return LabelSet(sorted(ours | theirs))
 
 
-def _with_notice(result: Evaluation) -> Evaluation:
+def _gold(
+    votes: Ints, label_set: LabelSet, keys: list[Hashable] | None
+) -> tuple[Ints, int, Agreement | None]:
+    """A label for each post's first row alone, and the number of rows that are repeats or ties."""
+    if keys is not None and len(keys) != len(votes):
+        raise InputError(f"There are {len(keys)} texts but {len(votes)} labels.")
+    posts, gold = tally(votes, label_set, keys), np.full_like(votes[:, 0], UNLABELLED)
+    gold[posts.rows] = posts.majority
+    if posts.agreement:
+        log.warning("%s", posts.agreement)
+    return gold, len(votes) - len(posts.rows) + int(posts.is_tied.sum()), posts.agreement
+
+
+def _measured(
+    predictions: Predictions, gold: Ints, set_aside: int, agreement: Agreement | None
+) -> Evaluation:
+    result = measure(gold, predictions)
     if result.unanswered:
         log.warning(no_answer_notice(result.unanswered))
-    return result
+    return replace(result, left_out=result.left_out - set_aside, agreement=agreement)

@@ -12,6 +12,7 @@ from tweetsent_core.bench.report import RESULT_FILES, write_results
 from tweetsent_core.bench.results import ExperimentResults
 from tweetsent_core.bench.scoring import run_plan
 from tweetsent_core.bench.spec import ExperimentSource, load_spec
+from tweetsent_core.errors import InputError
 from tweetsent_core.inputs import Llm
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.llm.asking import large_model
@@ -29,6 +30,8 @@ def experiment(
     llm: Llm = None,
 ) -> ExperimentResults:
     """Run an experiment: compare systems, search grids, ablate features and draw learning curves.
+
+    A system that fails doesn't stop the others. It is listed in the results' `failures`.
 
     Args:
         source: A YAML file, a shipped experiment's name or a dict.
@@ -79,4 +82,7 @@ def check_experiment(
         >>> tweetsent.check_experiment(trial)
         1
     """
-    return Plan(load_spec(source, data, studies)).most_fits()
+    plan = Plan(load_spec(source, data, studies))
+    for fit in (fit for fits in plan.searches for fit in fits if fit.learner.failure):
+        raise InputError(f"{fit.title}: {fit.learner.failure}")
+    return plan.most_fits()

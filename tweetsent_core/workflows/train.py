@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import parse_labels, teaching_labels, trace_taught
+from tweetsent_core.annotation.label_column import parse_votes, post_keys, teaching_votes, trace_taught
 from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import UsageError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.training import train_recipe, train_toward
+from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.model import TrainedModel
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -32,7 +33,7 @@ def train(
     pool: Iterable[object] = (),
     targets: Iterable[object] | None = None,
     targeter: str | None = None,
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
 ) -> TrainedModel:
@@ -40,7 +41,7 @@ def train(
 
     Args:
         texts: The posts, as a list, a Series or an Arrow array.
-        labels: A label, or stars, for each post. A post whose label is empty joins the pool.
+        labels: A label, stars or a list of annotators' labels for each post. One with none joins the pool.
         lang: A pack's code, or "auto" for the language of most posts.
         recipe: A recipe's name, a YAML file or a dict. By default "linear" for the sentiment labels, and
             "meaning" for other classes.
@@ -60,9 +61,9 @@ def train(
     posts, unlabelled = post_texts(texts), post_texts(pool)
     lang = main_language(posts, unlabelled) if lang == AUTO else lang
     chosen = _recipe(recipe, lang, overrides, word_files, codebook)
-    classes = parse_labels(labels, mapping, chosen.label_set, posts)
+    votes = parse_votes(labels, mapping, chosen.label_set, posts)
     names = None if targets is None else as_texts(targets)
-    return _trained(chosen, posts, classes, unlabelled, names, targeter)
+    return _trained(chosen, posts, votes, unlabelled, names, targeter)
 
 
 def train_files(
@@ -75,7 +76,7 @@ def train_files(
     pool: Sequence[str | Path] = (),
     targeter: str | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
-    mapping: Mapping[str, str] | None = None,
+    mapping: Mapping[str, str | int] | None = None,
     overrides: Overrides = (),
     word_files: Sequence[str | Path] = (),
 ) -> TrainedModel:
@@ -108,8 +109,8 @@ def train_files(
         unlabelled = read_all(pool, of_pool).texts if pool else []
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
         chosen = _recipe(recipe, lang, overrides, word_files, codebook)
-        labels = teaching_labels(posts, paths, mapping, chosen.label_set)
-        model = _trained(chosen, posts.texts, labels, unlabelled, posts.column("target"), targeter)
+        votes = teaching_votes(posts, paths, mapping, chosen.label_set)
+        model = _trained(chosen, posts.texts, votes, unlabelled, posts.column("target"), targeter)
         model.save(draft)
     return model
 
@@ -117,7 +118,7 @@ def train_files(
 def _trained(
     recipe: Recipe,
     texts: list[str],
-    labels: Ints,
+    votes: Ints,
     pool: list[str],
     targets: list[str] | None,
     targeter: str | None,
@@ -126,10 +127,21 @@ def _trained(
         raise UsageError("--targeter needs --target-column.")
     if targets is not None and pool:
         raise UsageError("A pool's posts have no targets. Leave --pool or --target-column out.")
+    for name, column in (("labels", votes), ("targets", targets)):
+        if column is not None and len(column) != len(texts):
+            raise InputError(f"There are {len(texts)} posts but {len(column)} {name}.")
+    posts = tally(votes, recipe.label_set, post_keys(texts, targets))
+    if posts.agreement and (posts.agreement.disputed or votes.shape[1] > 1):
+        log.warning("%s Each teaches its labels by their shares.", posts.agreement)
+    else:  # repeats that never differ may be meant as weights
+        posts = tally(votes, recipe.label_set)
+    texts, labels = [texts[row] for row in posts.rows], posts.labels
     if targets is None:
-        model = train_recipe(recipe, texts, labels, pool)
+        model = train_recipe(recipe, texts, labels, pool, soft_labels=posts.soft_labels)
     else:
-        model = train_toward(recipe, texts, labels, targets, targeter)
+        targets = [targets[row] for row in posts.rows]
+        model = train_toward(recipe, texts, labels, targets, targeter, posts.soft_labels)
+    model.about |= {"agreement": vars(posts.agreement)} if posts.agreement else {}
     trace_taught(model, (texts[row] for row in (labels != UNLABELLED).nonzero()[0].tolist()))
     return model
 

@@ -57,8 +57,9 @@ def _loaded(name: str, loader: Any, local_files_only: bool) -> tuple[Path, Any, 
     # A model file or recipe may come from a stranger: no pickled weights and no code from the hub.
     safely = {"trust_remote_code": False, "local_files_only": local_files_only}
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **safely)
-    model = loader.from_pretrained(
+    model, found = loader.from_pretrained(
         name,
+        output_loading_info=True,
         use_safetensors=True,
         # Given no commit, transformers has the hub convert pickled weights in a public pull request.
         revision=folder.name,
@@ -66,6 +67,8 @@ def _loaded(name: str, loader: Any, local_files_only: bool) -> tuple[Path, Any, 
         dtype=torch.float32,
         **safely,
     )
+    if found["missing_keys"] and loader is not transformers.AutoModel:
+        raise UsageError(f"'{name}' has no trained classifier, so its answers would be random.")
     return folder, tokenizer, model
 
 
@@ -81,8 +84,8 @@ class Network:
             try:
                 # Left to itself, transformers asks the hub for news on every run.
                 folder, self.tokenizer, self.model = _loaded(name, loader, local_files_only=True)
-            except (OSError, ValueError):
-                if Path(name).exists():
+            except (OSError, ValueError) as error:
+                if Path(name).exists() or isinstance(error, UsageError):
                     raise
                 log.info("Downloading %s from Hugging Face. No post is sent.", name)
                 folder, self.tokenizer, self.model = _loaded(name, loader, local_files_only=False)
@@ -123,6 +126,7 @@ class Network:
         self,
         texts: Sequence[str],
         soft_labels: NDArray[np.float32],
+        start: Sequence[NDArray[Any]],
         epochs: int,
         rate: float,
         random_seed: int,
@@ -131,6 +135,7 @@ class Network:
         """The changed weights, with the new head as `head.weight` and `head.bias`.
 
         `soft_labels` has a row for each text: its class probabilities times its weight.
+        `start` holds the head's first weights and bias, or nothing for random ones.
         """
         torch.manual_seed(random_seed)
         random = np.random.default_rng(random_seed)
@@ -138,6 +143,8 @@ class Network:
         self.model.get_input_embeddings().requires_grad_(False)
         body = {name: value for name, value in self.model.named_parameters() if value.requires_grad}
         head = torch.nn.Linear(self.model.config.hidden_size, soft_labels.shape[1]).to(self.device)
+        for parameter, value in zip(head.parameters(), start, strict=False):
+            parameter.data.copy_(torch.tensor(value))
         groups = [{"params": list(body.values()), "lr": rate}, {"params": head.parameters(), "lr": HEAD_RATE}]
         optimizer = torch.optim.AdamW(groups, fused=True)
         pieces = self._pieces(texts)
@@ -194,10 +201,9 @@ def _within_positions(model: Any, max_tokens: int) -> int:
 
 
 def _revision(name: str, folder: Path) -> str:
-    """Changes when the weights behind a name do, so that the cache never serves stale vectors."""
-    weights = sorted(folder.glob("*.safetensors"))
+    """Changes when the files behind a name do, so that the cache never serves stale vectors."""
     if Path(name).is_dir():
-        return str([(str(file.resolve()), file.stat().st_mtime_ns) for file in weights])
+        return str([(str(file.resolve()), file.stat().st_mtime_ns) for file in sorted(folder.iterdir())])
     return f"{name}@{folder.name}"
 
 

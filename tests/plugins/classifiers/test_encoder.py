@@ -165,3 +165,16 @@ def test_without_the_extra_the_error_gives_the_install_command(english, tmp_path
     done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
     assert done.returncode == 5
     assert 'pip install ".[encoder]"' in done.stderr
+
+
+@needs_extra
+def test_with_few_labels_fine_tuning_begins_from_the_frozen_encoders_head(english, tmp_path):
+    def head(**changed):
+        overrides = {"classify": {"model": tiny_encoder(tmp_path), "max_tokens": 16, **changed}}
+        return train(
+            english.texts[:30], english.labels[:30], "en", "encoder", overrides=overrides
+        ).classifier.coef_
+
+    frozen = head(epochs=0)
+    np.testing.assert_allclose(head(), frozen, atol=0.005)
+    assert np.abs(head(warm_below=0) - frozen).max() > 0.1
