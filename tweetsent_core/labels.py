@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import compress
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -291,7 +292,9 @@ def _scale(values: list[int]) -> str:
 
 def class_name(value: Any) -> Any:
     """YAML and Python give a class such as 1 as a number. Anything else is left to be checked."""
-    return f"{value:.15g}" if type(value) in (int, float) else value
+    if isinstance(value, np.ndarray):
+        return list(map(class_name, value.tolist()))
+    return f"{value:.15g}" if isinstance(value, Real) and not isinstance(value, bool) else value
 
 
 def one_hot(classes: Ints, label_set: LabelSet = LABELS) -> Floats:
