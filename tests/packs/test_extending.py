@@ -181,9 +181,7 @@ def test_a_close_pack_that_extends_nothing_leaves_the_parent_alone(install, samp
 def test_a_close_guest_keeps_the_words_that_both_languages_use(install):
     install(ms={"pack.yaml": "wordfreq: ms\nmixes_in: [id]", "lexicon.tsv": "percuma\t1"})
     assert ts.predict(["suka", "percuma"], "ms", "rules").labels == ["positive", "positive"]
-    assert (
-        len(Language.installed("id").tables.lexicon.keys() - Language.installed("ms").table("lexicon")) < 100
-    )
+    assert Language.installed("id").tables.lexicon.keys() <= Language.installed("ms").table("lexicon").keys()
 
 
 def test_a_new_child_is_minimal(install, tmp_path, monkeypatch):

@@ -3,13 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from tweetsent_core.packs.dictionary import Dictionary
 from tweetsent_core.packs.own_words import ROLES, with_own_words
 from tweetsent_core.packs.tables import PACK_TABLES, Tables
 
 MEANINGFUL = ("lexicon", "slang", *ROLES)
-# Of two close languages, one has a meaning of its own for a word that it uses ten times as often.
-FALSE_FRIEND_LEAD = 1.0
 
 
 def neutralised(own: Tables, removed: set[str], parent: Tables) -> Tables:
@@ -22,10 +19,8 @@ def neutralised(own: Tables, removed: set[str], parent: Tables) -> Tables:
 
 def extended(parent: Tables, own: Tables, removed: set[str]) -> Tables:
     """The pack's entries replace whatever its parent says of the same terms, and its rules come first."""
-    kept = {
-        name: {t: v for t, v in getattr(parent, name).items() if t not in removed} for name in PACK_TABLES
-    }
-    tables = with_own_words(replace(parent, **kept), own)  # type: ignore[arg-type]
+    kept = {name: _without(getattr(parent, name), removed) for name in PACK_TABLES}
+    tables = with_own_words(replace(parent, **kept), own)
     scale = sum(parent.words.values()) / sum(own.words.values()) if parent.words and own.words else 1
     has_other_list = own.wordfreq not in (None, parent.wordfreq)
     return replace(
@@ -48,12 +43,11 @@ def extended(parent: Tables, own: Tables, removed: set[str]) -> Tables:
 
 
 def with_close_guest(tables: Tables, guest: Tables) -> Tables:
-    """Close languages share most words, and which of them uses one a little more is chance."""
-    own, theirs = Dictionary(tables).zipf, Dictionary(guest).zipf
+    """Close languages share most words, and which of them uses one more says nothing of its meaning."""
     listed = {term for name in (*MEANINGFUL, "stopwords", "protected") for term in getattr(tables, name)}
+    shared = {name: _without(getattr(guest, name), listed) | getattr(tables, name) for name in MEANINGFUL}
+    return replace(tables, **shared)
 
-    def shared(name: str) -> dict[str, Any]:
-        entries = getattr(guest, name).items()
-        return {t: v for t, v in entries if t not in listed and own(t) < theirs(t) + FALSE_FRIEND_LEAD}
 
-    return replace(tables, **{name: shared(name) | getattr(tables, name) for name in MEANINGFUL})
+def _without(table: dict[str, Any], terms: set[str]) -> Any:
+    return {term: value for term, value in table.items() if term not in terms}

@@ -26,6 +26,8 @@ NEW_WORD, REPEATED_WORD = 6.0, 5.5
 BELOW_THE_LIST = 0.5
 # Two lists for one language can differ by this much, so only the rest of a word's lead counts.
 CHANCE = 0.5
+# A count from a pool of posts also shows the pool's topics, so its lead is cut by this much more.
+POOL_CHANCE = 1.0
 # The lead that a post needs.
 ENOUGH = 1.3
 LONGEST_UNSPACED = 4
@@ -40,6 +42,7 @@ class Variety:
         has_list = tables.wordfreq != parent.tables.wordfreq
         self._own = frequencies(tables if has_list else replace(tables, wordfreq=None))
         self._below = min(self._own.values(), default=np.inf) - BELOW_THE_LIST
+        self._doubt = 0 if has_list else POOL_CHANCE
         self._parents = dict.fromkeys(parent.slang, SLANG_WORD) | parent.dictionary.common
         # The parent would read even the variety's posts better, except those with a word of its own.
         self._is_weaker = 2 * len(tables.lexicon) < len(parent.tables.lexicon) or bool(
@@ -77,7 +80,8 @@ class Variety:
         stem = word if word in self._parents else self._language.lexicon.base(word)
         listed = self._listed.get(stem, 0)
         theirs = self._parents.get(stem if listed else word, COMMON_ZIPF - BELOW_THE_LIST)
-        lead = max(self._own.get(word, min(theirs, self._below)), listed) - theirs
+        own = self._own.get(word, min(theirs, self._below))
+        lead = max(own - self._doubt, min(own, theirs), listed) - theirs
         lead -= max(min(lead, CHANCE), -CHANCE)
         return lead * (not written.istitle()), lead, listed - theirs >= ENOUGH
 

@@ -101,7 +101,8 @@ def read_wording(
             uses += np.bincount(part.tokens + 1, minlength=len(uses))
         counts = dict(zip(spellings, uses[1:].tolist(), strict=True))
         language, total = analyzers[code].language, sum(counts.values())
-        stems = _stems(language, counts, (synonyms or {}).get(code, ()), earlier)
+        groups = [group for each in (language.root, code) for group in (synonyms or {}).get(each, ())]
+        stems = _stems(language, counts, groups, earlier)
         keyword_of_word |= stems
         numbers = {word: keywords.setdefault(stem, len(keywords)) for word, stem in stems.items()}
         for word, number in numbers.items():
