@@ -192,3 +192,10 @@ def test_a_new_child_is_minimal(install, tmp_path, monkeypatch):
     monkeypatch.setenv(PACKS_VARIABLE, str(made.folder))
     registry.cache_clear()
     assert ts.predict("kamarnya bagus", "su").label == "positive"
+
+
+def test_a_child_without_spaces_is_found_in_running_text(install):
+    parent = {"pack.yaml": "name: A", "lexicon.tsv": "喜欢\t2\n讨厌\t-2", "stopwords.tsv": "我\n这个"}
+    install(zh=parent, yue={"pack.yaml": "extends: zh", "lexicon.tsv": "钟意\t2"})
+    found = ts.predict(["我钟意这个", "我喜欢这个"], model="rules")
+    assert (found.languages, found.labels) == (["yue", "zh"], ["positive", "positive"])

@@ -1,0 +1,2 @@
+name: A child
+extends: en-zz
