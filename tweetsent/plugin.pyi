@@ -1,4 +1,6 @@
 # Each name is a promise: its meaning stays, wherever its code moves. docs/add-a-strategy.md lists them.
+from tweetsent_core.annotation.label_column import cell_number as cell_number
+from tweetsent_core.annotation.label_column import column_classes as column_classes
 from tweetsent_core.annotation.label_column import parse_labels as parse_labels
 from tweetsent_core.annotation.label_column import read_labelled as read_labelled
 from tweetsent_core.arrays import Bools as Bools, Floats as Floats, Ints as Ints, KeyIndex as KeyIndex
@@ -41,7 +43,7 @@ from tweetsent_core.model.file import encode as encode
 from tweetsent_core.model.model import Model as Model, TrainedModel as TrainedModel, read_model as read_model
 from tweetsent_core.model.results import Contributions as Contributions
 from tweetsent_core.model.seeding import Expander as Expander, Posts as Posts, Seeder as Seeder
-from tweetsent_core.model.seeding import Shard as Shard, ShardedPool as ShardedPool
+from tweetsent_core.model.seeding import Shard as Shard, ShardedPool as ShardedPool, Trust as Trust
 from tweetsent_core.model.targets import NamingPost as NamingPost, RewritingTargeter as RewritingTargeter
 from tweetsent_core.model.targets import Targeter as Targeter
 from tweetsent_core.packs.borrowed import BorrowedLexicon as BorrowedLexicon

@@ -7,6 +7,7 @@ import numpy as np
 
 from tweetsent.plugin import (
     NEUTRAL,
+    Bools,
     Count,
     Expander,
     Feature,
@@ -19,15 +20,23 @@ from tweetsent.plugin import (
     Share,
     Weight,
     softmax,
+    stack,
     stage,
 )
-from tweetsent_plugins.classifiers.linear import log_priors, log_word_probabilities, word_ratios
+from tweetsent_plugins.classifiers.linear import (
+    MaximumEntropy,
+    log_priors,
+    log_word_probabilities,
+    word_ratios,
+)
 from tweetsent_plugins.classifiers.multilingual import Embeddings, small_encoder
 from tweetsent_plugins.features.tokens import JoinedNegation, Words
 
 CLEAR_SYMBOLS = 1.5
 # Columns of negative and positive. Neutral seeds take no part.
 POLAR = slice(0, 3, 2)
+# People, and other judges that don't use the word lists, contradict the rules on this share of posts or more.
+INDEPENDENT = 0.25
 
 
 @dataclass
@@ -95,18 +104,22 @@ class CloseCalls(Expander):
         return self
 
     def posteriors(self, shard: Shard) -> Floats:
+        return softmax(np.where(self.present_, self._logits(shard), -np.inf))
+
+    def _logits(self, shard: Shard) -> Floats:
         rules, leads = np.log1p(shard.rule_sums), np.maximum(shard.rule_sums - shard.rule_sums[:, ::-1], 0)
         sides = self.own_side * rules - self.other_side * rules[:, ::-1] + self.rule_total * np.log1p(leads)
         sides = sides + np.array([self.negative_bias, -self.negative_bias])
         words = self.words_ * [self.polarity, self.opinion] + self.from_symbols_
         side, opinion = _word_scores(shard.counts, words).T
         sides += np.outer(side, [-1, 1]) + opinion[:, None]
-        logits = np.column_stack([sides[:, 0], np.full(len(sides), self.neutral_bias), sides[:, 1]])
-        return softmax(np.where(self.present_, logits, -np.inf))
+        return np.column_stack([sides[:, 0], np.full(len(sides), self.neutral_bias), sides[:, 1]])
 
     def label(self, shard: Shard) -> Floats:
         """Seeds are labelled again too, or the classifier would only relearn the seeder."""
-        probabilities = self.posteriors(shard)
+        return self._kept(shard, self.posteriors(shard))
+
+    def _kept(self, shard: Shard, probabilities: Floats) -> Floats:
         probabilities[probabilities.max(axis=1) < self.threshold] = 0
         return np.where(shard.trusted[:, None], shard.seeds, probabilities)
 
@@ -140,6 +153,76 @@ class SteadyEm(CloseCalls):
     def _word_weights(self, counts: Floats, posts: Floats, of_symbols: bool) -> Floats:
         negative, neutral, positive = word_ratios(counts, self.smoothing * (3 if of_symbols else 1)).T
         return np.column_stack([(positive - negative) / 2, (positive + negative) / 2 - neutral])
+
+
+@dataclass
+class GuidedEm(CloseCalls):
+    """`close_calls`, then corrected by all that the seeds say and the rules don't."""
+
+    own_side: Weight = 0.44
+    polarity: Weight = 1.05
+    symbols: Weight = 0.5
+    chattiness: Weight = 0.3
+    neutral_bias: float = 0.42
+    rule_total: Weight = 0.0
+    negative_bias: float = 0.17
+    # The rules' own log-probabilities, which know how wide the pack's neutral band is.
+    rule_answer: Weight = 0.7
+    # The correction is fitted as `maxent` is, on about `most_seeds` seeds at most.
+    c: Positive = 0.7
+    balance: Share = 0.7
+    most_seeds: Count = 50_000
+
+    def fit(self, pool: ShardedPool) -> Self:
+        from scipy import sparse
+
+        super().fit(pool)
+        seeds, contrary = pool.sum(_contrary_seeds)
+        # The fewer seeds contradict the rules, the more of the others merely repeat them.
+        self.independence_ = min(1.0, contrary / max(seeds, 1) / INDEPENDENT)
+        features, labels = pool.sum(_examples, self, 1 + int(seeds // self.most_seeds))
+        self.correction_ = MaximumEntropy(self.c, self.balance * self.independence_)
+        classes = self.present_.sum()
+        self.correction_.set_weights(np.eye(classes, features[0].shape[1]), np.zeros(classes))
+        self.correction_.adapt(sparse.vstack(features, format="csr"), np.vstack(labels)[:, self.present_])
+        return self
+
+    def label(self, shard: Shard) -> Floats:
+        """A seed that is news has half of the say, so it keeps its class."""
+        corrected, say = np.zeros(shard.seeds.shape), self.news(shard) / 2
+        corrected[:, self.present_] = self.correction_.probabilities(self.features(shard))
+        return self._kept(shard, say * shard.seeds + (1 - say) * corrected)
+
+    def news(self, shard: Shard) -> Floats:
+        """A column: the chance that each post has a seed that is more than the rules' own answer."""
+        return np.where(_is_contrary(shard) | shard.trusted, 1, self.independence_ * shard.is_seeded)[:, None]
+
+    def features(self, shard: Shard) -> Matrix:
+        logits, lengths = self._logits(shard)[:, self.present_], shard.counts.sum(axis=1).clip(min=1)
+        words = shard.counts.multiply(1 / np.sqrt(lengths)).tocsr()
+        return stack([logits - logits.mean(axis=1, keepdims=True), words])
+
+    def _logits(self, shard: Shard) -> Floats:
+        return super()._logits(shard) + self.rule_answer * np.log(shard.rule_answers + 1e-9)
+
+
+def _is_contrary(shard: Shard) -> Bools:
+    """Whether a seed's class is not the sign of the post's rule score."""
+    differs: Bools = shard.seeds.argmax(axis=1) != NEUTRAL + np.sign(shard.rule_sums @ [-1, 1])
+    return differs & shard.is_seeded
+
+
+def _contrary_seeds(shard: Shard) -> tuple[float, float]:
+    guessed = shard.weights * ~shard.trusted
+    return guessed @ shard.is_seeded, guessed @ _is_contrary(shard)
+
+
+def _examples(shard: Shard, em: GuidedEm, step: int) -> tuple[list[Matrix], list[Floats]]:
+    """A seed that repeats the rules stands for EM's answer, or the correction would undo what EM learned."""
+    rows = np.flatnonzero(shard.is_seeded * shard.weights)
+    rows, news = np.union1d(rows[::step], rows[shard.trusted[rows]]), em.news(shard)
+    labels = (news * shard.seeds + (1 - news) * em.posteriors(shard)) * shard.weights[:, None]
+    return [em.features(shard)[rows]], [labels[rows]]
 
 
 def _first_counts(shard: Shard) -> tuple[Floats, Floats, Floats, Floats]:

@@ -12,13 +12,13 @@ import numpy as np
 from tweetsent_core.annotation.journal import AUDIT, AUDIT_ROW, MARK, key_of
 from tweetsent_core.annotation.ratings import cut_ratings, rating_of
 from tweetsent_core.arrays import Bools, Ints
-from tweetsent_core.errors import InputError
+from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts, cells_of, is_column
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, joined
 from tweetsent_core.io.roles import FileRoles, candidates
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelParser, LabelSet, label_key
+from tweetsent_core.labels import LABELS, MISSING, PYTHON_NONE, UNLABELLED, LabelParser, LabelSet, label_key
 from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import ANSWERED_BY, BY_LLM
@@ -225,6 +225,32 @@ def parse_labels(
     if rated is not None and label_set.is_sentiment:
         cut_ratings(parser, cells, str(getattr(values, "name", "") or ""), rated)
     return parser.read_all(cells)
+
+
+def column_classes(
+    cells: Sequence[str], name: str, texts: Sequence[str], mapping: Mapping[str, str], label_set: LabelSet
+) -> Ints:
+    """Class numbers for a column that a seeder reads. `mapping` is the seeder's `labels`."""
+    try:
+        parser = LabelParser(label_set, spellings_of(label_set), mapping, source=f"The column '{name}'")
+        if label_set.is_sentiment:
+            cut_ratings(parser, cells, name, texts, option="the seeder 'labels'")
+        return parser.read_all(cells)
+    except (InputError, UsageError) as error:
+        # A seeder sees a sample, whose rows are not the file's.
+        said, _, pairs = re.sub(r" \(the first is in .*?\)", "", str(error)).partition("--labels ")
+        if "=" in pairs:
+            pairs = "{" + pairs.strip("'").replace("=", ": ").replace(",", ", ") + "}"
+        raise type(error)(said + f"the seeder's labels: {pairs}" * bool(pairs)) from None
+
+
+def cell_number(cell: str, name: str) -> float:
+    """A probability, a percentage or a count in the column `name`. NaN if the cell is empty."""
+    if (key := label_key(cell.strip().removesuffix("%"))) in MISSING or key == PYTHON_NONE:
+        return np.nan
+    if not re.fullmatch(r"\d+(\.\d+)?(e[-+]\d+)?", key):
+        raise InputError(f"The column '{name}' holds '{cell[:40]}', which is not a probability.")
+    return float(key)
 
 
 def parse_votes(

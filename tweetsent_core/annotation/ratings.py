@@ -56,7 +56,12 @@ def rating_of(key: str) -> Rating | None:
 
 
 def cut_ratings(
-    parser: LabelParser, cells: Sequence[str], name: str, texts: Sequence[str], files: Sequence[str] = ()
+    parser: LabelParser,
+    cells: Sequence[str],
+    name: str,
+    texts: Sequence[str],
+    files: Sequence[str] = (),
+    option: str = "--labels",
 ) -> list[float | None]:
     """Tells the parser what each rating means, and returns each cell's. Empty if the cells are no ratings.
 
@@ -79,7 +84,7 @@ def cut_ratings(
         if texts and not scale.stated:
             scale.check_against(texts, values)
         parser.assume({key: scale.classes[rating.value] for key, rating in ratings.items()})
-        log.warning("%s", scale.described())
+        log.warning("%s To cut them otherwise, give %s.", scale.described(), option)
     return values
 
 
@@ -111,7 +116,7 @@ class _Scale:
     def described(self) -> str:
         kind = "a Net Promoter Score" if self._is_nps else f"out of {self._top:g}"
         cut = self._ranges().replace("=", " ").replace(",", ", ")
-        return f"{self._title} are read as {kind}: {cut}. To cut them otherwise, give --labels."
+        return f"{self._title} are read as {kind}: {cut}."
 
     def check(self, values: Sequence[float | None], files: Sequence[str]) -> None:
         high, in_order = self._values[-1], [self.classes[value] for value in self._values]

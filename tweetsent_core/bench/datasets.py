@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from tweetsent_core.annotation.label_column import post_keys, teaching_votes, votes_of
 from tweetsent_core.arrays import Bools, Floats, Ints
@@ -16,6 +17,7 @@ from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import Annotation, DataFile, Overlap
 from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError
+from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelSet
@@ -76,6 +78,12 @@ class PostSet:
     ids: list[str]
     soft_labels: Floats
     is_tied: Bools
+    cells: list[dict[str, str]]
+    """A pool's rows, for seeders that read a column."""
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        return {name: [row.get(name, "") for row in self.cells] for name in sorted(set().union(*self.cells))}
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -94,7 +102,7 @@ class PostSet:
 
     @cached_property
     def digest(self) -> str:
-        return digest([self.texts, self.labels.tolist(), self.soft_labels.tolist(), self.authors])
+        return digest([self.texts, self.labels.tolist(), self.soft_labels.tolist(), self.authors, self.cells])
 
 
 class Dataset:
@@ -152,10 +160,12 @@ class Dataset:
             a for p, _ in read for a in (p.column("author") if role == "pool" else None) or [""] * len(p)
         ]
         ids = [cell for posts, _ in read for cell in cells_in_role(posts, "id")]
-        texts, authors, ids = ([column[row] for row in rows.tolist()] for column in (texts, authors, ids))
+        cells = [row for p, _ in read for row in (_cells(p) if role == "pool" else [{}] * len(p))]
+        whole: list[list[Any]] = [texts, authors, ids, cells]
+        texts, authors, ids, cells = ([column[row] for row in rows.tolist()] for column in whole)
         groups = np.array([self._groups.setdefault(copy_key(text), len(self._groups)) for text in texts], int)
         return PostSet(
-            texts, labels[kept], authors, groups, ids, found.soft_labels[kept], found.is_tied[kept]
+            texts, labels[kept], authors, groups, ids, found.soft_labels[kept], found.is_tied[kept], cells
         )
 
     def _read(self, role: str, file: str) -> tuple[PostBatch, Ints]:
@@ -166,12 +176,16 @@ class Dataset:
             if not path.is_file():
                 raise InputError(f"There is no file {path}. Check its name, or give its folder with --data.")
             if role == "pool":
-                # A pool's labels are never read, so that a labelled file can stand in for one.
+                # A pool's labels teach only through a seeder, so that a labelled file can stand in for one.
                 posts = read_all([path], replace(options, author_column=spec.author_column))
                 return posts, np.full((len(posts), 1), UNLABELLED, np.int8)
             posts = read_all([path], replace(options, label_column=spec.label_column))
             read_votes = teaching_votes if role == "train" else votes_of
             return posts, read_votes(posts, [path], spec.labels, spec.label_set)
+
+
+def _cells(posts: PostBatch) -> list[dict[str, str]]:
+    return list(pa.table([*map(filled_text, posts.table.columns)], posts.table.column_names).to_pylist())
 
 
 def with_keys_for_options(message: str) -> str:

@@ -74,10 +74,10 @@ class Learner:
             return load_model(Path(file)), 0
         if self.uses_labels:
             model = train_recipe(
-                recipe, train.texts, train.labels, pool.texts, pool.authors, 1, train.soft_labels
+                recipe, train.texts, train.labels, pool.texts, pool.authors, 1, train.soft_labels, pool.columns
             )
         elif self.uses_pool:
-            model = bootstrap_texts(recipe, pool.texts, pool.authors, jobs=1).model
+            model = bootstrap_texts(recipe, pool.texts, pool.authors, jobs=1, columns=pool.columns).model
         else:
             return Model(recipe.analyzer), 0
         return model, sum(model.about["posts"].values())

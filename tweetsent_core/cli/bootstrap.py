@@ -45,6 +45,9 @@ def bootstrap(
         jobs=jobs,
         scheduler=scheduler,
     )
+    for seeder in result.summary.seeders:
+        if seeder.trust:
+            log.info(f"Trust in {seeder.title}: {seeder.trust.note}.")
     corpus = result.summary.corpus
     classes = ", ".join(f"{count:,} {label}" for label, count in corpus.items())
     log.info(f"Labelled {result.summary.kept:,} of {result.summary.posts:,} posts: {classes}.")

@@ -31,6 +31,7 @@ from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.pipeline import Labelling, label_pool
+from tweetsent_core.learning.pool import seeder_columns
 from tweetsent_core.learning.replies import Replies
 from tweetsent_core.learning.report import Summary, is_right, render_report, summarise
 from tweetsent_core.learning.shards import PoolPart
@@ -199,15 +200,22 @@ def bootstrap_texts(
     jobs: int | None = None,
     llm: LargeModel | None = None,
     soft_labels: Floats | None = None,
+    columns: object = (),
 ) -> Bootstrapped:
-    for name, column in (("authors", authors), ("labels", labels)):
+    cells = seeder_columns(recipe, columns)
+    for name, column in (("authors", authors), ("labels", labels), *cells.items()):
         if column is not None and len(column) != len(texts):
             raise InputError(f"There are {len(texts)} posts but {len(column)} {name}.")
     texts = [text.encode(errors="replace").decode() for text in texts]
     authors = authors or [""] * len(texts)
     labels = np.full(len(texts), UNLABELLED) if labels is None else labels
     cuts = (slice(start, start + POSTS_PER_SHARD) for start in range(0, len(texts), POSTS_PER_SHARD))
-    parts = (PoolPart(text_table({"text": texts[c]}), texts[c], authors[c], labels[c]) for c in cuts)
+    parts = (
+        PoolPart(
+            text_table({"text": texts[c]}), texts[c], authors[c], labels[c], {n: cells[n][c] for n in cells}
+        )
+        for c in cuts
+    )
     with tempfile.TemporaryDirectory(prefix="tweetsent-") as folder:
         labelling = label_pool(recipe, parts, Path(folder), jobs, llm=llm, soft_labels=soft_labels)
         corpus = pa.concat_tables(table for table, _ in labelling.corpus())

@@ -25,7 +25,7 @@ from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import DECIMALS
-from tweetsent_core.model.seeding import Expander, Posts, Seeder, Shard
+from tweetsent_core.model.seeding import Expander, Posts, Seeder, Shard, Trust
 from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe, starting_model
@@ -47,6 +47,10 @@ class Seeded(NamedTuple):
     """Each post's seed class, or -1."""
     stand_ins: Mapping[str, Sequence[str]]
     replied: ReplySeeder
+    seeders: list[Seeder]
+    """The voters themselves."""
+    trust: Sequence[Trust]
+    """For the last voters, if they were combined."""
 
 
 @dataclass
@@ -97,7 +101,7 @@ def seed_pool(
     if sample.starting_model is None:
         _check_seeds(recipe, classes, stand_ins)
     voters = [replied.origin if voter is replied else registry().name_of(voter) for voter in seeding.voters]
-    return Seeded(voters, ballots, classes, stand_ins, replied)
+    return Seeded(voters, ballots, classes, stand_ins, replied, seeding.voters, seed.trust() if seed else ())
 
 
 def _as_written(sample: Batch) -> Batch:
@@ -111,9 +115,8 @@ def _seed(seeding: _Seeding, task: tuple[ShardFiles, Ints, Floats]) -> tuple[Int
     files, labels, weights = task
     recipe, texts = seeding.recipe, files.column("text")
     batch = load_batch(seeding.analyzer, [Part(files.tokens, texts)])
-    posts = Posts(
-        batch, files.column("author"), labels, seeding.starting_model, recipe.label_set, recipe.codebook
-    )
+    authors, cells = files.column("author"), files.read("cells").to_pydict()
+    posts = Posts(batch, authors, labels, seeding.starting_model, recipe.label_set, recipe.codebook, cells)
     has_text = np.array([bool(text.strip()) for text in texts])[:, None]
     votes = [within(voter.checked_vote(posts), recipe) * has_text for voter in seeding.voters]
     first_own = len(recipe.trust)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +12,10 @@ import pyarrow as pa
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
 from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
-from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.inputs import as_texts
 from tweetsent_core.io.arrays import string_array
+from tweetsent_core.io.columns import name_key
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED, one_hot
@@ -52,21 +55,23 @@ class Intake:
         return np.union1d(drawn, np.flatnonzero(self.is_labelled | is_replied))
 
     def load(self, recipe: Recipe, rows: Ints) -> Posts:
-        authors: list[str] = []
+        authors, columns = list[str](), {name: list[str]() for name in recipe.columns}
 
         def parts() -> Iterator[Part]:
             for shard in self.shards:
                 own = rows[slice(*rows.searchsorted([shard.rows.start, shard.rows.stop]))] - shard.start
                 authors.extend(shard.column("author", own))
+                for name, cells in columns.items():
+                    cells.extend(shard.column(name, own, "cells"))
                 yield Part(shard.tokens, shard.column("text"), own)
 
         with stage("Sampling the pool"):
             batch = load_batch(recipe.analyzer, parts())
-        return Posts(batch, authors, self.labels[rows], None, recipe.label_set, recipe.codebook)
+        return Posts(batch, authors, self.labels[rows], None, recipe.label_set, recipe.codebook, columns)
 
 
 def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers) -> Intake:
-    files, hashes, empty, labels = _tokenise(recipe, parts, folder, workers)
+    files, hashes, empty, labels, has_cells = _tokenise(recipe, parts, folder, workers)
     if not recipe.uses_labels:
         labels = np.full_like(labels, UNLABELLED)
     unwanted = has_any(one_hot(labels, recipe.label_set)[:, ~recipe.is_learned])
@@ -75,7 +80,7 @@ def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Wo
             "%d posts are labelled with a class that the recipe leaves out, and are not used.", unwanted.sum()
         )
     is_labelled = (labels != UNLABELLED) & ~empty & ~unwanted
-    distinct = _first_of_each(hashes, is_labelled) & ~empty & ~unwanted
+    distinct = _first_of_each(hashes, is_labelled, has_cells) & ~empty & ~unwanted
     if distinct.sum() < FEWEST_POSTS and not is_labelled.any():
         raise InputError(
             f"The pool has {distinct.sum()} different posts, and bootstrap needs at least {FEWEST_POSTS}; "
@@ -86,9 +91,9 @@ def take_in(recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Wo
 
 def _tokenise(
     recipe: Recipe, parts: Iterable[PoolPart], folder: Path, workers: Workers
-) -> tuple[list[ShardFiles], Ints, Bools, Ints]:
+) -> tuple[list[ShardFiles], Ints, Bools, Ints, Bools]:
     reading, hashes, empty, labels = shards.fingerprint(recipe.analyzer), [], [], []
-    labelled, audited = list[str](), list[str]()
+    labelled, audited, has_cells = list[str](), list[str](), list[bool]()
 
     def written() -> Iterator[ShardFiles]:
         start = 0
@@ -99,6 +104,7 @@ def _tokenise(
             labels.append(part.labels)
             labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())
             audited.extend(part.audited)
+            has_cells.extend(map(any, zip(*part.columns.values(), strict=True)))
             yield ShardFiles.write(folder, number, start, part, reading)
             start += len(part.texts)
 
@@ -113,14 +119,44 @@ def _tokenise(
     if reused:
         log.info("Resumed: %d of %d shards were already tokenised.", reused, len(files))
     teaching = without_audit(np.concatenate(labels), labelled, audited)
-    return files, np.concatenate(hashes), np.concatenate(empty), teaching
+    return files, np.concatenate(hashes), np.concatenate(empty), teaching, np.array(has_cells, bool)
 
 
-def _first_of_each(hashes: Ints, is_labelled: Bools) -> Bools:
-    """A repost counts once. Every labelled post counts, and stands for its unlabelled copies."""
-    first = np.zeros(len(hashes), bool)
-    first[np.unique(hashes, return_index=True)[1]] = True
+def _first_of_each(hashes: Ints, is_labelled: Bools, has_cells: Bools) -> Bools:
+    """A repost counts once, in a row with cells for the seeders if it has one.
+
+    Every labelled post counts, and stands for its unlabelled copies.
+    """
+    first, order = np.zeros(len(hashes), bool), np.append(has_cells.nonzero()[0], np.arange(len(hashes)))
+    first[order[np.unique(hashes[order], return_index=True)[1]]] = True
     return (first & ~np.isin(hashes, hashes[is_labelled])) | is_labelled
+
+
+def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
+    """The cells that the seeders read, from a frame, an Arrow table or a mapping of columns."""
+    names, found = list(getattr(table, "column_names", getattr(table, "columns", table))), {}
+    for wanted in recipe.columns:
+        # Files may spell one column differently, and each row then has only one of the spellings.
+        spelt = sorted(
+            (n for n in names if n == wanted or name_key(str(n)) == name_key(wanted) != ""),
+            key=lambda n: n != wanted,
+        )
+        if not spelt:
+            advice = choices(wanted, map(str, names)) if names else "Use bootstrap, in Python with `columns`."
+            raise InputError(f"A seeder reads the column '{wanted}', which the pool doesn't have. {advice}")
+        rows = zip(*(as_texts(table[name]) for name in spelt), strict=True)
+        found[wanted] = [next(filter(str.strip, row), "") for row in rows]
+    return found
+
+
+def _without_seeds_as_labels(batches: Iterable[PostBatch], recipe: Recipe) -> Iterator[PostBatch]:
+    """What a seeder reads is no person's label, whatever its column is called."""
+    taken = set(map(name_key, recipe.columns))
+    for posts in batches:
+        for _, roles in posts.runs:
+            if name_key(roles.columns.get("label", "")) in taken - {""}:
+                log.info("'%s' gives seeds, so is not read as your own labels.", roles.columns.pop("label"))
+        yield posts
 
 
 def pool_parts(
@@ -145,6 +181,7 @@ def pool_parts(
     if left_out := {key for key, entry in returned.items() if entry.mark == NOT_RELEVANT}:
         log.info("Leaving out the %d posts that you marked as not relevant.", len(left_out))
     audited = [entry.text for entry in returned.values() if entry.mark == AUDIT]
+    batches = _without_seeds_as_labels(batches, recipe)
     for posts in column.with_ratings(batches) if uses_labels else batches:
         labels: Ints = np.full(len(posts), UNLABELLED, np.int64 if names.several else np.int8)
         if uses_labels and posts.column("label") is not None:
@@ -157,7 +194,8 @@ def pool_parts(
                 labels[row] = wanted[stored_as[key]]
                 unseen.pop(stored_as[key], None)
         texts = ["" if left_out and key_of(text) in left_out else text for text in posts.texts]
-        yield PoolPart(posts.table, texts, posts.column("author") or [""] * len(posts), labels, audited)
+        authors = posts.column("author") or [""] * len(posts)
+        yield PoolPart(posts.table, texts, authors, labels, seeder_columns(recipe, posts.table), audited)
         audited = []
     with _unless_not_sentiment():
         column.finish()
@@ -172,7 +210,8 @@ def pool_parts(
             else pa.nulls(len(texts), field.type)
             for field in posts.table.schema
         ]
-        yield PoolPart(pa.table(columns, posts.table.column_names), texts, [""] * len(texts), classes)
+        table = pa.table(columns, posts.table.column_names)
+        yield PoolPart(table, texts, [""] * len(texts), classes, seeder_columns(recipe, table))
 
 
 def of_the_same_pool(batches: Iterable[PostBatch], keys: set[str], sheet: Path) -> Iterator[PostBatch]:

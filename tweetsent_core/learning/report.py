@@ -14,7 +14,7 @@ from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
 from tweetsent_core.learning.pipeline import Labelling
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.resampling import Interval
-from tweetsent_core.model.seeding import Seeder
+from tweetsent_core.model.seeding import Seeder, Trust
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import as_yaml
@@ -43,7 +43,8 @@ def collapse_warning(rule_totals: Floats, classes: Ints) -> str:
             return (
                 f"Expansion has collapsed: it labelled {crossed.mean():.0%} of {len(crossed):,} posts with "
                 f"clearly {LABELS[side]} words as {LABELS[other]}. Its classes probably follow topics, not "
-                "sentiment, so don't rely on this model. Use --recipe lexicon-em, or fewer rounds."
+                "sentiment, so don't rely on this model. Check the seeds. With `em`, use fewer rounds, "
+                "or --recipe lexicon-em."
             )
     return ""
 
@@ -57,6 +58,13 @@ class SeederMetrics:
     """The share of the pool on which another seeder voted too."""
     conflict: float | None
     """The share of the pool on which another seeder voted differently. None if one learned from another."""
+    columns: Sequence[str] = ()
+    trust: Trust | None = None
+    """What `combine` learned of it."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({', '.join(self.columns)})" if self.columns else self.name
 
 
 @dataclass
@@ -108,6 +116,9 @@ def summarise(labelling: Labelling) -> Summary:
         SeederMetrics(name, label_set.counted(ballot), own[0], own[1], None if is_taught else own[2])
         for name, ballot, own in zip(labelling.seeded.voters, ballots.T, rates, strict=True)
     ]
+    trust = list(labelling.seeded.trust)
+    for metrics, seeder in zip(seeders[::-1], labelling.seeded.seeders[::-1], strict=True):
+        metrics.columns, metrics.trust = seeder.columns(), trust.pop() if trust else None
     classes = labelling.classes
     return Summary(
         lang=labelling.recipe.lang,

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -13,11 +13,11 @@ import pyarrow as pa
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.io.arrays import string_array, to_arrow
+from tweetsent_core.io.arrays import string_array, text_table, to_arrow
 from tweetsent_core.io.atomic import output_errors
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard
+from tweetsent_core.model.seeding import Expander, PoolInMemory, Shard, added
 from tweetsent_core.params import describe
 from tweetsent_core.registry import cache_salt
 from tweetsent_core.text.analyzer import Analyzer, Part, load_batch, save_batch
@@ -32,6 +32,8 @@ class PoolPart(NamedTuple):
     texts: list[str]
     authors: list[str]
     labels: Ints
+    columns: Mapping[str, list[str]]
+    """Those that the seeders read."""
     audited: Sequence[str] = ()
     """Posts with an audit's label. No label of theirs or of a copy, in any part, is learned from."""
 
@@ -53,7 +55,7 @@ class ShardFiles:
         for buffer in posts["text"].chunk(0).buffers()[1:]:
             digest.update(buffer)
         files = cls(folder, number, start, len(posts), folder / f"tokens-{digest.hexdigest()[:32]}.npz")
-        for name, content in (("posts", posts), ("table", part.table)):
+        for name, content in (("posts", posts), ("table", part.table), ("cells", text_table(part.columns))):
             with output_errors(folder), pa.ipc.new_file(str(files.path(name)), content.schema) as writer:
                 writer.write_table(content)
         return files
@@ -73,9 +75,9 @@ class ShardFiles:
         with pa.OSFile(str(self.path(name))) as file:
             return pa.ipc.open_file(file).read_all()
 
-    def column(self, name: str, rows: Ints | None = None) -> list[str]:
-        """The "text" or "author" of every post, or of these rows of the shard."""
-        cells = self.read("posts")[name]
+    def column(self, name: str, rows: Ints | None = None, file: str = "posts") -> list[str]:
+        """The "text" or "author", or a seeder's column in "cells", of every post or of these rows."""
+        cells = self.read(file)[name]
         return list((cells if rows is None else cells.take(to_arrow(rows))).to_pylist())
 
     def save(self, shard: Shard) -> None:
@@ -126,11 +128,7 @@ class PoolOnDisk:
 
     def sum(self, function: Callable[..., Sequence[Any]], *arguments: Any) -> list[Any]:
         groups = [self.shards[i : i + SHARDS_PER_SUM] for i in range(0, len(self.shards), SHARDS_PER_SUM)]
-        sums = self.workers.map(_sum_over, (function, arguments), groups, local=len(groups) == 1)
-        total = next(sums)
-        for more in sums:
-            total = [a + b for a, b in zip(total, more, strict=True)]
-        return total
+        return added(self.workers.map(_sum_over, (function, arguments), groups, local=len(groups) == 1))
 
 
 def _sum_over(

@@ -11,6 +11,7 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
 from tweetsent_core.learning.fitting import fit_model
+from tweetsent_core.learning.pool import seeder_columns
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.targets import (
     TARGETER,
@@ -36,6 +37,7 @@ def train_recipe(
     pool_authors: Sequence[str] | None = None,
     jobs: int | None = None,
     soft_labels: Floats | None = None,
+    pool_columns: object = (),
 ) -> TrainedModel:
     """`labels` are class numbers. `soft_labels` gives each class's share of a post's several labels."""
     recipe.check_trainable()
@@ -60,11 +62,13 @@ def train_recipe(
     if unlabelled and recipe.expand is not None and not several:
         log.info("Learning from %d labelled posts and %d unlabelled ones.", len(labelled), len(unlabelled))
         all_labels = np.append(classes, np.full(len(unlabelled), UNLABELLED))
-        authors = [""] * (len(all_labels) - len(pool)) + list(pool_authors) if pool_authors else None
+        blank = [""] * (len(all_labels) - len(pool))
+        authors = [*blank, *pool_authors] if pool_authors else None
+        columns = {name: blank + cells for name, cells in seeder_columns(recipe, pool_columns).items()}
         if recipe.label_set.is_sentiment:
             recipe = replace(recipe, classes=present)
         return bootstrap_texts(
-            recipe, labelled + unlabelled, authors, all_labels, jobs, soft_labels=soft
+            recipe, labelled + unlabelled, authors, all_labels, jobs, soft_labels=soft, columns=columns
         ).model
     if pool:
         raise UsageError("This recipe has no 'expand' step, so it can't use a pool. Use the linear recipe.")

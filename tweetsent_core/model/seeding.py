@@ -1,7 +1,8 @@
 """Seeders give first labels to some of a pool's posts; expanders spread them to the rest."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -36,14 +37,30 @@ class Posts:
     """The recipe's `start_from`; or, for a seeder that asks, a model trained on the user's labels alone."""
     label_set: LabelSet = LABELS
     codebook: Codebook | None = None
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The cells of the columns that `Seeder.columns` names, as text. An empty cell is an empty string."""
 
     def __len__(self) -> int:
         return len(self.batch)
+
+    def select(self, rows: Ints) -> "Posts":
+        authors, *cells = ([column[row] for row in rows] for column in (self.authors, *self.columns.values()))
+        batch, columns = self.batch.select(rows), dict(zip(self.columns, cells, strict=True))
+        return replace(self, batch=batch, authors=authors, labels=self.labels[rows], columns=columns)
 
     @property
     def given(self) -> Floats:
         """The user's own labels, as votes."""
         return as_votes(self.labels, self.label_set)
+
+
+class Trust(NamedTuple):
+    """What a seeder's agreement with others shows of it."""
+
+    value: float | None
+    """From 0, as good as guessing, to 1, always right. None if agreement can't show it."""
+    note: str
+    """The same in words, with any doubt."""
 
 
 @dataclass
@@ -56,6 +73,10 @@ class Seeder(Strategy):
     @property
     def wants_model(self) -> bool:
         return False
+
+    def columns(self) -> Sequence[str]:
+        """The names of the pool's columns that it reads from `Posts.columns`."""
+        return ()
 
     def fit(self, sample: Posts, seed: int) -> Self:
         """Learn from a sample of the pool, if there is anything to learn."""
@@ -89,6 +110,10 @@ class Seeder(Strategy):
         """The seeders whose votes are counted and reported one by one."""
         return [self]
 
+    def trust(self) -> Sequence[Trust]:
+        """For each of `members`, if it has learned that."""
+        return ()
+
     def merge(self, votes: Sequence[Floats]) -> Floats:
         """One vote from those of `members`."""
         return votes[0]
@@ -108,6 +133,8 @@ class Shard(NamedTuple):
     """The rule score of each post's emoji and emoticons alone."""
     weights: Floats
     """0 for a repeat of an earlier post, `label_weight` for one that the user labelled, else 1."""
+    rule_answers: Floats = np.full((1, 3), 1 / 3)
+    """The rules' probabilities of negative, neutral and positive."""
 
     @classmethod
     def of(
@@ -116,7 +143,8 @@ class Shard(NamedTuple):
         counts, scored = counted.transform(batch) if counted else np.zeros((len(batch), 0)), batch.scored
         rule_sums = np.column_stack([scored.sum(np.maximum(sign * scored.values, 0)) for sign in (-1, 1)])
         symbol_totals = scored.sum(scored.values * batch.is_symbol[scored.positions])
-        return cls(stack([counts]), seeds, trusted, rule_sums, symbol_totals, weights)
+        answers = batch.analyzer.scorer.probabilities(scored.totals)
+        return cls(stack([counts]), seeds, trusted, rule_sums, symbol_totals, weights, answers)
 
     @property
     def is_seeded(self) -> Bools:
@@ -138,9 +166,12 @@ class PoolInMemory:
     label_set: LabelSet = LABELS
 
     def sum(self, function: Callable[..., Sequence[Any]], *arguments: Any) -> list[Any]:
-        return [
-            sum(parts) for parts in zip(*(function(shard, *arguments) for shard in self.shards), strict=True)
-        ]
+        return added(function(shard, *arguments) for shard in self.shards)
+
+
+def added(results: Iterable[Sequence[Any]]) -> list[Any]:
+    """Item by item. Lists are joined."""
+    return list(reduce(lambda total, more: [a + b for a, b in zip(total, more, strict=True)], results))
 
 
 @dataclass

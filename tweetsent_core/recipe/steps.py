@@ -149,6 +149,11 @@ class Recipe(Shown):
         return [each for each in strategies_in([self.trust, self.seed]) if isinstance(each, Seeder)]
 
     @property
+    def columns(self) -> list[str]:
+        """List the pool's columns that the seeders read."""
+        return sorted({name for seeder in self.seeders for name in seeder.columns()})
+
+    @property
     def uses_labels(self) -> bool:
         """Tell whether any seeder reads the user's own labels."""
         return any(seeder.reads_labels for seeder in self.seeders)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from tweetsent_core.annotation.folder import (
     COMMAND,
@@ -53,6 +54,7 @@ def bootstrap(
     llm: Llm = None,
     authors: Iterable[object] | None = None,
     labels: Iterable[object] | None = None,
+    columns: Any = None,
     mapping: Mapping[str, str] | None = None,
     overrides: Overrides = (),
     word_files: Iterable[str | Path] = (),
@@ -68,6 +70,7 @@ def bootstrap(
         llm: A `LargeModel`, or a function from posts to labels, to ask about the most doubtful posts.
         authors: Each post's author.
         labels: Your own labels for some of the posts, and None for the rest.
+        columns: A frame, or a dict of lists, with the columns that seeders read, such as stars.
         mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
         overrides: Changes to the recipe, as a dict or as `key=value` strings.
         word_files: Files of your own words.
@@ -91,6 +94,7 @@ def bootstrap(
         own,
         jobs,
         None if llm is None else large_model(llm),
+        {} if columns is None else columns,
     )
 
 

@@ -1,0 +1,75 @@
+"""Seeds from the file's other columns: stars, or another system's answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from tweetsent.plugin import (
+    Floats,
+    Posts,
+    Seeder,
+    Share,
+    UsageError,
+    cell_number,
+    column_classes,
+    one_hot,
+)
+from tweetsent_plugins.seeders.models import confident
+
+
+@dataclass
+class ColumnSeeder(Seeder):
+    """Labels from a `column` of stars or class names, or from a column of `probabilities` for each class."""
+
+    column: str = ""
+    # What the cells mean where they don't say, as in {1-2: negative}.
+    labels: dict[Any, str] = field(default_factory=dict)
+    # Each class's column.
+    probabilities: dict[str, str] = field(default_factory=dict)
+    threshold: Share = 0.0
+
+    sentiment_only: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        # YAML reads the key 3 as a number, and 1-2 as text. A model file can't hold both.
+        if not all(isinstance(key, str) for key in self.labels):
+            self.labels = {str(key): label for key, label in self.labels.items()}
+
+    def columns(self) -> Sequence[str]:
+        return [self.column] if self.column else list(self.probabilities.values())
+
+    def check_ready(self, classes: Sequence[str]) -> None:
+        named = self.probabilities.keys()
+        if named if self.column else len(named & {*classes}) < max(len(named), 2):
+            example = ", ".join(f"{name}: p_{name}" for name in classes)
+            raise UsageError(
+                "The column seeder needs either a column, as in {name: column, column: stars}, or one for "
+                f"each of two or more classes, as in {{name: column, probabilities: {{{example}}}}}."
+            )
+
+    def fit(self, sample: Posts, seed: int) -> Self:
+        self.classes_: dict[str, int] = {}
+        if self.column:
+            self.classes_ = self._classes(sample.columns[self.column], sample.batch.texts, sample)
+        return self
+
+    def vote(self, posts: Posts) -> Floats:
+        if not self.column:
+            return confident(self._probabilities(posts), self.threshold)
+        cells, classes = posts.columns[self.column], self.classes_
+        if unseen := set(cells) - classes.keys():
+            classes = self._classes([*classes, *unseen], (), posts) | classes
+        return one_hot(np.array([classes[cell] for cell in cells], int), posts.label_set)
+
+    def _classes(self, cells: Sequence[str], texts: Sequence[str], posts: Posts) -> dict[str, int]:
+        found = column_classes(cells, self.column, texts, self.labels, posts.label_set)
+        return {"": -1} | dict(zip(cells, found.tolist(), strict=True))
+
+    def _probabilities(self, posts: Posts) -> Floats:
+        """Each row is scaled to add up to 1, so percentages and counts of votes do too. A gap abstains."""
+        found = np.zeros((len(posts), len(posts.label_set)))
+        for label, name in self.probabilities.items():
+            found[:, posts.label_set.index(label)] = [cell_number(cell, name) for cell in posts.columns[name]]
+        return np.nan_to_num(found / found.sum(axis=1, keepdims=True).clip(min=1e-300))
