@@ -203,7 +203,8 @@ class GuidedEm(CloseCalls):
         return stack([logits - logits.mean(axis=1, keepdims=True), words])
 
     def _logits(self, shard: Shard) -> Floats:
-        return super()._logits(shard) + self.rule_answer * np.log(shard.rule_answers + 1e-9)
+        logits: Floats = super()._logits(shard) + self.rule_answer * np.log(shard.rule_answers + 1e-9)
+        return logits
 
 
 def _is_contrary(shard: Shard) -> Bools:
@@ -214,7 +215,7 @@ def _is_contrary(shard: Shard) -> Bools:
 
 def _contrary_seeds(shard: Shard) -> tuple[float, float]:
     guessed = shard.weights * ~shard.trusted
-    return guessed @ shard.is_seeded, guessed @ _is_contrary(shard)
+    return guessed[shard.is_seeded].sum(), guessed[_is_contrary(shard)].sum()
 
 
 def _examples(shard: Shard, em: GuidedEm, step: int) -> tuple[list[Matrix], list[Floats]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Trust(NamedTuple):
     """What a seeder's agreement with others shows of it."""
 
     value: float | None
-    """From 0, as good as guessing, to 1, always right. None if agreement can't show it."""
+    """From 0, as good as guessing, to 1. It is not accuracy. None if agreement can't show it."""
     note: str
     """The same in words, with any doubt."""
 
@@ -143,7 +143,7 @@ class Shard(NamedTuple):
         counts, scored = counted.transform(batch) if counted else np.zeros((len(batch), 0)), batch.scored
         rule_sums = np.column_stack([scored.sum(np.maximum(sign * scored.values, 0)) for sign in (-1, 1)])
         symbol_totals = scored.sum(scored.values * batch.is_symbol[scored.positions])
-        answers = batch.analyzer.scorer.probabilities(scored.totals)
+        answers = Model(cast(Any, batch.analyzer)).probabilities(batch)
         return cls(stack([counts]), seeds, trusted, rule_sums, symbol_totals, weights, answers)
 
     @property

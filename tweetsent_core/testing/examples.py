@@ -72,7 +72,7 @@ class Examples:
         if isinstance(strategy, Feature):
             fitted = strategy.fit(self.batch(rows))
         elif isinstance(strategy, Seeder):
-            fitted = strategy.fit(self.posts(rows), 0)
+            fitted = strategy.fit(self.posts(strategy, rows), 0)
         elif isinstance(strategy, Classifier):
             soft_labels = one_hot(self._labels[rows], self.label_set) * 0.94 + 0.06 / len(self.label_set)
             inputs = self.inputs(strategy, rows)
@@ -93,11 +93,14 @@ class Examples:
         require(is_whole.all() and table.min() >= 0, f"{method} must return probabilities that add up to 1.")
         return table
 
-    def posts(self, rows: Rows) -> Posts:
+    def posts(self, seeder: Seeder, rows: Rows) -> Posts:
+        """Each column that it asks for has 1, 3 or 5 stars, or is empty."""
         batch, labels = self.batch(rows), np.where(np.array(rows) % 5, -1, self._labels[rows])
         model = (Model if self.label_set.is_sentiment else _Undecided)(self.analyzer())
         model.label_set = self.label_set
-        return Posts(batch, [f"author{row % 4}" for row in rows], labels, model, self.label_set)
+        stars = [str(2 * self._labels[row] + 1) if row % 7 else "" for row in rows]
+        authors, columns = [f"author{row % 4}" for row in rows], dict.fromkeys(seeder.columns(), stars)
+        return Posts(batch, authors, labels, model, self.label_set, None, columns)
 
     def inputs(self, classifier: Classifier, rows: Rows) -> Any:
         if classifier.reads_batch:

@@ -153,7 +153,7 @@ def _values(feature: Feature, examples: Examples, rows: Rows) -> Any:
 
 
 def _votes(seeder: Seeder, examples: Examples, rows: Rows) -> Any:
-    return examples.probabilities(seeder.vote(examples.posts(rows)), rows, "vote", may_abstain=True)
+    return examples.probabilities(seeder.vote(examples.posts(seeder, rows)), rows, "vote", may_abstain=True)
 
 
 def _labels(expander: Expander, examples: Examples, rows: Rows) -> Any:

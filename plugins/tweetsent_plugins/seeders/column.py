@@ -72,4 +72,5 @@ class ColumnSeeder(Seeder):
         found = np.zeros((len(posts), len(posts.label_set)))
         for label, name in self.probabilities.items():
             found[:, posts.label_set.index(label)] = [cell_number(cell, name) for cell in posts.columns[name]]
-        return np.nan_to_num(found / found.sum(axis=1, keepdims=True).clip(min=1e-300))
+        found /= found.sum(axis=1, keepdims=True).clip(min=1e-300)
+        return np.where(np.isnan(found), 0, found)

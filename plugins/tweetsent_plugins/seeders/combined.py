@@ -12,9 +12,10 @@ from tweetsent_plugins.seeders.word_lists import EmoticonSeeder, RuleSeeder
 
 # Agreement is measured on so many posts, or on fewer if an encoder has to read them.
 MOST_COMPARED, MOST_ENCODED, FEWEST_SHARED = 50_000, 3_000, 30
-# Independent judges hardly agree this often. Seeders that do, such as two on one lexicon, share their errors.
-ALIKE = 0.93
-USUAL_TRUST, MOST_TRUST = 0.6, 0.95
+# Seeders that agree more often than UNLIKE share some mistakes. Past ALIKE, as on one lexicon, nearly all.
+UNLIKE, ALIKE = 0.7, 0.93
+# More earns no more weight: programs that read the same words would outweigh a better, independent judge.
+FULL_TRUST = 0.6
 # Agreement beyond chance that is surely below this is as good as none.
 SLIGHT = 0.2
 # A conflict is settled if one class leads by this share of the votes' weight.
@@ -44,16 +45,16 @@ class CombinedSeeder(Seeder):
         for seeder in self.seeders:
             seeder.fit(sample, seed)
         self.trust_: list[Trust] = []
-        self.weights_, self.alike_ = np.ones(len(self.seeders)), np.eye(len(self.seeders), dtype=bool)
+        self.weights_, self.likeness_ = np.ones(len(self.seeders)), np.eye(len(self.seeders))
         if self.conflict == "learned" and len(self.seeders) > 1:
             most = MOST_ENCODED if any(each.uses_all_cores for each in self.seeders) else MOST_COMPARED
             compared, classes = sample.select(draw(len(sample), most, seed)), len(sample.label_set)
             votes = np.stack([seeder.checked_vote(compared) for seeder in self.seeders])
             agreement = _Agreement(np.where(votes.any(axis=2), votes.argmax(axis=2), -1), classes)
-            self.trust_, self.alike_ = [*map(agreement.trust, range(len(votes)))], agreement.alike
-            used = np.array([USUAL_TRUST if value is None else value for value, _ in self.trust_])
+            self.trust_, self.likeness_ = [*map(agreement.trust, range(len(votes)))], agreement.likeness
+            used = np.array([FULL_TRUST if value is None else value for value, _ in self.trust_])
             # The log-odds that one vote adds to its class.
-            self.weights_ = np.log1p(classes / (1 - used.clip(max=MOST_TRUST)) - classes)
+            self.weights_ = np.log1p(classes / (1 - used.clip(max=FULL_TRUST)) - classes)
         self.weights_ *= self.weights or 1
         return self
 
@@ -77,7 +78,7 @@ class CombinedSeeder(Seeder):
         first: Floats = stacked[voted.argmax(axis=0), np.arange(stacked.shape[1])]
         if self.conflict == "first":
             return first
-        weights = voted * self.weights_[:, None] / np.maximum(self.alike_ @ voted.astype(int), 1)
+        weights = voted * self.weights_[:, None] / np.maximum(self.likeness_ @ voted, 1)
         mean: Floats = np.einsum("sp,spc->pc", weights / weights.sum(axis=0).clip(min=1e-12), stacked)
         is_disputed = (voted & (stacked.argmax(axis=2) != first.argmax(axis=1))).any(axis=0)
         if self.conflict == "learned":
@@ -98,36 +99,39 @@ class _Agreement:
 
         size = len(ballots)
         self.kappa, self.error = np.zeros((size, size)), np.full((size, size), np.inf)
-        self.copies, alike = np.eye(size, dtype=bool), np.eye(size, dtype=bool)
+        copies, same = np.eye(size, dtype=bool), np.eye(size)
         usual = [np.bincount(own[own >= 0], minlength=classes) / max((own >= 0).sum(), 1) for own in ballots]
         for a, b in combinations(range(size), 2):
             pair, both = ([a, b], [b, a]), ballots[[a, b]][:, (ballots[[a, b]] >= 0).all(axis=0)]
-            self.copies[pair] = alike[pair] = np.array_equal(ballots[a], ballots[b])
+            copies[pair] = same[pair] = np.array_equal(ballots[a], ballots[b])
             if (shared := both.shape[1]) < FEWEST_SHARED:
                 continue
             # By its usual votes, not only the shared ones, or a seeder of one class could never beat chance.
-            chance, same = min(usual[a][both[1]].mean(), usual[b][both[0]].mean()), np.equal(*both).mean()
+            chance = min(usual[a][both[1]].mean(), usual[b][both[0]].mean())
             if chance < ALIKE:
-                self.kappa[pair] = (same - chance) / (1 - chance)
-                self.error[pair] = (chance / (1 - chance) / shared) ** 0.5
-                alike[pair] |= same >= ALIKE
-        group = connected_components(alike)[1]
+                same[pair] = np.equal(*both).mean()
+                self.kappa[pair] = (same[a, b] - chance) / (1 - chance)
+                self.error[pair] = (max(chance, 0.1) / (1 - chance) / shared) ** 0.5
+        group = connected_components(same >= ALIKE)[1]
         self.alike: Bools = group[:, None] == group
-        self.agree: Bools = (self.kappa > 3 * self.error) & ~self.copies
+        self.agree: Bools = (self.kappa > 3 * self.error) & ~copies
+        # How much of its vote a seeder shares with another: all of it with a copy.
+        self.likeness: Floats = np.interp(same, [UNLIKE, 1], [0, 1])
 
     def trust(self, own: int) -> Trust:
         kappa, supports, is_alike = self.kappa[own], self.agree & ~self.alike, self.alike[own].sum() > 1
-        alike = "; it counts as one with a seeder that votes almost alike" if is_alike else ""
+        alike = "; it shares its vote with a near copy" if is_alike else ""
         if (triples := supports & np.outer(supports[own], supports[own])).any():
             sure = (self.kappa / self.error**2)[triples]
             value = min(
                 1.0, float(np.outer(kappa, kappa)[triples] @ sure / (self.kappa[triples] @ sure)) ** 0.5
             )
-            return Trust(value, f"about {value:.2f}{alike}")
+            return Trust(value, f"about {value:.2f}, or less if others make the same mistakes{alike}")
         if supports[own].any():
             least = kappa[supports[own]].max()
             return Trust(None, f"at least {least:.2f}: it takes three unlike seeders to tell more{alike}")
-        opposed, has_ally = (kappa + 2 * self.error[own] < SLIGHT) & ~self.alike[own], self.agree.any(axis=1)
+        opposed = (kappa + 2 * self.error[own] < SLIGHT) & ~self.alike[own]
+        has_ally = self.agree.sum(axis=1) > 0
         if not has_ally[own] and (opposed & has_ally).any():
             return Trust(
                 0.0, "none, so it is ignored: others agree, and it matches them no more than by chance"

@@ -100,4 +100,4 @@ def test_an_experiment_reads_the_pools_columns(tmp_path):
         "systems: {stars: {recipe: lexicon-em, set: {seed: {name: column, column: stars}}}}"
     )
     result = tweetsent.experiment(tmp_path / "trial.yaml", tmp_path / "out", jobs=1)
-    assert 0, result
+    assert result.scores[0].score == 100

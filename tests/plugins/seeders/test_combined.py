@@ -56,7 +56,7 @@ def test_two_seeders_give_only_a_bound_and_their_conflicts_stay_open(combined):
 def test_copies_neither_confirm_each_other_nor_outvote_the_rest(combined):
     good, poor = knowing(0.9, 1), knowing(0.4, 2)
     trust, classes = combined(poor, poor, poor, good)
-    assert all(each.value is None for each in trust) and "counts as one" in trust[0].note
+    assert all(each.value is None for each in trust) and "near copy" in trust[0].note
     assert (classes == combined(poor, good)[1]).all()
     random = knowing(0, 3)
     assert all("one is wrong" in each.note for each in combined(random, random, good)[0])
