@@ -69,7 +69,8 @@ def describe(value: Any, name_of: Callable[[Strategy], object] | None = None) ->
         value = name | {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         return {key: item if key in name else describe(item, name_of) for key, item in value.items()}
     if isinstance(value, dict):
-        return {key: describe(item, name_of) for key, item in value.items()}
+        # YAML reads the key 3 as a number, and 1-2 as text. JSON can't sort the two.
+        return {str(key): describe(item, name_of) for key, item in value.items()}
     return [describe(item, name_of) for item in value] if isinstance(value, list | tuple) else value
 
 

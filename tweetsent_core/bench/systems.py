@@ -74,7 +74,14 @@ class Learner:
             return load_model(Path(file)), 0
         if self.uses_labels:
             model = train_recipe(
-                recipe, train.texts, train.labels, pool.texts, pool.authors, 1, train.soft_labels, pool.columns
+                recipe,
+                train.texts,
+                train.labels,
+                pool.texts,
+                pool.authors,
+                1,
+                train.soft_labels,
+                pool.columns,
             )
         elif self.uses_pool:
             model = bootstrap_texts(recipe, pool.texts, pool.authors, jobs=1, columns=pool.columns).model

@@ -23,40 +23,31 @@ from tweetsent_plugins.seeders.models import confident
 class ColumnSeeder(Seeder):
     """Labels from a `column` of stars or class names, or from a column of `probabilities` for each class."""
 
-    column: str = ""
+    column: str = "stars"
     # What the cells mean where they don't say, as in {1-2: negative}.
     labels: dict[Any, str] = field(default_factory=dict)
-    # Each class's column.
+    # Each class's column. With these, `column` is not read.
     probabilities: dict[str, str] = field(default_factory=dict)
     threshold: Share = 0.0
 
     sentiment_only: ClassVar[bool] = False
 
-    def __post_init__(self) -> None:
-        # YAML reads the key 3 as a number, and 1-2 as text. A model file can't hold both.
-        if not all(isinstance(key, str) for key in self.labels):
-            self.labels = {str(key): label for key, label in self.labels.items()}
-
     def columns(self) -> Sequence[str]:
-        return [self.column] if self.column else list(self.probabilities.values())
+        return [*self.probabilities.values()] or [self.column]
 
     def check_ready(self, classes: Sequence[str]) -> None:
-        named = self.probabilities.keys()
-        if named if self.column else len(named & {*classes}) < max(len(named), 2):
+        if len(self.probabilities) == 1 or self.probabilities.keys() - {*classes}:
             example = ", ".join(f"{name}: p_{name}" for name in classes)
-            raise UsageError(
-                "The column seeder needs either a column, as in {name: column, column: stars}, or one for "
-                f"each of two or more classes, as in {{name: column, probabilities: {{{example}}}}}."
-            )
+            raise UsageError(f"probabilities: name the columns of two or more classes, as in {{{example}}}.")
 
     def fit(self, sample: Posts, seed: int) -> Self:
         self.classes_: dict[str, int] = {}
-        if self.column:
+        if not self.probabilities:
             self.classes_ = self._classes(sample.columns[self.column], sample.batch.texts, sample)
         return self
 
     def vote(self, posts: Posts) -> Floats:
-        if not self.column:
+        if self.probabilities:
             return confident(self._probabilities(posts), self.threshold)
         cells, classes = posts.columns[self.column], self.classes_
         if unseen := set(cells) - classes.keys():

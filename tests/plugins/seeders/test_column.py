@@ -57,8 +57,8 @@ def test_mistakes_are_named():
         labelled(seed, None)
     with pytest.raises(InputError, match="60 posts but 3 star"):
         labelled(seed, {"star": STARS[:3]})
-    with pytest.raises(UsageError, match="needs either a column"):
-        labelled("column", {"stars": STARS})
+    with pytest.raises(UsageError, match="two or more classes"):
+        labelled({"name": "column", "probabilities": {"positive": "stars"}}, {"stars": STARS})
 
 
 def test_an_outside_seeder_reads_columns_the_same_way():
@@ -80,7 +80,7 @@ def test_cells_stay_with_their_rows_across_files_gaps_repeats_and_workers(tmp_pa
         write(tmp_path / "b.csv", ["text", "label"], [("", 5), *rows[:30], (TEXTS[0], 4)]),
         write(tmp_path / "c.csv", ["Label", "text"], [row[::-1] for row in rows[30:]]),
     ]
-    seed = {"seed": {"name": "column", "column": "label"}}
+    seed = {"seed": {"name": "column", "column": "label", "labels": {"1-2": "negative", 3: "neutral"}}}
     result = tweetsent.bootstrap_files(files, tmp_path / "out", recipe="lexicon-em", overrides=seed, jobs=2)
     with (tmp_path / "out/corpus.csv").open(encoding="utf-8-sig") as file:
         corpus = [(row["label"], row["origin"]) for row in csv.DictReader(file)]

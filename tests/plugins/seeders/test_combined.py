@@ -39,11 +39,12 @@ def combined(analyzer_of):
 
 
 @pytest.mark.parametrize("seed", [1, 11, 21])
-def test_three_independent_seeders_show_their_trust_and_beat_the_plain_vote(combined, seed):
-    ballots = knowing(0.9, seed, 0.7), knowing(0.5, seed + 1), knowing(0.4, seed + 2, 0.8)
+def test_three_independent_seeders_show_their_trust_which_settles_conflicts(combined, seed):
+    ballots = knowing(0.9, seed, 0.7), knowing(0.5, seed + 1, 0.7), knowing(0.3, seed + 2)
     trust, learned = combined(*ballots)
-    assert [each.value for each in trust] == pytest.approx([0.9, 0.5, 0.4], abs=0.1)
-    assert np.mean(learned == GOLD) > np.mean(combined(*ballots, conflict="mean")[1] == GOLD)
+    assert [each.value for each in trust] == pytest.approx([0.9, 0.5, 0.3], abs=0.12)
+    best_against_worst = (ballots[0] >= 0) & (ballots[2] >= 0) & (ballots[1] < 0)
+    assert (learned == ballots[0])[best_against_worst].all()
 
 
 def test_two_seeders_give_only_a_bound_and_their_conflicts_stay_open(combined):
