@@ -185,7 +185,7 @@ def test_every_change_is_there_in_full_and_follows_the_focus(browser, tmp_path):
         listed = page.locator("#changes li bdi").all_inner_texts()
         assert (len(listed), listed) == (7, [change.sentence for change in result.changes])
         assert "Norvale" not in page.inner_text("#changes")
-        assert listed[0] in page.locator("section").first.inner_text()
+        assert "up from 1 to 50 a day" in page.locator("section").first.inner_text()
         assert "growing from 1 to 50 a day" in page.locator(".complaint").first.inner_text()
         assert [each for each in page.evaluate(FOLLOW_NUMBERS) if each[1] != each[2]] == []
         page.set_viewport_size({"width": 700, "height": 1030})

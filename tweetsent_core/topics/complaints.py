@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
@@ -17,103 +18,80 @@ from tweetsent_core.topics.findings import Findings
 MOST_COMPLAINTS, QUOTES = 5, 3
 # Quotes are chosen among this many of a theme's complaints, which are set against as many other posts.
 MOST_READ = 400
-SHORTEST_QUOTE, LONGEST_QUOTE = 50, 200
-WORD = re.compile(r"(?<![@\w/.])[^\W\d_]{3,}")
+BEST_LENGTH, LONGEST_QUOTE = 60, 200
+# A word's first five letters stand for all its forms.
+STEM = re.compile(r"(?<![@\w/])[^\W\d_]{3,5}")
+BLEMISH = re.compile(r"://|…|\S\s+@|\b[A-Z]{4,} [A-Z]{4,}")
 
 
 @dataclass
 class Complaint:
     theme: str
-    """Its name. It is empty for the complaints in no theme."""
+    """Empty for the complaints in no theme."""
     complaints: int
-    """Its negative voices."""
     copies: int
-    all_complaints: int
     share: float
-    """Of `all_complaints`, in which a post counts once, whatever its themes."""
+    all_complaints: int
+    """What `share` is of. A post counts once in it, whatever its themes."""
     change: str
-    """A sentence, if it changed beyond chance."""
     quotes: list[str]
 
 
 def largest_complaints(findings: Findings) -> list[Complaint]:
     """For the entities in focus. The last is of the complaints in no theme, even if there are none."""
     post, theme, classes, is_voice = findings.counted
-    is_negative = (classes == NEGATIVE) & np.isin(post, findings.posts_in_focus)
-    total, names = len(np.unique(post[is_negative & is_voice])), [*(t.name for t in findings.themes), ""]
-    counts, copies = (
-        np.bincount(theme[is_negative & own], minlength=len(names)) for own in (is_voice, ~is_voice)
-    )
-    largest = [at for at in np.argsort(-counts[:-1], kind="stable")[:MOST_COMPLAINTS].tolist() if counts[at]]
-    changed = {
-        change.theme: change.sentence for change in findings.changes if change.entity == findings.focus
-    }
-    quoter, found = Quoter(findings), []
-    for at in [*largest, len(findings.themes)]:
-        name, count = names[at], int(counts[at])
-        quotes = quoter.quotes((is_negative & is_voice & (theme == at)).nonzero()[0], name)
-        share = round(count / max(total, 1), 4)
-        found.append(Complaint(name, count, int(copies[at]), total, share, changed.get(name, ""), quotes))
+    is_complaint = (classes == NEGATIVE) & is_voice & np.isin(post, findings.posts_in_focus)
+    total, names = len(np.unique(post[is_complaint])), [*(each.name for each in findings.themes), ""]
+    own = np.array([findings.counts, findings.copies])[:, :, findings.entities_in_focus, NEGATIVE]
+    counts, copies = own.sum(axis=2).tolist()
+    largest = sorted(filter(counts.__getitem__, range(len(names) - 1)), key=lambda at: -counts[at])
+    # Without a focus, one entity's change is not the theme's, unless there is no other.
+    is_one = len(findings.entities_in_focus) == 1
+    changed = {each.theme: each.sentence for each in findings.changes if is_one or each.entity is None}
+    shown, used = [*largest[:MOST_COMPLAINTS], len(findings.themes)], set[object]()
+    rows = {at: (is_complaint & (theme == at)).nonzero()[0] for at in shown}
+    # Complaints take turns, so that in a small feed the first doesn't use up every post.
+    turns = list(islice(zip_longest(*(_quotes(findings, rows[at], names[at], used) for at in shown)), QUOTES))
+    found = []
+    for place, at in enumerate(shown):
+        name, quotes = names[at], [turn[place] for turn in turns if turn[place]]
+        share = round(counts[at] / max(total, 1), 4)
+        found.append(Complaint(name, counts[at], copies[at], share, total, changed.get(name, ""), quotes))
     return found
 
 
-class Quoter:
-    """Picks typical complaints. It quotes no author or text twice."""
-
-    def __init__(self, findings: Findings) -> None:
-        self._findings, self._reading, self._used = findings, findings.reading, set[int | frozenset[str]]()
-        self._texts, posts = self._reading.feed.plain_texts, findings.posts_in_focus
-        self._usual = _rates([_words(self._texts[post]) for post in posts[draw(len(posts), MOST_READ, 0)]])
-        self._themes_of_post = np.bincount(findings.counted[0])
-
-    def quotes(self, rows: Ints, name: str) -> list[str]:
-        """`rows` are places in `Findings.counted`."""
-        rows, parts = rows[draw(len(rows), MOST_READ, 0)], self._findings.aspects.parts
-        posts = self._findings.counted[0][rows].tolist()
-        said = [parts[row] if name else self._texts[post] for row, post in zip(rows, posts, strict=True)]
-        words, named = list(map(_words, said)), _words(name)
-        # A word is typical if many of these complaints have it, and few other posts.
-        weight = {
-            word: rate * max(math.log(rate / (self._usual.get(word, 0) + 1 / MOST_READ)), 0)
-            + 0.2 * (word in named)
-            for word, rate in _rates(words).items()
-        }
-        texts = list(map(self._quoted, posts, said))
-        merit, found = list(map(self._merit, posts, texts)), list[str]()
-        while len(found) < QUOTES:
-            fits = {
-                at: (0.01 + sum(map(weight.__getitem__, sorted(words[at])))) ** 0.5 * merit[at]
-                for at, post in enumerate(posts)
-                if self._used.isdisjoint((self._reading.voice[post], _words(texts[at])))
-            }
-            if not fits:
-                break
-            best = max(fits, key=fits.__getitem__)
-            self._used |= {self._reading.voice[posts[best]], _words(texts[best])}
-            found.append(as_posted(redacted(texts[best], "…")))
-            weight |= {word: weight[word] * 0.7 for word in words[best] - named}  # the next says more
-        return found
-
-    def _quoted(self, post: int, part: str) -> str:
-        """The whole post or, if that is long, what it says of the theme."""
-        whole, part = " ".join(self._texts[post].split()), " ".join(part.split())
-        if len(whole) <= LONGEST_QUOTE:
-            return whole
-        shown = part if len(part) <= LONGEST_QUOTE else part[:LONGEST_QUOTE].rsplit(" ", 1)[0]
-        return f"{'' if whole.startswith(shown) else '…'}{shown}{'' if whole.endswith(shown) else '…'}"
-
-    def _merit(self, post: int, quote: str) -> float:
-        """A good quote is surely negative, about one theme, and can be read on its own."""
-        negative = self._reading.predictions.probabilities[post, NEGATIVE]
-        faults = ("://" in quote) + quote.count("…") + max(quote.count("@") - 1, 0) + quote.isupper()
-        length = min(len(quote) / SHORTEST_QUOTE, 1) / max(len(quote), 2 * SHORTEST_QUOTE) ** 0.25
-        return float(negative**2 * length * 0.6**faults / self._themes_of_post[post] ** 0.5)
+def _quotes(findings: Findings, rows: Ints, name: str, used: set[object]) -> Iterator[str]:
+    """The best first, from these rows of `Findings.counted`. `used` has the authors and texts quoted."""
+    reading, texts, others = findings.reading, findings.reading.feed.plain_texts, findings.posts_in_focus
+    posts = findings.counted[0][rows := rows[draw(len(rows), MOST_READ, 0)]]
+    parts = [findings.aspects.parts[r] if name else texts[p] for r, p in zip(rows, posts, strict=True)]
+    quotes = [_shortened(texts[post], part) for post, part in zip(posts, parts, strict=True)]
+    stems, named = [*map(_stems, parts)], _stems(name)
+    read = others[draw(len(others), MOST_READ, 0)]
+    usual, own = Counter(chain(*(_stems(texts[post]) for post in read))), Counter(chain(*stems))
+    # A word is typical if many of these complaints have it and few other posts, and twice so in the name.
+    lifts = {stem: max(own[stem] / len(rows) * len(read) / (usual[stem] + 1), 1) for stem in own}
+    weights = {stem: own[stem] * math.log(lift) * (1 + (stem in named)) for stem, lift in lifts.items()}
+    merit = np.array([1.0 + math.fsum(map(weights.__getitem__, each)) for each in stems])
+    # A good quote is also surely negative, about few other themes, and easy to read.
+    length = np.array([len(quote) or 1 for quote in quotes]) / BEST_LENGTH
+    ease = np.minimum(length, length**-0.5) * [0.6 ** len(BLEMISH.findall(quote)) for quote in quotes]
+    themes = np.bincount(findings.counted[0])[posts]
+    merit *= ease * reading.predictions.probabilities[posts, NEGATIVE] ** 2 / themes**0.3
+    for at in np.argsort(-merit, kind="stable").tolist():
+        if used.isdisjoint(keys := (reading.voice[posts[at]], _stems(quotes[at]) or quotes[at])):
+            used.update(keys)
+            yield as_posted(redacted(quotes[at], "…"))
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(WORD.findall(text.casefold()))
+def _shortened(text: str, part: str) -> str:
+    """The whole post or, if that is long, what it says of the theme."""
+    whole, part = " ".join(text.split()), " ".join(part.split())
+    if len(whole) <= LONGEST_QUOTE:
+        return whole
+    shown = part if len(part) <= LONGEST_QUOTE else part[:LONGEST_QUOTE].rsplit(" ", 1)[0]
+    return f"{'' if whole.startswith(shown) else '…'}{shown}{'' if whole.endswith(shown) else '…'}"
 
 
-def _rates(words: Sequence[frozenset[str]]) -> dict[str, float]:
-    """The share of the posts that have each word."""
-    return {word: uses / len(words) for word, uses in Counter(w for each in words for w in each).items()}
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(STEM.findall(text.casefold()))

@@ -33,13 +33,11 @@ class Listing:
     def __init__(self, findings: Findings, models: Mapping[str, Model]) -> None:
         self._findings, self._texts = findings, findings.reading.feed.texts
         ordered, seen = _in_order(findings)[:MOST_POSTS], dict[str, int]()
-        texts = [self._texts[post] for post in ordered.tolist()]
+        lengths = [len(self._texts[post]) for post in ordered.tolist()]
+        self.posts = ordered[: np.cumsum(lengths).searchsorted(MOST_CHARACTERS)]
         # A text is written once. Posts that repeat it point to its place.
-        first = np.array([seen.setdefault(text, place) for place, text in enumerate(texts)])
-        is_written = first == np.arange(len(first))
-        self.posts = ordered[: (is_written * [*map(len, texts)]).cumsum().searchsorted(MOST_CHARACTERS)]
-        self._first = first[: len(self.posts)]
-        self.written: Ints = self.posts[is_written[: len(self.posts)]]
+        self._first = [seen.setdefault(self._texts[post], at) for at, post in enumerate(self.posts.tolist())]
+        self.written: Ints = self.posts[list(seen.values())]
         self.left_out = len(self._texts) - len(self.posts)
         self.marks: dict[int, list[Mark]] = {}
         languages, highlighted = findings.reading.predictions.languages, self._seen_first().tolist()
@@ -70,14 +68,10 @@ class Listing:
     def _data(self) -> dict[str, Any]:
         """What monitor.js reads. Posts are in columns, which is smaller."""
         findings, listed, reading = self._findings, self.posts, self._findings.reading
-        feed, entity = reading.feed, reading.feed.entities.of_post
+        feed, plain, (post, theme, tone, is_voice) = reading.feed, reading.feed.plain_texts, findings.counted
         minutes = feed.times[listed].astype("datetime64[m]").astype(np.int64)
-        place, pieces, texts = np.full(len(feed), -1), self._first.tolist(), feed.texts
+        place, first = np.full(len(feed), -1), list(zip(self._first, listed.tolist(), strict=True))
         place[listed] = np.arange(len(listed))
-        written = dict(zip(place[self.written].tolist(), self.written.tolist(), strict=True))
-        for at, post in written.items():
-            pieces[at] = self._pieces(post)
-        post, theme, tone, voice = np.array(findings.counted)[:, place[findings.counted[0]] >= 0]
         return {
             "entities": feed.entities.names,
             "themes": [*(theme.name for theme in findings.themes), ""],
@@ -86,29 +80,21 @@ class Listing:
             "periods": reading.timeline.edges.astype(str).tolist() if reading.timeline else [],
             "changes": [{"sentence": c.sentence, "posts": place[c.posts].tolist()} for c in findings.changes],
             "topics": [{name: getattr(topic, name) for name in OF_A_TOPIC} for topic in findings.topics],
-            "counted": _lists(post=place[post], theme=theme, tone=tone, voice=voice),
+            "counted": np.array([place[post], theme, tone, is_voice])[:, place[post] >= 0].tolist(),
             "posts": {
-                "pieces": pieces,
+                "pieces": [at if at < n else self._pieces(post) for n, (at, post) in enumerate(first)],
                 "plain": {
-                    at: as_posted(feed.plain_texts[post])
-                    for at, post in written.items()
-                    if feed.plain_texts[post] != texts[post]
+                    at: as_posted(plain[post]) for at, post in first if plain[post] != self._texts[post]
                 },
                 "author": [feed.authors[post] for post in listed.tolist()],
-                **_lists(
-                    topic=findings.topic_of_post[listed],
-                    entity=entity[listed],
-                    tone=reading.classes[listed],
-                    original=reading.first_copy[listed],
-                    reposts=reading.spread[listed].astype(int),
-                    minute=np.where(np.isnat(feed.times[listed]), 0, minutes),
-                ),
+                "topic": findings.topic_of_post[listed].tolist(),
+                "entity": feed.entities.of_post[listed].tolist(),
+                "tone": reading.classes[listed].tolist(),
+                "original": reading.first_copy[listed].tolist(),
+                "reposts": reading.spread[listed].astype(int).tolist(),
+                "minute": np.where(np.isnat(feed.times[listed]), 0, minutes).tolist(),
             },
         }
-
-
-def _lists(**columns: Ints) -> dict[str, list[int]]:
-    return {name: column.tolist() for name, column in columns.items()}
 
 
 def _in_order(findings: Findings) -> Ints:
@@ -119,9 +105,8 @@ def _in_order(findings: Findings) -> Ints:
     rank = np.where(topic[posts] > 0, topic[posts], len(findings.topics) + 1)
     is_aside, is_copy = ~np.isin(posts, findings.posts_in_focus), ~reading.is_first[posts]
     negativity = reading.predictions.probabilities[posts, NEGATIVE]
-    return np.append(
-        typical, posts[np.lexsort((-negativity, -reading.spread[posts], rank, is_copy, is_aside))]
-    )
+    order = np.lexsort((-negativity, -reading.spread[posts], rank, is_copy, is_aside))
+    return np.append(typical, posts[order])
 
 
 def render_report(
@@ -140,7 +125,7 @@ def render_report(
         reading=reading,
         findings=findings,
         complaints=complaints,
-        negative_share=lambda counts: wilson(counts[..., NEGATIVE] / counts.sum(-1).clip(1), counts.sum(-1)),
+        wilson=wilson,
         by_size=by_size,
         balance_of=lambda posts: LABELS.counted(reading.classes[posts]),
         chart=partial(_chart, reading),
@@ -163,7 +148,6 @@ def _chart(reading: Reading, posts: Ints, height: float) -> Markup:
     """Negative posts come first: at the bottom, their heights can be compared."""
     timeline = reading.timeline
     assert timeline
-    series = {
-        name: timeline.counts(posts[reading.classes[posts] == n]).tolist() for n, name in enumerate(LABELS)
-    }
+    classes = reading.classes[posts]
+    series = {name: timeline.counts(posts[classes == n]).tolist() for n, name in enumerate(LABELS)}
     return bars(Axis(0, len(timeline.edges) - 1, timeline.ticks()), series, height)

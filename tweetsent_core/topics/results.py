@@ -281,9 +281,8 @@ class Monitored(Shown):
         """
         with stage("Writing results"):
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
-            write_table(folder / COMPLAINTS, with_columns(pa.table({}), self.complaint_columns()))
             tables = {TOPICS: self.topic_columns, THEMES: self.theme_columns, ASPECTS: self.aspect_columns}
-            for file, columns in tables.items():
+            for file, columns in (tables | {COMPLAINTS: self.complaint_columns}).items():
                 write_table(folder / file, with_columns(pa.table({}), columns()))
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")

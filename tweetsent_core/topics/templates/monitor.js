@@ -93,13 +93,15 @@ const topicTags = (topic) => [
 function drawTopics(rows, view) {
   const rowsOf = [NO_TOPIC, ...topics].map(() => []);
   for (const row of rows) rowsOf[posts.topic[row.post]].push(row);
-  const shown = [...topics, NO_TOPIC].filter((topic) => rowsOf[topic.id].length);
-  pageThrough(shown, TOPICS_AT_ONCE, (topic) => {
+  const shown = topics.filter((topic) => rowsOf[topic.id].length);
+  const drawTopic = (topic) => {
     const opened = { ...without(view, "show"), topic: topic.key }, own = rowsOf[topic.id];
     const title = element("span", "title", element("strong", "", link(topicTitle(topic), opened)), " ", ...topicTags(topic));
     return element("div", "topic", title, element("small", "", link(counted(own.length, "post"), opened)), drawBar(own));
-  });
-  return [link(counted(rows.length, "post"), { ...view, show: "posts" }), `, ${counted(shown.filter((topic) => topic.id).length, "topic")}`];
+  };
+  pageThrough(shown, TOPICS_AT_ONCE, drawTopic);
+  if (rowsOf[0].length) byId("list").append(drawTopic(NO_TOPIC));
+  return [link(counted(rows.length, "post"), { ...view, show: "posts" }), `, ${counted(shown.length, "topic")}`];
 }
 
 function drawPosts(rows, view) {

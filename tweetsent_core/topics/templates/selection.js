@@ -9,6 +9,8 @@
 //   show                     topics, posts, voices or copies
 const { entities, themes, focus: entityInFocus, zone, periods, changes, topics, counted: aspects, posts } =
   JSON.parse(document.getElementById("data").textContent);
+// A place in these stands for one post and one of its themes.
+const [aspectPosts, aspectThemes, aspectTones, aspectVoices] = aspects;
 const TONES = ["negative", "neutral", "positive"], NO_ANSWER = "no answer";
 const NO_TOPIC = { id: 0, key: "", name: "Posts in no topic", reasons: [], keywords: [] };
 
@@ -63,9 +65,9 @@ function select(view) {
   const tests = testsOf(view), hasTone = (tone) => !view.tone || toneName(tone) === view.tone;
   let found = [];
   if ("theme" in view || ["voices", "copies"].includes(view.show)) {
-    aspects.post.forEach((post, at) => {
-      const tone = aspects.tone[at], isInTheme = !("theme" in view) || themes[aspects.theme[at]] === view.theme;
-      if (isInTheme && hasTone(tone) && !found[post]?.isVoice) found[post] = { post, tone, isVoice: aspects.voice[at] === 1 };
+    aspectPosts.forEach((post, at) => {
+      const tone = aspectTones[at], isInTheme = !("theme" in view) || themes[aspectThemes[at]] === view.theme;
+      if (isInTheme && hasTone(tone) && !found[post]?.isVoice) found[post] = { post, tone, isVoice: aspectVoices[at] === 1 };
     });
   } else {
     found = posts.tone.map((tone, post) => hasTone(tone) && { post, tone });
