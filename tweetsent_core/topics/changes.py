@@ -13,9 +13,11 @@ from tweetsent_core.topics.tallies import Baseline, Period, Tally
 
 Direction = Literal["new", "growing", "fading", "stopped"]
 # The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
-FALSE_CHANGE = 0.01
+FALSE_CHANGE = 0.02
 # Words must rise by more, and so must a theme that was learned because it is large today.
-LEAST_RATIO, LEAST_SHARP_RATIO = 1.25, 3.0
+LEAST_RATIO, LEAST_SHARP_RATIO = 1.15, 2.0
+# What most voices already complained of has no room to rise as a share. Its number must rise this much.
+LEAST_RATIO_ALONE = 3.0
 FEWEST_WITH_A_WORD = 5
 MOST_ENTITIES = 200
 VERBS = {
@@ -231,8 +233,7 @@ def _chance_of_rise(first: Counts, second: Counts, least_ratio: Floats) -> Float
     share_chance = np.minimum(share_chance, bdtr(earlier, voices.astype(int), _ratio(due, voices)))
     has_risen = (daily_ratio >= least_ratio) & (share_ratio >= least_ratio)
     chance = np.where(has_risen, np.maximum(daily_chance, share_chance), 1)
-    # What most voices already complained of has no room to rise as a share.
-    is_most = (2 * earlier > voices) & (share_ratio >= 1) & (daily_ratio >= LEAST_SHARP_RATIO)
+    is_most = (2 * earlier > voices) & (share_ratio >= 1) & (daily_ratio >= LEAST_RATIO_ALONE)
     return np.where(is_most, daily_chance, chance)
 
 
