@@ -9,15 +9,15 @@ from scipy.special import bdtr
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.tallies import Baseline, Period, Tally
+from tweetsent_core.topics.tallies import Baseline, Period, Tally, key_of
 
 Direction = Literal["new", "growing", "fading", "stopped"]
 # The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
 FALSE_CHANGE = 0.02
 # Words must rise by more, and so must a theme that was learned because it is large today.
 LEAST_RATIO, LEAST_SHARP_RATIO = 1.15, 2.0
-# What most voices already complained of has no room to rise as a share. Its number must rise this much.
-LEAST_RATIO_ALONE = 3.0
+# What nearly all voices already complained of has no room to rise as a share. Its number must triple.
+NEARLY_ALL, LEAST_RATIO_ALONE = 0.8, 3.0
 FEWEST_WITH_A_WORD = 5
 MOST_ENTITIES = 200
 VERBS = {
@@ -94,55 +94,38 @@ class Counts(NamedTuple):
 class Comparer:
     """Tests today's themes and words against a baseline. An entity that either period lacks is left out."""
 
-    def __init__(self, today: Period, baseline: Baseline, fresh: Collection[str], focus: str | None) -> None:
-        """`fresh` has the keys of the themes that no earlier run counted."""
-        self._today, self._fresh, self._focus = today, fresh, focus
-        self._names, themes = today.reading.feed.entities.names, len(today.themes)
-        by_size = np.argsort(-today.voices, kind="stable")[: np.count_nonzero(today.voices)].tolist()
-        self._entities = [each for each in by_size if name_key(self._names[each]) in baseline][:MOST_ENTITIES]
+    def __init__(self, today: Period, baseline: Baseline, fresh: Collection[str]) -> None:
+        """`fresh` has the keys of the themes that no earlier run had."""
+        self._today, self._fresh, self._names = today, fresh, today.reading.feed.entities.names
+        both = [name for name in today.tallies if name in baseline]
+        both = sorted(both, key=lambda name: -today.tallies[name].voices)[:MOST_ENTITIES]
+        numbers = {name_key(name): number for number, name in enumerate(self._names)}
+        self._entities = np.array([numbers[name] for name in both], int)
         is_tested = np.bincount(today.subject, minlength=len(today.keys)) >= FEWEST_WITH_A_WORD
-        is_tested[:themes] = True
+        is_tested[: len(today.themes)] = True
         self._subjects: Ints = is_tested.nonzero()[0]
+        self._before = Counts(*self._summed([baseline[name] for name in both]))
+        self._last = Counts(*self._summed([baseline[name][:1] for name in both]))
+        self._now = Counts(*self._summed([[today.tallies[name]] for name in both]) * (self._before.days > 0))
 
-        earlier = [baseline[name_key(self._names[each])] for each in self._entities]
-        self._before, self._last = self._summed(earlier), self._summed([each[:1] for each in earlier])
-        is_known, rows = self._before.voices > 0, is_tested[today.subject]
-        complaints = np.zeros((len(self._subjects), len(self._entities) + 1))
-        column = np.full(len(self._names), -1)
-        column[self._entities] = np.arange(len(self._entities))
-        np.add.at(
-            complaints, (self._subjects.searchsorted(today.subject[rows]), column[today.entity[rows]]), 1
-        )
-        known = is_known.astype(float)
-        self._now = Counts(
-            complaints[:, :-1] * known, today.voices[self._entities] * known, today.days * known
-        )
-        self.left_out = [
-            self._names[e] or "other posts" for e in by_size if name_key(self._names[e]) not in baseline
-        ]
-        self.only_entity = (
-            self._names[self._entities[0]] if len(self._entities) == 1 and self._names != [""] else None
-        )
-        """The entity of a change that is of the whole."""
-        self.is_compared = known[:themes].sum(axis=1) > 0
-
-    def changes(self) -> list[Change]:
-        """New alerts lead. A rise is no further alert, and a word no change, if surer ones hold its posts."""
-        found, explained = [], set[int]()
-        ordered = sorted(
-            self._beyond_chance(), key=lambda each: (self._focus not in (None, each[2].entity), *each[:2])
-        )
-        for is_word, _, change in ordered:
-            before, now = change.before, change.now
-            extra = now.complaints - before.daily * now.days
-            if extra > 0:
+    def changes(self, focus: str | None) -> list[Change]:
+        """New alerts lead. It also sets each theme's trend, for the `focus` or else for all entities."""
+        themes, found, explained = self._today.themes, [], set[int]()
+        for theme, voices in zip(themes, self._now.voices, strict=False):
+            theme.trend = "steady" if voices.any() else "unknown"
+        beyond_chance = sorted(self._beyond_chance(), key=lambda each: focus not in (None, each[1].entity))
+        for row, change in beyond_chance:
+            # One event is one alert, though it shows in several themes and words.
+            if (extra := change.now.complaints - change.before.daily * change.now.days) > 0:
                 change.is_new_alert = len(explained.intersection(change.posts)) < extra / 2
                 explained.update(change.posts)
-            if change.is_new_alert or not is_word:
+            if row < len(themes) and (change.entity == focus or (focus is None and len(self._entities) == 1)):
+                themes[row].trend = "fading" if change.direction == "stopped" else change.direction
+            if row < len(themes) or change.is_new_alert:
                 found.append(change)
         return sorted(found, key=lambda change: not change.is_new_alert)
 
-    def _summed(self, tallies_by_entity: Sequence[Sequence[Tally]]) -> Counts:
+    def _summed(self, tallies_by_entity: Sequence[Sequence[Tally]]) -> Floats:
         keys, themes = [self._today.keys[at] for at in self._subjects.tolist()], len(self._today.themes)
         row_of_word = {key: row for row, key in enumerate(keys[themes:], themes)}
         sums = np.zeros((3, len(keys), len(tallies_by_entity)))
@@ -153,55 +136,41 @@ class Comparer:
                         sums[:, row, column] += tally.themes[key], tally.voices, tally.days
                 if tally.words is not None:
                     sums[1:, themes:, column] += np.array([[tally.voices], [tally.days]])
-                    words = tally.words.keys() & row_of_word.keys()
-                    sums[0, [row_of_word[key] for key in words], column] += [
-                        tally.words[key] for key in words
-                    ]
-        return Counts(*sums)
+                    for key in tally.words.keys() & row_of_word.keys():
+                        sums[0, row_of_word[key], column] += tally.words[key]
+        return sums
 
-    def _beyond_chance(self) -> Iterator[tuple[bool, float, Change]]:
-        """Whether each is of a word, and its chance."""
-        today, before, now = self._today, self._before, self._now
-        themes, entities = len(today.themes), len(self._entities)
+    def _beyond_chance(self) -> Iterator[tuple[int, Change]]:
+        """Each with its row. Themes come before words, and the surest first."""
+        before, last, now, themes = self._before, self._last, self._now, len(self._today.themes)
         is_sharp = np.ones((len(self._subjects), 1), bool)
-        is_sharp[:themes, 0] = [
-            key in self._fresh and not theme.is_own
-            for key, theme in zip(today.keys, today.themes, strict=False)
-        ]
-        # With one entity, its column is the whole.
+        is_sharp[:themes, 0] = [not t.is_own and key_of(t.search) in self._fresh for t in self._today.themes]
         is_tested = _with_all(now.voices) > 0
-        is_tested[:, -1] &= entities > 1
-        # Any word of two complaints or more could have been the one to stand out.
-        words = (np.unique(today.subject * len(self._names) + today.entity, return_counts=True)[1] > 1).sum()
-        tests = np.where(is_sharp, words, [*[is_tested[:themes, :-1].sum()] * entities, themes])
+        is_tested[:, -1] &= len(self._entities) > 1
+        tests = np.full(is_tested.shape, is_tested[:themes, :-1].sum())
+        tests[:, -1] = themes
+        is_common = _with_all(now.complaints) >= FEWEST_WITH_A_WORD
+        tests[is_sharp[:, 0]] = max((is_tested & is_common).sum(), themes)
 
         # A count that is back down since the last run is not growing, whatever the runs before had.
-        last = self._last
-        since = _with_all(
-            _ratio(now.complaints * (last.days > 0), now.days) - _ratio(last.complaints, last.days)
-        )
+        since = _ratio(now.complaints * (last.days > 0), now.days) - _ratio(last.complaints, last.days)
         least = np.where(is_sharp, LEAST_SHARP_RATIO, LEAST_RATIO)
-        rise = np.where(since >= 0, _chance_of_rise(before, now, least), 1)
-        fall = np.where((since <= 0) & ~is_sharp, _chance_of_rise(now, before, least), 1)
+        rise = np.where(_with_all(since) >= 0, _chance_of_rise(before, now, least), 1)
+        fall = np.where((_with_all(since) <= 0) & ~is_sharp, _chance_of_rise(now, before, least), 1)
         chance = np.minimum(rise, fall)
-        for row, column in np.argwhere(
-            is_tested & (chance * np.maximum(tests, themes) < FALSE_CHANGE)
-        ).tolist():
-            change, sign = (
-                self._change(row, column, rise[row, column] < 1),
-                np.sign(fall[row, column] - rise[row, column]),
-            )
+        cells = np.argwhere(is_tested & (chance * tests < FALSE_CHANGE)).tolist()
+        for row, column in sorted(cells, key=lambda cell: (cell[0] >= themes, chance[tuple(cell)])):
+            sign = np.sign(fall[row, column] - rise[row, column])
+            first, second = before.figure(row, column), now.figure(row, column)
             # With another mix of entities, the totals can move against every entity's own figures.
-            moves = change.now.daily - change.before.daily, change.now.share - change.before.share
-            if sign * moves[0] > 0 and sign * moves[1] >= 0:
-                yield row >= themes, chance[row, column], change
+            if sign * (second.daily - first.daily) > 0 and sign * (second.share - first.share) >= 0:
+                yield row, self._change(row, column, first, second)
 
-    def _change(self, row: int, column: int, has_risen: bool) -> Change:
+    def _change(self, row: int, column: int, before: Figure, now: Figure) -> Change:
         today, subject = self._today, self._subjects[row]
         is_all, theme = column == len(self._entities), today.themes[row] if row < len(today.themes) else None
-        own = np.array(self._entities)[self._now.voices[row] > 0] if is_all else [self._entities[column]]
-        before, now = self._before.figure(row, column), self._now.figure(row, column)
-        direction: Direction = "growing" if has_risen else "fading"
+        own = self._entities[self._now.voices[row] > 0 if is_all else [column]]
+        direction: Direction = "growing" if now.daily > before.daily else "fading"
         if not before.complaints and (theme is None or today.keys[subject] in self._fresh):
             direction = "new"
         elif theme and not np.isin(today.reading.feed.entities.of_post[theme.posts], own).any():
@@ -233,7 +202,11 @@ def _chance_of_rise(first: Counts, second: Counts, least_ratio: Floats) -> Float
     share_chance = np.minimum(share_chance, bdtr(earlier, voices.astype(int), _ratio(due, voices)))
     has_risen = (daily_ratio >= least_ratio) & (share_ratio >= least_ratio)
     chance = np.where(has_risen, np.maximum(daily_chance, share_chance), 1)
-    is_most = (2 * earlier > voices) & (share_ratio >= 1) & (daily_ratio >= LEAST_RATIO_ALONE)
+    is_most = (
+        (earlier >= np.maximum(NEARLY_ALL * voices, FEWEST_WITH_A_WORD))
+        & (share_ratio >= 1)
+        & (daily_ratio >= LEAST_RATIO_ALONE)
+    )
     return np.where(is_most, daily_chance, chance)
 
 

@@ -28,7 +28,6 @@ BASELINE_RUNS, BASELINE_VOICES = 7, 20_000
 # How much weight earlier posts keep in a topic's keywords, for each run.
 KEYWORDS_KEPT = 0.9
 CLUSTERS_AT_ONCE = 5_000
-TRENDS = {"stopped": "fading"}
 Recount = Callable[[Sequence[Theme]], dict[str, Tally]]
 """Counts these themes in the previous run's posts. An InputError says why it can't."""
 
@@ -114,30 +113,25 @@ class History:
         kept = self.before.baseline if counted_by == self.before.counted_by else {}
         for theme in themes:
             theme.trend = "steady" if self.before.runs else "new"
-        if not today.voices.any():
+        if not today.tallies:
             return
         if self.before.runs:
             counted = {key for tallies in kept.values() for tally in tallies for key in tally.themes}
             fresh = [theme for theme in themes if key_of(theme.search) not in counted]
             baseline = self._with_recount(kept, fresh, recount) if fresh or not kept else kept
             known = counted | {key_of(theme.search) for theme in self.before.themes}
-            comparer = Comparer(today, baseline, set(today.keys[: len(themes)]) - known, self._focus)
-            changes += comparer.changes()
-            if baseline and comparer.left_out:
-                notices.append(f"Not compared, for want of earlier posts: {_some(comparer.left_out)}.")
-            whole = comparer.only_entity if self._focus is None else self._focus
-            moved = {each.theme: each.direction for each in changes if each.entity == whole}
-            for theme, is_compared in zip(themes, comparer.is_compared, strict=True):
-                trend = moved.get(theme.name, "steady" if is_compared else "unknown")
-                theme.trend = TRENDS.get(trend, trend)
+            changes += Comparer(today, baseline, set(today.keys[: len(themes)]) - known).changes(self._focus)
+            unknown = today.tallies.keys() - baseline.keys()
+            names = [name or "other posts" for name in self._feed.entities.names if name_key(name) in unknown]
+            if baseline and names:
+                notices.append(f"{_some(names)} could not be compared: there are no earlier posts.")
 
         baseline = {name: tallies for name, tallies in kept.items() if self._is_recent(tallies[0].run)}
-        for name, tally in today.tallies(self._run).items():
+        for name, tally in today.tallies.items():
             # After a change, today is the new usual. Otherwise the same rise would be found again tomorrow.
-            tallies = [tally, *([] if changes else baseline.get(name, []))][:BASELINE_RUNS]
-            baseline[name] = tallies[
-                : np.cumsum([t.voices for t in tallies]).searchsorted(BASELINE_VOICES) + 1
-            ]
+            tallies = [replace(tally, run=self._run), *([] if changes else baseline.get(name, []))]
+            enough = np.cumsum([each.voices for each in tallies]).searchsorted(BASELINE_VOICES) + 1
+            baseline[name] = tallies[: min(enough, BASELINE_RUNS)]
         self._after.baseline, self._after.counted_by = baseline, counted_by
 
     def rises(self, cluster: Ints) -> dict[int, Change]:

@@ -166,7 +166,8 @@ class Monitor:
         models = {code: self._predictor.model_for(code) for code in reading.predictions.answered_rows()}
         aspects = find_aspects(reading, themes, self.matcher, models)
         period = Period(reading, wording, themes, aspects, np.ones(len(feed), bool))
-        return period.tallies(0, len(sample) / len(whole))
+        period.days *= len(sample) / len(whole)
+        return period.tallies
 
     def _counted_by(self) -> str:
         """Changes with whatever decides which posts are complaints, and whose."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -47,7 +48,8 @@ class Period:
     def __init__(
         self, reading: Reading, wording: Wording, themes: Sequence[Theme], aspects: Aspects, is_in: Bools
     ) -> None:
-        self.reading, self.themes, self.days = reading, themes, days_covered(reading.feed.times[is_in])
+        self.reading, self.themes = reading, themes
+        self.days: float = days_covered(reading.feed.times[is_in])
         entities, classes = reading.feed.entities, reading.classes
         posts = (is_in & (classes != UNLABELLED)).nonzero()[0]
         is_voice = voices(reading, posts, np.zeros_like(posts), classes[posts])
@@ -68,8 +70,9 @@ class Period:
         self.subject: Ints = subject[is_voice]
         self.entity: Ints = entities.of_post[self.post]
 
-    def tallies(self, run: int, part: float = 1) -> dict[str, Tally]:
-        """For each entity that has posts. The reading may be a random `part` of the period."""
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        """For each entity that has posts."""
         found, names, first_word = {}, self.reading.feed.entities.names, len(self.themes)
         for entity, rows in enumerate(rows_by_number(self.entity, len(names))):
             if total := int(self.voices[entity]):
@@ -77,5 +80,5 @@ class Period:
                 subjects, counts = np.unique(self.subject[rows], return_counts=True)
                 for subject, count in zip(subjects.tolist(), counts.tolist(), strict=True):
                     (themes if subject < first_word else words)[self.keys[subject]] = count
-                found[name_key(names[entity])] = Tally(run, self.days * part, total, themes, words)
+                found[name_key(names[entity])] = Tally(0, self.days, total, themes, words)
         return found
