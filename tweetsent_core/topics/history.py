@@ -131,7 +131,7 @@ class History:
             # After a change, today is the new usual. Otherwise the same rise would be found again tomorrow.
             tallies = [replace(tally, run=self._run), *([] if changes else baseline.get(name, []))]
             enough = np.cumsum([each.voices for each in tallies]).searchsorted(BASELINE_VOICES) + 1
-            baseline[name] = tallies[: min(enough, BASELINE_RUNS)]
+            baseline[name] = tallies[:BASELINE_RUNS][:enough]
         self._after.baseline, self._after.counted_by = baseline, counted_by
 
     def rises(self, cluster: Ints) -> dict[int, Change]:
