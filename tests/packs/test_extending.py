@@ -146,9 +146,18 @@ def test_a_loop_or_a_missing_parent_is_named(install, parent, message):
 
 
 def test_check_reads_a_child_with_its_parent(install):
-    install("jv", aa={"pack.yaml": "extends: jv", "removed.tsv": "elek\nellek", "slang.tsv": "xde\tgak ada"})
+    install(
+        "jv",
+        aa={
+            "pack.yaml": "extends: jv",
+            "removed.tsv": "elek\nellek",
+            "slang.tsv": "xde\tgak ada",
+            "lexicon.tsv": "#gagalx\t-2\nxde\t2",
+        },
+    )
     assert ts.check_pack("jv").faults == []
     assert [(fault.file.name, fault.line) for fault in ts.check_pack("aa").faults] == [
+        ("lexicon.tsv", 2),
         ("removed.tsv", 2),
         ("slang.tsv", 1),
     ]

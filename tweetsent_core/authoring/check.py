@@ -213,7 +213,8 @@ def unreachable_terms(
     lexicon, slang = analyzer.language.lexicon, listing.tables.slang
     yield from _uncut_text(listing, analyzer)
     for table in ("lexicon", *ROLES):
-        terms = list(getattr(listing.tables, table))
+        # A child's `#term` is listed without its mark, as a user's is.
+        terms = [term for term in getattr(listing.tables, table) if term in lexicon.index]
         batch = analyzer(terms)
         for post, term in enumerate(terms):
             entries = batch.entries[batch.starts[post] : batch.ends[post]].tolist()
@@ -295,7 +296,9 @@ def _parent_faults(folder: Path, listing: Listing) -> Iterator[Fault]:
     *above, _ = lineage(folder.name, folder)
     parent = Language.installed(above[-1] if above else ANY_LANGUAGE)
     rules = {rule[0] for rule in (*parent.tables.affixes, *parent.tables.rewrites)}
-    known = rules.union(*map(parent.table, PACK_TABLES), *installed_comparisons(*above[-1:]).values())
+    known = rules.union(
+        parent.tables.emoji, *map(parent.table, PACK_TABLES), *installed_comparisons(*above[-1:]).values()
+    )
     for line, (written, *_) in rows(folder / REMOVED_FILE):
         if (term := parent.writing.term(written)) not in known and parent.lexicon.base(term) == term:
             yield Fault(folder / REMOVED_FILE, line, f"no pack that this one extends lists '{written}'")

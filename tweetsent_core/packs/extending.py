@@ -32,6 +32,7 @@ def extended(parent: Tables, own: Tables, removed: set[str]) -> Tables:
         scripts=own.scripts,
         dotless_i=own.dotless_i,
         elision=own.elision,
+        protected=_without(tables.protected, own.slang.keys() - own.protected.keys()),
         ratings=tables.ratings | own.ratings,
         non_answers=tables.non_answers | own.non_answers,
         words=tables.words | {word: count * scale for word, count in own.words.items()},

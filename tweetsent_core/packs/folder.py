@@ -125,8 +125,9 @@ def varieties() -> dict[str, str]:
         code for code, folder in folders.items() if code not in found and folder.is_relative_to(RESOURCES)
     ]
     others = [code for code in folders if code not in (*found, *main)]
+    counted = cache(read_frequencies)
     for code in sorted(others, key=lambda code: -len(_text(folders[code] / "lexicon.tsv"))):
-        if close := [other for other in main if are_close(read_frequencies(code), read_frequencies(other))]:
+        if close := [other for other in main if are_close(counted(code), counted(other))]:
             found[code] = close[0]
         else:
             main.append(code)
