@@ -24,7 +24,7 @@ from tweetsent_core.topics.topics import Reading
 # More than this would make the page slow to open. posts.csv has them all.
 MOST_POSTS, MOST_CHARACTERS = 120_000, 25_000_000
 # Finding where a post's sentiment words were written costs about as much as predicting it.
-MOST_HIGHLIGHTED = 15_000
+MOST_HIGHLIGHTED = 10_000
 OF_A_TOPIC = "id", "key", "name", "entity", "priority", "is_new_alert", "theme", "reasons", "keywords"
 DATA_TAG = b'<script id="data" type="application/json">'
 
@@ -70,7 +70,7 @@ class Listing:
         findings, listed, reading = self._findings, self.posts, self._findings.reading
         feed, plain, (post, theme, tone, is_voice) = reading.feed, reading.feed.plain_texts, findings.counted
         minutes = feed.times[listed].astype("datetime64[m]").astype(np.int64)
-        place, first = np.full(len(feed), -1), list(zip(self._first, listed.tolist(), strict=True))
+        place, rows = np.full(len(feed), -1), listed.tolist()
         place[listed] = np.arange(len(listed))
         return {
             "entities": feed.entities.names,
@@ -82,11 +82,11 @@ class Listing:
             "topics": [{name: getattr(topic, name) for name in OF_A_TOPIC} for topic in findings.topics],
             "counted": np.array([place[post], theme, tone, is_voice])[:, place[post] >= 0].tolist(),
             "posts": {
-                "pieces": [at if at < n else self._pieces(post) for n, (at, post) in enumerate(first)],
+                "pieces": [at if at < n else self._pieces(rows[n]) for n, at in enumerate(self._first)],
                 "plain": {
-                    at: as_posted(plain[post]) for at, post in first if plain[post] != self._texts[post]
+                    n: as_posted(plain[at]) for n, at in enumerate(rows) if plain[at] != feed.texts[at]
                 },
-                "author": [feed.authors[post] for post in listed.tolist()],
+                "author": [feed.authors[post] for post in rows],
                 "topic": findings.topic_of_post[listed].tolist(),
                 "entity": feed.entities.of_post[listed].tolist(),
                 "tone": reading.classes[listed].tolist(),
