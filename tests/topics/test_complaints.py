@@ -27,7 +27,7 @@ def test_the_files_and_python_give_one_count(posts, tmp_path, read_rows):
     ]
     assert [each["complaints"] for each in (*summary["top_complaints"], summary["in_no_theme"])] == [6, 1, 1]
     assert rows[1]["quote_1"].startswith("'=HYPERLINK")
-    assert "bo@example.org" not in rows[1]["quote_1"]
+    assert rows[1]["quote_1"].endswith("write to …")
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -52,12 +52,11 @@ def test_quotes_are_complaints_of_that_theme_and_entity_by_different_authors(see
 
 
 def test_a_long_review_is_quoted_where_it_speaks_of_the_theme():
-    review = "We came by the early train and walked about the old town for a while. " * 4
-    (found,) = monitor(
-        [f"{review}The seat was horrible and filthy. {review}"], "en", model="rules", themes=THEMES
-    ).complaints
-    assert "The seat was horrible and filthy" in found.quotes[0]
-    assert len(found.quotes[0]) <= 202
+    walk = [f"We walked {n} miles on day {n}." for n in range(12)]
+    text = " ".join([*walk[:6], "The seat was horrible and filthy.", *walk[6:], "My seat broke."])
+    (found,) = monitor([text], "en", model="rules", themes=THEMES).complaints
+    assert found.quotes[0].startswith("… The seat was horrible and filthy")
+    assert found.quotes[0].strip("… ") in text
 
 
 def test_praise_alone_gives_no_complaint(posts, tmp_path):

@@ -12,7 +12,7 @@ import numpy as np
 from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.inputs import as_posted
 from tweetsent_core.labels import NEGATIVE
-from tweetsent_core.text.batch import redacted
+from tweetsent_core.text.batch import ANY_LINK, redacted
 from tweetsent_core.topics.findings import Findings
 
 MOST_COMPLAINTS, QUOTES = 5, 3
@@ -73,15 +73,16 @@ def _quotes(findings: Findings, rows: Ints, name: str, used: set[object]) -> Ite
     lifts = {stem: max(own[stem] / len(rows) * len(read) / (usual[stem] + 1), 1) for stem in own}
     weights = {stem: own[stem] * math.log(lift) * (1 + (stem in named)) for stem, lift in lifts.items()}
     merit = np.array([1.0 + math.fsum(map(weights.__getitem__, each)) for each in stems])
-    # A good quote is also surely negative, about few other themes, and easy to read.
+    # A good quote is also easy to read, whole, surely negative, and about few other themes.
     length = np.array([len(quote) or 1 for quote in quotes]) / BEST_LENGTH
     ease = np.minimum(length, length**-0.5) * [0.6 ** len(BLEMISH.findall(quote)) for quote in quotes]
+    merit *= ease * np.minimum(length * BEST_LENGTH / [len(part) or 1 for part in parts], 1)
     themes = np.bincount(findings.counted[0])[posts]
-    merit *= ease * reading.predictions.probabilities[posts, NEGATIVE] ** 2 / themes**0.3
+    merit *= reading.predictions.probabilities[posts, NEGATIVE] ** 2 / themes**0.3
     for at in np.argsort(-merit, kind="stable").tolist():
         if used.isdisjoint(keys := (reading.voice[posts[at]], _stems(quotes[at]) or quotes[at])):
             used.update(keys)
-            yield as_posted(redacted(quotes[at], "…"))
+            yield as_posted(redacted(quotes[at], "…").replace(ANY_LINK, "…"))
 
 
 def _shortened(text: str, part: str) -> str:
@@ -90,7 +91,9 @@ def _shortened(text: str, part: str) -> str:
     if len(whole) <= LONGEST_QUOTE:
         return whole
     shown = part if len(part) <= LONGEST_QUOTE else part[:LONGEST_QUOTE].rsplit(" ", 1)[0]
-    return f"{'' if whole.startswith(shown) else '…'}{shown}{'' if whole.endswith(shown) else '…'}"
+    while shown not in whole and " " in shown:  # clauses from apart must not read as one
+        shown = shown.rsplit(" ", 1)[0]
+    return f"{'' if whole.startswith(shown) else '… '}{shown}{'' if whole.endswith(shown) else ' …'}"
 
 
 def _stems(text: str) -> frozenset[str]:
