@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import betainc
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.text.mentions import name_key
@@ -15,7 +15,7 @@ Direction = Literal["new", "growing", "fading", "stopped"]
 # The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
 FALSE_CHANGE = 0.02
 # Words must rise by more, and so must a theme that was learned because it is large today.
-LEAST_RATIO, LEAST_SHARP_RATIO = 1.15, 2.0
+LEAST_RATIO, LEAST_SHARP_RATIO = 1.15, 1.5
 # What nearly all voices already complained of has no room to rise as a share. Its number must triple.
 NEARLY_ALL, LEAST_RATIO_ALONE = 0.8, 3.0
 FEWEST_WITH_A_WORD = 5
@@ -190,16 +190,19 @@ def _chance_of_rise(first: Counts, second: Counts, least_ratio: Floats) -> Float
     both = first.complaints + second.complaints
     earlier, count, voices = map(_with_all, (first.complaints, both, first.voices))
 
-    def against(first_size: Floats, second_size: Floats) -> tuple[Floats, Floats, Floats]:
+    def against(first_size: Floats, second_size: Floats, room: Floats | float) -> tuple[Floats, Floats]:
         # Each entity has its own expected part, so that another mix of entities is no change.
-        due = _with_all(both * _ratio(first_size, first_size + second_size))
+        part = _ratio(first_size, first_size + second_size)
+        due, variance = _with_all(both * part), _with_all(both * part * (1 - part) * room)
         ratio = _ratio((count - earlier) * due, np.maximum(earlier, 1e-9) * (count - due))
-        return due, ratio, bdtr(earlier, count.astype(int), _ratio(due, count))
+        # The lower tail of the binomial with that mean and variance.
+        miss = np.maximum(_ratio(variance, due), 1e-9)
+        return ratio, betainc(np.maximum(_ratio(due, 1 - miss) - earlier, 1e-9), earlier + 1, miss)
 
-    _, daily_ratio, daily_chance = against(first.days, second.days)
-    due, share_ratio, share_chance = against(first.voices, second.voices)
-    # Both binomials are bounds on Fisher's exact test. This one is the closer if the first period is small.
-    share_chance = np.minimum(share_chance, bdtr(earlier, voices.astype(int), _ratio(due, voices)))
+    daily_ratio, daily_chance = against(first.days, second.days, 1)
+    # Complaints are drawn from the voices without replacement, as in Fisher's exact test.
+    room = 1 - _ratio(both, first.voices + second.voices)
+    share_ratio, share_chance = against(first.voices, second.voices, room)
     has_risen = (daily_ratio >= least_ratio) & (share_ratio >= least_ratio)
     chance = np.where(has_risen, np.maximum(daily_chance, share_chance), 1)
     is_most = (

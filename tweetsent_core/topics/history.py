@@ -99,7 +99,7 @@ class History:
     def follow_themes(self, themes: Sequence[Theme]) -> None:
         last_run, former = {t.search: t.last_run for t in self.before.themes}, dict(self.before.former_names)
         for theme in (theme for theme in themes if not theme.is_own):
-            keywords = (self._wording.keyword_of_word.get(word, word) for word in theme.keywords)
+            keywords = (self._wording.keyword_of_word.get(word, word) for word in theme.keywords[:3])
             theme.name = next((former.pop(word) for word in keywords if word in former), theme.name)
         self._last_runs = [self._run if t.posts else last_run.get(t.search, self._run) for t in themes]
 
