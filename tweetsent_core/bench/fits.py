@@ -16,8 +16,8 @@ import numpy as np
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.bench.datasets import Dataset, PostSet
 from tweetsent_core.bench.provenance import digest
-from tweetsent_core.bench.systems import Learner
-from tweetsent_core.errors import OutputError, TweetsentError
+from tweetsent_core.bench.systems import Learner, cause_of
+from tweetsent_core.errors import OutputError
 from tweetsent_core.io.atomic import atomic_file, output_errors
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.progress import log, showing, stage
@@ -157,7 +157,7 @@ def _run(_: None, task: Task) -> str | None:
             columns = [model.label_set.index(label) for label in task.label_set]
             probabilities = model.predict(task.texts).probabilities[:, columns]
     except Exception as error:  # a plugin may raise anything
-        return str(error) if isinstance(error, TweetsentError) else f"{type(error).__name__}: {error}"
+        return cause_of(error)
     if not np.isfinite(probabilities).all():
         return "The model gave probabilities that are not numbers."
     with atomic_file(task.file) as draft, draft.open("wb") as file:

@@ -15,8 +15,8 @@ from tweetsent_core.arrays import Floats
 from tweetsent_core.bench.datasets import Dataset, PostSet, with_keys_for_options
 from tweetsent_core.bench.provenance import digest, file_digest
 from tweetsent_core.bench.spec import Spec, SystemSpec, at_key
-from tweetsent_core.bench.systems import Learner
-from tweetsent_core.errors import InputError, TweetsentError, UsageError, choices
+from tweetsent_core.bench.systems import Learner, cause_of
+from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, choose_reader
 from tweetsent_core.io.roles import candidates, text_candidates
@@ -76,8 +76,8 @@ def outside_system(spec: Spec, system: SystemSpec, data: Dataset) -> Outside:
     found = Outside("checkpoint" if system.checkpoint else "predictions", None, {}, True, data.spec.label_set)
     try:
         (_load_checkpoint if system.checkpoint else _read_predictions)(found, spec, system, data)
-    except TweetsentError as error:
-        found.failure = with_keys_for_options(str(error))
+    except Exception as error:  # damaged weights raise whatever their library chooses
+        found.failure = with_keys_for_options(cause_of(error))
     return found
 
 
@@ -151,17 +151,24 @@ def _matched(table: PostBatch, has_text: bool, posts: PostSet, may_use_ids: bool
         by_text.setdefault(key if has_text else None, []).append(row)
         by_id.setdefault(ids[row], []).append(row)
     rows = [by_text.get(key, []) for key in post_keys(posts.texts)]
-    contradicts = any(
-        own and id_ not in (ids[n] for n in own) for own, id_ in zip(rows, posts.ids, strict=True)
-    )
-    if may_use_ids and not contradicts and len(set(posts.ids) - {""}) == len(posts):
-        rows = [own or by_id.get(id_, []) for own, id_ in zip(rows, posts.ids, strict=True)]
+    if may_use_ids and len(set(posts.ids) - {""}) == len(posts):
+        named = [by_id.get(id_, []) for id_ in posts.ids]
+        pairs = [(text, table.texts[own[0]]) for text, own in zip(posts.texts, named, strict=True) if own]
+        agree = all(not own or set(own) & set(other) for own, other in zip(rows, named, strict=True))
+        # Another set's file may have the same row numbers.
+        if not has_text or (agree and 2 * sum(_resemble(*pair) for pair in pairs) > len(pairs)):
+            rows = named
     if missing := [text for text, own in zip(posts.texts, rows, strict=True) if not own]:
         raise InputError(
             f"{len(missing):,} of the {len(posts):,} test posts have no prediction, such as "
             f"{missing[0][:60]!r}. Each needs a row with its text, or its id in a file for this test alone."
         )
     return rows
+
+
+def _resemble(*texts: str) -> bool:
+    fewer, more = sorted((set(re.findall(r"\w+", text.casefold())) for text in texts), key=len)
+    return 2 * len(fewer & more) > len(fewer)
 
 
 def _answers(

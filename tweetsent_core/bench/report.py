@@ -77,6 +77,7 @@ class Table:
     charted: Sequence[Score] = ()
     """For a study's table on one test set: the scores in its first metric."""
     remarks: Sequence[str] = ()
+    causes: Sequence[str] = ()
 
     def plain_rows(self) -> list[list[str]]:
         return [[f"{c.text} ({c.detail})" if c.detail else c.text for c in row] for row in self.rows]
@@ -157,14 +158,13 @@ def _method(study: StudySpec, scores: Sequence[Score], results: ExperimentResult
 
 
 def _panel(results: ExperimentResults, found: list[Score | Failure]) -> Table:
-    """A failed line's cause is among the remarks."""
     name, data, test = place = found[0].study, found[0].data, found[0].test
     study, failed = results.studies[name], [row for row in found if isinstance(row, Failure)]
     scores = [row for row in found if isinstance(row, Score)]
     first = [row for row in scores if row.metric == study.metrics[0]]
     posts = next(each.test_posts for each in results.overlap if (each.data, each.test) == (data, test))
     remarks = [_lead(lead) for lead in results.leads if (lead.study, lead.data, lead.test) == place]
-    remarks += dict.fromkeys(f"'{row_name(row, study)}' failed: {row.failure}" for row in failed)
+    causes = dict.fromkeys(f"'{row_name(row, study)}' failed: {row.failure}" for row in failed)
     if study.over:
         cells = {(row.size, row.system, row.metric): _score(row) for row in scores}
         columns = [(system, metric) for system in study.systems for metric in study.metrics]
@@ -182,7 +182,7 @@ def _panel(results: ExperimentResults, found: list[Score | Failure]) -> Table:
             tested = _test(row, not row.without) if is_tested else []
             rows.append([Cell(row_name(row, study), source), _score(row), *tested, *map(_score, rest)])
         rows += ([Cell(row_name(row, study)), FAILED, *[Cell("")] * (len(headers) - 2)] for row in failed)
-    return Table(f"{data}, {test} ({posts:,} posts)", headers, rows, first, remarks)
+    return Table(f"{data}, {test} ({posts:,} posts)", headers, rows, first, remarks, list(causes))
 
 
 def _by_class(scores: list[ClassScore]) -> Table:

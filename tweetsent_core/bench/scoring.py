@@ -139,7 +139,7 @@ def _predictions(plan: Plan, data: Dataset, store: Store) -> list[dict[str, Any]
         "text": posts.texts,
     }
     columns["label"] = labels.named(posts.labels)
-    if data.annotation:
+    if (posts.soft_labels.max(axis=1) < 1).any():
         columns |= {f"share_{name}": posts.soft_labels[:, n].tolist() for n, name in enumerate(labels)}
     taken = set(columns)
     for entry in (entry for entry in plan.entries if entry.data is data):

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from tweetsent_core.bench.datasets import Dataset, PostSet
 from tweetsent_core.bench.provenance import digest, file_digest
 from tweetsent_core.bench.spec import DataSpec, Spec, SystemSpec
-from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.errors import InputError, TweetsentError, UsageError
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.learning.bootstrapping import bootstrap_texts
@@ -88,6 +88,10 @@ class Learner:
         else:
             return Model(recipe.analyzer), 0
         return model, sum(model.about["posts"].values())
+
+
+def cause_of(error: Exception) -> str:
+    return str(error) if isinstance(error, TweetsentError) else f"{type(error).__name__}: {error}"
 
 
 def make_learner(spec: Spec, system: SystemSpec, data: Dataset, settings: Mapping[str, Any]) -> Learner:

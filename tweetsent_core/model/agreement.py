@@ -21,13 +21,13 @@ class Agreement:
     disputed: int
     tied: int
     alpha: float | None
-    """Krippendorff's, for nominal labels. None if all those labels are the same."""
+    """Krippendorff's, for nominal labels. None for one post, or if all those labels are the same."""
 
     def __str__(self) -> str:
-        alpha = "" if self.alpha is None else f" Krippendorff's alpha is {self.alpha:.3f}."
-        ties = f" Of those, {self.tied:,} are tied, and are not used for testing." * bool(self.tied)
-        found = f"Posts with several labels count once: {self.posts:,}."
-        return f"{found}{alpha} Their labels differ for {self.disputed:,}.{ties}"
+        alpha = "" if self.alpha is None else f" Krippendorff's alpha over them is {self.alpha:.3f}."
+        ties = f" Tied, and so not used for testing: {self.tied:,}." * bool(self.tied)
+        found = f"Posts with several labels, each counted once: {self.posts:,}."
+        return f"{found}{alpha} With labels that differ: {self.disputed:,}.{ties}"
 
 
 class Tally(NamedTuple):
@@ -74,5 +74,5 @@ def _agreement(posts: Ints, said: Ints, tied: int) -> Agreement:
     pairs, alike = np.unique(np.c_[posts, said], axis=0, return_counts=True)
     unlike = totals**2 - np.bincount(pairs[:, 0], alike**2)
     by_chance = (len(said) ** 2 - (np.unique(said, return_counts=True)[1] ** 2).sum()) / (len(said) - 1)
-    alpha = float(1 - (unlike / (totals - 1)).sum() / by_chance) if by_chance else None
+    alpha = float(1 - (unlike / (totals - 1)).sum() / by_chance) if by_chance and len(totals) > 1 else None
     return Agreement(len(totals), int((unlike > 0).sum()), tied, alpha)
