@@ -75,6 +75,7 @@ def test_predictions_are_matched_in_any_order_and_spelling(trial, tmp_path, head
         ("text,label,theirs", [(t, gold, "pos") for _, t, gold in POSTS], "seems to hold the true labels"),
         ("text,neg,pos", [(t, -2.5, 1) for _, t, _ in SAID], "must hold probabilities"),
         ("id,text,pred", [(i, f"another set's {i}", "pos") for i, _, _ in SAID], "60 of the 60"),
+        ("text,neg,pos", [(t, "", 0.1) for _, t, _ in SAID], "must hold probabilities"),
         # These ids number another order of the posts.
         ("id,text,pred", [(159 - n, SAID[n][1] + "!" * (n % 2), "pos") for n in range(60)], "30 of the 60"),
     ],

@@ -149,10 +149,10 @@ def _matched(table: PostBatch, has_text: bool, posts: PostSet, may_use_ids: bool
     ids, by_text, by_id = cells_in_role(table, "id"), dict[object, list[int]](), dict[str, list[int]]()
     for row, key in enumerate(post_keys(table.texts)):
         by_text.setdefault(key if has_text else None, []).append(row)
-        by_id.setdefault(ids[row], []).append(row)
+        by_id.setdefault(ids[row].removesuffix(".0"), []).append(row)
     rows = [by_text.get(key, []) for key in post_keys(posts.texts)]
     if may_use_ids and len(set(posts.ids) - {""}) == len(posts):
-        named = [by_id.get(id_, []) for id_ in posts.ids]
+        named = [by_id.get(id_.removesuffix(".0"), []) for id_ in posts.ids]
         pairs = [(text, table.texts[own[0]]) for text, own in zip(posts.texts, named, strict=True) if own]
         agree = all(not own or set(own) & set(other) for own, other in zip(rows, named, strict=True))
         # Another set's file may have the same row numbers.
@@ -176,7 +176,7 @@ def _answers(
 ) -> Floats:
     """Each test post's probabilities. A predicted label overrules those that point elsewhere."""
     names, found = table.table.column_names, _probabilities(table, system.labels, labels)
-    named = [system.column] if system.column else list(filter(PREDICTION.fullmatch, names))
+    named = [system.column] if system.column else [n for n in names if PREDICTION.fullmatch(n.strip())]
     columns = named or ([] if found.any() else candidates("label", names, table.spellings))
     if columns[1:] or not (own_column(table, columns[0]) if columns else found.any()):
         raise InputError(
@@ -205,16 +205,18 @@ def _probabilities(table: PostBatch, mapping: Mapping[str, str], labels: LabelSe
     for name in table.table.column_names:
         with suppress(InputError):
             classes[name] = parse_labels(
-                [name if name in mapping else AROUND_A_CLASS.sub("", name)], mapping, labels
+                [name if name in mapping else AROUND_A_CLASS.sub("", name.strip())], mapping, labels
             )[0]
     if len(set(classes.values()) - {UNLABELLED}) < 2:
         return np.zeros((len(table), len(labels)))
     with suppress(ValueError):
         cells = [
-            [cell.rstrip("%").replace(",", ".") or "0" for cell in own_column(table, name)]
+            [cell.rstrip("%").replace(",", ".") or "nan" for cell in own_column(table, name)]
             for name in classes
         ]
-        if np.isfinite(values := np.array(cells, float).T).all() and (values >= 0).all():
+        values = np.array(cells, float).T
+        values[np.isnan(values).all(axis=1)] = 0
+        if np.isfinite(values).all() and (values >= 0).all():
             return _shares(values @ one_hot(np.array(list(classes.values())), labels))
     raise InputError(f"The columns {', '.join(classes)} must hold probabilities.")
 

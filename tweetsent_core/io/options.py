@@ -74,7 +74,7 @@ class ReadOptions:
         author_column: The column of their authors.
         time_column: The column of their times.
         reposts_column: The column of how often each was reposted.
-        label_column: The column of their labels.
+        label_column: The column of their labels, or several annotators' columns with commas between.
         entity_column: The column of the organisation that each is about.
         encoding: The files' encoding, such as "cp1252".
         rejects: A file in which to save malformed rows, which are then skipped.
