@@ -74,7 +74,7 @@ FOLLOW_NUMBERS = """() => [...document.querySelectorAll("main a[href*='=']")].fl
   if (!said || link.closest("#explore")) return [];
   link.click();
   document.querySelector(".left-out button:last-child").click();
-  const rows = document.querySelectorAll(/alert/.test(link.textContent) ? "#list .topic" : "#list .post");
+  const rows = document.querySelectorAll(/priority=/.test(link.hash) ? "#list .topic" : "#list .post");
   return [[link.hash, Number(said[1].replaceAll(",", "")), rows.length]];
 })"""
 

@@ -33,7 +33,7 @@ from tweetsent_core.views import Listed, Shown, Table, counted
 
 POSTS, TOPICS, THEMES, ASPECTS = "posts.csv", "topics.csv", "themes.csv", "aspects.csv"
 RECIPE, REPORT, SUMMARY = "recipe.yaml", "report.html", "summary.json"
-COMPLAINTS = "top_complaints.csv"
+COMPLAINTS, COMPLAINT_FIGURES = "top_complaints.csv", ("complaints", "copies", "share", "all_complaints")
 FILES = COMPLAINTS, POSTS, TOPICS, THEMES, ASPECTS, RECIPE, REPORT, SUMMARY, STATE
 
 
@@ -253,11 +253,14 @@ class Monitored(Shown):
 
     def complaint_columns(self) -> dict[str, Any]:
         """Return the columns of top_complaints.csv. Its last row is of the complaints in no theme."""
-        rows = [asdict(each) | {"theme": each.theme or "(no theme)"} for each in self._complaints]
-        quotes = {
-            f"quote_{n + 1}": ["".join(row["quotes"][n : n + 1]) for row in rows] for n in range(QUOTES)
+        rows, focus = self._complaints, self._findings.focus or ""
+        return {
+            "theme": [row.theme or "(no theme)" for row in rows],
+            "entity": [focus] * len(rows),
+            **{name: np.array([getattr(row, name) for row in rows]) for name in COMPLAINT_FIGURES},
+            "change": [row.change for row in rows],
+            **{f"quote_{n + 1}": ["".join(row.quotes[n : n + 1]) for row in rows] for n in range(QUOTES)},
         }
-        return {name: [str(row[name]) for row in rows] for name in rows[0] if name != "quotes"} | quotes
 
     @public
     def save(self, folder: str | Path) -> None:
