@@ -157,6 +157,17 @@ def test_other_words_or_another_model_read_both_periods(usual, tmp_path):
     assert (change.before.complaints, change.now.complaints) == (100, 600)
 
 
+def test_a_theme_that_was_learned_for_being_large_must_fall_further():
+    filler = [f"terrible {a}{b}o" for a in "bdfgklmnprst" for b in ("al", "em", "ix", "ot", "um")]
+    filler = [f"{text} {n}" for text in filler for n in range(5)]
+    trends = []
+    for themes in ({"Bags": "suitcase"}, None):
+        first = run(filler + posts(bags=16), themes=themes)
+        second = run(filler + posts(bags=2), first, themes=themes)
+        trends += [theme.trend for theme in second.themes if "suitcase" in theme.search]
+    assert trends == ["fading", "steady"]
+
+
 def test_days_dealt_from_one_pile_have_no_changes():
     pick, pile, result, found = random.Random(0), posts(5), None, []
     for _ in range(5):

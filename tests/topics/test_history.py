@@ -133,7 +133,8 @@ def test_a_history_that_a_run_does_not_continue_is_kept(posts, tmp_path):
         ('{"format": 1, "topics": [{"key": "T1"}]}', "damaged"),
         ('{"format": 1, "themes": [{"name": "a", "keywords": "b"}]}', "damaged"),
         (
-            '{"format": 2, "themes": [{"name": "a", "search": "(", "is_own": false, "last_run": 1}]}',
+            '{"format": 2, "themes": [{"name": "a", "search": "(", '
+            '"is_own": false, "first_run": 1, "last_run": 1}]}',
             "damaged",
         ),
         ('{"format": 3}', "later tweetsent"),

@@ -1,6 +1,6 @@
 """What changed: the same search counted in two periods, where the difference is beyond chance."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from scipy.special import betainc
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.tallies import Baseline, Period, Tally, key_of
+from tweetsent_core.topics.tallies import Baseline, Period, Tally
 
 Direction = Literal["new", "growing", "fading", "stopped"]
 # The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
@@ -94,9 +94,9 @@ class Counts(NamedTuple):
 class Comparer:
     """Tests today's themes and words against a baseline. An entity that either period lacks is left out."""
 
-    def __init__(self, today: Period, baseline: Baseline, fresh: Collection[str]) -> None:
-        """`fresh` has the keys of the themes that no earlier run had."""
-        self._today, self._fresh, self._names = today, fresh, today.reading.feed.entities.names
+    def __init__(self, today: Period, baseline: Baseline, ages: Sequence[int]) -> None:
+        """`ages` says how many runs ago each theme was first used."""
+        self._today, self._ages, self._names = today, ages, today.reading.feed.entities.names
         both = [name for name in today.tallies if name in baseline]
         both = sorted(both, key=lambda name: -today.tallies[name].voices)[:MOST_ENTITIES]
         numbers = {name_key(name): number for number, name in enumerate(self._names)}
@@ -143,22 +143,24 @@ class Comparer:
     def _beyond_chance(self) -> Iterator[tuple[int, Change]]:
         """Each with its row. Themes come before words, and the surest first."""
         before, last, now, themes = self._before, self._last, self._now, len(self._today.themes)
-        is_sharp = np.ones((len(self._subjects), 1), bool)
-        is_sharp[:themes, 0] = [not t.is_own and key_of(t.search) in self._fresh for t in self._today.themes]
+        # A word is tested, and a theme learned, because it is large in one run. Many others could have been.
+        ages = np.zeros((len(self._subjects), 1))
+        ages[:themes, 0] = np.where([theme.is_own for theme in self._today.themes], np.inf, self._ages)
         is_tested = _with_all(now.voices) > 0
         is_tested[:, -1] &= len(self._entities) > 1
         tests = np.full(is_tested.shape, is_tested[:themes, :-1].sum())
         tests[:, -1] = themes
         is_common = _with_all(now.complaints) >= FEWEST_WITH_A_WORD
-        tests[is_sharp[:, 0]] = max((is_tested & is_common).sum(), themes)
+        words = max((is_tested & is_common).sum(), themes)
 
         # A count that is back down since the last run is not growing, whatever the runs before had.
         since = _ratio(now.complaints * (last.days > 0), now.days) - _ratio(last.complaints, last.days)
-        least = np.where(is_sharp, LEAST_SHARP_RATIO, LEAST_RATIO)
-        rise = np.where(_with_all(since) >= 0, _chance_of_rise(before, now, least), 1)
-        fall = np.where((_with_all(since) <= 0) & ~is_sharp, _chance_of_rise(now, before, least), 1)
+        least, since = np.where(ages, LEAST_RATIO, LEAST_SHARP_RATIO), _with_all(since)
+        rise = np.where(since >= 0, _chance_of_rise(before, now, least), 1) * np.where(ages, tests, words)
+        fall = np.where((since <= 0) & (ages > 0), _chance_of_rise(now, before, least), 1)
+        fall *= np.where(ages > 1, tests, words)
         chance = np.minimum(rise, fall)
-        cells = np.argwhere(is_tested & (chance * tests < FALSE_CHANGE)).tolist()
+        cells = np.argwhere(is_tested & (chance < FALSE_CHANGE)).tolist()
         for row, column in sorted(cells, key=lambda cell: (cell[0] >= themes, chance[tuple(cell)])):
             sign = np.sign(fall[row, column] - rise[row, column])
             first, second = before.figure(row, column), now.figure(row, column)
@@ -171,7 +173,7 @@ class Comparer:
         is_all, theme = column == len(self._entities), today.themes[row] if row < len(today.themes) else None
         own = self._entities[self._now.voices[row] > 0 if is_all else [column]]
         direction: Direction = "growing" if now.daily > before.daily else "fading"
-        if not before.complaints and (theme is None or today.keys[subject] in self._fresh):
+        if not before.complaints and (theme is None or not self._ages[row]):
             direction = "new"
         elif theme and not np.isin(today.reading.feed.entities.of_post[theme.posts], own).any():
             direction = "stopped"

@@ -52,7 +52,7 @@ class History:
         self._run, self._keys_given = before.runs + bool(self.is_new.any()), before.keys_given
         self.comparison = Comparison(self._run, before.runs > 0, int(self.is_new.sum()), [], [])
         self.known_of_cluster: dict[int, KnownTopic] = {}
-        self._after = replace(before, runs=self._run, topics=[], former_names={})
+        self._after = replace(before, runs=self._run, topics=[], themes=[], former_names={})
         met = {
             *map(name_key, before.entities),
             *before.baseline,
@@ -97,30 +97,28 @@ class History:
         return [*own, *(Definition(t.name, t.search) for t in learned if self._is_recent(t.last_run))]
 
     def follow_themes(self, themes: Sequence[Theme]) -> None:
-        last_run, former = {t.search: t.last_run for t in self.before.themes}, dict(self.before.former_names)
+        former = dict(self.before.former_names)
         for theme in (theme for theme in themes if not theme.is_own):
             keywords = (self._wording.keyword_of_word.get(word, word) for word in theme.keywords[:3])
             theme.name = next((former.pop(word) for word in keywords if word in former), theme.name)
-        self._last_runs = [self._run if t.posts else last_run.get(t.search, self._run) for t in themes]
 
     def compare(self, today: Period, counted_by: str, recount: Recount) -> None:
         """Finds the changes, and sets each theme's trend."""
         themes, changes, notices = today.themes, self.comparison.changes, self.comparison.notices
-        self._after.themes = [
-            KnownTheme(theme.name, theme.search, theme.is_own, run)
-            for theme, run in zip(themes, self._last_runs, strict=True)
-        ]
-        kept = self.before.baseline if counted_by == self.before.counted_by else {}
+        known = {key_of(theme.search): theme for theme in self.before.themes}
         for theme in themes:
-            theme.trend = "steady" if self.before.runs else "new"
+            theme.trend, old = "steady" if self.before.runs else "new", known.get(key_of(theme.search))
+            runs = old.first_run if old else self._run, old.last_run if old and not theme.posts else self._run
+            self._after.themes.append(KnownTheme(theme.name, theme.search, theme.is_own, *runs))
+        kept = self.before.baseline if counted_by == self.before.counted_by else {}
         if not today.tallies:
             return
         if self.before.runs:
             counted = {key for tallies in kept.values() for tally in tallies for key in tally.themes}
             fresh = [theme for theme in themes if key_of(theme.search) not in counted]
             baseline = self._with_recount(kept, fresh, recount) if fresh or not kept else kept
-            known = counted | {key_of(theme.search) for theme in self.before.themes}
-            changes += Comparer(today, baseline, set(today.keys[: len(themes)]) - known).changes(self._focus)
+            ages = [self._run - theme.first_run for theme in self._after.themes]
+            changes += Comparer(today, baseline, ages).changes(self._focus)
             unknown = today.tallies.keys() - baseline.keys()
             names = [name or "other posts" for name in self._feed.entities.names if name_key(name) in unknown]
             if baseline and names:

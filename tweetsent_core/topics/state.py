@@ -38,6 +38,7 @@ class KnownTheme:
     name: str
     search: str
     is_own: bool
+    first_run: int
     last_run: int
     """The last in which it had posts."""
 
