@@ -155,9 +155,9 @@ class Comparer:
 
         # A count that is back down since the last run is not growing, whatever the runs before had.
         since = _ratio(now.complaints * (last.days > 0), now.days) - _ratio(last.complaints, last.days)
-        least, since = np.where(ages, LEAST_RATIO, LEAST_SHARP_RATIO), _with_all(since)
-        rise = np.where(since >= 0, _chance_of_rise(before, now, least), 1) * np.where(ages, tests, words)
-        fall = np.where((since <= 0) & (ages > 0), _chance_of_rise(now, before, least), 1)
+        least, moved = np.where(ages, LEAST_RATIO, LEAST_SHARP_RATIO), _with_all(since)
+        rise = np.where(moved >= 0, _chance_of_rise(before, now, least), 1) * np.where(ages, tests, words)
+        fall = np.where((moved <= 0) & (ages > 0), _chance_of_rise(now, before, least), 1)
         fall *= np.where(ages > 1, tests, words)
         chance = np.minimum(rise, fall)
         cells = np.argwhere(is_tested & (chance < FALSE_CHANGE)).tolist()
