@@ -1,6 +1,6 @@
 """Ties a model's answers back to the places in posts where their reasons were written."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,9 +8,7 @@ from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.model.results import Contributions, WordScore
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import Batch
-from tweetsent_core.text.chain import CHUNK, plain_with_origins
 from tweetsent_core.text.negation import Stop, stops
-from tweetsent_core.text.vocabulary import Splitter
 
 # A post with more tokens than this is explained by passages, since each part costs one more reading.
 MOST_WORDS_LEFT_OUT, MOST_PASSAGES, LONGEST_QUOTE = 40, 8, 70
@@ -75,38 +73,13 @@ def _quoted(text: str) -> str:
 
 
 def sentiment_marks(batch: Batch) -> list[list[Mark]]:
-    """Each post's sentiment words. Two words of one hashtag have the same span, which is marked once.
-
-    Only the chunks that hold one are traced, which is several times quicker than `batch.spans`.
-    """
-    analyzer, scored = batch.analyzer, batch.scored
-    marks: list[list[Mark]] = [[] for _ in batch.texts]
+    """Each post's sentiment words. Two words of one hashtag have the same span, which is marked once."""
+    scored, marks = batch.scored, [list[Mark]() for _ in batch.texts]
     hits = np.argsort(scored.positions)
-    if not len(hits := hits[scored.values[hits] != 0]):
-        return marks
-    read = [plain_with_origins(text, analyzer.chain.as_typed) for text in batch.texts]
-    by_post = [list(CHUNK.finditer(plain)) for plain, _ in read]
-    chunks = [chunk for post in by_post for chunk in post]
-    numbers: dict[str, int] = {}
-    numbered = [numbers.setdefault(chunk[0], len(numbers)) for chunk in chunks]
-    alone = analyzer(Splitter().as_written(list(numbers)))
-    sizes = (np.diff(alone.origins[alone.ends, 1], prepend=-1) - 1)[numbered]
-    # Each earlier post also has its END token.
-    first_token = sizes.cumsum() - sizes + np.arange(len(by_post)).repeat(list(map(len, by_post)))
-
-    def places(tokens: Ints, side: int) -> Iterator[int]:
-        origins = batch.origins[tokens, side]
-        holders = first_token.searchsorted(origins, "right") - 1
-        for holder, nth in zip(holders.tolist(), (origins - first_token[holders]).tolist(), strict=True):
-            pieces = [piece for piece in analyzer.chain.traced[chunks[holder][0]] for _ in piece.tokens]
-            yield chunks[holder].start() + (pieces[nth].start, pieces[nth].end)[side]
-
-    first = scored.positions[hits]
-    starts, ends = places(first, 0), places(batch.phrase_ends(first) - 1, 1)
+    hits = hits[scored.values[hits] != 0]
+    spans = batch.spans_of(first := scored.positions[hits], batch.phrase_ends(first) - 1).tolist()
     signs = np.sign(scored.values[hits]).astype(int).tolist()
-    for post, start, end, sign in zip(scored.posts[hits].tolist(), starts, ends, signs, strict=True):
-        if origins := read[post][1]:
-            start, end = origins[start][0], origins[end - 1][1]
+    for post, (start, end), sign in zip(scored.posts[hits].tolist(), spans, signs, strict=True):
         if not marks[post] or start >= marks[post][-1][1]:
             marks[post].append((start, end, sign))
     return marks

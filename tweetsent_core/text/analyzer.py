@@ -50,6 +50,11 @@ class Analyzer:
         other._coder = self._coder
         return other
 
+    def spans(self, texts: Sequence[str], tokens: Ints) -> Ints:
+        """The start and end, each in its post, of some of the word normalizers' tokens."""
+        with (coder := self._coder).lock:
+            return coder.spans(texts, tokens)
+
     def score(self, batch: Batch) -> Scored:
         return self.scorer.score(batch)
 

@@ -100,6 +100,7 @@ class Analysis(Protocol):
     @property
     def post_steps(self) -> Mapping[str, Callable[["Batch"], "Batch"]]: ...
     def score(self, batch: "Batch") -> Scored: ...
+    def spans(self, texts: Sequence[str], tokens: Ints) -> Ints: ...
     def __call__(self, texts: Sequence[str]) -> "Batch": ...
 
 
@@ -261,12 +262,14 @@ class Batch:
     @cached_property
     def spans(self) -> Ints:
         """Each token's start and end in its post's text. The words of one hashtag share its span."""
-        trace, found = self.analyzer.chain.trace, []
-        for text in self.texts:
-            found += [(piece.start, piece.end) for piece in trace(text) for _ in piece.tokens]
-            found.append((len(text), len(text)))
-        spans: Ints = np.array(found, int).reshape(-1, 2)[self.origins, [0, 1]]
-        return spans
+        return self.spans_of(tokens := np.arange(len(self.ids)), tokens)
+
+    def spans_of(self, firsts: Ints, lasts: Ints) -> Ints:
+        """Where each run of tokens starts and ends. For a few, this is much quicker than `spans`."""
+        if not len(firsts):
+            return np.empty((0, 2), int)
+        found = self.analyzer.spans(self.texts, np.append(self.origins[firsts, 0], self.origins[lasts, 1]))
+        return np.column_stack([found[: len(firsts), 0], found[len(firsts) :, 1]])
 
 
 def redacted(text: str, number: str = "") -> str:

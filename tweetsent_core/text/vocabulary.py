@@ -10,7 +10,7 @@ import struct
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import chain, count, filterfalse, islice, repeat
 from operator import itemgetter
 from typing import Any, Generic, TypeVar, cast
@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import ArrowTexts, Texts
 from tweetsent_core.io.options import any_of
-from tweetsent_core.text.chain import Chain, is_too_much
+from tweetsent_core.text.chain import Chain, is_too_much, plain_with_origins
 from tweetsent_core.text.plain_form import LONG_POST, SUSPECT, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import Flag, Kind, Token, Word, new_token
 
@@ -155,6 +155,17 @@ class SplitTexts(Texts):
             starts[1:] = (self.numbers == 0).nonzero()[0][:-1] + 1
         return starts
 
+    def offsets(self) -> Ints:
+        """Where each chunk, and each post's end, is in that post's plain form."""
+        plain = [self.plain.get(text, text) for text in self]
+        joined = "".join([f"{text} . " for text in plain])  # the dot stands for a post's end
+        is_space = np.strings.isspace(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<U1"))
+        starts = (~is_space & np.roll(is_space, 1)).nonzero()[0]
+        sizes, is_end = np.fromiter(map(len, plain), int) + len(" . "), self.numbers == 0
+        places = self.chunks.values(_IS_FILLED).take(self.numbers).cumsum() - 1
+        found: Ints = starts[places] - (sizes.cumsum() - sizes)[is_end.cumsum() - is_end] - is_end
+        return found
+
     def taken(self, rows: Sequence[int] | Ints) -> "SplitTexts":
         """The posts in these rows."""
         if isinstance(rows, range) and rows == range(len(self)):
@@ -174,6 +185,7 @@ class SplitTexts(Texts):
         return ArrowTexts(self.texts.array.take(to_arrow(np.asarray(rows))))
 
 
+_IS_FILLED = PerItem[str](lambda chunks: np.fromiter(map(bool, chunks), bool))
 _SIGNS = PerItem[str](lambda chunks: np.frombuffer(signs(chunks), np.uint8))
 
 
@@ -295,12 +307,12 @@ class _Runs:
     def __init__(self) -> None:
         self._codes, self._used = np.zeros(1, np.int32), 1
         # By chunk number. A run that ends at 0 is still to be worked out.
-        self._ends, self._lengths = np.ones(1, np.int32), np.ones(1, np.int32)
+        self._ends, self.lengths = np.ones(1, np.int32), np.ones(1, np.int32)
 
     def of(self, posts: SplitTexts, compute: Callable[[list[str]], Ints]) -> Ints:
         """The codes of all the posts' tokens. `compute` gives those of new chunks, with a GAP after each."""
         numbers, chunks = posts.numbers, posts.chunks.items
-        self._ends, self._lengths = grown(self._ends, len(chunks)), grown(self._lengths, len(chunks))
+        self._ends, self.lengths = grown(self._ends, len(chunks)), grown(self.lengths, len(chunks))
         if np.count_nonzero(ends := self._ends.take(numbers)) < len(numbers):
             new = distinct(numbers[ends == 0])
             with _collector_paused():
@@ -308,7 +320,7 @@ class _Runs:
                     some = new[start : start + KEYS_AT_ONCE]
                     self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))
             ends = self._ends.take(numbers)
-        lengths = self._lengths.take(numbers)
+        lengths = self.lengths.take(numbers)
         return self._codes.take(ranges(ends - lengths, lengths))
 
     def _add(self, numbers: Ints, codes: Ints) -> None:
@@ -316,7 +328,7 @@ class _Runs:
         self._used += len(codes)
         self._codes = grown(self._codes, self._used)
         self._codes[start : self._used] = codes
-        self._lengths[numbers] = gaps - np.concatenate(([0], gaps[:-1] + 1))
+        self.lengths[numbers] = gaps - np.concatenate(([0], gaps[:-1] + 1))
         self._ends[numbers] = gaps + start
 
 
@@ -342,6 +354,37 @@ class Coder:
         codes = runs.of(posts, self._of_chunks)
         ids = np.right_shift(codes, Flag.BITS, dtype=np.intp)
         return posts.texts, ids, (codes & FLAG_MASK).astype(np.uint8)
+
+    def spans(self, texts: Sequence[str], tokens: Ints) -> Ints:
+        """Where some of the posts' tokens start and end. Only the chunks that hold one are traced."""
+        posts = self._split(texts)
+        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
+        runs.of(posts, self._of_chunks)
+        ends = runs.lengths.take(posts.numbers).cumsum()
+        holders = ends.searchsorted(tokens, "right")
+        # Counted from its chunk's end, so the last token is -1.
+        back, chunks, found = tokens - ends[holders], posts.chunks.items, []
+        pairs, of_token = np.unique(-back * len(chunks) + posts.numbers[holders], return_inverse=True)
+        for nth, chunk in zip(*(part.tolist() for part in np.divmod(pairs, len(chunks))), strict=True):
+            if not chunk or (
+                chunks[chunk].isalpha() and chunks[chunk].isascii() and runs.lengths[chunk] == 1
+            ):
+                found.append((0, len(chunks[chunk].strip())))  # an end, or one plain word
+            else:
+                found.append(
+                    [piece[:2] for piece in self.chain.traced[chunks[chunk]] for _ in piece.tokens][-nth]
+                )
+        spans: Ints = np.array(found, int).reshape(-1, 2)[of_token] + posts.offsets()[holders, None]
+        if posts.plain:
+            rows, move = (
+                posts.starts.searchsorted(holders, "right") - 1,
+                cache(partial(plain_with_origins, as_typed=self.chain.as_typed)),
+            )
+            for at in np.array([text in posts.plain for text in posts])[rows].nonzero()[0].tolist():
+                text, (start, end) = posts[rows[at]], spans[at]
+                origins = posts.numbers[holders[at]] and move(text)[1]
+                spans[at] = (origins[start][0], origins[end - 1][1]) if origins else len(text)
+        return spans
 
     def _start_again(self) -> None:
         self.vocabulary, self._characters = Vocabulary(), 0

@@ -119,7 +119,8 @@ def _cut(model: Model, reading: Reading, posts: Ints, rivals: Mapping[int, list[
     opens[_turns(batch, opens.cumsum())] = True
     opens[batch.starts] = opens[batch.ends] = False
     edges = [{0, len(text)} for text in batch.texts]
-    for at, edge in zip(batch.post[opens].tolist(), batch.spans[opens, 0].tolist(), strict=True):
+    starts = batch.spans_of(firsts := opens.nonzero()[0], firsts)[:, 0]
+    for at, edge in zip(batch.post[firsts].tolist(), starts.tolist(), strict=True):
         edges[at].add(edge)
     cuts, find = {}, MentionFinder(batch.language)
     for at, text, own in zip(chosen, batch.texts, edges, strict=True):
