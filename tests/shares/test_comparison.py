@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tweetsent_core import estimate_shares
+from tweetsent_core import estimate_shares, estimate_shares_files, monitor_files
 from tweetsent_core.intervals import wilson
 from tweetsent_core.labels import LABELS
 from tweetsent_core.shares.comparison import changes
@@ -86,3 +86,33 @@ def test_a_viral_post_is_one_voice_but_many_people_may_write_one_word(rules, two
     texts = [row["text"] for row in two_weeks[:200]]
     found = estimate_shares(texts * 2 + [added] * 80, model=rules, by=["a"] * 200 + ["b"] * 280)
     assert found.estimate.share[1, 0] == 120 / 280 and found.comparison.headline.is_clear == is_clear
+
+
+def monitored_weeks(save, weeks, tmp_path, *themes):
+    """Each week's posts.csv, from a run that knows nothing of the other."""
+    files = []
+    for number, (rows, own) in enumerate(zip(weeks, themes, strict=True)):
+        options = {"model": "rules", "themes": own, "overrides": {"monitor.themes": None}}
+        monitor_files([save(f"{number}.csv", rows)], tmp_path / str(number), "en", **options)
+        files.append(tmp_path / str(number) / "posts.csv")
+    return files
+
+
+@pytest.mark.parametrize("has_searches", [True, False])
+def test_a_theme_that_one_run_lacked_is_not_blamed(save, two_weeks, tmp_path, has_searches):
+    later = {"Staff": "crew", "Bags": "suitcase"}
+    files = monitored_weeks(save, [two_weeks[:200], two_weeks[200:]], tmp_path, {"Seats": "seats"}, later)
+    for file in () if has_searches else files:
+        file.with_name("themes.csv").unlink()
+    (reason,) = estimate_shares_files(files, tmp_path / "out.csv", by="week").comparison.headline.topics
+    assert reason.name == "Bags" if has_searches else "suitcase" in reason.name.lower()
+    assert reason.part == pytest.approx(1)
+
+
+def test_a_post_is_a_reason_in_each_theme_that_it_complains_of(save, two_weeks, tmp_path):
+    text = "the food was delicious but the seat was horrible and my suitcase is ruined, awful"
+    rows = two_weeks[:200] + [{**row, "date": "2024-06-12"} for row in two_weeks[:200]]
+    rows += [{**rows[-1], "text": f"{n} {n + 1000} {text}"} for n in range(150)]
+    (file,) = monitored_weeks(save, [rows], tmp_path, {"Food": "food", "Seat": "seat", "Bags": "suitcase"})
+    change = estimate_shares_files([file], tmp_path / "out.csv", by="week").comparison.changes[0]
+    assert {reason.name for reason in change.topics} & {"Food", "Seat", "Bags"} == {"Seat", "Bags"}

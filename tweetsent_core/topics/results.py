@@ -222,6 +222,7 @@ class Monitored(Shown):
             **{label: counts[:, at] for at, label in enumerate(LABELS)},
             "keywords": [", ".join(each.keywords) for each in themes],
             **{f"{label}_{name}": more[name][:, at] for at, label in enumerate(LABELS) for name in more},
+            "search": [each.search for each in themes],
         }
 
     def aspect_columns(self) -> dict[str, Any]:

@@ -1,5 +1,10 @@
 """Explains a difference in shares with the monitor's keywords and topics."""
 
+import csv
+from itertools import compress
+from operator import eq
+from pathlib import Path
+
 import numpy as np
 
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
@@ -7,8 +12,9 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model_choice import RULES
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
-from tweetsent_core.shares.comparison import TOPIC_COLUMNS, Comparison, Sample, Terms, reasons
+from tweetsent_core.shares.comparison import Comparison, Sample, Terms, reasons
 from tweetsent_core.topics.keywords import NONE, is_handle, read_wording
+from tweetsent_core.topics.results import THEMES
 from tweetsent_core.workflows.monitor import monitor
 
 
@@ -17,7 +23,7 @@ def add_reasons(comparison: Comparison, sample: Sample) -> None:
     installed = registry().names("language")
     languages = [code if code in installed else ANY_LANGUAGE for code in sample.languages]
     words = _words(sample, languages, f"{comparison.first} {comparison.second} {comparison.about}")
-    topics = Terms.one_each(sample.topics or _topics(sample, set(languages)))
+    topics = _topics(sample, set(languages))
     for label, change in enumerate(comparison.changes):
         if change.is_clear:
             change.topics = reasons(sample, topics, label, change.difference, must_go_with_label=False)
@@ -45,9 +51,28 @@ class _AnyWords(Model):
     """The rules give no answer for words that they can't read, and such a post would get no topic."""
 
 
-def _topics(sample: Sample, languages: set[str]) -> list[str]:
-    """The monitor needs sentiment, which is not used here, so the quick rules give it."""
+def _topics(sample: Sample, languages: set[str]) -> Terms:
+    """One run's themes may be unknown to another, so one list of themes is applied to both groups here."""
+    files = [Path(name).with_name(THEMES) for name in sample.monitored]
+    known = {theme[0].casefold(): theme for file in files if file.is_file() for theme in _searches(file)}
+    if sample.topics:
+        sides = (set(compress(sample.topics, side)) for side in (sample.is_second, ~sample.is_second))
+        if not sample.monitored or (len(sample.monitored) == 1 and not known and eq(*sides)):
+            return Terms.one_each(sample.topics)
     lang = languages.pop() if len(languages) == 1 else AUTO
-    model = _AnyWords(load_recipe(RULES, lang).analyzer) if lang == ANY_LANGUAGE else RULES
-    columns = monitor(sample.texts, lang, model=model).post_columns()
-    return list(next(columns[name] for name in TOPIC_COLUMNS if name in columns))
+    model = _AnyWords(load_recipe(RULES, lang).analyzer) if lang == ANY_LANGUAGE else None
+    found = monitor(sample.texts, lang, model=model, themes=dict(known.values()))
+    aspects = found.aspect_columns()
+    posts, (names, themes) = aspects["row"] - 1, np.unique(aspects["theme"], return_inverse=True)
+    # "Good food, awful seat" is a negative post, but no complaint about food.
+    said = aspects["prediction"]
+    fits = (said == np.array(found.predictions.labels)[posts]) | (not sample.label_set.is_sentiment)
+    fits |= said == sample.label_set.named(sample.classes)[posts]
+    return Terms(names.tolist(), posts[fits], themes[fits])
+
+
+def _searches(file: Path) -> list[tuple[str, str]]:
+    """Each theme's name and search. An earlier release's themes.csv has none."""
+    with file.open(encoding="utf-8-sig", errors="replace", newline="") as lines:
+        rows = [row for row in csv.DictReader(lines) if row.get("theme") and row.get("search")]
+    return [(row["theme"], row["search"].removeprefix("'")) for row in rows]  # it may look like a formula
