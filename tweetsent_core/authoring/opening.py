@@ -13,8 +13,6 @@ from tweetsent_core.text.analyzer import Analyzer
 
 # Where `pack new` puts the data, seen from the project's folder.
 INSIDE_PROJECT = "src/*/*/pack.yaml"
-# A word with this Zipf frequency and no entry was left out on purpose.
-MUCH_USED_BY_PARENT = 3.5
 
 
 def find_pack(pack: str | Path) -> Path:
@@ -47,12 +45,12 @@ def pack_recipe(folder: Path, name: str = BASE, **changes: object) -> Recipe:
 
 
 def new_to_parent(words: list[str], folder: Path) -> list[str]:
-    """The words that a pack's parent, if it has one, neither lists nor uses much."""
+    """The words that a pack's parent, if it has one, neither lists nor has as common words."""
     if not (code := read_settings(folder).extends):
         return words
     parent = Language.installed(code)
     listed, base, zipf = parent.lexicon.whole_words, parent.lexicon.base, parent.dictionary.zipf
-    return [word for word in words if base(word) not in listed and zipf(word) < MUCH_USED_BY_PARENT]
+    return [word for word in words if base(word) not in listed and not zipf(word)]
 
 
 def pack_analyzer(folder: Path, recipe: Recipe | None = None) -> Analyzer:
