@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from tweetsent_core import monitor
 from tweetsent_core.text.batch import redacted
-from tweetsent_core.topics import keywords, themes
+from tweetsent_core.topics import keywords
 from tweetsent_plugins.monitor import clusterers
 
 
@@ -28,7 +28,6 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
 
     whole = run()
     monkeypatch.setattr(keywords, "POSTS_PER_BATCH", 17)
-    monkeypatch.setattr(themes, "POSTS_PER_BATCH", 19)
     monkeypatch.setattr(clusterers, "ROWS_AT_ONCE", 13)
     monkeypatch.setattr("tweetsent_core.predictor.POSTS_PER_BATCH", 23)
     assert run() == whole

@@ -1,14 +1,32 @@
+import json
 import random
 import re
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.llm.asking import LargeModel
+from tweetsent_core.topics.steps import ThemeKeywords
+from tweetsent_core.topics.themes import Theme
+from tweetsent_core.topics.themes_file import read_own_themes, themes_text
 from tweetsent_core.workflows.monitor import monitor
+from tweetsent_plugins.monitor.themes import LEARNED, WordGroups, listed_words, word_vectors
+
+SUBJECTS = ["my luggage", "the baggage", "customer service", "the wifi", "the refund"]
 
 
 def run(texts, lang="en", **options):
     return monitor(texts, lang, model="rules", **options)
+
+
+def groups_of(texts, second_language=()):
+    words = sorted({word for text in texts for word in text.split()})
+    present = sparse.csr_array([[float(word in text.split()) for word in words] for text in texts])
+    languages = np.array([word in second_language for word in words], int)
+    found = WordGroups(largest_share=1).themes(ThemeKeywords(words, np.ones(len(words)), present, languages))
+    return {words[column]: row for row, column in zip(*found.nonzero(), strict=True)}
 
 
 def test_a_theme_runs_across_entities(posts):
@@ -31,9 +49,8 @@ def test_words_that_keep_the_same_company_share_a_theme():
         (["mahal", "naik"], ["harga", "tarif", "tagihan", "biaya", "iuran"]),
     ]
     texts = [" ".join([pick.choice(a), *pick.sample(b, 2)]) for a, b in subjects for _ in range(60)]
-    result = run([*texts, "lemot", "lelet", "penyok"], "id", overrides={"monitor.synonyms.id": []})
-    lemot, lelet, penyok = result.post_columns()["theme"][-3:]
-    assert lemot == lelet != penyok
+    groups = groups_of(texts)
+    assert groups["lemot"] == groups["lelet"] != groups["penyok"]
 
 
 def test_listed_synonyms_are_one_keyword():
@@ -58,14 +75,16 @@ def test_at_most_ten_things_to_act_on():
     assert (len(result.alerts), len(result.actions)) == (12, 10)
 
 
-def test_own_themes_take_their_posts_first(posts, tmp_path, caplog):
+def test_nothing_is_learned_from_the_posts_of_own_themes(posts, tmp_path, caplog):
     file = tmp_path / "themes.txt"
     lines = '\ufeff# ours\r\n\r\nBig days: wedding, holiday\r\nBags = suitcase NOT "in Oslo"\r\nPets: dog\r\n'
     file.write_bytes(lines.encode())
     result = run(posts, themes=file)
     themes = list(result.post_columns()["theme"])
-    assert themes[5:10] == ["Bags", "Big days", "Bags", "Bags", "Big days"]
-    assert "coffee" in themes[0].lower()
+    assert themes[5:10] == ["Bags"] * 5
+    assert posts_by_name(result)["Big days"] == [6, 9]
+    assert [theme.posts for theme in result.themes if not theme.is_own] == [[0, 1, 2, 3]]
+    assert themes[0] in ("Coffee", "Lounge")
     assert result.alerts[0].theme == "Bags"
     assert "No post is in the theme 'Pets'" in caplog.text
 
@@ -75,7 +94,7 @@ def test_own_themes_take_their_posts_first(posts, tmp_path, caplog):
     [
         (b"A: bag\nB: (seat", UsageError, r"themes.txt:2: A bracket is not closed"),
         (b"A: bag or luggage", UsageError, "Write OR in capitals"),
-        (b"A: bag\na: seat", UsageError, "a name of its own"),
+        (b'" ": bag', UsageError, "needs a name"),
         (b"bag OR luggage", UsageError, "a name, a colon"),
         (b"# nothing", InputError, "has no themes"),
         (b"A: caf\xe9", InputError, "UTF-8"),
@@ -108,3 +127,97 @@ def test_themes_keywords_and_entities_go_by_the_plain_form(posts):
     assert [(theme.name, theme.posts) for theme in found.themes] == [(t.name, t.posts) for t in plain.themes]
     assert [topic.keywords for topic in found.topics] == [topic.keywords for topic in plain.topics]
     assert found.reading.feed.entities.names == plain.reading.feed.entities.names
+
+
+def feed(size=240, seed=0):
+    """Every post names the domain and a feeling, and most name a subject."""
+    pick = random.Random(seed)
+    feelings = ["worst", "awful", "so disappointed", "thanks", "terrible", "dreadful"]
+    times = ["today", "again", "on monday", "for hours", "last week", "this morning", "tonight", "yesterday"]
+    parts = feelings, ["flight"], [*SUBJECTS, "it"], times
+    return [f"{' '.join(map(pick.choice, parts))} {pick.randrange(9999)}" for _ in range(size)]
+
+
+def posts_by_name(result):
+    return {theme.name: theme.posts for theme in result.themes}
+
+
+def test_themes_are_subjects_with_names_that_the_posts_use():
+    texts = feed()
+    themes = {frozenset(theme.keywords): theme for theme in run(texts).themes}
+    assert set(themes) == set(map(frozenset, [("luggage", "baggage"), ["service"], ["wifi"], ["refund"]]))
+    assert themes[frozenset(["service"])].name == "Customer service"
+    assert all(any(theme.name.lower() in texts[post] for post in theme.posts) for theme in themes.values())
+
+
+def test_languages_meet_in_a_theme():
+    texts = ["luggage", "seat", "equipaje", "asiento"] * 5
+    groups = groups_of(texts, second_language={"equipaje", "asiento"})
+    assert groups["luggage"] == groups["equipaje"] != groups["seat"] == groups["asiento"]
+
+
+def test_a_topic_is_not_named_after_the_opposite():
+    (topic,) = run(
+        [f"the scanner is not working {when}" for when in ("now", "today", "again")]
+        + [f"not working {n}" for n in "abc"]
+    ).topics
+    assert "working" not in topic.name.lower().replace("not working", "")
+
+
+def test_the_shipped_weights_fit_the_listed_words():
+    head, listed = json.loads(LEARNED.read_bytes()), listed_words()
+    words = random.Random(0).sample(sorted(listed), 60)
+    said = word_vectors(words) @ head["coef"] + head["intercept"] > 0
+    assert sum(said == [listed[word] for word in words]) >= 52
+
+
+def test_the_written_themes_can_be_edited_and_given_back(tmp_path):
+    first = run(texts := feed())
+    first.save(tmp_path)
+    file, before = tmp_path / "themes.txt", posts_by_name(first)
+    lines = file.read_text("utf-8").splitlines()
+    file.write_text("\n".join(lines[::-1]), "utf-8")
+    again = run(texts, themes=file)
+    assert posts_by_name(again) == before
+    assert list(again.post_columns()["theme"]) == list(first.post_columns()["theme"])
+
+    edited = [re.sub("^(Wifi|Refund):", "Extras:", line) for line in lines if not line.startswith("Customer")]
+    file.write_text(content := "\n".join(edited), "utf-8")
+    again = run(texts, themes=file, previous=first)
+    assert posts_by_name(again)["Extras"] == sorted(before["Wifi"] + before["Refund"])
+    assert len(again.themes) == 2
+    again.save(tmp_path)
+    assert file.read_text("utf-8") == content
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_any_name_comes_back_from_the_file(encoding, tmp_path):
+    pick = random.Random(0)
+    names = {"".join(pick.choices('a:=#"“”：,é😡', k=pick.randint(1, 5))) for _ in range(300)}
+    themes = [Theme(name, '"re: bags" OR #bag', True, [], [], 0) for name in sorted(names)]
+    (file := tmp_path / "themes.txt").write_text(themes_text(themes, "a OR b"), encoding, newline="\r\n")
+    assert read_own_themes(str(file)) == ([theme.definition for theme in themes], "a OR b")
+
+
+def test_a_large_model_names_new_themes(chat, caplog):
+    replies = {"wifi": "wi-fi on board.", "refund": "<b>Refunds</b>", "service": ["a", "b"]}
+    chat.reply = lambda request: replies.get(request["messages"][-1]["content"].split()[1], "Lost bags")
+    texts = [f"{text} ann@example.com" for text in feed()]
+    for _ in range(2):
+        found = run(texts, llm=(llm := LargeModel("big", chat.url)), themes={"Mine": "nothing"})
+        assert set(posts_by_name(found)) == {
+            "Wi-fi on board",
+            "Lost bags",
+            "Refund",
+            "Customer service",
+            "Mine",
+        }
+        assert llm.failures.total() == 2
+    assert len(chat.posts) == 4 + 1
+    assert not any("example" in post for post in chat.posts)
+    assert "1 malformed, 1 with no usable name" in caplog.text
+
+
+def test_a_large_model_gets_no_more_posts_than_its_limit(chat):
+    run(feed(), llm=LargeModel("big", chat.url, posts=20))
+    assert sum(post.count("\n- ") for post in chat.posts) == 16

@@ -65,6 +65,9 @@ def monitor(
     words: o.WordFiles = None,
     gold_column: GoldColumn = None,
     tune: Tune = False,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
 ) -> None:
     """Group posts about an organisation into topics, and say which need attention first."""
     load_numpy_without_threads()
@@ -87,6 +90,7 @@ def monitor(
         focus=focus,
         previous=previous,
         timezone=timezone,
+        llm=o.large_model(llm, llm_url, llm_posts),
     )
     _print_agreement(result)
     alerts, further = result.alerts, len(result.reading.feed.further)

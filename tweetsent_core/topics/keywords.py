@@ -1,6 +1,7 @@
 """Reads posts, each in its own language, into words and keywords, and folds their copies."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -53,6 +54,16 @@ class Wording:
     """Which keywords are more than a handle."""
     is_subject: Bools
     """Which keywords say what a post is about: real words that aren't praise or blame."""
+    negators: set[int]
+    """Places in `words`."""
+
+    def spellings(self) -> list[Counter[str]]:
+        """For each keyword, how often the posts use each of its forms."""
+        found, uses = [Counter[str]() for _ in self.keywords], np.bincount(self.form)
+        for form in uses.nonzero()[0].tolist():
+            if (keyword := self.keyword_of_form[form]) != NONE:
+                found[keyword][self.words[self.word_of_form[form]]] += int(uses[form])
+        return found
 
     def tokens_of(self, posts: Ints) -> tuple[Ints, Ints, Ints]:
         """For each token of these posts: its post's place in `posts`, its word and its keyword."""
@@ -120,6 +131,7 @@ def read_wording(
     forms = np.empty(starts[-1], np.int32)
     for part, first_form in read:
         forms[ranges(starts[part.posts], part.lengths)] = part.tokens + first_form
+    negators = {word for analyzer in analyzers.values() for word in analyzer.language.tables.negators}
     rates = np.array([expected[number] for number in range(len(keywords))], float)
     return Wording(
         starts,
@@ -132,6 +144,7 @@ def read_wording(
         keyword_of_word,
         np.isin(np.arange(len(keywords)), list(worded)),
         np.isin(np.arange(len(keywords)), list(subjects)),
+        {words[word] for word in negators & words.keys()},
     )
 
 

@@ -10,9 +10,11 @@ import numpy as np
 
 from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import Llm
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.language import ANY_LANGUAGE
+from tweetsent_core.llm.asking import large_model
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import Predictions, no_answer_notice
 from tweetsent_core.model_choice import ModelChoice, ModelSource
@@ -35,7 +37,8 @@ from tweetsent_core.topics.results import RECIPE, Monitored
 from tweetsent_core.topics.state import State
 from tweetsent_core.topics.steps import RunOptions
 from tweetsent_core.topics.tallies import Period, Tally, key_of
-from tweetsent_core.topics.themes import Matcher, OwnThemes, Theme, find_themes, give_themes, read_own_themes
+from tweetsent_core.topics.themes import Matcher, Theme, find_themes, give_themes
+from tweetsent_core.topics.themes_file import OwnThemes, read_own_themes
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 COMPARED_OPTIONS = {
@@ -64,6 +67,7 @@ class Monitor:
         aliases: TargetNames = (),
         focus: str | None = None,
         timezone: str | None = None,
+        llm: Llm = None,
     ) -> None:
         lang = recipe_language(recipe, lang)
         overrides, word_files = override_pairs(overrides), list(word_files)
@@ -74,7 +78,8 @@ class Monitor:
         if model is not None and (fixed := Predictor(lang, model).lang) != lang:
             self.recipe = MonitorRecipe(recipe, lang := fixed, overrides, word_files)
         self.recipe.steps.options, self.uses_shipped = self.options, model is None
-        self._own_themes = read_own_themes(self.options.themes_file or self.options.themes)
+        self._own_themes, self._seen = read_own_themes(self.options.themes_file or self.options.themes)
+        self._llm = None if llm is None else large_model(llm)
         self.matcher = Matcher(self._keyword_analyzer)
         if model is not None or self.recipe.steps.sentiment == "shipped":
             if "score" in self.recipe.overridden:
@@ -116,7 +121,9 @@ class Monitor:
         cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
         with stage("Finding themes"):
             known = history.definitions(self._own_themes)
-            themes = find_themes(reading, spaces, wording, steps.themes, known, self.matcher)
+            themes = find_themes(
+                reading, spaces, wording, steps.themes, known, self.matcher, self._seen, self._llm
+            )
         history.follow_themes(themes)
         aspects = find_aspects(reading, themes, self.matcher, models)
         today = Period(reading, wording, themes, aspects, history.is_new)
@@ -130,7 +137,7 @@ class Monitor:
         give_themes(topics, themes, len(feed))
         agreement = _agreement(feed.gold, cluster) if feed.gold else None
         findings = Findings(reading, topics, themes, aspects, history.comparison, focus)
-        return Monitored(findings, agreement, tried, recipe, models, history.state(), before)
+        return Monitored(findings, agreement, tried, recipe, models, history.state(), before, self._seen)
 
     def warn_of_changes(self, before: RunOptions) -> None:
         """Names the options that differ from the previous run's, which may be an oversight."""

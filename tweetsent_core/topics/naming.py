@@ -8,23 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweetsent_core.arrays import Floats, Ints, Matrix, draw, ranges
+from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw, ranges
 from tweetsent_core.text.batch import redacted
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 
-MOST_KEYWORDS, NAME_PARTS, TYPICAL_POSTS, MOST_POSTS_READ = 8, 3, 3, 150
+MOST_KEYWORDS, TYPICAL_POSTS, MOST_POSTS_READ = 8, 3, 150
 PROFILE_KEYWORDS = 30
-# A later part of a name is used at least this often, for each use of the first.
-LEAST_SUPPORT = 0.12
-# It is also this many times as common in the topic as outside it.
+# A keyword that names a topic is this many times as common in it as outside it, unless it is the first.
 LEAST_LIFT = 2
-# A keyword is shown in a phrase if this share of its uses are in that phrase.
-PHRASE_SHARE = 0.4
+# A phrase is the name if it has this share of its keyword's uses. A theme's name must fit more of its posts.
+TOPIC_PHRASE_SHARE, THEME_PHRASE_SHARE = 0.12, 0.5
+# What each keyword counts for in a name, beside the one before it.
+NEXT_KEYWORD = 0.6
 # A post with fewer keywords than this says too little to be typical.
 TELLING_KEYWORDS = 5
 QUOTED_WORDS, QUOTED_LETTERS = 8, 60
 UNQUOTED = re.compile(r"^\s*RT\b|\S*(?:@|://|www\.)\S*|&(?:amp|lt|gt);|[\"“”]")
+Span = tuple[int, int]
 
 
 class Description(NamedTuple):
@@ -56,9 +57,9 @@ def describe(
     keywords = text.among(space.keywords[columns[best]].tolist())
     lift = uses / len(rows) / ((space.uses[columns] - uses + 0.1) / (len(space.posts) - len(rows) + 1))
     ordinary = set(space.keywords[columns[lift < LEAST_LIFT]].tolist())
-    name = text.name(keywords[:1] + [k for k in keywords[1:] if k not in ordinary], keywords)
+    name = text.name(keywords[:1] + [k for k in keywords[1:] if k not in ordinary], wording.is_subject)
     spellings = [text.spelling(keyword) for keyword in keywords]
-    name = name or _quoted(texts[typical[0]]) or ", ".join(spellings[:NAME_PARTS])
+    name = name or _quoted(texts[typical[0]]) or "".join(spellings[:1])
     return Description(name, spellings, typical.tolist(), _profile(space, rows, wording))
 
 
@@ -101,7 +102,10 @@ class TopicText:
         keywords[~is_usable[keywords]] = NONE
         self._words: list[int] = words.tolist()
         self._keywords: list[int] = keywords.tolist()
-        self._may_end_phrase = (wording.is_worded[keywords] & (keywords != NONE)).tolist()
+        self._may_name = [
+            keyword != NONE and wording.words[word][0] != "@"
+            for word, keyword in zip(self._words, self._keywords, strict=True)
+        ]
         self._places = cache(lambda wanted: (keywords == wanted).nonzero()[0].tolist())
 
     def among(self, keywords: list[int]) -> list[int]:
@@ -111,38 +115,43 @@ class TopicText:
     def spelling(self, keyword: int) -> str:
         return self._commonest([(place, place + 1) for place in self._places(keyword)])
 
-    def name(self, keywords: list[int], spare: list[int]) -> str:
-        """A name has a subject, if need be one of the `spare` keywords. Without any, it is empty."""
-        parts, named, is_subject = list[str](), set[int](), self._wording.is_subject
-        for keyword in [*keywords, *(keyword for keyword in spare if is_subject[keyword])]:
-            has_subject = any(is_subject[each] for each in named)
-            if has_subject and (len(parts) == NAME_PARTS or keyword not in keywords):
-                break
-            is_common = len(self._places(keyword)) >= LEAST_SUPPORT * len(self._places(keywords[0]))
-            has_room = has_subject or is_subject[keyword] or len(parts) < NAME_PARTS - 1
-            if keyword not in named and is_common and has_room and self.spelling(keyword)[0] != "@":
-                spans = self._phrase(keyword, named)
-                parts.append(self._commonest(spans))
-                named.update(set(self._keywords[slice(*spans[0])]) - {NONE})
-        name = ", ".join(parts) if any(is_subject[each] for each in named) else ""
+    def name(self, keywords: list[int], is_subject: Bools, phrase_share: float = TOPIC_PHRASE_SHARE) -> str:
+        """The word or phrase that the posts use most, of those with a subject. Without any, it is empty."""
+        best, most = list[Span](), 0.0
+        for rank, keyword in enumerate(keywords):
+            for spans in self._phrases(keyword):
+                start, end = spans[0]
+                # Of two phrases that are about as common, the longer is the more complete.
+                worth = phrase_share if end - start == 1 else (end - start - 1) ** 0.2
+                worth *= NEXT_KEYWORD**rank * len(spans)
+                if worth > most and any(k != NONE and is_subject[k] for k in self._keywords[start:end]):
+                    best, most = spans, worth
+        name = self._commonest(self._with_negator(best)) if best else ""
         return name[:1].upper() + name[1:]
 
-    def _phrase(self, keyword: int, named: set[int]) -> list[tuple[int, int]]:
-        """Where the keyword stands in its usual phrase or, failing one, alone."""
-        places = self._places(keyword)
-        phrases: dict[tuple[int, ...], list[tuple[int, int]]] = {}
-        for place in places if self._wording.is_worded[keyword] else ():
+    def _phrases(self, keyword: int) -> list[list[Span]]:
+        """Where the keyword stands alone, and where in each phrase that is used again."""
+        places = [place for place in self._places(keyword) if self._may_name[place]]
+        phrases: dict[tuple[int, ...], list[Span]] = {}
+        for place in places:
             for other in (place + 1, place - 1, place + 2, place - 2):
-                if self._may_end_phrase[other] and self._keywords[other] != keyword:
+                if self._may_name[other] and self._keywords[other] != keyword:
                     start, end = (place, other + 1) if place < other else (other, place + 1)
-                    keywords = tuple(self._keywords[start:end])
-                    if self._words[start + 1] != NONE and named.isdisjoint(keywords):
-                        phrases.setdefault(keywords, []).append((start, end))
-        # Of two phrases that are about as common, the longer is the more complete.
-        best = max(phrases.values(), key=lambda at: len(at) * (at[0][1] - at[0][0]) ** 0.3, default=[])
-        is_usual = len(best) >= max(PHRASE_SHARE * len(places), min(2, len(places)))
-        return best if is_usual else [(place, place + 1) for place in places]
+                    if self._words[start + 1] != NONE:
+                        phrases.setdefault(tuple(self._keywords[start:end]), []).append((start, end))
+        usual = [spans for spans in phrases.values() if len(spans) >= min(2, len(places))]
+        return [[(place, place + 1) for place in places], *usual] if places else []
 
-    def _commonest(self, spans: list[tuple[int, int]]) -> str:
+    def _with_negator(self, spans: list[Span]) -> list[Span]:
+        """A name must not say "working" of posts that say "not working"."""
+        negated = [
+            (start - back, end)
+            for start, end in spans
+            for back in (1, 2)
+            if self._words[start - back] in self._wording.negators and self._words[start - 1] != NONE
+        ]
+        return negated if 2 * len(negated) > len(spans) else spans
+
+    def _commonest(self, spans: list[Span]) -> str:
         words = Counter(tuple(self._words[start:end]) for start, end in spans).most_common(1)[0][0]
         return " ".join(self._wording.words[word] for word in words)

@@ -28,6 +28,7 @@ from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
 from tweetsent_core.topics.state import STATE, State, write_state
 from tweetsent_core.topics.themes import Theme
+from tweetsent_core.topics.themes_file import THEMES_FILE, themes_text
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import Listed, Shown, Table, counted
 
@@ -60,6 +61,7 @@ class Monitored(Shown):
     models: dict[str, Model] = field(repr=False)
     state: State = field(repr=False)
     _before: State = field(repr=False)
+    _seen: str = field(repr=False)
 
     @property
     def reading(self) -> Reading:
@@ -291,6 +293,9 @@ class Monitored(Shown):
             summary = json.dumps(self.summary(), ensure_ascii=False, indent=1)
             (folder / SUMMARY).write_text(summary + "\n", encoding="utf-8")
             write_state(folder, self.state, self._before)
+            # If the user gave this very file, it is theirs.
+            if self.recipe.steps.options.themes_file != str((destination(folder) / THEMES_FILE).resolve()):
+                (folder / THEMES_FILE).write_text(themes_text(self._findings.themes, self._seen), "utf-8")
             (folder / RECIPE).write_text(self.recipe.to_yaml(destination(folder)), encoding="utf-8")
             page = render_report(self._findings, self._complaints, self.models, self.agreement)
             (folder / REPORT).write_bytes(page)

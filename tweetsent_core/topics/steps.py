@@ -27,10 +27,13 @@ class ThemeKeywords(NamedTuple):
     """The keywords of all entities' posts."""
 
     words: Sequence[str]
+    """Each as the posts mostly spell it."""
     weights: Floats
     """From the weighting. Zero for a handle or an entity's name."""
     present: Matrix
     """Sparse, with a row for each of up to 50,000 distinct posts and a 1 for each keyword that it holds."""
+    languages: Ints | None = None
+    """For each keyword, a number for the language that uses it most."""
 
 
 class Burst(NamedTuple):

@@ -1,32 +1,48 @@
 """Themes: broad subjects, the user's own or learned. Each is a search, and holds the posts that match it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 from scipy import sparse
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
-from tweetsent_core.errors import InputError, PluginError, UsageError
+from tweetsent_core.codebook import Codebook
+from tweetsent_core.errors import PluginError
 from tweetsent_core.labels import NEGATIVE, UNLABELLED
+from tweetsent_core.llm.asking import LargeModel, masked
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
-from tweetsent_core.topics.naming import MOST_KEYWORDS, PROFILE_KEYWORDS, TopicText
+from tweetsent_core.topics.naming import MOST_KEYWORDS, THEME_PHRASE_SHARE, TopicText
 from tweetsent_core.topics.query import Index, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
+from tweetsent_core.views import counted
 
-OwnThemes = Mapping[str, str] | str | Path | None
-"""Searches by name, or a file with a line such as `Bags: bag* OR luggage` for each."""
-LINE = re.compile(r"([^:=\t]+)[:=\t](.*)")
 MOST_POSTS_TO_LEARN_FROM = 50_000
 FEWEST_POSTS, LEAST_SHARE = 3, 0.01
+# A new theme needs as many posts again for each so many that are known, or every day would add the next few.
+KNOWN_PER_STEP = 6
+# A learned search has the forms that make up this share of a keyword's uses, for at most so many keywords.
+LEAST_FORM, MOST_SEARCHED = 0.03, 15
+# A keyword that is a handle in this share of its uses is somebody's name.
+HANDLE_SHARE = 0.1
+# What a post that is no complaint counts for in naming; and the least frequency of a word that joins a name.
+OTHER_POST, USUAL_WORD = 0.1, 1e-6
+BETWEEN = " OR "
 # A topic has a theme if this share of its posts do.
 LEAST_OF_TOPIC = 1 / 3
+NAMING = Codebook(
+    "These are the keywords of one subject of people's posts, and some of the posts. Name the subject in "
+    "one to three plain words of the posts' language, as the heading of a report would. Name no feeling.",
+    {},
+)
+POSTS_SHOWN, LETTERS_SHOWN, LONGEST_NAME = 8, 300, 40
+SAID_NAME = re.compile(r"[^\W_][^\s:@=<>{}*]*(?: [^\s:@=<>{}*]+){0,4}")
 
 
 @dataclass(frozen=True)
@@ -59,41 +75,6 @@ class Matcher:
         return Index(texts, languages, self._analyzer_for)
 
 
-def read_own_themes(source: Mapping[str, str] | str) -> list[Definition]:
-    if isinstance(source, Mapping):
-        written = [(f"The theme '{name}'", name, search) for name, search in source.items()]
-    else:
-        written = list(_lines(Path(source)))
-    themes: dict[str, Definition] = {}
-    for place, name, search in written:
-        try:
-            if not name.strip() or name.strip().casefold() in themes:
-                raise UsageError("Each theme needs a name of its own.")
-            parse_query(search)
-        except UsageError as error:
-            raise UsageError(f"{place}: {error}") from None
-        themes[name.strip().casefold()] = Definition(name.strip(), search.strip(), is_own=True)
-    return list(themes.values())
-
-
-def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Can't read the themes in {file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"Can't read the themes in {file}. Save it as UTF-8 text.") from None
-    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in "#"]
-    if not lines:
-        raise InputError(f"{file} has no themes. Write a line for each, as in: Bags: bag* OR luggage")
-    for number, line in lines:
-        if not (found := LINE.fullmatch(line)):
-            raise UsageError(
-                f"{file}:{number}: Write a name, a colon and a search, as in: Bags: bag* OR luggage"
-            )
-        yield f"{file}:{number}", found[1], found[2]
-
-
 @dataclass
 class Theme:
     name: str
@@ -105,8 +86,6 @@ class Theme:
     posts: list[int] = field(repr=False)
     """Places in the input, from 0. A post that several rows hold has the first one's. Themes may overlap."""
     negative: int
-    profile: dict[str, float] = field(default_factory=dict, repr=False)
-    """Its keywords' weights, by which a later run knows it."""
     trend: str = "new"
 
     @property
@@ -121,42 +100,110 @@ def find_themes(
     finder: ThemeFinder | None,
     known: Sequence[Definition],
     matcher: Matcher,
+    seen: str = "",
+    llm: LargeModel | None = None,
 ) -> list[Theme]:
-    """Every `known` theme, and new ones from the posts that none of these holds. The most urgent leads."""
+    """Every `known` theme, and new ones from the posts that none of these holds, nor the search `seen`."""
+    index, classes = matcher.index(reading.feed.plain_texts, reading.predictions.languages), reading.classes
 
-    def applied(definitions: Sequence[Definition]) -> list[Theme]:
-        held = matcher(definitions, reading.feed.plain_texts, reading.predictions.languages)
-        held &= reading.classes != UNLABELLED
-        negative = (held & (reading.classes == NEGATIVE)).sum(axis=1).tolist()
-        return [
-            Theme(each.name, each.search, each.is_own, [], row.nonzero()[0].tolist(), count)
-            for each, row, count in zip(definitions, held, negative, strict=True)
-        ]
+    def applied(definition: Definition) -> Theme:
+        name, search, is_own = astuple(definition)
+        posts = (index.matches(parse_query(search)) & (classes != UNLABELLED)).nonzero()[0]
+        if is_own and not len(posts):
+            log.warning("No post is in the theme '%s'.", name)
+        keywords = [] if is_own else search.replace('"', "").split(BETWEEN)[:MOST_KEYWORDS]
+        return Theme(name, search, is_own, keywords, posts.tolist(), int((classes[posts] == NEGATIVE).sum()))
 
-    themes = applied(known)
-    for theme in themes:
-        if theme.is_own and not theme.posts:
-            log.warning("No post is in the theme '%s'.", theme.name)
-    posts, present, weights = _keywords(spaces, len(wording.keywords))
-    is_free = theme_of_posts(themes, len(reading.feed))[posts] == NONE
-    posts, present = posts[is_free], present[is_free]
-    learned = []
-    if finder and present.nnz:
-        for strengths in _strengths(finder, present, weights * wording.is_worded, wording):
-            merit = present.sum(axis=0) * strengths
-            best = [k for k in np.argsort(-merit, kind="stable")[:PROFILE_KEYWORDS].tolist() if merit[k]]
-            rows = present[:, best].sum(axis=1).nonzero()[0]
-            if len(rows) >= max(FEWEST_POSTS, LEAST_SHARE * len(reading.feed)):
-                text = TopicText(wording, posts[rows], (merit > 0).nonzero()[0])
-                if name := text.name(shown := text.among(best[:MOST_KEYWORDS]), shown):
-                    stems = {wording.keywords[k]: float(merit[k] / merit[best[0]]) for k in shown}
-                    words = [word for word, stem in wording.keyword_of_word.items() if stem in stems]
-                    search = " OR ".join(f'"{word}"' for word in words)
-                    learned.append((Definition(name, search), [text.spelling(k) for k in shown], stems))
-    for theme, (_, keywords, profile) in zip(applied([each[0] for each in learned]), learned, strict=True):
-        theme.keywords, theme.profile = keywords, profile
-        themes.append(theme)
+    themes = list(map(applied, known))
+    is_free = theme_of_posts(themes, len(classes)) == NONE
+    if seen:
+        is_free &= ~index.matches(parse_query(seen))
+    if finder:
+        learned = list(map(applied, _learned(finder, spaces, wording, is_free, reading, len(known))))
+        if llm and learned:
+            _ask_for_names(llm, learned, themes, reading)
+        themes += learned
+    _make_names_differ(themes)
     return sorted(themes, key=lambda theme: (urgency_order(len(theme.posts), theme.negative), theme.search))
+
+
+def _learned(
+    finder: ThemeFinder,
+    spaces: Sequence[Space],
+    wording: Wording,
+    is_free: Bools,
+    reading: Reading,
+    known: int,
+) -> Iterator[Definition]:
+    posts, present, weights = _keywords(spaces, len(wording.keywords))
+    fewest = max(FEWEST_POSTS, LEAST_SHARE * len(posts)) * (1 + known // KNOWN_PER_STEP)
+    posts, present, spellings = posts[is_free[posts]], present[is_free[posts]], wording.spellings()
+    if len(posts) < fewest or not present.nnz:
+        return
+    words = [max(forms, key=forms.__getitem__, default="") for forms in spellings]
+    as_handle = [forms[f"@{stem}"] for stem, forms in zip(wording.keywords, spellings, strict=True)]
+    weights *= as_handle < HANDLE_SHARE * np.array([forms.total() for forms in spellings])
+    uses, is_taken = present.sum(axis=0), np.zeros(len(posts), bool)
+    # A theme is named as its complaints name it, and so not after praise.
+    in_complaints = np.where(reading.classes[posts] == NEGATIVE, 1, OTHER_POST) @ present
+    codes = np.array(reading.predictions.languages)[posts]
+    languages = ((codes == np.unique(codes)[:, None]) @ present).argmax(axis=0)
+    sample = present[draw(len(posts), MOST_POSTS_TO_LEARN_FROM, 0)]
+    for strengths in _strengths(finder, ThemeKeywords(words, weights, sample, languages)):
+        merit = uses * strengths * (weights > 0)
+        best = [k for k in np.argsort(-merit, kind="stable")[:MOST_SEARCHED].tolist() if merit[k]]
+        holds = present[:, best].sum(axis=1) > 0
+        if (holds & ~is_taken).sum() >= fewest:
+            head = max(best, key=lambda keyword: in_complaints[keyword] * strengths[keyword])
+            may_join = (weights >= weights[head] / 2) & (wording.expected_rate > USUAL_WORD)
+            usable = np.union1d(best, may_join.nonzero()[0])
+            text = TopicText(wording, posts[present[:, [head]].nonzero()[0]], usable)
+            if name := text.name([head], merit > 0, THEME_PHRASE_SHARE):
+                is_taken |= holds
+                yield Definition(name, _search([spellings[keyword] for keyword in best]))
+
+
+def _search(keywords: list[Counter[str]]) -> str:
+    """Any of the keywords' usual forms, the commonest first."""
+    forms = Counter[str]()
+    for each in keywords:
+        for form, uses in each.items():
+            if form[0] != "@" and uses >= min(LEAST_FORM * each.total(), max(each.values())):
+                forms[form.lstrip("#").replace('"', "")] += uses
+    is_bare = re.compile(r"(?!(?:and|or|not)$)[^\W_]+").fullmatch
+    return BETWEEN.join(form if is_bare(form) else f'"{form}"' for form, _ in forms.most_common())
+
+
+def _ask_for_names(llm: LargeModel, themes: list[Theme], known: list[Theme], reading: Reading) -> None:
+    """Those with the most complaints are asked about first. Each post that is shown counts in the limit."""
+    asked, messages = sorted(themes, key=lambda theme: -theme.negative)[: llm.left // POSTS_SHOWN], []
+    for theme in asked:
+        posts = np.unique(reading.first_copy[theme.posts])
+        texts = [reading.feed.plain_texts[post] for post in posts[draw(len(posts), POSTS_SHOWN, 0)]]
+        shown = [" ".join(masked(text).split())[:LETTERS_SHOWN] for text in texts]
+        messages.append("\n- ".join([f"Keywords: {', '.join(theme.keywords)}\nPosts:", *shown]))
+    llm.announce(POSTS_SHOWN * len(asked))
+    taken, failures, named = {theme.name.casefold() for theme in known}, llm.failures.copy(), 0
+    for theme, answer in zip(asked, llm.ask(messages, NAMING), strict=True):
+        if answer is None:
+            continue
+        name = str(answer).strip(' ."“”')
+        if len(name) > LONGEST_NAME or not SAID_NAME.fullmatch(name) or name.casefold() in taken:
+            llm.failures["with no usable name"] += 1
+        else:
+            theme.name, named = name[0].upper() + name[1:], named + 1
+            taken.add(name.casefold())
+    log.info("%s named %d of %s.", llm.name, named, counted(len(themes), "new theme"))
+    if reasons := ", ".join(f"{count} {reason}" for reason, count in (llm.failures - failures).items()):
+        log.warning("Replies that left a theme the name from its own posts: %s.", reasons)
+
+
+def _make_names_differ(themes: Sequence[Theme]) -> None:
+    names: set[str] = set()
+    for theme in sorted(themes, key=lambda theme: not theme.is_own):
+        while theme.name.casefold() in names:
+            theme.name += " (other)"
+        names.add(theme.name.casefold())
 
 
 def urgency_order(posts: int, negative: int) -> tuple[float, int]:
@@ -165,10 +212,10 @@ def urgency_order(posts: int, negative: int) -> tuple[float, int]:
 
 
 def theme_of_posts(themes: Sequence[Theme], posts: int) -> Ints:
-    """Each post's main theme, as a place in `themes`, or NONE: the user's own first, then the smallest."""
+    """Each post's main theme, as a place in `themes`, or NONE: the user's own first, then the largest."""
     found = np.full(posts, NONE)
     for number, theme in sorted(
-        enumerate(themes), key=lambda each: (each[1].is_own, -len(each[1].posts), each[1].search)
+        enumerate(themes), key=lambda each: (each[1].is_own, len(each[1].posts), each[1].search)
     ):
         found[theme.posts] = number
     return found
@@ -176,14 +223,14 @@ def theme_of_posts(themes: Sequence[Theme], posts: int) -> Ints:
 
 def give_themes(topics: Sequence[Topic], themes: Sequence[Theme], posts: int) -> None:
     """Makes the themes' names differ, and gives each topic the theme of most of its posts."""
-    names: set[str] = set()
-    for theme in sorted(themes, key=lambda theme: not theme.is_own):
-        while theme.name.casefold() in names:
-            theme.name += " (other)"
-        names.add(theme.name.casefold())
-    of_post = theme_of_posts(themes, posts)
+    _make_names_differ(themes)
+    # Of two that hold as many, the smaller says more.
+    themes = sorted(themes, key=lambda theme: (len(theme.posts), theme.search))
+    held = np.zeros((posts, len(themes)), bool)
+    for column, theme in zip(held.T, themes, strict=True):
+        column[theme.posts] = True
     for topic in topics if themes else ():
-        counts = np.bincount(of_post[topic.posts] + 1, minlength=2)[1:]
+        counts = held[topic.posts].sum(axis=0)
         if counts.max() >= LEAST_OF_TOPIC * len(topic.posts):
             topic.theme = themes[int(counts.argmax())].name
 
@@ -204,10 +251,9 @@ def _keywords(spaces: Sequence[Space], width: int) -> tuple[Ints, Matrix, Floats
     return np.concatenate([space.posts for space in spaces]), sparse.vstack(parts, "csr"), weights
 
 
-def _strengths(finder: ThemeFinder, present: Matrix, weights: Floats, wording: Wording) -> Floats:
-    sample = present[draw(present.shape[0], MOST_POSTS_TO_LEARN_FROM, 0)]
-    found = np.asarray(finder.themes(ThemeKeywords(wording.keywords, weights, sample)), np.float32)
-    if found.ndim != 2 or found.shape[1] != len(weights) or not (np.isfinite(found) & (found >= 0)).all():
+def _strengths(finder: ThemeFinder, keywords: ThemeKeywords) -> Floats:
+    found = np.asarray(finder.themes(keywords), np.float32)
+    if found.shape[1:] != keywords.weights.shape or not (np.isfinite(found) & (found >= 0)).all():
         raise PluginError(
             "The theme finder must give a row for each theme: each keyword's strength, from zero."
         )

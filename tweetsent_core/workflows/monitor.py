@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import Llm
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.questions import as_read, with_own_answers
@@ -27,7 +28,7 @@ from tweetsent_core.topics.monitor import Earlier, Monitor
 from tweetsent_core.topics.recipes import saved_options
 from tweetsent_core.topics.results import FILES, POSTS, RECIPE, Monitored
 from tweetsent_core.topics.state import State, first_state, read_state
-from tweetsent_core.topics.themes import OwnThemes
+from tweetsent_core.topics.themes_file import OwnThemes
 
 UNEVEN = "Alerts may change only because a large model answered {:.0%} of one run and {:.0%} of the other."
 Previous = Monitored | str | Path | None
@@ -54,6 +55,7 @@ def monitor(
     focus: str | None = None,
     previous: Previous = None,
     timezone: str | None = None,
+    llm: Llm = None,
 ) -> Monitored:
     """Group posts about an organisation into topics, and rank them by how much they need attention.
 
@@ -76,13 +78,14 @@ def monitor(
         focus: One entity to report on, with the others as comparison.
         previous: The last run's result or folder, to say what changed.
         timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+        llm: A `LargeModel` to name new themes. It is sent a few posts of each.
 
     Example:
         >>> found = tweetsent.monitor(posts, "en", themes={"bags": "bag* OR luggage"})
         >>> "bags" in [theme.name for theme in found.themes]
         True
     """
-    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone, llm)
     aliases, timezone = setup.options.entities, setup.options.timezone
     feed = make_feed(texts, ids, entities, aliases, authors, times, reposts, gold, timezone)
     return _run(
@@ -107,6 +110,7 @@ def monitor_files(
     focus: str | None = None,
     previous: Previous = None,
     timezone: str | None = None,
+    llm: Llm = None,
 ) -> Monitored:
     """Group the posts in some files into topics, and write a report with its tables.
 
@@ -126,12 +130,13 @@ def monitor_files(
         focus: One entity to report on, with the others as comparison.
         previous: The last run's result or folder, to say what changed.
         timezone: Such as "Asia/Jakarta" or "+07:00": where days start, and where a time with no zone is.
+        llm: A `LargeModel` to name new themes. It is sent a few posts of each.
 
     Example:
         >>> tweetsent.monitor_files(["posts.csv"], "out", "en").topics[0].id
         1
     """
-    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone)
+    setup = Monitor(lang, recipe, model, overrides, word_files, themes, aliases, focus, timezone, llm)
     inputs = [*paths, *setup.recipe.word_files, *filter(None, [setup.options.themes_file])]
     aliases, timezone = setup.options.entities, setup.options.timezone
     with results_folder(output, options.protected(inputs), FILES, command="monitor") as staging:

@@ -1,22 +1,43 @@
-"""Finds themes from co-occurrence, so that synonyms meet though no post has both."""
+"""Finds themes from what keywords mean and what they are used with, so that synonyms and languages meet."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated
 
 import numpy as np
+import yaml
 
 from tweetsent.plugin import Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
+from tweetsent_plugins import RESOURCES
+from tweetsent_plugins.classifiers.multilingual_network import TOPIC_ENCODER, network
 
+# Words that are subjects and words that aren't, and what tools/learn_subjects.py learned from them.
+LISTED, LEARNED = RESOURCES / "common" / "subject_words.yaml", RESOURCES / "common" / "subjects.json"
+# In log-odds, how sure that model must be of a subject.
+SURE = 0.25
 # Words this alike are one subject, however much of the feed it takes up.
 INSEPARABLE = 0.5
+# The cosines of unrelated words and of synonyms: as the encoder gives them, centred, and between languages.
+PLAIN_COSINES, CENTRED_COSINES, TRANSLATED_COSINES = (0.4, 0.8), (0, 0.6), (0.45, 1)
+# Fewer words than this are a poor sample of a language, so their mean counts for less.
+FEW_WORDS = 20
+# What the same company, or the very same meaning, counts for without the other.
+ALONE = 0.2
+# A word names the whole domain if, at these shares of the posts, it has faded to these parts of the usual
+# weight; or if it is nearly everywhere. So does any word with this cosine to such a one.
+PERVASIVE, FADED, EVERYWHERE, LIKE_DOMAIN = (0.12, 0.25), (0.6, 1.2), 0.6, 0.7
+# Fewer posts may well have one subject.
+FEWEST_POSTS = 200
 
 
 @dataclass
 class WordGroups(ThemeFinder):
-    """Groups the weightiest keywords by the words that they are used with."""
+    """Groups the weightiest keywords that are subjects, by their meaning and the words used with them."""
 
     most: Count = 14
-    keywords: Annotated[int, Range(2, 2_000)] = 400
+    keywords: Annotated[int, Range(2, 2_000)] = 250
     threshold: Share = 0.15
     # A theme's largest share of all the keywords' weight. Without a limit, one swallows its neighbours.
     largest_share: Share = 0.25
@@ -27,15 +48,29 @@ class WordGroups(ThemeFinder):
         used = np.argsort(-merit, kind="stable")[: min(self.keywords, np.count_nonzero(merit))]
         if not len(used):
             return np.zeros((0, len(weights)))
-        likeness, mass = _likeness(keywords.present[:, used]), uses[used] * weights[used]
-        group = self._groups(likeness, mass)
+        share = uses / max(keywords.present.shape[0], FEWEST_POSTS)
+        is_faded = weights < np.median(weights[used]) * np.interp(share, PERVASIVE, FADED, left=0)
+        is_domain = is_faded | (share > EVERYWHERE)
+        kept, vectors = _subjects(
+            [keywords.words[k] for k in used], [keywords.words[k] for k in is_domain.nonzero()[0]]
+        )
+        company = _company(keywords.present[:, used])[np.ix_(kept, kept)]
+        used = used[kept]
+        mass = uses[used] * weights[used]
+        language = np.zeros(len(used), int) if keywords.languages is None else keywords.languages[used]
+        centred = _centred(vectors, language)
+        meaning = np.minimum(_alike(vectors, PLAIN_COSINES), _alike(centred, CENTRED_COSINES))
+        group = self._groups(company * (meaning + ALONE) + ALONE * meaning**4, mass)
+        # Words of two languages share no company, so their groups meet by meaning alone.
+        firsts, group = np.unique(group, return_inverse=True)
+        parts = (group == np.arange(len(firsts))[:, None]) * mass
+        across = _alike(_unit(parts @ centred), TRANSLATED_COSINES)
+        across[language[firsts] == language[firsts, None]] = -1
+        group = self._groups(across, parts.sum(axis=1))[group]
         sizes = np.bincount(group, mass)
         members = group == np.argsort(-sizes, kind="stable")[: min(self.most, np.count_nonzero(sizes)), None]
-        nearness = (members * mass) @ likeness / (members @ mass)[:, None]
-        # A word speaks for its theme if it is near the theme's other words, and near no other theme's.
-        loyalty = nearness**2 / np.maximum((nearness**2).sum(axis=0), 1e-9)
         strengths = np.zeros((len(members), len(weights)), np.float32)
-        strengths[:, used] = members * weights[used] * nearness * loyalty
+        strengths[:, used] = members * weights[used]
         return strengths
 
     def _groups(self, likeness: Floats, mass: Floats) -> Ints:
@@ -43,10 +78,10 @@ class WordGroups(ThemeFinder):
         between, group = likeness.copy(), np.arange(len(mass))
         merge_weight, share = np.sqrt(mass), mass / mass.sum()
         np.fill_diagonal(between, -1)
-        while True:
+        while len(mass):
             kept, lost = divmod(int(between.argmax()), len(mass))
             if between[kept, lost] <= self.threshold:
-                return group
+                break
             if share[kept] + share[lost] > self.largest_share and between[kept, lost] < INSEPARABLE:
                 between[kept, lost] = between[lost, kept] = 0
                 continue
@@ -58,9 +93,11 @@ class WordGroups(ThemeFinder):
             merge_weight[kept] += merge_weight[lost]
             share[kept] += share[lost]
             group[group == lost] = kept
+        return group
 
 
-def _likeness(present: Matrix) -> Floats:
+def _company(present: Matrix) -> Floats:
+    """How alike the keywords are in the words that they are used with."""
     together = (present.T @ present).toarray()
     uses = together.diagonal().copy()
     np.fill_diagonal(together, 0)
@@ -74,3 +111,44 @@ def _likeness(present: Matrix) -> Floats:
     company /= np.linalg.norm(company, axis=1, keepdims=True)
     likeness: Floats = company @ company.T
     return likeness
+
+
+def _centred(vectors: Floats, language: Ints) -> Floats:
+    """Words that the encoder hardly knows are all alike to it, until their language's mean is taken off."""
+    is_same = language == language[:, None]
+    return _unit(vectors - is_same @ vectors / is_same.sum(axis=1, keepdims=True).clip(FEW_WORDS))
+
+
+def _alike(vectors: Floats, cosines: tuple[float, float]) -> Floats:
+    return np.interp(vectors @ vectors.T, cosines, (0, 1))
+
+
+def _subjects(words: list[str], domain: list[str]) -> tuple[Ints, Floats]:
+    """Which words are neither feelings, vague, names nor like the `domain`'s own; and their vectors."""
+    listed, head = listed_words(), json.loads(LEARNED.read_bytes())
+    kept = np.flatnonzero([listed.get(word, True) for word in words])
+    vectors = word_vectors([words[place] for place in kept])
+    is_subject = vectors @ head["coef"] + head["intercept"] > SURE
+    is_subject &= (vectors @ word_vectors(domain).T).max(axis=1, initial=0) < LIKE_DOMAIN
+    # A word that the encoder can't read has the benefit of the doubt.
+    is_subject |= np.array([words[place] in listed for place in kept], bool) | ~vectors.any(axis=1)
+    return kept[is_subject], vectors[is_subject]
+
+
+@cache
+def listed_words() -> dict[str, bool]:
+    """Whether each is a subject."""
+    kinds = yaml.safe_load(LISTED.read_bytes())
+    return {
+        word: kind == "subjects" for kind, lists in kinds.items() for word in " ".join(lists.values()).split()
+    }
+
+
+def word_vectors(words: Sequence[str]) -> Floats:
+    """Of length one, or zero for a word in a script that the encoder can't read."""
+    return _unit(np.nan_to_num(network(TOPIC_ENCODER).vectors(words)))
+
+
+def _unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return scaled
