@@ -35,8 +35,8 @@ from tweetsent_plugins.features.tokens import JoinedNegation, Words
 CLEAR_SYMBOLS = 1.5
 # Columns of negative and positive. Neutral seeds take no part.
 POLAR = slice(0, 3, 2)
-# People, and other judges that don't use the word lists, contradict the rules on this share of posts or more.
-INDEPENDENT = 0.25
+# The share of seeds that contradict the rules: at most, if word lists gave them; at least, if people did.
+REPEATING, INDEPENDENT = 0.03, 0.25
 
 
 @dataclass
@@ -124,7 +124,7 @@ class CloseCalls(Expander):
         return np.where(shard.trusted[:, None], shard.seeds, probabilities)
 
     def _maximise(self, counts: Floats, posts: Floats) -> None:
-        self.present_ = counts.sum(axis=0) > 0
+        self.present_ = (counts.sum(axis=0) if len(counts) else posts) > 0
         self.words_ = self._word_weights(counts, posts, of_symbols=False)
 
     def _word_weights(self, counts: Floats, posts: Floats, of_symbols: bool) -> Floats:
@@ -179,11 +179,11 @@ class GuidedEm(CloseCalls):
         super().fit(pool)
         seeds, contrary = pool.sum(_contrary_seeds)
         # The fewer seeds contradict the rules, the more of the others merely repeat them.
-        self.independence_ = min(1.0, contrary / max(seeds, 1) / INDEPENDENT)
+        self.independence_ = np.interp(contrary / max(seeds, 1), [REPEATING, INDEPENDENT], [0, 1])
         features, labels = pool.sum(_examples, self, 1 + int(seeds // self.most_seeds))
         self.correction_ = MaximumEntropy(self.c, self.balance * self.independence_)
-        classes = self.present_.sum()
-        self.correction_.set_weights(np.eye(classes, features[0].shape[1]), np.zeros(classes))
+        start = np.eye(self.present_.sum(), features[0].shape[1])
+        self.correction_.set_weights(start, np.zeros(len(start)))
         self.correction_.adapt(sparse.vstack(features, format="csr"), np.vstack(labels)[:, self.present_])
         return self
 

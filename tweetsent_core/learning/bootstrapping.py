@@ -200,7 +200,7 @@ def bootstrap_texts(
     jobs: int | None = None,
     llm: LargeModel | None = None,
     soft_labels: Floats | None = None,
-    columns: object = (),
+    columns: object = None,
 ) -> Bootstrapped:
     cells = seeder_columns(recipe, columns)
     for name, column in (("authors", authors), ("labels", labels), *cells.items()):

@@ -13,7 +13,7 @@ from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
 from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import as_texts, described
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.columns import name_key
 from tweetsent_core.io.posts import PostBatch
@@ -134,6 +134,11 @@ def _first_of_each(hashes: Ints, is_labelled: Bools, has_cells: Bools) -> Bools:
 
 def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
     """The cells that the seeders read, from a frame, an Arrow table or a mapping of columns."""
+    table = {} if table is None else table
+    if not (isinstance(table, Mapping) or hasattr(table, "columns")):
+        raise UsageError(
+            f"`columns` takes a frame, or a dict of lists, not {described(table, for_column=False)}"
+        )
     names, found = list(getattr(table, "column_names", getattr(table, "columns", table))), {}
     for wanted in recipe.columns:
         # Files may spell one column differently, and each row then has only one of the spellings.

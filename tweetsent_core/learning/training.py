@@ -37,7 +37,7 @@ def train_recipe(
     pool_authors: Sequence[str] | None = None,
     jobs: int | None = None,
     soft_labels: Floats | None = None,
-    pool_columns: object = (),
+    pool_columns: object = None,
 ) -> TrainedModel:
     """`labels` are class numbers. `soft_labels` gives each class's share of a post's several labels."""
     recipe.check_trainable()

@@ -94,7 +94,7 @@ def bootstrap(
         own,
         jobs,
         None if llm is None else large_model(llm),
-        columns={} if columns is None else columns,
+        columns=columns,
     )
 
 

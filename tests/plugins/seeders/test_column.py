@@ -55,6 +55,10 @@ def test_mistakes_are_named():
         labelled(seed, {"stars": STARS})
     with pytest.raises(InputError, match="with `columns`"):
         labelled(seed, None)
+    with pytest.raises(UsageError, match="takes a frame"):
+        labelled(seed, ["star"])
+    with pytest.raises(InputError, match="Check what is in star"):
+        labelled(seed, {"star": [None] * 60})
     with pytest.raises(InputError, match="60 posts but 3 star"):
         labelled(seed, {"star": STARS[:3]})
     with pytest.raises(UsageError, match="two or more classes"):

@@ -18,6 +18,20 @@ def test_only_hashtags_count():
     assert votes.tolist() == [[1, 0, 0], [0, 0, 1], [0, 0, 0]]
 
 
+def test_it_overrules_the_rules_in_the_corpus_and_the_model():
+    pool = [f"lovely, wonderful wait {n} #awful" for n in range(20)]
+    pool += [f"{text} {n}" for n in range(20) for text in ("a wonderful day", "the bus", "an awful day")]
+
+    def answers(seeders, weights):
+        result = bootstrap(
+            pool, "en", "lexicon-em", overrides={"seed": {"seeders": seeders, "weights": weights}}
+        )
+        return result.corpus["label"][0].as_py(), result.model.predict(pool[0]).label
+
+    assert answers(["rules"], [1]) == ("positive", "positive")
+    assert answers(["rules", HashtagSeeder()], [1, 2]) == ("negative", "negative")
+
+
 def test_a_recipe_can_name_it():
     pool = [f"train {n} is in the tunnel #awful" for n in range(20)]
     pool += [f"day {n} at the seaside #wonderful" for n in range(20)]

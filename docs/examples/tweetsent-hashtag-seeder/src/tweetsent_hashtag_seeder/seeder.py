@@ -10,6 +10,7 @@ class HashtagSeeder(Seeder):
     """Labels a post by the sentiment of its hashtags alone, such as #WorstDayEver."""
 
     threshold: Positive = 1.5
+    praise: bool = True
 
     def vote(self, posts: Posts) -> Floats:
         scored = posts.batch.scored
@@ -17,5 +18,5 @@ class HashtagSeeder(Seeder):
         totals = scored.sum(scored.values * in_hashtag)
         votes = np.zeros((len(posts), 3))
         votes[totals <= -self.threshold, 0] = 1
-        votes[totals >= self.threshold, 2] = 1
+        votes[totals >= self.threshold, 2] = self.praise
         return votes
