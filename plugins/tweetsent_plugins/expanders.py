@@ -35,8 +35,8 @@ from tweetsent_plugins.features.tokens import JoinedNegation, Words
 CLEAR_SYMBOLS = 1.5
 # Columns of negative and positive. Neutral seeds take no part.
 POLAR = slice(0, 3, 2)
-# The share of seeds that contradict the rules: at most, if word lists gave them; at least, if people did.
-REPEATING, INDEPENDENT = 0.03, 0.25
+# People, and other judges that don't use the word lists, contradict the rules on this share of posts or more.
+INDEPENDENT = 0.25
 
 
 @dataclass
@@ -179,7 +179,7 @@ class GuidedEm(CloseCalls):
         super().fit(pool)
         seeds, contrary = pool.sum(_contrary_seeds)
         # The fewer seeds contradict the rules, the more of the others merely repeat them.
-        self.independence_ = np.interp(contrary / max(seeds, 1), [REPEATING, INDEPENDENT], [0, 1])
+        self.independence_ = min(1.0, contrary / max(seeds, 1) / INDEPENDENT)
         features, labels = pool.sum(_examples, self, 1 + int(seeds // self.most_seeds))
         self.correction_ = MaximumEntropy(self.c, self.balance * self.independence_)
         start = np.eye(self.present_.sum(), features[0].shape[1])

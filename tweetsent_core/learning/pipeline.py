@@ -171,8 +171,10 @@ def _check_seeds(recipe: Recipe, seed_classes: Ints, stand_ins: Mapping[str, Seq
                 if name == LABELS[NEUTRAL]
                 else "Check --lang, give more posts, add your own words with --words"
             )
-            if recipe.columns:
-                advice = f"Check what is in {', '.join(recipe.columns)}, set 'classes' to those that it has"
+            if recipe.columns_read:
+                advice = (
+                    f"Check what is in {', '.join(recipe.columns_read)}, set 'classes' to those that it has"
+                )
             raise InputError(
                 f"No post was seeded as {name}. {advice}, or label a few {name} posts in a 'label' column."
             )

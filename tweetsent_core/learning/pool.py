@@ -55,7 +55,7 @@ class Intake:
         return np.union1d(drawn, np.flatnonzero(self.is_labelled | is_replied))
 
     def load(self, recipe: Recipe, rows: Ints) -> Posts:
-        authors, columns = list[str](), {name: list[str]() for name in recipe.columns}
+        authors, columns = list[str](), {name: list[str]() for name in recipe.columns_read}
 
         def parts() -> Iterator[Part]:
             for shard in self.shards:
@@ -140,7 +140,7 @@ def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
             f"`columns` takes a frame, or a dict of lists, not {described(table, for_column=False)}"
         )
     names, found = list(getattr(table, "column_names", getattr(table, "columns", table))), {}
-    for wanted in recipe.columns:
+    for wanted in recipe.columns_read:
         # Files may spell one column differently, and each row then has only one of the spellings.
         spelt = sorted(
             (n for n in names if n == wanted or name_key(str(n)) == name_key(wanted) != ""),
@@ -156,7 +156,7 @@ def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
 
 def _without_seeds_as_labels(batches: Iterable[PostBatch], recipe: Recipe) -> Iterator[PostBatch]:
     """What a seeder reads is no person's label, whatever its column is called."""
-    taken = set(map(name_key, recipe.columns))
+    taken = set(map(name_key, recipe.columns_read))
     for posts in batches:
         for _, roles in posts.runs:
             if name_key(roles.columns.get("label", "")) in taken - {""}:

@@ -149,7 +149,7 @@ class Recipe(Shown):
         return [each for each in strategies_in([self.trust, self.seed]) if isinstance(each, Seeder)]
 
     @property
-    def columns(self) -> list[str]:
+    def columns_read(self) -> list[str]:
         """List the pool's columns that the seeders read."""
         return sorted({name for seeder in self.seeders for name in seeder.columns()})
 
