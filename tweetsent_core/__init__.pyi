@@ -28,6 +28,7 @@ from .workflows.normalize import TextNormalizer as TextNormalizer, normalize as 
 from .workflows.normalize import normalize_files as normalize_files
 from .workflows.pack import PackReport as PackReport, check_pack as check_pack
 from .workflows.pack import NewPack as NewPack, new_pack as new_pack
+from .workflows.pack import TrainedPack as TrainedPack, train_pack as train_pack
 from .workflows.pack import suggest_entries as suggest_entries
 from .workflows.plugins import PluginInfo as PluginInfo, plugins as plugins
 from .workflows.predict_files import predict_files as predict_files

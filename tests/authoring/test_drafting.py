@@ -1,24 +1,35 @@
+import shutil
 import subprocess
 import sys
+import zipfile
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import product
 
 import pytest
 
-from tweetsent_core.authoring import drafting, scaffold
-from tweetsent_core.authoring.probe import Probe, group_words, idle_negators
+from tweetsent_core import InputError, UsageError, train_pack
+from tweetsent_core.authoring import drafting, scaffold, training
+from tweetsent_core.authoring.opening import pack_analyzer
+from tweetsent_core.authoring.probe import idle_negators
 from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
 from tweetsent_core.authoring.usage import Usage, anonymous
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.folder import read_pack, read_settings
-from tweetsent_core.recipe import load_recipe
 from tweetsent_core.workflows.pack import check_pack, new_pack
 
 THINGS = ("il film", "questo albergo", "il pranzo", "l'ufficio", "il treno", "quel libro")
 OPINIONS = ("è perfetto", "è molto bello", "non è bello", "è terribile", "è orribile", "è in centro")
 PRIVATE = "@mario.rossi7 chiama 333 123 4567 o scrivi a mario@example.org: un disastro t.me/mariorossi"
-POSTS = [*(f"{thing} {opinion}" for thing, opinion in product(THINGS, OPINIONS)), PRIVATE]
-STOP_WORDS = ["il", "della", "non", "senza", "ottimo", "l'", "un'", "dell'"]
+# A surname that wordfreq lists, one in lower case, and a booking code.
+NAMED = [f"{thing} di Esposito e di scognamiglio, codice QX7K2P, è orribile" for thing in THINGS[:3]]
+POSTS = [
+    *(f"{thing} {opinion}" for thing, opinion in product(THINGS, OPINIONS)),
+    *(f"un omosessuale dice che {thing} è terribile" for thing in THINGS),
+    *NAMED,
+    PRIVATE,
+]
+STOP_WORDS = ["il", "lo", "ma", "nei", "della", "non", "senza", "ottimo", "l'", "un'", "dell'"]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +44,8 @@ def test_the_tables_are_drafted_and_have_no_faults(made):
     tables = read_pack(made.tables)
     assert tables.lexicon["perfetto"][0] > 0 > tables.lexicon["terribile"][0]
     assert "treno" not in tables.lexicon
-    assert "non" in tables.negators and "molto" in tables.intensifiers and tables.contrasts
+    assert "non" in tables.negators and "molto" in tables.intensifiers and "ma" in tables.contrasts
+    assert "lo" not in tables.lexicon and "nei" not in tables.negators and "ma" not in tables.stopwords
     assert made.entries["lexicon"] == len(tables.lexicon)
     assert check_pack(made.tables).faults == []
 
@@ -52,6 +64,7 @@ def test_each_drafted_entry_has_evidence(made, read_rows):
         *tables.contrasts,
         *tables.intensifiers,
         *tables.diminishers,
+        *(term for term, kind in tables.people.items() if kind != "capitalised"),
     }
     assert "in posts -" in rows["terribile"]["evidence"] and "terribile" in rows["terribile"]["example"]
     assert "flips" in rows["non"]["evidence"]
@@ -59,8 +72,58 @@ def test_each_drafted_entry_has_evidence(made, read_rows):
 
 def test_nothing_private_enters_the_pack(made):
     text = "".join(file.read_text("utf-8") for file in made.folder.iterdir() if file.suffix != ".tweetsent")
-    assert "un disastro" in text
-    assert not any(secret in text for secret in ("rossi", "4567", "example.org"))
+    with zipfile.ZipFile(made.tables / "model.tweetsent") as model:
+        learned = "".join(model.read(name).decode() for name in model.namelist() if name.endswith(".json"))
+    assert "è orribile" in text and '"albergo"' in learned
+    for secret in ("rossi", "4567", "example.org", "esposito", "scognamiglio", "qx7k2p"):
+        assert secret not in (text + learned).lower()
+
+
+def test_words_for_people_move_neither_the_rules_nor_the_model(made):
+    tables, model = read_pack(made.tables), read_model(made.tables / "model.tweetsent")
+    assert tables.people["omosessuale"] == "sexuality" and "omosessuale" not in tables.lexicon
+    one, other = model.predict(["lui è omosessuale", "lui è Scognamiglio"]).probabilities
+    assert one == pytest.approx(other)
+
+
+def test_training_again_gives_the_drafts_model_and_keeps_each_old_one(made, tmp_path, run_cli):
+    folder = shutil.copytree(made.tables, tmp_path / "it")
+    drafted = (folder / "model.tweetsent").read_bytes()
+    again = train_pack(folder, POSTS)
+    assert again.kept.read_bytes() == drafted == again.model.read_bytes()
+
+    with (folder / "lexicon.tsv").open("a") as file:
+        file.write("ciofeca\t-3\n")
+    (tmp_path / "pool.txt").write_text("\n".join(POSTS), "utf-8")
+    (tmp_path / "test.csv").write_text("text,label\nperfetto,positive\norribile,negative\n")
+    said = run_cli("pack", "train", "it", "--posts", "pool.txt", "--labelled", "test.csv").stdout
+    assert "100.0 macro-F1: old model" in said and "Neither is clearly better: +0.0" in said
+    assert "ciofeca" in read_model(again.model).analyzer.language.tables.lexicon
+    assert [file.read_bytes() for file in again.kept.parent.iterdir()] == [drafted]
+    assert check_pack(folder).faults == []
+
+
+def test_a_training_that_fails_changes_nothing(made):
+    before = {file: file.read_bytes() for file in made.tables.iterdir()}
+    with pytest.raises(InputError, match=r"seeded as neutral\. Give more posts"):
+        train_pack(made.tables, [f"{word} " * n for word in ("orribile", "perfetto") for n in range(1, 17)])
+    with pytest.raises(UsageError, match="ships with tweetsent"):
+        train_pack("en", POSTS)
+    assert before == {file: file.read_bytes() for file in made.tables.iterdir()}
+
+
+@pytest.mark.parametrize("failure", [InputError("No post was seeded as neutral."), KeyboardInterrupt()])
+def test_the_draft_outlives_its_training(tmp_path, monkeypatch, caplog, failure):
+    def fail(*_):
+        raise failure
+
+    monkeypatch.setattr(training, "bootstrap_texts", fail)
+    monkeypatch.setattr(drafting, "_entries", lambda *_: [drafting.Entry("lexicon", "bello", ("2",), "")])
+    monkeypatch.setattr(drafting, "_candidates", lambda *_: [])
+    with suppress(KeyboardInterrupt):
+        new_pack("it", tmp_path / "it", data_only=True, posts=POSTS)
+        assert "seeded as neutral" in caplog.text and "The draft is kept" in caplog.text
+    assert "bello" in read_pack(tmp_path / "it").lexicon and not (tmp_path / "it/model.tweetsent").exists()
 
 
 def test_the_model_answers_without_the_pack_or_pytorch(made):
@@ -88,25 +151,19 @@ def test_stop_words_show_elision(language, elides):
     assert shows_elision(spacy_stop_words(language)) == elides
 
 
-def test_words_for_groups_of_people_are_spotted():
-    assert group_words(Probe(), ["musulmani", "palestinesi", "terribile", "bello"]) == {
-        "musulmani",
-        "palestinesi",
-    }
-
-
 def test_a_negator_is_judged_against_the_strongest():
     weak, seldom = [0.2, -0.2] * 10, [0.0]
     assert idle_negators({"non": [-0.6] * 20, "mai": [0.3] * 20, "not": weak, "né": seldom}) == {"not"}
     assert idle_negators({"non": weak, "not": [0.1] * 20, "né": [1.0]}) == {"not"}
 
 
-@pytest.mark.parametrize(("written", "names"), [("Felice", {"felice"}), ("Felice Gioia Pace", set())])
-def test_capitals_mark_names_unless_many_words_have_them(written, names):
-    plain = "bello brutto buono cattivo triste ottimo pessimo orribile"
-    posts = [*(f"{thing} {plain} {written}" for thing in THINGS), "che SCHIFO"]
-    usage = Usage(load_recipe("rules", "xx").analyzer, posts)
-    assert drafting.names_among(f"{plain} felice gioia pace schifo".split(), usage) == names
+@pytest.mark.parametrize(("capitalised", "private"), [(1, 1), (40, 0)])
+def test_capitals_mark_names_unless_many_common_words_have_them(made, capitalised, private):
+    analyzer = pack_analyzer(made.tables)
+    listed = analyzer.language.lexicon.index
+    words = [word for word in analyzer.language.dictionary.common if word.isalpha() and word not in listed]
+    words = [word.title() if n < capitalised else word for n, word in enumerate(words[100:200])]
+    assert len(Usage(analyzer, [f"con {' '.join(words)} con"]).private_words) == private
 
 
 def test_a_missing_spacy_is_reported(monkeypatch, caplog):

@@ -46,9 +46,12 @@ def test_a_data_folder_works_with_no_python(run_cli, tmp_path):
 
 
 def test_words_are_counted_where_wordfreq_has_none(tmp_path):
-    posts = ["Abdi bade ka pasar", "abdi bade tuang @abdi", "ABDI 😍 #pasar"]
+    posts = [f"Ayeuna abdi bade ka {place} jeung Kosasih" for place in "abcde"]
+    posts += [
+        f"ABDI ayeuna {verb} wiradinata QX7K2P b1234 @abdi #pasar" for verb in ("tuang", "sare", "mulih")
+    ]
     tables = read_pack(new_pack("su", tmp_path / "su", data_only=True, posts=posts, empty=True).tables)
-    assert (tables.wordfreq, tables.words) == (None, {"abdi": 3, "bade": 2})
+    assert (tables.wordfreq, tables.words) == (None, {"abdi": 8, "bade": 5, "ka": 5, "jeung": 5})
 
 
 def test_missing_counts_are_reported(tmp_path, caplog):

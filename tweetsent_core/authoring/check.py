@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tweetsent_core.authoring.opening import pack_analyzer, pack_recipe
+from tweetsent_core.authoring.people import people_faults
 from tweetsent_core.errors import InputError, TweetsentError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS
@@ -285,8 +286,10 @@ def pack_faults(folder: Path) -> list[Fault]:
         listing = Listing(folder, tables)
         faults += [*bad_rows, *_row_faults(folder), *conflicts(listing)]
         if not bad_rows:
+            analyzer = pack_analyzer(folder)
             faults += _parent_faults(folder, listing)
-            faults += unreachable_terms(listing, pack_analyzer(folder), {fault[:2] for fault in faults})
+            faults += unreachable_terms(listing, analyzer, {fault[:2] for fault in faults})
+            faults += people_faults(folder, analyzer)
     if folder.name == ANY_LANGUAGE:
         faults += _common_faults()
     return sorted(faults)

@@ -7,7 +7,7 @@ from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.language import ANY_LANGUAGE, Language
 from tweetsent_core.packs.folder import lineage, load_tables, pack_folder, read_settings
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
-from tweetsent_core.recipe import BASE, Recipe, load_recipe, pack_defaults
+from tweetsent_core.recipe import BASE, Overrides, Recipe, load_recipe, pack_defaults
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 
@@ -35,13 +35,13 @@ def find_pack(pack: str | Path) -> Path:
     return inside[0]
 
 
-def pack_recipe(folder: Path, name: str = BASE, **changes: object) -> Recipe:
+def pack_recipe(folder: Path, name: str = BASE, changes: Overrides = ()) -> Recipe:
     """A built-in recipe with the pack's own defaults on top, and then the `changes`."""
     defaults = pack_defaults(lineage(folder.name, folder).values())
     if "extends" in defaults:
         raise UsageError("extends: a pack's defaults always go on top of the base recipe.")
     base = str(registry().path("recipe", name))
-    return load_recipe({"extends": base} | defaults | changes, ANY_LANGUAGE)
+    return load_recipe({"extends": base} | defaults, ANY_LANGUAGE, changes)
 
 
 def new_to_parent(words: list[str], folder: Path) -> list[str]:

@@ -14,12 +14,9 @@ from tweetsent_core.authoring.usage import Usage
 from tweetsent_core.errors import PluginError
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.dictionary import without_accents
-from tweetsent_core.packs.folder import RESOURCES, pack_folder, read_table
-from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE, PACK_TABLES
+from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.registry import registry
 
 PROBES = read_mapping(RESOURCES / "authoring" / "probes.yaml")
 # The words that others are compared with, each with the table of its role.
@@ -28,20 +25,23 @@ NO_ROLE = "none"
 TEXTS_PER_STEP = 256
 # Whitening keeps this many directions. From the second number on, it evens them out only partly.
 DIRECTIONS, DAMPED_FROM = 200, 30
-LEAST_LIKE_A_GROUP, SHARED_LETTERS = 0.5, 6
 
-# Sentiment words. The first two are on the scale of a feeling, from -1 to 1.
-WORTH_TESTING, CLEAR = 0.2, 0.3
+# Sentiment words. These are on the scale of a feeling, from -1 to 1.
+WORTH_TESTING, CLEAR = 0.4, 0.3
+# A drafted word moves every frame by the first, and both encoders by the second on average.
+SURE_IN_EACH, SURE = 0.45, 0.5
 TYPICAL_WORDS = 200
 PASSAGES, PASSAGE_WEIGHT = 3, 0.4
 MOST_TESTED_IN_POSTS = 1_000
 
 # Negators, contrasts and modifiers.
-COMMONEST, NEAREST = 200, 200
+COMMONEST, NEAREST = 300, 200
 TITLE_OF_ROLES = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
-LEAST_FLIP = 1.2
+LEAST_FLIP = 1.1
+# A word that is this much like a contrast is no stop word, though it is not listed as a contrast.
+LIKE_A_CONTRAST = 0.3
 # A look-alike of another language's negator flips frames too, but makes little difference to real posts:
 # less than this, or than this share of what the strongest negator makes.
 LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST = 0.15, 0.45
@@ -50,10 +50,11 @@ FEWEST_TO_TELL_SIDE = 8
 
 
 class Probe:
-    """The shipped encoder, reading with no pack, so that what a pack already lists never sways it."""
+    """A shipped encoder, reading with no pack, so that what a pack already lists never sways it."""
 
-    def __init__(self) -> None:
-        recipe = load_recipe("accurate", ANY_LANGUAGE, PROBES["recipe"])
+    def __init__(self, encoder: str = "quick") -> None:
+        changes = PROBES["recipe"] | {"blend.encoder": PROBES["encoders"][encoder]}
+        recipe = load_recipe("accurate", ANY_LANGUAGE, changes)
         if recipe.blend is None:
             raise PluginError("The recipe 'accurate' has no encoder to draft with.")
         self._analyzer, self._encoder = recipe.analyzer, recipe.blend
@@ -102,25 +103,6 @@ def cosines(vectors: Floats, others: Floats) -> Floats:
     lengths = np.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1))
     found: Floats = left @ right.T / (lengths + 1e-9)
     return found
-
-
-def group_words(probe: Probe, words: Sequence[str]) -> set[str]:
-    """The words for groups of people: embedded near a known one, or beginning like one in some pack."""
-    groups = PROBES["groups"]
-    # Whitening needs more embeddings than a few words give, so the known words go along.
-    vectors = np.nan_to_num(probe.vectors([*words, *KNOWN, *groups], "Looking for groups of people"))
-    likeness = cosines(vectors, vectors[-len(groups) :]).max(axis=1)
-    openings = {
-        _opening(term)
-        for code in registry().names("language")
-        for term, kind in read_table(pack_folder(code) / "people.tsv", PACK_TABLES["people"]).items()
-        if kind in GROUPS_OF_PEOPLE and " " not in term
-    }
-    return {*compress(words, likeness >= LEAST_LIKE_A_GROUP), *(w for w in words if _opening(w) in openings)}
-
-
-def _opening(word: str) -> str:
-    return without_accents(word)[:SHARED_LETTERS]
 
 
 class Felt(NamedTuple):
@@ -182,6 +164,16 @@ def felt_words(
     return [felt._replace(in_posts=in_posts.get(felt.word, [])) for felt in found]
 
 
+def sure_words(leaning: Sequence[Felt]) -> dict[str, Felt]:
+    """Those on which every frame agrees, and a second encoder too. Its frames join their evidence."""
+    steady = [f for f in leaning if (np.sign(f.feeling) * np.array(f.in_frames)).min() >= SURE_IN_EACH]
+    frames = PROBES["neutral_frames"]
+    texts = [frame.format(felt.word) for felt in steady for frame in frames]
+    second = Probe("careful").feeling(texts, "Asking a second encoder").reshape(-1, len(frames)).tolist()
+    both = [felt._replace(in_frames=felt.in_frames + row) for felt, row in zip(steady, second, strict=True)]
+    return {felt.word: felt for felt in both if felt.feeling * np.sign(felt.in_frames[0]) >= SURE}
+
+
 class Entry(NamedTuple):
     table: str
     term: str
@@ -196,6 +188,7 @@ class Role(NamedTuple):
     likeness: float
     flip: float
     """How much worse the word makes a good frame than a bad one. Below 0 for all but negators."""
+    may_contrast: bool
 
 
 def role_entries(
@@ -206,14 +199,21 @@ def role_entries(
     is_read = np.isfinite(vectors.sum(axis=1)).tolist()
     if not (words := list(compress(words, is_read))):
         return [], set()
-    roles = _nearest_roles(probe, words, vectors[is_read])
-    alike = [role for role in roles if role.likeness >= LEAST_LIKENESS.get(role.table, np.inf)]
+    roles = _nearest_roles(probe, words, vectors[is_read], felt)
+    # One of the commonest words that flips the frames is a negator, whatever it is read like.
+    commonest = set(words[:COMMONEST])
+    alike = [
+        role._replace(table="negators") if flips else role
+        for role in roles
+        if (flips := role.word in commonest and role.flip >= LEAST_FLIP)
+        or role.likeness >= LEAST_LIKENESS.get(role.table, np.inf)
+    ]
     alike.sort(key=lambda role: list(LEAST_LIKENESS).index(role.table))
     flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
     effects = probe.left_out(usage, flipping, ROLE_PASSAGES) if usage else {}
     negators = set(flipping) - idle_negators(effects)
     entries = []
-    for word, table, like, likeness, flip in alike:
+    for word, table, like, likeness, flip, _ in alike:
         evidence = f"read like '{like}' ({likeness:.2f})"
         if table == "negators":
             if word not in negators:
@@ -225,7 +225,7 @@ def role_entries(
         if usage and table != "contrasts":
             cells += _side(word, felt, usage)
         entries.append(Entry(table, word, tuple(cells), evidence))
-    suspects = {role.word for role in roles if role.flip > 0 or role.table == "negators"}
+    suspects = {role.word for role in roles if role.flip > 0 or role.table == "negators" or role.may_contrast}
     return entries, set(words) - suspects - {entry.term for entry in entries}
 
 
@@ -246,7 +246,17 @@ def _side(word: str, felt: Container[str], usage: Usage) -> list[str]:
     return ["after"] if follows >= max(FEWEST_TO_TELL_SIDE, 3 * leads) else []
 
 
-def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats) -> list[Role]:
+def _own_opposites(
+    probe: Probe, words: Sequence[str], vectors: Floats, felt: Container[str]
+) -> dict[str, str]:
+    """The language's own sentiment words for the frames. With none, they are those of the probes."""
+    known: dict[str, str] = PROBES["opposites"]
+    likeness = cosines(vectors, probe.vectors(list(known.values()), TITLE_OF_ROLES))
+    rows = [row for row, word in enumerate(words) if word in felt and word not in known.values()]
+    return {gap: words[rows[likeness[rows, n].argmax()]] for n, gap in enumerate(known)} if rows else known
+
+
+def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats, felt: Container[str]) -> list[Role]:
     """For the commonest `words`, which come first, and those most like a known word with a role."""
     known = list(KNOWN)
     alone = cosines(vectors, probe.vectors(known, TITLE_OF_ROLES))
@@ -254,13 +264,18 @@ def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats) -> list[
     nearest = np.argsort(-alone[:, has_role].max(axis=1), kind="stable")[:NEAREST]
     rows = np.union1d(np.arange(min(COMMONEST, len(words))), nearest)
     tried, frames = [words[row] for row in rows], PROBES["role_frames"]
-    texts = [frame.format(word) for frame in frames for word in [*tried, *known]]
+    opposites = _own_opposites(probe, words, vectors, felt)
+    texts = [frame.format(word, **opposites) for frame in frames for word in [*tried, *known]]
     framed = np.nan_to_num(probe.vectors(texts, TITLE_OF_ROLES))
     framed = framed.reshape(len(frames), len(tried) + len(known), -1)
     in_frames = [cosines(part[: len(tried)], part[len(tried) :]) for part in framed]
     likeness = np.mean([alone[rows], *in_frames], axis=0)
+    # A contrast shows what it is only between opposites: alone, it may be read as another language's word.
+    contrasts = [column for column, word in enumerate(known) if KNOWN[word] == "contrasts"]
+    likeness[:, contrasts] = np.maximum(likeness, in_frames[-1])[:, contrasts]
+    may_contrast = (likeness[:, contrasts].max(axis=1) >= LIKE_A_CONTRAST).tolist()
     flips = (probe.feeling_of(framed[1]) - probe.feeling_of(framed[0])).tolist()
     return [
-        Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row])
+        Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row], may_contrast[row])
         for row, (word, best) in enumerate(zip(tried, likeness.argmax(axis=1).tolist(), strict=True))
     ]

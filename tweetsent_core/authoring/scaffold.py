@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tweetsent_core.authoring.check import CODE_RULE, is_code
 from tweetsent_core.authoring.usage import Usage
-from tweetsent_core.errors import InputError, UsageError, choices
+from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import ANY_LANGUAGE
 from tweetsent_core.packs.dictionary import package_folder, wordfreq_codes
@@ -20,7 +20,6 @@ from tweetsent_core.progress import log
 from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 
-FEWEST_USES = 2
 HEADINGS = RESOURCES / "authoring" / "headings.yaml"
 ELIDED = re.compile(r"(\w+)'(\w*)")
 FEWEST_ELIDED = 3
@@ -81,18 +80,20 @@ def write_skeleton(
 
 
 def _word_rows(code: str, posts: Iterable[object] | None) -> str:
-    if posts is None:
+    rows = ""
+    if posts is not None:
+        steps = {"normalize.order": ["unicode", "lowercase"]}
+        usage = Usage(load_recipe("rules", ANY_LANGUAGE, steps).analyzer, posts)
+        rows = "".join(
+            f"{w}\t{usage.uses_of(w)}\n" for w in usage.commonest(1) if w not in usage.private_words
+        )
+    if not rows:
         log.warning(
             "wordfreq lacks '%s', so words.tsv is empty. Language detection and spelling repairs need it: "
-            "fill it in, or start again with --pool FILE.",
+            "fill it in, or start again with a --pool of thousands of posts.",
             code,
         )
-        return ""
-    steps = {"normalize.order": ["unicode", "lowercase"]}
-    usage = Usage(load_recipe("rules", ANY_LANGUAGE, steps).analyzer, posts)
-    if not (words := usage.commonest(FEWEST_USES)):
-        raise InputError(f"No word is used {FEWEST_USES} times in the pool. Give more posts.")
-    return "".join(f"{word}\t{usage.uses_of(word)}\n" for word in words)
+    return rows
 
 
 def _rendered(template: str, values: Mapping[str, object]) -> str:

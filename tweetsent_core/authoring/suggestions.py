@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from tweetsent_core.authoring.probe import Entry, Probe, felt_words, group_words
+from tweetsent_core.authoring.people import group_words
+from tweetsent_core.authoring.probe import Entry, Probe, felt_words
 from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.packs.dictionary import without_accents
@@ -201,15 +202,15 @@ def polar_words(usage: Usage, fewest: int) -> list[Entry]:
     positive = usage.count(counted & (totals >= SEED_SCORE))
     overall = (positive.sum() + 1) / (negative.sum() + positive.sum() + 2)
     skew = (positive + SMOOTHING * overall) / (positive + negative + SMOOTHING) - overall
-    probe, ranked = Probe(), {}
-    for felt in felt_words(probe, words, usage):
+    ranked = {}
+    for felt in felt_words(Probe(), words, usage):
         term = usage.number[felt.word]
         agreement = float(skew[term]) * (1 if felt.feeling > 0 else -1)
         rank = abs(felt.feeling) + SKEW_WEIGHT * agreement
         if agreement >= 0 and rank >= LEAST_RANK:
             evidence = f"{felt.evidence}; in {negative[term]} negative and {positive[term]} positive posts"
             ranked[Entry("lexicon", felt.word, (f"{felt.score:g}",), evidence)] = rank
-    groups = group_words(probe, [entry.term for entry in ranked])
+    groups = group_words(entry.term for entry in ranked)
     return sorted((entry for entry in ranked if entry.term not in groups), key=lambda entry: -ranked[entry])
 
 

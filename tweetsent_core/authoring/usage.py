@@ -22,9 +22,14 @@ MOST_POSTS = 200_000
 VARYING = re.compile(r"https?://\S+|@\w+:?|\bRT\b|\d+")
 HANDLE = re.compile(r"(?:[@\uff20]|\bu/)\w+(?:[.-]\w+)*")
 LINK = re.compile(r"(?:https?://|www\.|(?<![\w.-])[\w.-]+\.[a-z]{2,}/)\S+", re.IGNORECASE)
+WORD = re.compile(r"(?<![@\w])\w+")
 PASSAGE_REACH = 2
 # A name has a capital at least this often: once or twice may be shouting.
 FEWEST_CAPITALS = 3
+# A word that no list has may be a name or a code, unless this many posts write it in lower case.
+FEWEST_POSTS_TO_SHARE = 5
+# If more than this share of the words above this Zipf frequency seem to be names, they are nouns.
+MOST_NAMES_SHARE, EVERYDAY_ZIPF, FEWEST_WORDS_TO_TELL = 0.18, 4.7, 100
 UNKNOWN_SHOWN = 15
 # Percentages. Below them, a pack's rules call most opinions neutral.
 FEWEST_WITH_SENTIMENT, FEWEST_KNOWN = 35, 75
@@ -123,6 +128,35 @@ class Usage:
         inside = self.is_plain_word & ~opens
         capitalised = batch.flags & (Flag.TITLE | Flag.CAPITALS) != 0
         return self.count(inside & capitalised), self.count(inside)
+
+    @cached_property
+    def capitalises_nouns(self) -> bool:
+        zipfs = np.array(list(map(self.language.dictionary.zipf, self.terms)))
+        are_names = self.is_name[(zipfs >= EVERYDAY_ZIPF) & (self.capitals[1] > 0)]
+        return bool(are_names.sum() > MOST_NAMES_SHARE * max(len(are_names), FEWEST_WORDS_TO_TELL))
+
+    @cached_property
+    def private_words(self) -> set[str]:
+        """Those that may be someone's name or code, and so must not enter a pack."""
+        is_lower = self.is_plain_word & (self.batch.flags & (Flag.TITLE | Flag.CAPITALS) == 0)
+        in_posts = np.unique(np.stack([self.term_of_token, self.batch.post])[:, is_lower], axis=1)[0]
+        posts = np.bincount(in_posts, minlength=len(self.terms))
+        is_name = self.is_name | (posts == 0)
+        is_common = np.array([word in self.language.dictionary.common for word in self.terms])
+        has_digit = np.array([any(map(str.isdigit, word)) for word in self.terms])
+        is_unlisted_but_shared = (posts >= FEWEST_POSTS_TO_SHARE) & ~is_name & ~has_digit
+        is_public = (is_common & (self.capitalises_nouns | ~is_name)) | is_unlisted_but_shared
+        return {self.terms[term] for term in ((self.uses > 0) & ~is_public & ~self.is_listed).nonzero()[0]}
+
+    def without_private_words(self, text: str) -> str:
+        """A plain word in lower case stays if it is used only once, since no model keeps such a word."""
+
+        def shown(found: re.Match[str]) -> str:
+            word = found[0].lower()
+            is_passing = self.uses_of(word) == 1 and found[0].isalpha() and found[0].islower()
+            return "@user" if word in self.private_words and not is_passing else found[0]
+
+        return WORD.sub(shown, text)
 
     @cached_property
     def is_fresh(self) -> Bools:

@@ -11,7 +11,7 @@ from tweetsent_core.errors import InputError
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.terminal import printable
 
-app = typer.Typer(no_args_is_help=True, help="Start, check and extend a language pack.")
+app = typer.Typer(no_args_is_help=True, help="Start, check, train and extend a language pack.")
 
 PACK_HELP = "An installed pack's code, or a pack's folder."
 POOL = ("--pool", "--posts")
@@ -43,12 +43,18 @@ def new(
         ),
     ] = None,
     empty: Annotated[bool, Option("--empty", help="Leave the tables empty, and train no model.")] = False,
+    llm: o.Llm = None,
+    llm_url: o.LlmUrl = None,
+    llm_posts: o.LlmPosts = None,
 ) -> None:
     """Draft an installable pack, with a model if you give posts. Nothing is ever overwritten."""
     from tweetsent_core.workflows.pack import new_pack
 
     posts = _texts(pool, reading) if pool else None
-    made = new_pack(code, output, name=name, extends=extends, data_only=data_only, posts=posts, empty=empty)
+    large = o.large_model(llm, llm_url, llm_posts)
+    made = new_pack(
+        code, output, name=name, extends=extends, data_only=data_only, posts=posts, empty=empty, llm=large
+    )
     say("\n".join(made.lines()))
 
 
@@ -74,6 +80,26 @@ def check(
             print(printable(line))
     if report.faults:
         raise typer.Exit(InputError.exit_code)
+
+
+@app.command()
+@o.reads_posts()
+def train(
+    reading: ReadOptions,
+    pack: Annotated[str, Argument(help=PACK_HELP)],
+    pool: Annotated[list[str], Option(*POOL, metavar="FILE", help="Unlabelled posts. Repeatable.")],
+    labelled: Annotated[
+        list[Path] | None, Option("--labelled", metavar="FILE", help="Posts to compare the models on.")
+    ] = None,
+    labels: o.LabelMap = None,
+) -> None:
+    """Train a pack's model from its edited tables, as `pack new` did. The old model is kept."""
+    from tweetsent_core.workflows.pack import train_pack
+
+    trained = train_pack(
+        pack, _texts(pool, reading), labelled=labelled or (), mapping=o.label_mapping(labels)
+    )
+    print("\n".join(map(printable, trained.lines())))
 
 
 @app.command()

@@ -77,7 +77,7 @@ def staged_folder(
             shutil.rmtree(work, ignore_errors=True)
 
 
-def keep_copy(file: Path) -> None:
+def keep_copy(file: Path) -> Path:
     places = (file.parent / KEPT / f"{file.stem}-{number}{file.suffix}" for number in count(1))
     place = next(place for place in places if not place.exists() or filecmp.cmp(place, file, shallow=False))
     place.parent.mkdir(exist_ok=True)
@@ -86,6 +86,7 @@ def keep_copy(file: Path) -> None:
             shutil.copyfile(file, draft)
         shutil.copymode(file, place)
     log.warning("%s may hold your own work, so it is kept whole as %s.", file, place)
+    return place
 
 
 def is_new_folder(folder: Path) -> bool:

@@ -1,21 +1,28 @@
-"""Writes a new language pack, checks one, and mines a pool for entries that one lacks."""
+"""Writes a new language pack, checks one, trains its model, and mines a pool for entries that one lacks."""
 
 import shlex
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
+from tweetsent_core.annotation.label_column import read_labelled
 from tweetsent_core.authoring import scaffold
 from tweetsent_core.authoring.check import pack_faults, table_sizes
 from tweetsent_core.authoring.drafting import draft_pack
 from tweetsent_core.authoring.opening import find_pack, pack_analyzer
 from tweetsent_core.authoring.suggestions import Suggestion, suggestions
+from tweetsent_core.authoring.training import pack_model
 from tweetsent_core.authoring.usage import Coverage, Usage, coverage, distinct_posts
-from tweetsent_core.errors import OutputError, TweetsentError, UsageError
-from tweetsent_core.io.atomic import staged_folder
-from tweetsent_core.packs.folder import Fault
+from tweetsent_core.errors import InputError, OutputError, TweetsentError, UsageError
+from tweetsent_core.inputs import Llm
+from tweetsent_core.io.atomic import keep_copy, staged_folder
+from tweetsent_core.llm.asking import large_model
+from tweetsent_core.model.metrics import outcomes, score
+from tweetsent_core.model.model import Model, read_model
+from tweetsent_core.model.resampling import Interval, Resampler
+from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, lineage
 from tweetsent_core.progress import log
 from tweetsent_core.registry import PACKS_VARIABLE
 from tweetsent_core.views import Listed, Passage, Shown, counted
@@ -137,6 +144,7 @@ def new_pack(
     data_only: bool = False,
     posts: Iterable[object] | None = None,
     empty: bool = False,
+    llm: Llm = None,
 ) -> NewPack:
     """Write a new language pack, with drafted tables. Nothing is ever overwritten.
 
@@ -148,6 +156,7 @@ def new_pack(
         data_only: Whether to write only the folder of tables, and no installable package.
         posts: Unlabelled posts to draft from and to train a model on.
         empty: Whether to leave the tables empty, and train no model.
+        llm: A `LargeModel` to write the small tables and review the lexicon. It is sent words, never a post.
 
     Example:
         >>> tweetsent.new_pack("it", name="Italian", empty=True).folder.name
@@ -155,6 +164,8 @@ def new_pack(
     """
     scaffold.check_names(code, name, extends)
     empty = empty or bool(extends and posts is None)
+    if empty and llm is not None:
+        raise UsageError("--llm has no draft to review with --empty, or with --extends and no --pool.")
     root = Path(folder or (code if data_only else f"tweetsent-{code}"))
     if data_only and root.name != code:
         raise UsageError(f"A data folder's name is its pack's code. Use --output {root / code}.")
@@ -168,8 +179,16 @@ def new_pack(
         work = Path(temporary, code)
         tables = scaffold.write_skeleton(work, code, name, data_only, pool, elision, extends)
         if not empty:
-            draft_pack(work / tables, work / REVIEW, stop_words, pool)
+            draft_pack(work / tables, work / REVIEW, stop_words, pool, llm and large_model(llm))
         copytree(work, staging, dirs_exist_ok=True)
+    # The draft is in its place by now, so no failure or interruption of the training can lose it.
+    if pool and not (empty or extends):
+        try:
+            train_pack(root / tables, pool)
+        except TweetsentError as error:
+            log.warning(
+                "No model is trained. %s The draft is kept, and `tweetsent pack train` adds one.", error
+            )
 
     place = shlex.quote(str(root.resolve()))
     steps = [
@@ -178,8 +197,93 @@ def new_pack(
         if empty
         else f"correct the tables in {root / tables}; {root / REVIEW} has the evidence for each entry",
         f"tweetsent pack check {code} --posts FILE",
+        *([] if extends else [f"tweetsent pack train {code} --posts FILE"]),
     ]
     return NewPack(root, root / tables, steps, {} if empty else table_sizes(root / tables))
+
+
+@dataclass(repr=False)
+class TrainedPack(Shown):
+    """Hold what `train_pack` wrote and measured.
+
+    Attributes:
+        model: The pack's new model file.
+        kept: Where its old model now is, if it had one.
+        macro_f1: The score of the "rules", the "new model" and any "old model" on the labelled posts.
+        gain: The new model's score less the old one's, with a 95% interval.
+
+    Example:
+        >>> tweetsent.TrainedPack("model.tweetsent")
+        <TrainedPack: Wrote model.tweetsent>
+    """
+
+    model: Path
+    kept: Path | None = None
+    macro_f1: dict[str, float] = field(default_factory=dict)
+    gain: Interval | None = None
+
+    def lines(self) -> Iterator[str]:
+        """Yield the scores, which model is better, and what was written."""
+        yield from (f"{score:5.1f} macro-F1: {name}" for name, score in self.macro_f1.items())
+        if gain := self.gain:
+            better = "The new model" if gain.low > 0 else "The old model" if gain.high < 0 else "Neither"
+            yield f"{better} is clearly better: {gain.value:+.1f} (95%: {gain.low:+.1f} to {gain.high:+.1f})."
+        if self.kept:
+            yield f"To go back: cp {shlex.join([str(self.kept), str(self.model)])}"
+        yield self._headline()
+
+    def _headline(self) -> str:
+        return f"Wrote {self.model}"
+
+    def _details(self) -> list[Passage]:
+        return [Passage("\n".join(self.lines()))]
+
+
+def train_pack(
+    pack: str | Path,
+    posts: Iterable[object],
+    *,
+    labelled: Iterable[str | Path] = (),
+    mapping: Mapping[str, str] | None = None,
+) -> TrainedPack:
+    """Train a pack's model from its tables, as `new_pack` does. Its old model is kept in a subfolder.
+
+    Args:
+        pack: An installed pack's code, or a pack's folder.
+        posts: Unlabelled posts in its language.
+        labelled: Files of labelled posts to compare the models on. Nothing is learned from them.
+        mapping: What labels mean where their names don't say, such as {0: "negative", 1: "positive"}.
+
+    Example:
+        >>> pack = tweetsent.new_pack("en-mine", data_only=True, empty=True).tables
+        >>> _ = (pack / "lexicon.tsv").write_text("love\\t3")
+        >>> tweetsent.train_pack(pack, posts).model.name
+        'model.tweetsent'
+    """
+    folder, files = find_pack(pack), list(labelled)
+    for code, owner in lineage(folder.name, folder).items():
+        # Such a model has learned from far more than one pool.
+        if owner.resolve().parent == RESOURCES.resolve():
+            raise UsageError(
+                f"'{code}' ships with tweetsent. Use bootstrap, which adapts its model to a pool."
+            )
+    result, models = TrainedPack(folder / SHIPPED_MODEL), {"rules": Model(pack_analyzer(folder))}
+    if files:
+        texts, gold = read_labelled(files, mapping=mapping)
+        if not texts:
+            raise InputError("--labelled has no post with a label.")
+        models |= {"old model": read_model(result.model)} if result.model.exists() else {}
+    models["new model"] = new = pack_model(folder, distinct_posts(posts))
+    result.kept = keep_copy(result.model) if result.model.exists() else None
+    new.save(result.model)
+    if files:
+        found = {name: outcomes(gold, model.predict(texts).probabilities) for name, model in models.items()}
+        result.macro_f1 = {name: score("macro_f1", each) for name, each in found.items()}
+        if result.kept:
+            result.gain = Resampler().difference(
+                "macro_f1", found["new model"][None], found["old model"][None]
+            )
+    return result
 
 
 def suggest_entries(
