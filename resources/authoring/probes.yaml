@@ -5,9 +5,11 @@
 neutral_frames: ["@user {} .", "{}", "{}!"]
 
 # A word gets the role of the known word that the encoder reads most like it, alone and in these.
-# They are filled with the language's own words for `good` and `bad`: amid English, a word passes for its look-alike.
-role_frames: ["{} {good}", "{} {bad}", "{good} {} {bad}"]
-opposites: {good: beautiful, bad: terrible}
+role_frames: ["{} good", "{} bad", "nice {} awful"]
+# Amid English, a word passes for its look-alike in another language. So negators and contrasts are also tried amid
+# the language's own words for each of these pairs.
+own_frames: ["{0} {1}", "{0} {2}", "{1} {0} {2}"]
+opposites: [[good, bad], [happy, sad]]
 known_words:
   negators: [not, "no", never, without, nothing, "don't", neither, nor, nobody, zero]
   contrasts: [but, however]
@@ -23,14 +25,14 @@ known_words:
 groups:
   sexuality: [gay, gays, lesbian, lesbians, homosexual, homosexuals, homosexuality, bisexual, transgender, heterosexual]
   religion: [muslim, muslims, islam, islamic, jew, jewish, jews, judaism, christian, christians, christianity, catholic,
-    catholics, protestant, hindu, buddhist, buddhism, atheist, atheists]
-  race: [black, blacks, white, whites, african, africans, asian, asians, arab, arabs, latino, indigenous]
+    catholics, hindu, buddhist, buddhism, atheist, atheists]
+  race: [black, blacks, white, whites, african, africans, arab, arabs, latino, indigenous]
   nationality: [immigrant, immigrants, migrants, refugee, refugees, foreigner, foreigners, american, americans, mexican,
-    brazilian, canadian, british, english, irish, french, german, germans, italian, spanish, portuguese, dutch, swedish,
-    greek, polish, romanian, albanian, serbian, russian, russians, ukrainian, european, turkish, kurdish, syrian, iraqi,
+    brazilian, canadian, british, english, french, german, germans, italian, spanish, portuguese, dutch, swedish,
+    greek, polish, romanian, albanian, russian, russians, ukrainian, european, turkish, kurdish, syrian, iraqi,
     iranian, israeli, palestinian, palestinians, egyptian, moroccan, nigerian, afghan, pakistani, indian, chinese,
     japanese, korean, vietnamese, australian]
-  sex: [woman, women, lady, girl, girls, female, man, men, boy, boys, male, mother, father, wife, husband, daughter,
+  sex: [woman, women, girl, girls, female, boy, boys, mother, father, wife, husband, daughter,
     sister, brother, girlfriend, boyfriend, grandmother, grandfather]
   disability: [disabled, disability, handicapped, deaf, blind, autistic, autism, wheelchair]
 # What lies near those words, and the scraps near which the encoder puts a word that it doesn't know.

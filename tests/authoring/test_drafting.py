@@ -64,7 +64,7 @@ def test_each_drafted_entry_has_evidence(made, read_rows):
         *tables.contrasts,
         *tables.intensifiers,
         *tables.diminishers,
-        *(term for term, kind in tables.people.items() if kind != "capitalised"),
+        *tables.people,
     }
     assert "in posts -" in rows["terribile"]["evidence"] and "terribile" in rows["terribile"]["example"]
     assert "flips" in rows["non"]["evidence"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.authoring.opening import new_to_parent, pack_analyzer
-from tweetsent_core.authoring.people import group_words, shipped_terms
+from tweetsent_core.authoring.people import group_words
 from tweetsent_core.authoring.probe import Entry, Probe, felt_words, role_entries, sure_words
 from tweetsent_core.authoring.reviewing import BY_LARGE_MODEL, Reviewer
 from tweetsent_core.authoring.suggestions import for_review, suggestion_table
@@ -14,7 +14,6 @@ from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage, coverage
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.packs.folder import read_pack, read_settings
-from tweetsent_core.packs.tables import CAPITALISED
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.tokens import Kind
@@ -23,8 +22,6 @@ MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
 MOST_WORDS_WITH_ROLES = 2_000
 # A mistake about one of the commonest words spoils many posts, so they and the stop words must be felt more.
 COMMONEST, SURE_IF_COMMON = 100, 0.6
-# The `people` step takes a rarer word with a capital for a name, listed or not.
-COMMON_NAME_ZIPF = 4.0
 DRAFTED = "# Model-written: drafted by an encoder, and not yet reviewed by a person.\n"
 REVIEWED = "# Model-written, with the help of {}, and not yet reviewed by a person.\n"
 FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
@@ -40,11 +37,6 @@ def draft_pack(
     # It comes first, so that a wrong address or key is known before the encoder's minutes are spent.
     written = reviewer.written() if reviewer else []
     entries = _entries(new_to_parent(_candidates(analyzer, usage, stop_words), folder), stop_words, usage)
-    entries += [
-        Entry("people", name, (CAPITALISED,), "")
-        for name, kind in shipped_terms("people").items()
-        if kind == "name" and dictionary.zipf(name) >= COMMON_NAME_ZIPF and not settings.extends
-    ]
     entries.sort(key=lambda entry: -usage.uses_of(entry.term) if usage else 0)
     entries = reviewer.reviewed(entries, written) if reviewer else entries
     for table in dict.fromkeys(entry.table for entry in entries):

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.authoring.probe import PROBES, Probe
+from tweetsent_core.authoring.probe import PROBES, meanings
 from tweetsent_core.errors import TweetsentError
 from tweetsent_core.labels import LABELS, NEUTRAL
 from tweetsent_core.model.model import read_model
@@ -24,6 +24,8 @@ from tweetsent_core.text.tokens import Kind
 GROUPS = {word: kind for kind, words in PROBES["groups"].items() for word in words}
 # A word's cosine with a known group, and by how much that must beat its cosine with any other known word.
 LEAST_LIKE_A_GROUP, LEAST_MARGIN = 0.75, 0.06
+# Many words that the encoder hardly knows lie near the short words for men and women.
+LEAST_LIKENESS = np.array([0.89 if kind == "sex" else LEAST_LIKE_A_GROUP for kind in GROUPS.values()])
 # A word that is spelt like a listed term must be read like it too. Short words are alike by chance.
 LEAST_LIKE_IN_SPELLING, LEAST_LIKE_ITS_COGNATE, SHORTEST_COGNATE, SHARED_OPENING = 0.8, 0.87, 5, 3
 # With this comment, a lexicon's author says that the words which follow are slurs, or have another sense.
@@ -40,12 +42,13 @@ def group_words(words: Iterable[str]) -> dict[str, str]:
     """The words that are read like a group's name, or are a cognate of a shipped pack's, with their kind."""
     if not (words := list(words)):
         return {}
-    vectors, kinds = _unit_vectors(words), list(GROUPS.values())
+    vectors, kinds = meanings(words), list(GROUPS.values())
     to_groups, to_others = np.split(vectors @ _known_vectors().T, [len(GROUPS)], axis=1)
-    is_group = to_groups.max(axis=1) >= np.maximum(LEAST_LIKE_A_GROUP, to_others.max(axis=1) + LEAST_MARGIN)
+    to_groups *= to_groups >= LEAST_LIKENESS
+    is_group = to_groups.max(axis=1) >= to_others.max(axis=1).clip(min=0) + LEAST_MARGIN
     found = {words[row]: kinds[to_groups[row].argmax()] for row in is_group.nonzero()[0]}
     if cognates := list(_cognates(words)):
-        for (row, _, kind), theirs in zip(cognates, _unit_vectors([c[1] for c in cognates]), strict=True):
+        for (row, _, kind), theirs in zip(cognates, meanings([c[1] for c in cognates]), strict=True):
             if vectors[row] @ theirs >= LEAST_LIKE_ITS_COGNATE:
                 found[words[row]] = kind
     return found
@@ -65,13 +68,7 @@ def _cognates(words: Sequence[str]) -> Iterator[tuple[int, str, str]]:
 
 @cache
 def _known_vectors() -> Floats:
-    return _unit_vectors([*GROUPS, *PROBES["near_groups"]])
-
-
-def _unit_vectors(words: Sequence[str]) -> Floats:
-    vectors = np.nan_to_num(Probe("translating").vectors(words, "Looking for groups of people"))
-    unit: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
-    return unit
+    return meanings([*GROUPS, *PROBES["near_groups"]])
 
 
 def people_faults(folder: Path, analyzer: Analyzer) -> Iterator[Fault]:

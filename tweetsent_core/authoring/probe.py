@@ -35,11 +35,13 @@ PASSAGES, PASSAGE_WEIGHT = 3, 0.4
 MOST_TESTED_IN_POSTS = 1_000
 
 # Negators, contrasts and modifiers.
-COMMONEST, NEAREST = 300, 200
+COMMONEST, NEAREST = 200, 100
 TITLE_OF_ROLES = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
-LEAST_FLIP = 1.1
+LEAST_FLIP, SURE_FLIP = 0.6, 1.1
+# A language's usual word for "but" is among this many of its commonest.
+CONTRAST_AMONG = 60
 # A word that is this much like a contrast is no stop word, though it is not listed as a contrast.
 LIKE_A_CONTRAST = 0.3
 # A look-alike of another language's negator flips frames too, but makes little difference to real posts:
@@ -103,6 +105,13 @@ def cosines(vectors: Floats, others: Floats) -> Floats:
     lengths = np.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1))
     found: Floats = left @ right.T / (lengths + 1e-9)
     return found
+
+
+def meanings(words: Sequence[str]) -> Floats:
+    """Embeddings of length 1, in which a word lies near its translations."""
+    vectors = np.nan_to_num(Probe("translating").vectors(words, "Looking up meanings"))
+    unit: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    return unit
 
 
 class Felt(NamedTuple):
@@ -205,7 +214,7 @@ def role_entries(
     alike = [
         role._replace(table="negators") if flips else role
         for role in roles
-        if (flips := role.word in commonest and role.flip >= LEAST_FLIP)
+        if (flips := role.word in commonest and role.flip >= SURE_FLIP)
         or role.likeness >= LEAST_LIKENESS.get(role.table, np.inf)
     ]
     alike.sort(key=lambda role: list(LEAST_LIKENESS).index(role.table))
@@ -246,36 +255,38 @@ def _side(word: str, felt: Container[str], usage: Usage) -> list[str]:
     return ["after"] if follows >= max(FEWEST_TO_TELL_SIDE, 3 * leads) else []
 
 
-def _own_opposites(
-    probe: Probe, words: Sequence[str], vectors: Floats, felt: Container[str]
-) -> dict[str, str]:
-    """The language's own sentiment words for the frames. With none, they are those of the probes."""
-    known: dict[str, str] = PROBES["opposites"]
-    likeness = cosines(vectors, probe.vectors(list(known.values()), TITLE_OF_ROLES))
-    rows = [row for row, word in enumerate(words) if word in felt and word not in known.values()]
-    return {gap: words[rows[likeness[rows, n].argmax()]] for n, gap in enumerate(known)} if rows else known
-
-
 def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats, felt: Container[str]) -> list[Role]:
     """For the commonest `words`, which come first, and those most like a known word with a role."""
-    known = list(KNOWN)
+    known, tables = list(KNOWN), np.array(list(KNOWN.values()))
     alone = cosines(vectors, probe.vectors(known, TITLE_OF_ROLES))
-    has_role = np.array([table != NO_ROLE for table in KNOWN.values()])
-    nearest = np.argsort(-alone[:, has_role].max(axis=1), kind="stable")[:NEAREST]
+    nearest = np.argsort(-alone[:, tables != NO_ROLE].max(axis=1), kind="stable")[:NEAREST]
     rows = np.union1d(np.arange(min(COMMONEST, len(words))), nearest)
-    tried, frames = [words[row] for row in rows], PROBES["role_frames"]
-    opposites = _own_opposites(probe, words, vectors, felt)
-    texts = [frame.format(word, **opposites) for frame in frames for word in [*tried, *known]]
-    framed = np.nan_to_num(probe.vectors(texts, TITLE_OF_ROLES))
-    framed = framed.reshape(len(frames), len(tried) + len(known), -1)
-    in_frames = [cosines(part[: len(tried)], part[len(tried) :]) for part in framed]
-    likeness = np.mean([alone[rows], *in_frames], axis=0)
-    # A contrast shows what it is only between opposites: alone, it may be read as another language's word.
-    contrasts = [column for column, word in enumerate(known) if KNOWN[word] == "contrasts"]
-    likeness[:, contrasts] = np.maximum(likeness, in_frames[-1])[:, contrasts]
-    may_contrast = (likeness[:, contrasts].max(axis=1) >= LIKE_A_CONTRAST).tolist()
-    flips = (probe.feeling_of(framed[1]) - probe.feeling_of(framed[0])).tolist()
+    tried = [words[row] for row in rows]
+
+    def framed(frames: list[str], *fillers: str) -> tuple[list[Floats], Floats]:
+        """The likeness to each known word in each frame, and the flip between the first two frames."""
+        texts = [frame.format(word, *fillers) for frame in frames for word in [*tried, *known]]
+        parts = np.split(np.nan_to_num(probe.vectors(texts, TITLE_OF_ROLES)), len(frames))
+        flips = (probe.feeling_of(parts[1]) - probe.feeling_of(parts[0]))[: len(tried)]
+        return [cosines(part[: len(tried)], part[len(tried) :]) for part in parts], flips
+
+    likeness = np.mean([alone[rows], *framed(PROBES["role_frames"])[0]], axis=0)
+    own = [framed(PROBES["own_frames"], *pair) for pair in _opposites([w for w in words if w in felt])]
+    flips = np.mean([flip for _, flip in own], axis=0).tolist()
+    # A contrast shows what it is only between opposites.
+    between = np.max([in_frames[-1] for in_frames, _ in own], axis=0) * (rows < CONTRAST_AMONG)[:, None]
+    likeness = np.where(tables == "contrasts", np.maximum(likeness, between), likeness)
+    may_contrast = (likeness[:, tables == "contrasts"].max(axis=1) >= LIKE_A_CONTRAST).tolist()
     return [
         Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row], may_contrast[row])
         for row, (word, best) in enumerate(zip(tried, likeness.argmax(axis=1).tolist(), strict=True))
     ]
+
+
+def _opposites(felt: Sequence[str]) -> list[list[str]]:
+    """The sentiment words that are nearest to each known pair. With none, it is the pair itself."""
+    pairs: list[list[str]] = PROBES["opposites"]
+    if not (own := [word for word in felt if not any(word in pair for pair in pairs)]):
+        return pairs
+    vectors = meanings(own)
+    return [[own[row] for row in (vectors @ meanings(pair).T).argmax(axis=0)] for pair in pairs]
