@@ -40,10 +40,8 @@ TITLE_OF_ROLES = "Looking for negators and modifiers"
 LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
 LEAST_FLIP, SURE_FLIP = 0.6, 1.1
-# A language's usual word for "but" is among this many of its commonest.
-CONTRAST_AMONG = 60
-# A word that is this much like a contrast is no stop word, though it is not listed as a contrast.
-LIKE_A_CONTRAST = 0.3
+# A language's usual contrast is among this many of its commonest words, and at least this like a known one.
+CONTRAST_AMONG, LIKE_A_CONTRAST = 60, 0.3
 # A look-alike of another language's negator flips frames too, but makes little difference to real posts:
 # less than this, or than this share of what the strongest negator makes.
 LEAST_EFFECT, LEAST_SHARE_OF_STRONGEST = 0.15, 0.45
@@ -197,7 +195,8 @@ class Role(NamedTuple):
     likeness: float
     flip: float
     """How much worse the word makes a good frame than a bad one. Below 0 for all but negators."""
-    may_contrast: bool
+    contrast: float
+    """How like a known contrast it is between two opposites."""
 
 
 def role_entries(
@@ -209,14 +208,17 @@ def role_entries(
     if not (words := list(compress(words, is_read))):
         return [], set()
     roles = _nearest_roles(probe, words, vectors[is_read], felt)
-    # One of the commonest words that flips the frames is a negator, whatever it is read like.
-    commonest = set(words[:COMMONEST])
-    alike = [
-        role._replace(table="negators") if flips else role
-        for role in roles
-        if (flips := role.word in commonest and role.flip >= SURE_FLIP)
-        or role.likeness >= LEAST_LIKENESS.get(role.table, np.inf)
-    ]
+    alike, commonest = [], set(words[:COMMONEST])
+    usual_contrast = max(roles[:CONTRAST_AMONG], key=lambda role: role.contrast)
+    for role in roles:
+        # Alone, a short common word may be read like anything, so what it does in a frame decides.
+        if role.word in commonest and role.flip >= SURE_FLIP:
+            alike.append(role._replace(table="negators"))
+        elif role.likeness >= LEAST_LIKENESS.get(role.table, np.inf):
+            alike.append(role)
+        elif role is usual_contrast and role.contrast >= LIKE_A_CONTRAST:
+            like = PROBES["known_words"]["contrasts"][0]
+            alike.append(role._replace(table="contrasts", like=like, likeness=role.contrast))
     alike.sort(key=lambda role: list(LEAST_LIKENESS).index(role.table))
     flipping = [role.word for role in alike if role.table == "negators" and role.flip >= LEAST_FLIP]
     effects = probe.left_out(usage, flipping, ROLE_PASSAGES) if usage else {}
@@ -234,7 +236,7 @@ def role_entries(
         if usage and table != "contrasts":
             cells += _side(word, felt, usage)
         entries.append(Entry(table, word, tuple(cells), evidence))
-    suspects = {role.word for role in roles if role.flip > 0 or role.table == "negators" or role.may_contrast}
+    suspects = {role.word for role in roles if role.flip > 0 or role.table in ("negators", "contrasts")}
     return entries, set(words) - suspects - {entry.term for entry in entries}
 
 
@@ -273,12 +275,9 @@ def _nearest_roles(probe: Probe, words: Sequence[str], vectors: Floats, felt: Co
     likeness = np.mean([alone[rows], *framed(PROBES["role_frames"])[0]], axis=0)
     own = [framed(PROBES["own_frames"], *pair) for pair in _opposites([w for w in words if w in felt])]
     flips = np.mean([flip for _, flip in own], axis=0).tolist()
-    # A contrast shows what it is only between opposites.
-    between = np.max([in_frames[-1] for in_frames, _ in own], axis=0) * (rows < CONTRAST_AMONG)[:, None]
-    likeness = np.where(tables == "contrasts", np.maximum(likeness, between), likeness)
-    may_contrast = (likeness[:, tables == "contrasts"].max(axis=1) >= LIKE_A_CONTRAST).tolist()
+    between = np.max([in_frames[-1] for in_frames, _ in own], axis=0)[:, tables == "contrasts"].max(axis=1)
     return [
-        Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row], may_contrast[row])
+        Role(word, KNOWN[known[best]], known[best], float(likeness[row, best]), flips[row], between[row])
         for row, (word, best) in enumerate(zip(tried, likeness.argmax(axis=1).tolist(), strict=True))
     ]
 
