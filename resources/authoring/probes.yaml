@@ -8,7 +8,7 @@ neutral_frames: ["@user {} .", "{}", "{}!"]
 role_frames: ["{} good", "{} bad", "nice {} awful"]
 # Amid English, a word passes for its look-alike in another language. So negators and contrasts are also tried amid
 # the language's own words for each of these pairs.
-own_frames: ["{0} {1}", "{0} {2}", "{1} {0} {2}"]
+own_frames: ["{0} {1}", "{0} {2}", "{1}, {0} {2}"]
 opposites: [[good, bad], [happy, sad]]
 known_words:
   negators: [not, "no", never, without, nothing, "don't", neither, nor, nobody, zero]
@@ -42,7 +42,7 @@ near_groups: [sexy, porn, disgusting, harmful, annoying, offended, unhappy, dama
   king, queen, bastard, dude, it, you, they, ro, kai, kirk, marc, malcolm, tam, gan, mal, bu, sha, ola, nu, zu]
 
 # Drafting compares many short texts, and its thresholds were set on these encoders.
-encoders: {quick: multilingual-1, careful: multilingual-2, translating: topics-1}
+encoders: {quick: multilingual-1, translating: topics-1}
 recipe: {normalize.ratings: false, normalize.non_answers: false}
 
 # How the training of a pack's model differs from the default recipe.

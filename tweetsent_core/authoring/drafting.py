@@ -7,7 +7,7 @@ from pathlib import Path
 from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.authoring.opening import new_to_parent, pack_analyzer
 from tweetsent_core.authoring.people import group_words
-from tweetsent_core.authoring.probe import Entry, Probe, felt_words, role_entries, sure_words
+from tweetsent_core.authoring.probe import Entry, Probe, felt_words, role_entries
 from tweetsent_core.authoring.reviewing import BY_LARGE_MODEL, Reviewer
 from tweetsent_core.authoring.suggestions import for_review, suggestion_table
 from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage, coverage
@@ -20,8 +20,8 @@ from tweetsent_core.text.tokens import Kind
 
 MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
 MOST_WORDS_WITH_ROLES = 2_000
-# A mistake about one of the commonest words spoils many posts, so they and the stop words must be felt more.
-COMMONEST, SURE_IF_COMMON = 100, 0.6
+# The least sureness of a drafted word. A stop word, or one of the commonest, spoils many posts if it is wrong.
+SURE, SURE_IF_COMMON, COMMONEST = 0.7, 0.85, 100
 DRAFTED = "# Model-written: drafted by an encoder, and not yet reviewed by a person.\n"
 REVIEWED = "# Model-written, with the help of {}, and not yet reviewed by a person.\n"
 FROM_SPACY = "# From spaCy (MIT licence), less the words that may carry sentiment.\n"
@@ -85,9 +85,10 @@ def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -
     people = {word: kind for word, kind in group_words(words).items() if word not in commonest}
     unscored = people.keys() | (_names(usage) if usage else ())
     felt = {
-        word: found
-        for word, found in sure_words([found for found in leaning if found.word not in unscored]).items()
-        if word not in commonest or abs(found.feeling) >= SURE_IF_COMMON
+        found.word: found
+        for found in leaning
+        if found.word not in unscored
+        and found.sureness >= (SURE_IF_COMMON if found.word in commonest else SURE)
     }
     common = [word for row, word in enumerate(words) if row < MOST_WORDS_WITH_ROLES or word in stops]
     roles, roleless = role_entries(probe, [word for word in common if word not in unscored], felt, usage)

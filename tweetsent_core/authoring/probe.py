@@ -28,8 +28,8 @@ DIRECTIONS, DAMPED_FROM = 200, 30
 
 # Sentiment words. These are on the scale of a feeling, from -1 to 1.
 WORTH_TESTING, CLEAR = 0.4, 0.3
-# A drafted word moves every frame by the first, and both encoders by the second on average.
-SURE_IN_EACH, SURE = 0.45, 0.5
+# In the sureness of a word: what its mean move of posts weighs, and the move that is assumed with no posts.
+POSTS_WEIGHT, USUAL_MOVE = 0.2, 0.3
 TYPICAL_WORDS = 200
 PASSAGES, PASSAGE_WEIGHT = 3, 0.4
 MOST_TESTED_IN_POSTS = 1_000
@@ -37,7 +37,7 @@ MOST_TESTED_IN_POSTS = 1_000
 # Negators, contrasts and modifiers.
 COMMONEST, NEAREST = 200, 100
 TITLE_OF_ROLES = "Looking for negators and modifiers"
-LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.48}
+LEAST_LIKENESS = {"negators": 0.4, "contrasts": 0.44, "intensifiers": 0.5, "diminishers": 0.52}
 FACTORS = {"intensifiers": "1.4", "diminishers": "0.6"}
 LEAST_FLIP, SURE_FLIP = 0.6, 1.1
 # A language's usual contrast is among this many of its commonest words, and at least this like a known one.
@@ -131,6 +131,13 @@ class Felt(NamedTuple):
         return abs(self.feeling) >= CLEAR
 
     @property
+    def sureness(self) -> float:
+        """Its weakest frame decides, since a topic or a look-alike seldom moves them all."""
+        sign = np.sign(self.feeling)
+        in_posts = sign * np.mean(self.in_posts) if self.in_posts else USUAL_MOVE
+        return float((sign * np.array(self.in_frames)).min() + POSTS_WEIGHT * in_posts)
+
+    @property
     def is_plain(self) -> bool:
         return all(abs(effect) < CLEAR for effect in self.in_frames)
 
@@ -169,16 +176,6 @@ def felt_words(
     clear = sorted((felt.word for felt in found if felt.is_clear), key=usage.uses_of, reverse=True)
     in_posts = probe.left_out(usage, clear[:MOST_TESTED_IN_POSTS], PASSAGES)
     return [felt._replace(in_posts=in_posts.get(felt.word, [])) for felt in found]
-
-
-def sure_words(leaning: Sequence[Felt]) -> dict[str, Felt]:
-    """Those on which every frame agrees, and a second encoder too. Its frames join their evidence."""
-    steady = [f for f in leaning if (np.sign(f.feeling) * np.array(f.in_frames)).min() >= SURE_IN_EACH]
-    frames = PROBES["neutral_frames"]
-    texts = [frame.format(felt.word) for felt in steady for frame in frames]
-    second = Probe("careful").feeling(texts, "Asking a second encoder").reshape(-1, len(frames)).tolist()
-    both = [felt._replace(in_frames=felt.in_frames + row) for felt, row in zip(steady, second, strict=True)]
-    return {felt.word: felt for felt in both if felt.feeling * np.sign(felt.in_frames[0]) >= SURE}
 
 
 class Entry(NamedTuple):
