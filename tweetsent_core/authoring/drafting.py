@@ -20,7 +20,7 @@ from tweetsent_core.text.tokens import Kind
 
 MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
 MOST_WORDS_WITH_ROLES = 2_000
-# The least sureness of a drafted word. A stop word, or one of the commonest, spoils many posts if it is wrong.
+# The least sureness of a drafted word. A wrong stop word, or one of the commonest, would spoil many posts.
 SURE, SURE_IF_COMMON, COMMONEST = 0.7, 0.85, 100
 DRAFTED = "# Model-written: drafted by an encoder, and not yet reviewed by a person.\n"
 REVIEWED = "# Model-written, with the help of {}, and not yet reviewed by a person.\n"
