@@ -55,7 +55,7 @@ ARGUMENTS = {
 }
 SAME_NAMES = (
     "lang model recipe targeter jobs scheduler previous focus by where compare audit seed data name top "
-    "min-count host port timezone estimator report themes labelled codebook"
+    "min-count host port timezone estimator report themes labelled codebook empty extends"
 )
 # The rest of the sentence, unless that says "leave --previous out".
 A_PATH = r"(?<!eave --previous ).+?(?=\. |\.?$)"

@@ -80,7 +80,7 @@ def people_faults(folder: Path, analyzer: Analyzer) -> Iterator[Fault]:
     listed = {term: kind for term, kind in language.tables.people.items() if kind in GROUPS_OF_PEOPLE}
     # The shipped lexicons need no encoder: their people.tsv says which words are for people.
     unread = lines.keys() - shipped_terms("lexicon").keys() - listed.keys()
-    scored = [term for term in sorted(unread) if any(language.tables.lexicon[term])]
+    scored = [term for term in sorted(unread) if any(language.tables.lexicon.get(term, ()))]
     groups = group_words(scored) | listed
     terms = [term for term in groups if " " not in term and term not in excused]
     batch, lexicon = analyzer(terms), language.lexicon

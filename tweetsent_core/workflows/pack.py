@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
-from tweetsent_core.annotation.label_column import read_labelled
+from tweetsent_core.annotation.label_column import PeoplesLabels
 from tweetsent_core.authoring import scaffold
 from tweetsent_core.authoring.check import pack_faults, table_sizes
 from tweetsent_core.authoring.drafting import draft_pack
@@ -18,12 +18,15 @@ from tweetsent_core.authoring.usage import Coverage, Usage, coverage, distinct_p
 from tweetsent_core.errors import InputError, OutputError, TweetsentError, UsageError
 from tweetsent_core.inputs import Llm
 from tweetsent_core.io.atomic import keep_copy, staged_folder
+from tweetsent_core.io.options import DEFAULT_OPTIONS
+from tweetsent_core.labels import LABELS, UNLABELLED
 from tweetsent_core.llm.asking import large_model
 from tweetsent_core.model.metrics import outcomes, score
 from tweetsent_core.model.model import Model, read_model
 from tweetsent_core.model.resampling import Interval, Resampler
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, lineage
 from tweetsent_core.progress import log
+from tweetsent_core.reading import read_all
 from tweetsent_core.registry import PACKS_VARIABLE
 from tweetsent_core.views import Listed, Passage, Shown, counted
 
@@ -269,9 +272,12 @@ def train_pack(
             )
     result, models = TrainedPack(folder / SHIPPED_MODEL), {"rules": Model(pack_analyzer(folder))}
     if files:
-        texts, gold = read_labelled(files, mapping=mapping)
-        if not texts:
+        test, column = read_all(files, DEFAULT_OPTIONS), PeoplesLabels(files, mapping, LABELS)
+        gold = column.read(test)
+        column.finish()
+        if not (rows := [n for n, text in enumerate(test.texts) if text.strip() and gold[n] != UNLABELLED]):
             raise InputError("--labelled has no post with a label.")
+        texts, gold = [test.texts[row] for row in rows], gold[rows]
         models |= {"old model": read_model(result.model)} if result.model.exists() else {}
     models["new model"] = new = pack_model(folder, distinct_posts(posts))
     result.kept = keep_copy(result.model) if result.model.exists() else None
