@@ -120,7 +120,11 @@ class Stretch(Normalizer):
             """For a word with no run longer than two, which may well be spelt so."""
             text = token.text
             own = dictionary.zipf(text)
-            if own >= self.known or text in listed or token.flags & (Flag.TITLE | Flag.CAPITALS):
+            if own >= self.known or text in listed:
+                return None
+            # With a capital it may be a name, unless it is a word of the lexicon with its end drawn out.
+            is_drawn_out = text[-1] == text[-2] and language.lexicon.base(text[:-1]) in listed
+            if token.flags & (Flag.TITLE | Flag.CAPITALS) and not is_drawn_out:
                 return None
             is_regular = text[-1] != text[-2] and all(letter in self.doubles for letter in RUN.findall(text))
             # With no vowel, it is more likely initials.

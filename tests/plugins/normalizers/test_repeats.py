@@ -17,6 +17,7 @@ from tweetsent_core.text.tokens import Flag
         ("es", "siiii", "sí"),
         ("es", "tambieeeen", "también"),
         ("id", "enaaakkk", "enak"),
+        ("id", "Jelekk", "jelek"),
         ("id", "maaaaaf", "maaf"),
         ("id", "bgttt", "sangat"),
     ],
