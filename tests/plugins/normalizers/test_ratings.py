@@ -17,6 +17,8 @@ def analyzers():
     [
         ("en", "the pie was 1/10", "the pie was terrible"),
         ("en", "the hotel was 9/10", "the hotel was excellent"),
+        ("en", "I give it -10/10", "i give it - terrible"),
+        ("en", "my rating - 10/10", "my rating - excellent"),
         ("en", "decor 8.5/10", "decor good"),
         ("en", "tea 2/5, cake 5/5", "tea bad , cake excellent"),
         ("en", "I rate it 4 out of 5 stars", "i rate it good"),
