@@ -257,6 +257,36 @@ def test_explain_and_trace_point_at_what_was_typed():
     ]
 
 
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        (
+            "Hello, the lid was cracked again. Thanks so much, have a lovely day!",
+            "the lid was cracked again.",
+        ),
+        ("@shop Dear Kelmo team,\nwhere is my lamp?\nThank you, Bo", "@shop Kelmo where is my lamp? Bo"),
+        ("Buenas tardes, ¿hacen envíos a Cusco? Mil gracias.", "¿hacen envíos a Cusco?"),
+        ("Halo min, paket saya belum sampai. Makasih ya", "paket saya belum sampai."),
+    ],
+)
+def test_a_letters_courtesies_are_set_aside(typed, kept):
+    assert plain_with_origins(typed)[0].split() == kept.split()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Good morning everyone, have a great day!",
+        "The parcel came this morning. Thanks so much!",
+        "Hello, the lid was cracked again. Thanks for nothing.",
+        "Hi, you got me on the next train. Thanks for saving my trip!",
+        "Hello, all sorted. Thank you!",
+    ],
+)
+def test_thanks_and_greetings_that_are_the_message_stay(typed):
+    assert plain_with_origins(typed)[0] == typed
+
+
 def test_a_quoted_mail_says_nothing_about_a_target(predictor):
     assert predictor.predict(MAIL, "Zuvira").label == "negative"
     assert predictor.predict(MAIL, "Norvale").label == ""

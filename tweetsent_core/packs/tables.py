@@ -24,7 +24,8 @@ RATING_ROLES = (*map(str, range(11)), "star", "out of", "rates", "if", "other", 
 NON_ANSWER_ROLES = ("non-answer", "filler")
 QUOTE_ROLES = ("on", "wrote", "original", "from", "sent", "date", "to", "subject", "greeting", "below")
 SIGNATURE_ROLES = ("closing", "thanks", "sent from", "device", "postscript", "slogan")
-MAIL_ROLES = (*QUOTE_ROLES, *SIGNATURE_ROLES, "footer", "writer")
+COURTESY_ROLES = ("wish", "gratitude", "polite")
+MAIL_ROLES = (*QUOTE_ROLES, *SIGNATURE_ROLES, *COURTESY_ROLES, "footer", "writer")
 
 
 class Fault(NamedTuple):

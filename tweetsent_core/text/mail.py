@@ -1,4 +1,4 @@
-"""Finds what the writer of a mail didn't say in it: quoted mails, footers and signatures.
+"""Finds what the writer of a mail didn't say in it: quoted mails, footers, signatures and courtesies.
 
 Losing the writer's words is far worse than keeping a quote, so whatever is in doubt stays.
 Every installed pack's `mail.tsv` applies, since a mail program need not speak its user's language.
@@ -9,7 +9,7 @@ test comes first.
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tweetsent_core.io.options import any_of
 from tweetsent_core.language import Language
@@ -32,6 +32,8 @@ FIELD = r"(?m)^[\w-]{1,30}(?: \w{1,30})?:.*"  # Message-ID: 12
 QUOTE = r"(?m)(?P<own>:\s{1,4}+)?^(?:>|&gt;)++ ++(?(own)|[^a-z\d$€£\n]).*+(?:\n(?:>|&gt;).*+)*+"
 HEADER_ROLES = ("sent", "date", "to", "subject")
 MOST_SIGNATURE, MOST_SENTENCE, MOST_LEAD_IN = 600, 200, 80
+CLAUSE = re.compile(r"[^,.!?:\n]++([,.!?:\n]*+)")
+FEWEST_IN_A_MESSAGE, MOST_NAMES = 4, 3
 
 
 @cache
@@ -180,3 +182,36 @@ def signature(text: str) -> Iterator[Edit]:
         is_own = is_shouted or _complains(line) or _says(line, "writer")
         if (is_title or is_in_block or _says(line, "slogan")) and not is_own:
             yield *each.span(2), ""
+
+
+def courtesies(text: str) -> Iterator[Edit]:
+    """Of a post that opens with a greeting and ends with thanks or a wish, as a letter of complaint does.
+
+    Either one alone is as often the post's own feeling. Names stay, since one may be a target.
+    """
+    if not (head := re.match(rf"(?:[^\w@]*+@\w++)*\W*+(?={_term('greeting', '')}\b)", text)):
+        return
+    clauses = list(CLAUSE.finditer(text, head.end()))
+    opening = list(takewhile(lambda each: _is_formula(each[0], "greeting", "wish"), clauses))
+    rest = clauses[len(opening) :]
+    ending = list(takewhile(lambda each: _is_formula(each[0], "gratitude", "wish", "closing"), rest[::-1]))
+    message = " ".join(each[0] for each in rest[: len(rest) - len(ending)])
+    ending = [each for each in ending[::-1] if _terms("gratitude", "wish", "closing").search(each[0])]
+    if opening and ending and len(message.split()) >= FEWEST_IN_A_MESSAGE:
+        formula = _terms("greeting", "gratitude", "wish", "closing", "polite")
+        for clause in (*(each for each in opening if _terms("greeting", "wish").search(each[0])), *ending):
+            yield from ((*term.span(), "") for term in formula.finditer(text, *clause.span()))
+            if clause[1]:
+                yield *clause.span(1), "\n"
+
+
+@cache
+def _terms(*roles: str) -> re.Pattern[str]:
+    longest_first = sorted(mail_terms(*roles), key=len, reverse=True)
+    return re.compile(rf"(?i)(?<![\w@#])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})\b")
+
+
+def _is_formula(clause: str, *roles: str) -> bool:
+    """Whether it holds only such terms, polite words and a name."""
+    others = re.findall(r"[\w?]+", _terms(*roles, "polite").sub(" ", clause))
+    return len(others) <= MOST_NAMES and all(word.istitle() for word in others)

@@ -13,7 +13,15 @@ from itertools import compress, repeat
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, short_codes
 from tweetsent_core.registry import registry
-from tweetsent_core.text.mail import Edit, footer, mail_terms, program_line, quoted_mails, signature
+from tweetsent_core.text.mail import (
+    Edit,
+    courtesies,
+    footer,
+    mail_terms,
+    program_line,
+    quoted_mails,
+    signature,
+)
 
 LATIN, GREEK_OR_CYRILLIC = "A-Za-zÀ-ÖØ-öø-ɏ", "\u0370-\u0482\u048a-\u052f"
 # The blocks that hold small capitals, and raised, circled, full-width, mathematical and boxed letters.
@@ -59,9 +67,9 @@ SIGN = re.compile(
 LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['’]\w)?+[^\w ]*+|(?<=['’]))(?= )")
 # Links, handles, hashtags and *emphasis*.
 NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w))")
-DRESSED, LONE, MAIL = 1, 2, 3
+DRESSED, LONE, MAIL, GREETING = 1, 2, 3, 4
 # In the `signs` of a post's chunks.
-SUSPECT = re.compile(b"[\1\3]|\2\2\2")
+SUSPECT = re.compile(b"[\1\3\4]|\2\2\2")
 LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
@@ -72,7 +80,7 @@ def is_repetitive(chunks: Sequence[object]) -> bool:
 
 
 def signs(chunks: Sequence[str]) -> bytearray:
-    """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, or else 0."""
+    """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, GREETING, or else 0."""
     line = NO_SIGN.sub(" ", f" {' '.join(chunks)} ")
     found = bytearray(map(_mail_signs().get, chunks, repeat(0)))
     for sign, pattern in (LONE, LONE_LETTER), (MAIL, MAIL_SIGN), (DRESSED, SIGN):
@@ -91,7 +99,13 @@ def _mail_signs() -> dict[str, int]:
     words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "subject", "original")}
     words |= {f"*{term.capitalize()}:*" for term in mail_terms("from")}
     words |= {">", "&gt;", "--", "##-", *(term.split()[-1] for term in mail_terms("thanks"))}
-    return dict.fromkeys([*words, *map(str.capitalize, words), *map(str.upper, words)], MAIL)
+    greetings = {term.split()[-1] + mark for term in mail_terms("greeting") for mark in ("", *",.!:", "!!")}
+    return {
+        case(word): sign
+        for sign, listed in ((GREETING, greetings), (MAIL, words))
+        for word in listed
+        for case in (str, str.capitalize, str.upper)
+    }
 
 
 def plain_form(
@@ -104,7 +118,8 @@ def plain_form(
 
     The words of `as_typed`, which are in lower case, stay.
     """
-    for name, step in STEPS if DRESSED in signs or b"\2\2\2" in signs else CUTS:
+    is_dressed, is_cut = DRESSED in signs or b"\2\2\2" in signs, MAIL in signs or len(signs) > LONG_POST
+    for name, step in STEPS if is_dressed else CUTS if is_cut else COURTESY:
         if edits := [edit for edit in step(text) if text[edit[0] : edit[1]].lower() not in as_typed]:
             if on_edits:
                 on_edits(name, edits)
@@ -269,12 +284,14 @@ def _repeats(text: str) -> Iterator[Edit]:
 
 
 Steps = list[tuple[str, Callable[[str], Iterable[Edit]]]]
+COURTESY: Steps = [("courtesy", courtesies)]
 CUTS: Steps = [
     ("line break", partial(edits_of, LINE_BREAK, lambda _: "\n")),
     ("quoted mail", quoted_mails),
     ("signature", program_line),
     ("footer", footer),
     ("signature", signature),
+    *COURTESY,
     ("repeat", _repeats),
 ]
 STEPS: Steps = [
