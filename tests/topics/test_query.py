@@ -2,6 +2,7 @@ import random
 from importlib.resources import files
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.text.vocabulary import Splitter
 from tweetsent_core.topics.monitor import Monitor
 from tweetsent_core.topics.query import Index, parse_query
 
@@ -99,7 +100,7 @@ IN_THE_PAGE = """([cases, texts]) => cases.map((written) => {
 
 
 def as_written(texts):
-    return Index(texts, [""] * len(texts), None)
+    return Index(Splitter().as_written(texts), [""] * len(texts), None)
 
 
 def in_python(written):

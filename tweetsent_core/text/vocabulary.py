@@ -10,7 +10,7 @@ import struct
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain, count, filterfalse, islice, repeat
 from operator import itemgetter
 from typing import Any, Generic, TypeVar, cast
@@ -147,13 +147,14 @@ class SplitTexts(Texts):
         """The numbers hold only in this process."""
         return list, (list(self.texts),)
 
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where each post's numbers start, and then where the last one's end."""
+        return np.concatenate(([0], (self.numbers == 0).nonzero()[0] + 1))
+
     @property
     def starts(self) -> Ints:
-        """Where each post's numbers start."""
-        starts = np.zeros(len(self.texts), np.intp)
-        if len(starts) > 1:
-            starts[1:] = (self.numbers == 0).nonzero()[0][:-1] + 1
-        return starts
+        return self.bounds[:-1]
 
     def offsets(self) -> Ints:
         """Where each chunk, and each post's end, is in that post's plain form."""
@@ -170,9 +171,17 @@ class SplitTexts(Texts):
         """The posts in these rows."""
         if isinstance(rows, range) and rows == range(len(self)):
             return self
-        rows, bounds = np.asarray(rows, np.intp), np.append(self.starts, len(self.numbers))
+        rows, bounds = np.asarray(rows, np.intp), self.bounds
         numbers = self.numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
         return SplitTexts(self.texts_at(rows), self.chunks, numbers, self.plain)
+
+    def renumbered(self, others: Mapping[int, str]) -> Ints:
+        """The numbers, with those of other texts in some rows. The rows are in order."""
+        parts, done = [], 0
+        for row, text in others.items():
+            parts += [self.numbers[done : self.bounds[row]], self.chunks.numbers(text.split())]
+            done = self.bounds[row + 1] - 1
+        return np.concatenate([*parts, self.numbers[done:]])
 
     def plain_at(self, rows: Sequence[int] | Ints) -> list[str]:
         return [self.plain.get(text, text) for text in self.texts_at(rows)]
@@ -197,26 +206,27 @@ class Splitter:
         self._chunks, self._as_typed = Chunks(), as_typed
 
     def __call__(self, texts: Sequence[str]) -> SplitTexts:
+        if (posts := self.as_written(texts)) is texts:
+            if not (self._as_typed and re.search(any_of(self._as_typed), "\n".join(posts.plain).lower())):
+                return posts
+            posts = self.as_written(posts.texts)
+        marks = posts.chunks.values(_SIGNS).take(posts.numbers).tobytes()
+        places = [*(found.start() for found in SUSPECT.finditer(marks)), *_repetitive_starts(posts)]
+        if not places:
+            return posts
+        bounds, changed = posts.bounds, {}
+        rows = distinct(bounds.searchsorted(places, "right") - 1)
+        for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
+            if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]], self._as_typed)) != text:
+                posts.plain[text] = changed[row] = plain
+        return SplitTexts(posts.texts, posts.chunks, posts.renumbered(changed), posts.plain)
+
+    def as_written(self, texts: Sequence[str]) -> SplitTexts:
+        """Posts that are already split stay as they are."""
         if type(texts) is SplitTexts:
             # Later posts get the same numbering, so that the values kept by those numbers still apply.
             self._chunks = texts.chunks
-            if not (self._as_typed and re.search(any_of(self._as_typed), "\n".join(texts.plain).lower())):
-                return texts
-            texts = texts.texts
-        posts = self.as_written(texts)
-        marks = posts.chunks.values(_SIGNS).take(posts.numbers).tobytes()
-        if places := [*(found.start() for found in SUSPECT.finditer(marks)), *_repetitive_starts(posts)]:
-            bounds = np.append(posts.starts, len(posts.numbers))
-            rows = distinct(bounds.searchsorted(places, "right") - 1)
-            parts, done = [], 0
-            for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
-                if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]], self._as_typed)) != text:
-                    parts += [posts.numbers[done : bounds[row]], posts.chunks.numbers(plain.split())]
-                    posts.plain[text], done = plain, bounds[row + 1] - 1
-            posts.numbers = np.concatenate([*parts, posts.numbers[done:]])
-        return posts
-
-    def as_written(self, texts: Sequence[str]) -> SplitTexts:
+            return texts
         if (chunks := self._chunks).is_full:
             chunks = self._chunks = Chunks()
         if len(texts) >= FEWEST_IN_BULK:
@@ -235,7 +245,7 @@ def plain_forms(texts: Sequence[str], as_typed: Collection[str] = ()) -> list[st
 def _repetitive_starts(posts: SplitTexts) -> list[int]:
     if len(posts.numbers) <= LONG_POST:
         return []
-    starts, ends = posts.starts, np.append(posts.starts[1:], len(posts.numbers)) - 1
+    starts, ends = posts.starts, posts.bounds[1:] - 1
     is_long = ends - starts > LONG_POST
     spans = zip(starts[is_long].tolist(), ends[is_long].tolist(), strict=True)
     return [start for start, end in spans if is_repetitive(posts.numbers[start:end].tolist())]

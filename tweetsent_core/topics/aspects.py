@@ -86,7 +86,7 @@ def find_aspects(
             parts |= found
     posts, numbers = is_in.nonzero()
     said, probabilities = (
-        [feed.plain_texts[n] for n in posts.tolist()],
+        feed.plain_texts.plain_at(posts),
         reading.predictions.probabilities[posts],
     )
     places = (posts * len(themes) + numbers).searchsorted([post * len(themes) + n for post, n in parts])
@@ -107,14 +107,14 @@ def _is_verdict(chances: list[float], of_post: int, has_contrast: bool) -> bool:
 
 def _cut(model: Model, reading: Reading, posts: Ints, rivals: Mapping[int, list[Target]]) -> dict[int, _Cut]:
     """Only the posts whose clauses may disagree, or that are too long to quote: `spans` is slow."""
-    batch = model.analyzer([reading.feed.plain_texts[post] for post in posts.tolist()])
+    batch = model.analyzer(reading.feed.plain_texts.taken(posts))
     scored, classes = batch.scored, reading.classes[posts]
     blames, praises = (scored.sum(sign * np.sign(scored.values) == 1) > 0 for sign in (-1, 1))
     has_contrast = batch.sum(batch.language.lexicon.is_contrast[batch.entries]) > 0
     may_disagree = has_contrast | blames & (classes != NEGATIVE) | praises & (classes != POSITIVE)
     is_long = batch.ends - batch.starts > MOST_QUOTED_TOKENS
     chosen = (may_disagree | is_long | np.isin(posts, list(rivals))).nonzero()[0].tolist()
-    batch = model.analyzer([batch.texts[at] for at in chosen])
+    batch = model.analyzer(reading.feed.plain_texts.taken(posts[chosen]))
     opens = clause_openings(batch)
     opens[_turns(batch, opens.cumsum())] = True
     opens[batch.starts] = opens[batch.ends] = False

@@ -31,7 +31,7 @@ from tweetsent_core.text.copies import (
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.mentions import WORD, Target, TargetNames, name_key, read_targets, targets_by_key
 from tweetsent_core.text.overlaps import same_posts
-from tweetsent_core.text.vocabulary import plain_forms
+from tweetsent_core.text.vocabulary import Splitter, SplitTexts
 
 Column = Iterable[object] | None
 HASH_BYTES, LETTERS = 6, "S8"
@@ -116,9 +116,15 @@ class Feed:
         return len(self.texts)
 
     @cached_property
-    def plain_texts(self) -> list[str]:
+    def split(self) -> SplitTexts:
+        """The texts, split once for every step that reads them."""
+        return Splitter()(self.texts)
+
+    @cached_property
+    def plain_texts(self) -> SplitTexts:
         """What themes, keywords and the search go by."""
-        return plain_forms(self.texts)
+        split = self.split
+        return SplitTexts(split.plain_at(range(len(self))), split.chunks, split.numbers, {})
 
     def at(self, posts: list[int]) -> "Feed":
         """These posts, without their gold topics. The rows stay as they are."""

@@ -16,7 +16,7 @@ from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.batch import FEWEST_DIGITS, redacted
 from tweetsent_core.text.copies import REPOST_MARK, families
 from tweetsent_core.text.tokens import Kind, Word
-from tweetsent_core.text.vocabulary import PerWord
+from tweetsent_core.text.vocabulary import PerWord, SplitTexts
 
 NONE = -1
 # These patterns start with a required character, not a look-behind, which is many times quicker.
@@ -92,7 +92,7 @@ def is_handle(word: str) -> bool:
 
 
 def read_wording(
-    texts: Sequence[str],
+    texts: SplitTexts,
     rows_by_language: Mapping[str, list[int]],
     analyzers: Mapping[str, Analyzer],
     synonyms: Mapping[str, Sequence[str]] | None = None,
@@ -148,7 +148,7 @@ def read_wording(
     )
 
 
-def _tokens(analyzer: Analyzer, texts: Sequence[str], rows: list[int]) -> tuple[list[_Part], list[str]]:
+def _tokens(analyzer: Analyzer, texts: SplitTexts, rows: list[int]) -> tuple[list[_Part], list[str]]:
     """The posts' tokens, and the words that they number. A post's handles follow its other tokens."""
     numbers: dict[str, int] = {}
 
@@ -159,8 +159,10 @@ def _tokens(analyzer: Analyzer, texts: Sequence[str], rows: list[int]) -> tuple[
     with stage("Finding keywords", len(rows)) as advance:
         for start in range(0, len(rows), POSTS_PER_BATCH):
             part = np.array(rows[start : start + POSTS_PER_BATCH], np.int32)
-            bodies = [_body(texts[row]) for row in part.tolist()]
-            batch = analyzer(bodies)
+            posts, plain = texts.taken(part), texts.plain_at(part)
+            bodies = list(map(_body, plain))
+            changed = {at: body for at, body in enumerate(bodies) if body != plain[at]}
+            batch = analyzer(SplitTexts(bodies, posts.chunks, posts.renumbered(changed), {}))
             # A batch doesn't say which handle it was, but posts about one account belong together.
             handles = [
                 (place, numbers.setdefault(f"@{name.lower()}", len(numbers)))

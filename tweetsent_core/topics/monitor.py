@@ -163,7 +163,7 @@ class Monitor:
         sample = whole.at(draw(len(whole), MOST_RECOUNTED, 0).tolist())
         feed = attributed(sample, self._predictor)
         targets = feed.entities.targets() if any(feed.entities.names) else None
-        reading, wording = self._read(feed, self._predictor.predict(feed.texts, targets), ())
+        reading, wording = self._read(feed, self._predictor.predict(feed.split, targets), ())
         held = self.matcher([t.definition for t in themes], feed.plain_texts, reading.predictions.languages)
         held &= reading.classes != UNLABELLED
         themes = [
@@ -198,7 +198,7 @@ class Monitor:
     def _predict(self, feed: Feed, stored: Predictions | None) -> Predictions:
         with stage("Predicting"):
             targets = feed.entities.targets() if any(feed.entities.names) else None
-            predictions = self._predictor.predict(feed.texts, targets)
+            predictions = self._predictor.predict(feed.split, targets)
         if stored is not None:
             # One answer can't stand for a post that counts for several entities.
             rows = feed.first_row

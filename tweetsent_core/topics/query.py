@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from tweetsent_core.arrays import Bools, Ints, distinct, ranges
+from tweetsent_core.arrays import Bools, Ints, ranges
 from tweetsent_core.errors import UsageError
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.vocabulary import Splitter
+from tweetsent_core.text.tokens import Word
+from tweetsent_core.text.vocabulary import SplitTexts
 
 PART = re.compile(r'"[^"]*"?|[(),]|-\s|-(?!-)|(?:[^\s(),"]|(?<=[0-9]),(?=[0-9]))+')
 QUOTES, DASHES = re.compile("[“”„«»]"), re.compile("[\u2010-\u2015\u2212]")
@@ -27,6 +29,8 @@ ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
 SAME = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "ς": "σ", "\u2019": "'"}
 # What an analyzer puts for a handle or a link.
 STAND_IN = re.compile(r"<\w+>")
+# No word has this in it.
+END = "\0"
 
 
 class Term(NamedTuple):
@@ -52,20 +56,16 @@ class Index:
     """Texts to search, as they are written and as their languages' word normalizers spell them."""
 
     def __init__(
-        self, texts: Sequence[str], languages: Sequence[str], analyzer_for: Callable[[str], Analyzer]
+        self, texts: SplitTexts, languages: Sequence[str], analyzer_for: Callable[[str], Analyzer]
     ) -> None:
-        split = Splitter().as_written(texts)
-        self._chunks, self._numbers = split.chunks.items, split.numbers
-        self._written = _Words(self._chunks, self._numbers, WORDS)
+        self._texts, self._written = texts, _Words(texts.numbers, texts.chunks.items.__getitem__, WORDS)
         self._normalised: list[tuple[Analyzer, Ints, _Words]] = []
         codes = np.array(languages, object)
         for code in sorted(set(languages) - {""}):
             analyzer, rows = analyzer_for(code).without_post_steps(), (codes == code).nonzero()[0]
-            used = distinct(numbers := split.taken(rows).numbers)
-            spelt = ["", *_normalised(analyzer, [self._chunks[number] for number in used[1:].tolist()])]
-            places = np.zeros(len(self._chunks), np.int32)
-            places[used] = np.arange(len(used))
-            self._normalised.append((analyzer, rows, _Words(spelt, places[numbers], WORDS)))
+            batch = analyzer(texts.taken(rows))
+            words = _Words(batch.ids, partial(_spelling, batch.vocabulary.words), WORDS)
+            self._normalised.append((analyzer, rows, words))
 
     def matches(self, query: Query | Term) -> Bools:
         if isinstance(query, Query):
@@ -76,25 +76,29 @@ class Index:
         found[(self._with_marks if query.has_marks else self._written).texts_with(query.words)] = True
         for analyzer, rows, words in () if query.has_marks else self._normalised:
             # A part of a word can't be normalised.
-            spelt = [] if "*" in query.written else _normalised(analyzer, [query.written])
-            for wanted in {query.words, *map(tuple, _folded(spelt, WORDS))} - {()}:
+            spelt = "" if "*" in query.written else STAND_IN.sub("", analyzer([query.written]).joined()[0])
+            for wanted in {query.words, tuple(_plain(spelt).translate(WORDS).split())} - {()}:
                 found[rows[words.texts_with(wanted)]] = True
         return found
 
     @cached_property
     def _with_marks(self) -> "_Words":
-        return _Words(self._chunks, self._numbers, WORDS_AND_MARKS)
+        return _Words(self._texts.numbers, self._texts.chunks.items.__getitem__, WORDS_AND_MARKS)
 
 
 class _Words:
-    """All the texts' words in one array, with the places of each. Chunk 0 and word 0 end a text."""
+    """All the texts' words in one array, with the places of each. Piece 0 and word 0 end a text."""
 
-    def __init__(self, chunks: list[str], numbers: Ints, characters: "_Characters") -> None:
-        self._numbers, words = {"": 0}, [[""], *_folded(chunks[1:], characters)]
-        of_chunks = [self._numbers.setdefault(word, len(self._numbers)) for each in words for word in each]
-        lengths = np.fromiter(map(len, words), np.int32)
-        tokens = ranges((lengths.cumsum() - lengths)[numbers], lengths[numbers])
-        self._ids = ids = np.array(of_chunks, np.int32)[tokens]
+    def __init__(self, pieces: Ints, spelling: Callable[[int], str], characters: "_Characters") -> None:
+        used = np.bincount(pieces, minlength=1).nonzero()[0][1:]
+        lines = _plain("\n".join(["", *map(spelling, used.tolist()), ""])).translate(characters)
+        words = lines.replace("\n", f" {END} ").split()
+        self._numbers = dict(zip(dict.fromkeys(words), count()))
+        numbers = np.fromiter(map(self._numbers.__getitem__, words), np.int32)
+        ends = (numbers == 0).nonzero()[0]
+        starts, lengths = np.zeros((2, used.max(initial=0) + 1), np.int32)
+        starts[used], lengths[used], lengths[0] = ends[:-1] + 1, np.diff(ends) - 1, 1
+        self._ids = ids = numbers[ranges(starts[pieces], lengths[pieces])]
         self.ends = (ids == 0).nonzero()[0]
         # Turning a sparse matrix sorts in linear time.
         cells = np.ones(len(ids), bool), ids, np.arange(len(ids) + 1, dtype=np.int32)
@@ -140,14 +144,8 @@ def _plain(text: str) -> str:
     return text
 
 
-def _folded(lines: Sequence[str], characters: _Characters) -> list[list[str]]:
-    """The words of each line, without case and accents."""
-    folded = _plain("\n".join(lines)).translate(characters)
-    return [line.split() for line in folded.split("\n")[: len(lines)]]
-
-
-def _normalised(analyzer: Analyzer, texts: list[str]) -> list[str]:
-    return [STAND_IN.sub("", text) for text in analyzer(texts).joined()]
+def _spelling(words: list[Word], number: int) -> str:
+    return STAND_IN.sub("", words[number].text)
 
 
 def parse_query(written: str) -> Query:

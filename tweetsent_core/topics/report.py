@@ -43,7 +43,7 @@ class Listing:
         languages, highlighted = findings.reading.predictions.languages, self._seen_first().tolist()
         for code, model in models.items():
             if own := [post for post in highlighted if languages[post] == code]:
-                batch = model.analyzer([self._texts[post] for post in own])
+                batch = model.analyzer(findings.reading.feed.split.taken(own))
                 self.marks.update(zip(own, sentiment_marks(batch), strict=True))
 
     def _pieces(self, post: int) -> str | list[str | int]:

@@ -15,6 +15,7 @@ from tweetsent_core.labels import NEGATIVE, UNLABELLED
 from tweetsent_core.llm.asking import LargeModel, masked
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.vocabulary import Splitter
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, THEME_PHRASE_SHARE, TopicText
@@ -59,7 +60,7 @@ class Matcher:
     """Applies definitions to any texts. The answer for a text doesn't depend on the others."""
 
     def __init__(self, analyzer_for: Callable[[str], Analyzer]) -> None:
-        self._analyzer_for = analyzer_for
+        self._analyzer_for, self._splitter = analyzer_for, Splitter()
 
     def __call__(
         self, definitions: Sequence[Definition], texts: Sequence[str], languages: Sequence[str]
@@ -72,7 +73,7 @@ class Matcher:
         return found
 
     def index(self, texts: Sequence[str], languages: Sequence[str]) -> Index:
-        return Index(texts, languages, self._analyzer_for)
+        return Index(self._splitter.as_written(texts), languages, self._analyzer_for)
 
 
 @dataclass
