@@ -212,6 +212,8 @@ class LabelParser:
             r"[;,|\[]", "".join(unclear)
         ):
             hint = "For a post to have several classes, train with a --codebook that says 'several: true'. "
+        if self._labels.is_sentiment and unclear[1:] and all(map(WHOLE.fullmatch, unclear)):
+            hint = f"To train on them as classes: --set 'classes=[{', '.join(sorted(seen - MISSING))}]'. "
         origin = ", counting from 1" * (self._unit == "post")
         raise InputError(
             f"{self.prefix}The meaning of these labels is not clear: {listed} "

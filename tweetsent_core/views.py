@@ -103,7 +103,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    return ", ".join(f"{n:,} {'of class ' * name[:1].isdigit()}{name}" for name, n in counts.items() if n)
 
 
 def _cell(value: object) -> str:

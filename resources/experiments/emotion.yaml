@@ -6,6 +6,7 @@ description: >-
 data:
   en:
     lang: en
+    repeated_rows: keep
     classes: [anger, joy, optimism, sadness]
     train: emotion/en-train.csv
     pool: emotion/en-train.csv

@@ -99,6 +99,42 @@ def test_cross_validation_scores_each_post_once(judged):
     assert any("Krippendorff" in note for note in results.notes)
 
 
+@pytest.mark.parametrize("names", [{}, {"neg": 1, "neu": 3, "pos": 5}])
+def test_neither_layout_nor_duplicated_rows_change_the_result(names, tmp_path):
+    votes = [
+        [names.get(vote, vote) and f"{names.get(vote, vote)}{'/5' * bool(names)}" for vote in own]
+        for own in VOTES
+    ]
+    wide = [[text, *own] for text, own in zip(TEXTS, votes, strict=True)]
+    long = [(text, who, own[who]) for who in range(3) for text, *own in wide[::-1]]
+    files = {
+        write(tmp_path / "once.csv", "text,a,b,c", wide): "a,b,c",
+        write(tmp_path / "twice.csv", "text,a,b,c", wide * 2): "a,b,c",
+        write(tmp_path / "long.csv", "text,Worker_ID,label", long + long[:50]): "label",
+    }
+    found = []
+    for file, column in files.items():
+        options = ts.ReadOptions(label_column=column)
+        result = evaluate_files([file], Predictor("en", "rules"), options, None)
+        about = ts.train_files([file], tmp_path / "m", "en", options=options, overrides=QUICK).about
+        data = {"lang": "en", "train": file, "test": file, "label_column": column}
+        (agreement,) = ts.experiment({"data": {"d": data}, "systems": {"rules": None}}, jobs=1).agreement
+        assert agreement.alpha == about["agreement"]["alpha"] == result.agreement.alpha
+        found.append((result.confusion, round(agreement.alpha, 9), about["posts"]))
+    assert found[0] == found[1] == found[2]
+
+
+def test_repeated_ratings_without_annotators_stay_apart_and_say_so(tmp_path, run_cli):
+    file = write(tmp_path / "a.csv", "text,label", [("good", "5/5"), ("good", "4/5"), ("bad", "1/5")])
+    done = run_cli("evaluate", file, "--lang", "en", "--model", "rules")
+    assert "3 posts" in done.stdout and "repeat an earlier text: 1" in done.stderr
+
+
+def test_numbers_that_may_be_classes_are_offered_as_such():
+    with pytest.raises(ts.InputError, match=r"classes=\[1, 2, 3\]"):
+        ts.train(["a", "b", "c"], [1, 2, 3], "en", "linear")
+
+
 def test_numbers_are_classes_where_they_are_named(read_rows, tmp_path):
     labels = [["1", "1.0", " 1"][n % 3] if n % 5 < 2 else [3, 5][n % 5 > 2] for n in range(len(TEXTS))]
     file, options = (

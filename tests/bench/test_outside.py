@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tweetsent_core import InputError, UsageError, check_experiment, experiment
+from tweetsent_core import InputError, UsageError, check_experiment, experiment, train
+from tweetsent_core.bench.datasets import with_keys_for_options
 from tweetsent_core.bench.spec import load_spec
 
 NAMES = ["negative", "neutral", "positive"]
 POSTS = [(f"{n + 100}", f"post number {n}", NAMES[n % 3]) for n in range(60)]
+GOLD = {text: label for _, text, label in POSTS}
 # Right for the first 45 posts.
 SAID = [(id_, text, n % 3 if n < 45 else (n + 1) % 3) for n, (id_, text, _) in enumerate(POSTS)]
 
@@ -49,7 +51,11 @@ def shares(c):
         ("id,text,pred", lambda i, t, c: (i, t.upper(), NAMES[c]), {}),
         ("text,label,output", lambda i, t, c: (t, "neutral", NAMES[c]), {}),
         ("text,label,theirs", lambda i, t, c: (t, "neutral", NAMES[c]), {"column": "theirs"}),
-        ("text,label,p_negative,p_neutral,p_positive", lambda i, t, c: (t, "neutral", *shares(c)), {}),
+        ("text,label,p_negative,p_neutral,p_positive", lambda i, t, c: (t, GOLD[t], *shares(c)), {}),
+        ("text,label,neg,neu,pos", lambda i, t, c: (t, NAMES[c], *shares(c)), {}),
+        ("text,label,neg,neu,pos", lambda i, t, c: (t, NAMES[c], *shares(1)), {"column": "label"}),
+        ("text,label,neg,neu,pos", lambda i, t, c: (t, "neu", *shares(c)), {"column": ["neg", "neu", "pos"]}),
+        ("text,truth,pred,neg,pos", lambda i, t, c: (t, GOLD[t], f"__label__{NAMES[c]}", -2.5, 1), {}),
         ("id,POS,NEU,NEG", lambda i, t, c: (i, *shares(c)[::-1]), {}),
         (
             "text,label",
@@ -62,6 +68,8 @@ def test_predictions_are_matched_in_any_order_and_spelling(trial, tmp_path, head
     write(tmp_path / "p.csv", header, (row(*said) for said in SAID))
     results = experiment(trial(theirs={"predictions": "p.csv", **keys}), jobs=1)
     assert (results.failures, results.scores[0].score) == ([], 75)
+    (note,) = (note for note in results.notes if "answers are read from" in note)
+    assert any(name in note.partition("read from")[2] for name in header.split(",")[1:])
 
 
 @pytest.mark.parametrize(
@@ -70,9 +78,25 @@ def test_predictions_are_matched_in_any_order_and_spelling(trial, tmp_path, head
         ("text,pred", [(t, "pos") for _, t, _ in SAID[2:]], "2 of the 60 test posts have no prediction"),
         ("pred,other", [("pos", 1)] * 60, "never matched by their order"),
         ("text,pred", [(t, f"LABEL_{c}") for _, t, c in SAID], "label_0, label_1, label_2"),
-        ("text,pred", [(t, "pos" * bool(c)) for _, t, c in SAID], "have an empty prediction"),
-        ("text,pred", [(t, said) for _, t, _ in SAID for said in ("pos", "neg")], "or two"),
+        ("text,pred", [(t, "pos" * bool(c)) for _, t, c in SAID], "has an empty prediction in 'pred'"),
+        (
+            "text,pred",
+            [(t, said) for _, t, _ in SAID for said in ("pos", "neg")],
+            "has different predictions",
+        ),
         ("text,label,theirs", [(t, gold, "pos") for _, t, gold in POSTS], "seems to hold the true labels"),
+        ("text,label,theirs", [(t, NAMES[c], "pos") for _, t, c in SAID], "be 'label' or 'theirs'"),
+        ("text,label,theirs", [(t, NAMES[c], c) for _, t, c in SAID], "'theirs' could be the predictions"),
+        ("text,pred,output", [(t, NAMES[c], "pos") for _, t, c in SAID], "be 'pred' or 'output'"),
+        ("text,pred,theirs", [(t, NAMES[c], "pos") for _, t, c in SAID], "be 'pred' or 'theirs'"),
+        ("text,neg,neu,pos,label", [(t, *shares(1), NAMES[c]) for _, t, c in SAID], "pos] or 'label'"),
+        (
+            "text,label,neg,pos",
+            [(t, NAMES[c], 2 - c, c) for _, t, c in SAID[:59]] + [(SAID[59][1], "neu", 1, 0)],
+            "pos] or 'label'",
+        ),
+        ("text,pred,neg,neu,pos", [(t, NAMES[c], *shares(1)) for _, t, c in SAID], r"column: \[neg, neu"),
+        ("text,neg,pos,p_neg,p_pos", [(t, 0, 1, 1, 0) for _, t, _ in SAID], "one for each class"),
         ("text,neg,pos", [(t, -2.5, 1) for _, t, _ in SAID], "must hold probabilities"),
         ("id,text,pred", [(i, f"another set's {i}", "pos") for i, _, _ in SAID], "60 of the 60"),
         ("text,neg,pos", [(t, "", 0.1) for _, t, _ in SAID], "must hold probabilities"),
@@ -101,7 +125,7 @@ def test_a_changed_file_is_read_again_and_a_missing_one_fails_alone(trial, run_c
     )
     write(tmp_path / "a.csv", "text,pred", [(t, NAMES[c]) for _, t, c in SAID])
     done = run_cli("experiment", "t.yaml", "-j", "1", code=1)
-    assert "75.0" in done.stdout and "'b' failed" in done.stdout
+    assert "75.0" in done.stdout and "'b' on d failed" in done.stderr
     write(tmp_path / "a.csv", "text,pred", [(t, "pos") for _, t, _ in SAID])
     results = experiment("t.yaml", "t-results", jobs=1)
     assert (results.reused, round(results.scores[0].score)) == (0, 33)
@@ -130,6 +154,43 @@ def test_each_gives_a_system_for_every_combination(trial):
     assert spec.systems["boot: emoticons + EM"].set == {"seed.name": "emoticons", "expand": {"name": "em"}}
     with pytest.raises(UsageError, match="lists a twice"):
         load_spec(trial(boot={"each": {"seed.name": ["a", "a"]}}), None)
+
+
+def test_no_system_is_scored_on_posts_that_taught_a_model(trial, tmp_path):
+    quick = {"normalize.order": ["lowercase"], "features.letters": False, "features.rules": False}
+    for name, posts in (("some", POSTS[:15]), ("all", POSTS)):
+        _, texts, labels = zip(*posts, strict=True)
+        train(texts, labels, "en", "linear", overrides=quick).save(tmp_path / name)
+    write(tmp_path / "p.csv", "text,pred", [(t, NAMES[c]) for _, t, c in SAID])
+    systems = {"theirs": {"predictions": "p.csv"}, "some": {"model": "some"}, "all": {"model": "all"}}
+    results = experiment(trial(**systems), jobs=1)
+    assert [(row.system, row.test_posts) for row in results.scores] == [("theirs", 45), ("some", 45)]
+    assert results.scores[0].score == pytest.approx(100 * 30 / 45)
+    assert "learned from these posts" in results.failures[0].failure
+    assert any("learned from 15 test posts" in note for note in results.notes)
+    adapted = {"recipe": "linear", "set": quick | {"start_from": str(tmp_path / "all")}}
+    with pytest.raises(InputError, match="learned from these posts"):
+        check_experiment(trial({"train": "test.csv", "test": {}}, adapted=adapted))
+
+
+def test_faults_are_told_together_and_in_an_experiments_terms(trial):
+    with pytest.raises(UsageError, match=r"(?s)systems\.a.*systems\.b"):
+        check_experiment(trial(a="linear", b="linear"))
+    with pytest.raises(InputError, match="There is no folder"):
+        check_experiment(trial(hf={"checkpoint": "./missing"}))
+    advice = "--set 'a.b=[c, d]', --set e=false, --set 'classes=[f]', label a few posts in a 'label' column."
+    assert with_keys_for_options(advice) == (
+        "set: {a.b: [c, d]}, set: {e: false}, the data set's classes: [f], "
+        "label a few posts in 'train', with learn_from: both."
+    )
+
+
+def test_latex_has_only_known_characters_and_tables_that_fit_a_page(trial, tmp_path):
+    write(tmp_path / "p.csv", "text,pred", [(t, NAMES[c]) for _, t, c in SAID])
+    systems = {f"\u03b1 ü 字 {n}": {"predictions": "p.csv"} for n in range(16)}
+    experiment(trial(**systems) | {"resamples": 1000}, "out", jobs=1)
+    latex = (tmp_path / "out/tables.tex").read_text(encoding="utf-8")
+    assert r"$\alpha$ ü (U+5B57) 15" in latex and latex.count(r"\begin{table}") == 2
 
 
 def tiny_checkpoint(folder, names, loader="AutoModelForSequenceClassification"):

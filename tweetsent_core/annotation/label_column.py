@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,8 @@ from tweetsent_core.reading import read_all
 from tweetsent_core.registry import registry
 from tweetsent_core.text.copies import copies_of, files_of
 
+Paths = Sequence[str | Path]
+Meanings = Mapping[str, str | int] | None
 # Such as #NAME? and #DIV/0!, also with an opening mark and a translated word.
 SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!|N/A)")
 # A model's `about` keeps, under this key, the last digits of the keys of the posts that taught it, so that
@@ -35,6 +37,7 @@ SPREADSHEET_ERROR = re.compile(r"#(?:[¿¡][A-Z]+[?!]|NAME\?|(?:VALUE|REF|DIV/0|
 TAUGHT, DIGITS, MOST_TRACED = "taught", 6, 5_000
 # A person hardly agrees with a large model on so many doubtful posts in a row.
 FEWEST_COPIED = 30
+ANNOTATOR = re.compile(r"\W*_?(annotator|rater|coder|worker|judge|labell?er).?(id|name)?", re.IGNORECASE)
 ANSWER_COLUMN = re.compile(r"prediction(?:_input|_\d+)*$", re.IGNORECASE)
 
 
@@ -94,12 +97,16 @@ def post_keys(texts: Sequence[str], targets: Sequence[str] | None = None) -> lis
     return [(" ".join(text.split()), target) if is_post(text) else row for row, (text, target) in pairs]
 
 
+def annotators_of(posts: PostBatch) -> list[str]:
+    """Who labelled each row, where a column says so."""
+    name = next(filter(ANNOTATOR.fullmatch, posts.table.column_names), None)
+    return own_column(posts, name) if name else [""] * len(posts)
+
+
 class PeoplesLabels:
     """Reads the label column a batch at a time, without the labels that tweetsent itself guessed."""
 
-    def __init__(
-        self, paths: Sequence[str | Path], mapping: Mapping[str, str | int] | None, label_set: LabelSet
-    ) -> None:
+    def __init__(self, paths: Paths, mapping: Meanings, label_set: LabelSet) -> None:
         self._names, self._guesses = ", ".join(map(str, paths)), 0
         first = ("row", 2) if len(paths) == 1 else ("post", 1)
         self._parser = LabelParser(label_set, spellings_of(label_set), mapping, first, self._names)
@@ -170,8 +177,8 @@ class PeoplesLabels:
 
 def votes_of(
     posts: PostBatch,
-    paths: Sequence[str | Path],
-    mapping: Mapping[str, str | int] | None = None,
+    paths: Paths,
+    mapping: Meanings = None,
     label_set: LabelSet = LABELS,
     takes_ratings: bool = True,
 ) -> Ints:
@@ -211,9 +218,18 @@ def was_taught(models: Iterable[Model], texts: Sequence[str]) -> Bools:
     return np.array([bool(taught) and key_of(text)[-DIGITS:] in taught for text in texts], bool)
 
 
+def taught_in_test(models: Iterable[Model], texts: Iterable[str]) -> set[str]:
+    """The test posts to leave out, since a model learned from them."""
+    taught = set(compress(tested := list(set(texts)), was_taught(models, tested)))
+    # A model recognises only so many of its posts. Where nearly all turn up, the rest hide more.
+    if len(taught) > 0.9 * MOST_TRACED or len(taught) == len(tested) > 0:
+        raise InputError("The model learned from these posts. Evaluate it on others.")
+    return taught
+
+
 def parse_labels(
     values: Iterable[object],
-    mapping: Mapping[str, str | int] | None = None,
+    mapping: Meanings = None,
     label_set: LabelSet = LABELS,
     rated: Sequence[str] | None = None,
 ) -> Ints:
@@ -254,10 +270,7 @@ def cell_number(cell: str, name: str) -> float:
 
 
 def parse_votes(
-    values: Iterable[object],
-    mapping: Mapping[str, str | int] | None,
-    label_set: LabelSet,
-    rated: Sequence[str],
+    values: Iterable[object], mapping: Meanings, label_set: LabelSet, rated: Sequence[str]
 ) -> Ints:
     """As `parse_labels`, with a column for each annotator: a post may have a list of their labels."""
     cells: list[Any] = list(cells_of(values))
@@ -269,10 +282,7 @@ def parse_votes(
 
 
 def teaching_votes(
-    posts: PostBatch,
-    paths: Sequence[str | Path],
-    mapping: Mapping[str, str | int] | None = None,
-    label_set: LabelSet = LABELS,
+    posts: PostBatch, paths: Paths, mapping: Meanings = None, label_set: LabelSet = LABELS
 ) -> Ints:
     """The label columns, less the labels of audit posts."""
     given = (votes := votes_of(posts, paths, mapping, label_set)).max(axis=1)
@@ -288,9 +298,7 @@ def teaching_votes(
 
 
 def read_labelled(
-    paths: Sequence[str | Path],
-    options: ReadOptions = DEFAULT_OPTIONS,
-    mapping: Mapping[str, str | int] | None = None,
+    paths: Paths, options: ReadOptions = DEFAULT_OPTIONS, mapping: Meanings = None
 ) -> tuple[list[str], Ints]:
     """The posts that have both a text and a label to learn from, and their class numbers."""
     posts = read_all(paths, options)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from tweetsent_core.annotation.label_column import post_keys, teaching_votes, votes_of
+from tweetsent_core.annotation.label_column import annotators_of, post_keys, teaching_votes, votes_of
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import Annotation, DataFile, Overlap
@@ -108,8 +108,8 @@ class PostSet:
 class Dataset:
     """One entry under `data`, with its files read. It has no `tests` if it is cross-validated."""
 
-    def __init__(self, name: str, spec: DataSpec, folder: Path) -> None:
-        self.name, self.spec, self._folder = name, spec, folder
+    def __init__(self, name: str, spec: DataSpec, folder: Path, untested: Collection[str] = ()) -> None:
+        self.name, self.spec, self._folder, self.untested = name, spec, folder, untested
         with at_key(f"data.{name}.lang"):
             self.pack = pack_digest(spec.lang)
         self.files: list[DataFile] = []
@@ -137,11 +137,14 @@ class Dataset:
         texts = [text for posts, _ in read for text in posts.texts]
         votes = np.concatenate([own for _, own in read] or [np.empty((0, 1), np.int8)])
         merges = role != "pool" and spec.repeated_rows == "merge"
-        found = tally(votes, spec.label_set, post_keys(texts) if merges else None)
+        annotators = [name for posts, _ in read for name in annotators_of(posts)]
+        found = tally(votes, spec.label_set, post_keys(texts) if merges else None, annotators)
+        is_scored = role == ("test" if spec.test else "train")
         # A tied post has no answer to be scored against.
-        labels = found.labels if role == "train" and spec.test else found.majority
+        labels, untested = (found.majority, self.untested) if is_scored else (found.labels, ())
         wanted = (role == "pool") | np.isin(labels, [spec.label_set.index(label) for label in spec.classes])
-        kept = (wanted & np.array([bool(texts[row].strip()) for row in found.rows], bool)).nonzero()[0]
+        usable = [bool(texts[row].strip()) and texts[row] not in untested for row in found.rows]
+        kept = (wanted & np.array(usable, bool)).nonzero()[0]
         rows, start = found.rows[kept], 0
         names = [Path(file).name if Path(file).is_absolute() else file for file in files]
         for file, name, (posts, own) in zip(files, names, read, strict=True):
@@ -153,20 +156,17 @@ class Dataset:
             self.files.append(DataFile(self.name, role, name, used, len(posts) - used, file_digest(path)))
             start += len(posts)
         if found.agreement:
-            self.annotation.append(
-                Annotation(**vars(found.agreement), data=self.name, files=", ".join(names))
-            )
-        authors = [
-            a for p, _ in read for a in (p.column("author") if role == "pool" else None) or [""] * len(p)
-        ]
+            note = Annotation(**vars(found.agreement), data=self.name, files=", ".join(names))
+            self.annotation += [note] * (note not in self.annotation)
         ids = [cell for posts, _ in read for cell in cells_in_role(posts, "id")]
-        cells = [row for p, _ in read for row in (_cells(p) if role == "pool" else [{}] * len(p))]
-        whole: list[list[Any]] = [texts, authors, ids, cells]
+        pools = [posts for posts, _ in read if role == "pool"]
+        authors = [a for posts in pools for a in posts.column("author") or [""] * len(posts)]
+        cells = [row for posts in pools for row in _cells(posts)]
+        whole: list[list[Any]] = [texts, authors or [""] * len(texts), ids, cells or [{}] * len(texts)]
         texts, authors, ids, cells = ([column[row] for row in rows.tolist()] for column in whole)
         groups = np.array([self._groups.setdefault(copy_key(text), len(self._groups)) for text in texts], int)
-        return PostSet(
-            texts, labels[kept], authors, groups, ids, found.soft_labels[kept], found.is_tied[kept], cells
-        )
+        soft, is_tied = found.soft_labels[kept], found.is_tied[kept]
+        return PostSet(texts, labels[kept], authors, groups, ids, soft, is_tied, cells)
 
     def _read(self, role: str, file: str) -> tuple[PostBatch, Ints]:
         """A file's rows, and their labels in a column for each annotator."""
@@ -189,17 +189,16 @@ def _cells(posts: PostBatch) -> list[dict[str, str]]:
 
 
 def with_keys_for_options(message: str) -> str:
-    """Errors in reading a file name command-line options. In an experiment, those are keys."""
-    message = re.sub(
-        r"--labels (\S+=.*)$",
-        lambda found: f"labels: {{{found[1].replace('=', ': ').replace(',', ', ')}}}",
-        message,
-    )
-    return re.sub(
-        r"--((?:text|label|author)-column|labels|format|encoding)\b",
-        lambda found: f"the key '{found[1].replace('-', '_')}'",
-        message,
-    )
+    """Errors advise command-line options. In an experiment, those are keys, and a pool has no labels."""
+    for advice, instead in (
+        (r"--labels (\S+=.*)$", lambda m: f"labels: {{{m[1].replace('=', ': ').replace(',', ', ')}}}"),
+        (r"--((?:\w+-column|labels|format|encoding))\b", lambda m: f"the key '{m[1].replace('-', '_')}'"),
+        (r"--set 'classes=(.*?)'", r"the data set's classes: \1"),
+        (r"--set (?:'([\w.]+)=(.*?)'|([\w.]+)=(\w+))", r"set: {\1\3: \2\4}"),
+        (r"(label a few .*posts) in a 'label' column", r"\1 in 'train', with learn_from: both"),
+    ):
+        message = re.sub(advice, instead, message)
+    return message
 
 
 def _joined(parts: Sequence[PostSet]) -> PostSet:

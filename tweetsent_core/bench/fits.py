@@ -150,8 +150,10 @@ class Store:
 
 def _run(_: None, task: Task) -> str | None:
     """Why the fit failed, if it did. The worker saves its own answers, so they outlive an interruption."""
+    if task.learner.failure:
+        return task.learner.failure
     try:
-        with showing(None), _collected_warnings() as warned:
+        with showing(None), collected_warnings() as warned:
             model, trained_on = task.learner.learn(task.train, task.pool)
             # A fixed model may have the classes in another order, and more of them.
             columns = [model.label_set.index(label) for label in task.label_set]
@@ -166,8 +168,8 @@ def _run(_: None, task: Task) -> str | None:
 
 
 @contextmanager
-def _collected_warnings() -> Iterator[list[str]]:
-    """A fit's warnings go into the report, and its other notices nowhere."""
+def collected_warnings() -> Iterator[list[str]]:
+    """Warnings go into the report, and other notices nowhere."""
     found: list[str] = []
 
     def collect(record: logging.LogRecord) -> bool:

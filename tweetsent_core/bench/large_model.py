@@ -44,9 +44,8 @@ class PlanWithReplies(Plan):
         self._llm.announce(needed)
         for data, replies in self._replies.items():
             whole, classes = codebook_for(replies.label_set), data.spec.classes
-            answers = self._llm.ask(
-                texts[data], replace(whole, classes={n: whole.classes[n] for n in classes})
-            )
+            codebook = replace(whole, classes={name: whole.classes[name] for name in classes})
+            answers = self._llm.ask(texts[data], codebook)
             guesses = np.random.default_rng(0).choice(classes, len(answers)).tolist()
             said = [replies.label_set.index(a or guess) for a, guess in zip(answers, guesses, strict=True)]
             replies.look_up(dict(zip(texts[data], one_hot(np.array(said), replies.label_set), strict=True)))

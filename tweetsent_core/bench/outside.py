@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,18 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from tweetsent_core.annotation.label_column import own_column, parse_labels, post_keys
-from tweetsent_core.arrays import Floats
-from tweetsent_core.bench.datasets import Dataset, PostSet, with_keys_for_options
+from tweetsent_core.annotation.label_column import own_column, parse_labels, post_keys, spellings_of
+from tweetsent_core.arrays import Floats, Ints
+from tweetsent_core.bench.datasets import Dataset, PostSet
+from tweetsent_core.bench.fits import collected_warnings
 from tweetsent_core.bench.provenance import digest, file_digest
-from tweetsent_core.bench.spec import Spec, SystemSpec, at_key
+from tweetsent_core.bench.spec import DataSpec, Spec, SystemSpec, at_key
 from tweetsent_core.bench.systems import Learner, cause_of
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.posts import PostBatch, choose_reader
-from tweetsent_core.io.roles import candidates, text_candidates
+from tweetsent_core.io.roles import candidates, name_key, text_candidates
 from tweetsent_core.io.source import input_errors, open_source
-from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
+from tweetsent_core.labels import UNLABELLED, LabelParser, LabelSet, one_hot
 from tweetsent_core.model.classifiers import Classifier
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.packs.folder import installed_spellings
@@ -32,9 +33,10 @@ from tweetsent_core.text.copies import cells_in_role
 
 PREDICTION = re.compile(r"(y.?)?(pred(icted|ictions?|s)?(.?(label|class|sentiment))?|output)", re.IGNORECASE)
 AROUND_A_CLASS = re.compile(r"^(p|prob[a-z]*|scores?)[\W_]|[\W_](prob[a-z]*|score)$", re.IGNORECASE)
+CODE = re.compile(r"(label_)?\d(\.0)?", re.IGNORECASE)
 # A column called `label` that is right more often than this was probably copied from the test file.
-MOST_RIGHT = 0.98
-MOST_TOKENS = 512
+MOST_RIGHT = 0.95
+MOST_TOKENS, MOST_SHOWN = 512, 5
 
 
 @dataclass(eq=False)
@@ -56,8 +58,6 @@ class Outside(Learner):
         return digest([self.description, self.notes, self.failure])
 
     def learn(self, train: PostSet, pool: PostSet) -> tuple[Any, int]:
-        if self.failure:
-            raise InputError(self.failure)
         for note in self.notes:
             log.warning("%s", note)
         return self, 0
@@ -77,7 +77,7 @@ def outside_system(spec: Spec, system: SystemSpec, data: Dataset) -> Outside:
     try:
         (_load_checkpoint if system.checkpoint else _read_predictions)(found, spec, system, data)
     except Exception as error:  # damaged weights raise whatever their library chooses
-        found.failure = with_keys_for_options(cause_of(error))
+        found.failure = cause_of(error)
     return found
 
 
@@ -85,6 +85,8 @@ def _load_checkpoint(found: Outside, spec: Spec, system: SystemSpec, data: Datas
     name, labels = str(system.checkpoint), found.label_set
     if (folder := (spec.folder / name).resolve()).is_dir():
         found.files[name := str(folder)] = file_digest(folder)
+    elif name.startswith((".", "/", "~")) or name.count("/") > 1:
+        raise InputError(f"There is no folder {folder}.")
     encoder: Any = registry().create(Classifier, "encoder", model=name, max_tokens=MOST_TOKENS)
     names, version, probabilities = encoder.as_published()
     with at_key(f"The checkpoint's labels are {', '.join(names)}"):
@@ -100,26 +102,25 @@ def _load_checkpoint(found: Outside, spec: Spec, system: SystemSpec, data: Datas
 def _read_predictions(found: Outside, spec: Spec, system: SystemSpec, data: Dataset) -> None:
     said: dict[str, Floats] = {}
     for test, posts in data.scored.items():
-        key = next(
-            (key for key in (f"{data.name}.{test}", test, data.name, "") if key in system.predictions), None
-        )
-        if key is None:
+        keys = (key for key in (f"{data.name}.{test}", test, data.name, "") if key in system.predictions)
+        if (key := next(keys, None)) is None:
             raise UsageError(f"predictions: names no file for the test set '{test}' of '{data.name}'.")
         path = spec.data_folder / system.predictions[key]
         found.files[str(path)] = file_digest(path)
         # Ids may be row numbers, which the other test sets have too.
         sharers = [n for n, own in spec.data.items() for t in own.test or [test] if key in ("", n, t)]
-        table, has_text = _table(path)
+        with collected_warnings() as warned:
+            table, has_text = _table(path)
         with at_key(path.name):
             rows = _matched(table, has_text, posts, may_use_ids=len(sharers) <= 1)
-            said |= zip(posts.texts, _answers(table, rows, system, posts, found.label_set), strict=True)
+            answers, columns = _answers(table, rows, system, posts.labels, data.spec)
+        said |= zip(posts.texts, answers, strict=True)
+        found.notes += [*warned, f"Its answers are read from {columns} in {path.name}."]
     found.look_up(said)
     answers = np.array(list(said.values()))
     found.notes += _unsaid(answers, data)
     if other := int((answers @ np.isin(found.label_set, data.spec.classes) == 0).sum()):
-        found.notes.append(
-            f"{other:,} of its answers are not among the classes, and count as the more positive."
-        )
+        found.notes.append(f"{other:,} answers are not among the classes, and count as the more positive.")
 
 
 def _unsaid(answers: Floats, data: Dataset) -> list[str]:
@@ -172,53 +173,91 @@ def _resemble(*texts: str) -> bool:
 
 
 def _answers(
-    table: PostBatch, rows: list[list[int]], system: SystemSpec, posts: PostSet, labels: LabelSet
-) -> Floats:
-    """Each test post's probabilities. A predicted label overrules those that point elsewhere."""
-    names, found = table.table.column_names, _probabilities(table, system.labels, labels)
-    named = [system.column] if system.column else [n for n in names if PREDICTION.fullmatch(n.strip())]
-    columns = named or ([] if found.any() else candidates("label", names, table.spellings))
-    if columns[1:] or not (own_column(table, columns[0]) if columns else found.any()):
+    table: PostBatch, rows: list[list[int]], system: SystemSpec, gold: Ints, data: DataSpec
+) -> tuple[Floats, str]:
+    """Each test post's probabilities, and the columns that they come from."""
+    first, labels = [own[0] for own in rows], data.label_set
+    readings, is_named = _readings(table, system, data)
+    (columns, whole), *rivals = readings.items()
+    found, said = whole[first], (classes := _likeliest(whole, labels))[first]
+    for own in rows:
+        if (is_empty := classes[own[0]] == UNLABELLED) or len(set(classes[own])) > 1:
+            fault = "an empty prediction" if is_empty else "different predictions"
+            numbers = " and ".join(str(row + 2) for row in own[:MOST_SHOWN])
+            raise InputError(f"A test post has {fault} in {columns}: see row {numbers}.")
+    if not is_named and np.mean(said == gold) > MOST_RIGHT:
+        raise InputError(f"{columns} seems to hold the true labels. Name the predictions with 'column'.")
+    for rival, shares in ((rival, shares[first]) for rival, shares in rivals):
+        theirs = _likeliest(shares, labels)
+        # Rounded probabilities may be tied, and a row may lack them.
+        differs = (theirs != said) & (shares[np.arange(len(said)), said] != shares.max(axis=1))
+        if differs.any() and not system.column and (theirs != gold).any():
+            raise InputError(
+                f"Its predictions could be {columns} or {rival}, which differ on {differs.sum():,} test "
+                f"posts. Choose one, as in column: {rival}"
+            )
+        if rival.startswith("[") and not differs.any():
+            found, columns = np.where((theirs == said)[:, None], shares, found), f"{columns} and {rival}"
+    return found, columns
+
+
+def _readings(table: PostBatch, system: SystemSpec, data: DataSpec) -> tuple[dict[str, Floats], bool]:
+    """The ways to read the answers, the likeliest first, and whether its name says that it is the one."""
+    names, labels = table.table.column_names, data.label_set
+    chosen = [name.strip() for name in system.column.split(",")] if system.column else []
+    for name in (name for name in chosen if not own_column(table, name)):
+        raise InputError(f"It has no column '{name}'. {choices(name, names)}")
+    named = [] if chosen[1:] else chosen or [name for name in names if PREDICTION.fullmatch(name.strip())]
+    scores = {}
+    with suppress(InputError) if named else nullcontext():
+        scores = _probabilities(table, chosen if chosen[1:] else names, system.labels, labels)
+    usual = [] if chosen else candidates("label", names, table.spellings)
+    if not (named or scores or usual):
         raise InputError(
             "Name its column of predictions with 'column', or say which columns hold which class's "
-            f"probability with 'labels'. {choices(system.column or '', names)}"
+            f"probability with 'labels'. {choices('', names)}"
         )
-    if columns:
-        said = parse_labels(own_column(table, columns[0]), system.labels, labels)
-        found = np.where(
-            (found.any(axis=1) & (labels.most_likely(found) == said))[:, None], found, one_hot(said, labels)
-        )
-    classes = np.where(found.any(axis=1), labels.most_likely(found), UNLABELLED)
-    first = [own[0] for own in rows]
-    if unclear := [own for own in rows if classes[own[0]] == UNLABELLED or len(set(classes[own])) > 1]:
-        raise InputError(
-            f"{len(unclear):,} test posts have an empty prediction, or two, as in row {unclear[0][0] + 2}."
-        )
-    if columns and not named and np.mean(classes[first] == posts.labels) > MOST_RIGHT:
-        raise InputError(f"'{columns[0]}' seems to hold the true labels. Name the predictions with 'column'.")
-    return found[first]
+
+    def reading(name: str) -> Floats:
+        cells = [cell.removeprefix("__label__") for cell in own_column(table, name)]  # fastText's
+        return one_hot(parse_labels(cells, system.labels, labels), labels)
+
+    found = {f"'{name}'": reading(name) for name in named or ([] if scores else usual)} | scores
+    # Beside a column that is named as predictions, these hold the true labels.
+    no_rivals = {name_key(name) for name in (*usual, *(data.label_column or "").split(",")) if named}
+    no_rivals |= {name_key(name) for listed in scores for name in listed.split(", ")}
+    for name in (name for name in names if not chosen and name_key(name) not in no_rivals):
+        cells = own_column(table, name)
+        are_codes = len(set(cells)) == len(data.classes) and all(map(CODE.fullmatch, cells))
+        if LabelParser(labels, spellings_of(labels), system.labels).knows(cells) or (are_codes and not named):
+            with at_key(f"'{name}' could be the predictions too. If not, name those with 'column'"):
+                found[f"'{name}'"] = reading(name)
+    return found, bool(named or scores)
 
 
-def _probabilities(table: PostBatch, mapping: Mapping[str, str], labels: LabelSet) -> Floats:
-    """From columns that are named for classes, as `p_negative` and `NEG` are. All 0 without two of those."""
+def _probabilities(
+    table: PostBatch, names: list[str], mapping: Mapping[str, str], labels: LabelSet
+) -> dict[str, Floats]:
+    """From columns that are named for classes, as `p_negative` and `NEG` are. Empty without two of those."""
     classes = {}
-    for name in table.table.column_names:
+    for name in names:
         with suppress(InputError):
-            classes[name] = parse_labels(
-                [name if name in mapping else AROUND_A_CLASS.sub("", name.strip())], mapping, labels
-            )[0]
+            bare = name if name in mapping else AROUND_A_CLASS.sub("", name.strip())
+            classes[name] = parse_labels([bare], mapping, labels)[0]
     if len(set(classes.values()) - {UNLABELLED}) < 2:
-        return np.zeros((len(table), len(labels)))
+        return {}
+    listed, is_one = f"[{', '.join(classes)}]", len(set(classes.values())) == len(classes)
     with suppress(ValueError):
-        cells = [
-            [cell.rstrip("%").replace(",", ".") or "nan" for cell in own_column(table, name)]
-            for name in classes
-        ]
+        cells = [[c.rstrip("%").replace(",", ".") or "nan" for c in own_column(table, n)] for n in classes]
         values = np.array(cells, float).T
         values[np.isnan(values).all(axis=1)] = 0
-        if np.isfinite(values).all() and (values >= 0).all():
-            return _shares(values @ one_hot(np.array(list(classes.values())), labels))
-    raise InputError(f"The columns {', '.join(classes)} must hold probabilities.")
+        if np.isfinite(values).all() and (values >= 0).all() and (mapping or is_one):
+            return {listed: _shares(values @ one_hot(np.array(list(classes.values())), labels))}
+    raise InputError(f"{listed} must hold probabilities, one for each class. Or name others with 'column'.")
+
+
+def _likeliest(probabilities: Floats, labels: LabelSet) -> Ints:
+    return np.where(probabilities.any(axis=1), labels.most_likely(probabilities), UNLABELLED)
 
 
 def _shares(values: Floats) -> Floats:

@@ -57,9 +57,9 @@ class Plan:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         used = dict.fromkeys(name for study in spec.studies.values() for name in study.data)
-        self.data = {name: Dataset(name, spec.data[name], spec.data_folder) for name in used}
         self._learners = cache(self._grid)
         self._outside = cache(lambda name, data: outside_system(spec, spec.systems[name], data))
+        self.data = {name: self._dataset(name) for name in used}
         self.entries = [
             entry
             for name, study in spec.studies.items()
@@ -71,9 +71,7 @@ class Plan:
     def inputs(self) -> list[Path]:
         """The files that no result may replace, also those of data sets that are not in use."""
         spec = self.spec
-        names = [
-            name for data in spec.data.values() for name in (*data.train, *data.pool, *data.test.values())
-        ]
+        names = [name for own in spec.data.values() for name in (*own.train, *own.pool, *own.test.values())]
         own = {file for fits in self.searches for fit in fits for file in fit.learner.files}
         return [*(spec.data_folder / name for name in names), *map(Path, own), *filter(None, [spec.file])]
 
@@ -84,6 +82,21 @@ class Plan:
         """An upper bound: a grid's winner may turn out to be a fit that another system makes anyway."""
         finals = {tuple(fit.key for fit in fits) for fits in self.searches}
         return len(finals) + len({fit.key for fit in self.grid_fits()})
+
+    def _dataset(self, name: str) -> Dataset:
+        """Posts that taught a model are left out for every system, since the tests are paired."""
+        spec, taught, faults = self.spec, set[str](), []
+        data = Dataset(name, spec.data[name], spec.data_folder)
+        used = {system for study in spec.studies.values() if name in study.data for system in study.systems}
+        for system in (n for n, own in spec.systems.items() if n in used and (own.model or own.recipe)):
+            try:
+                for learner in self._learners(system, data, spec.settings.seed, None).values():
+                    taught |= learner.taught
+            except UsageError as error:
+                faults.append(str(error))
+        if faults:
+            raise UsageError("\n".join(faults))
+        return Dataset(name, data.spec, spec.data_folder, taught) if taught else data
 
     def _entries(self, name: str, study: StudySpec, data: Dataset) -> Iterator[Entry]:
         for metric, (test, posts) in itertools.product(study.metrics, data.scored.items()):
@@ -141,11 +154,11 @@ class Plan:
         for point in combinations(system.grid, f"systems.{name}.grid"):
             settings = _without(without, {"random_seed": random_seed} | system.set | point)
             # Two points may be written alike: files of one name in different folders.
-            written = unused_name(
-                ", ".join(f"{key}={shown(value)}" for key, value in point.items()), set(learners)
-            )
+            written = ", ".join(f"{key}={shown(value)}" for key, value in point.items())
             with at_key(f"systems.{name}{f' without {without}' if without else ''}, on {data.name}"):
-                learners[written] = make_learner(self.spec, system, data, settings)
+                learners[unused_name(written, set(learners))] = make_learner(
+                    self.spec, system, data, settings
+                )
         return learners
 
     def _folds(self, data: Dataset, rows: Ints) -> list[tuple[Ints, Ints]]:
@@ -168,10 +181,8 @@ class Plan:
 
     def _sizes(self, name: str, study: StudySpec, data: Dataset, labelled: int) -> list[int]:
         over_pool, random_seed = study.over == "pool", self.spec.settings.seed
-        grids = [self._learners(system, data, random_seed, None) for system in study.systems]
-        if not any(
-            each.uses_pool if over_pool else each.uses_labels for grid in grids for each in grid.values()
-        ):
+        learners = [own for s in study.systems for own in self._learners(s, data, random_seed, None).values()]
+        if not any(own.uses_pool if over_pool else own.uses_labels for own in learners):
             raise UsageError(
                 f"studies.{name}.over: none of the systems learns from {study.over} in {data.name}."
             )

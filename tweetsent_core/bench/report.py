@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from math import log
@@ -40,13 +41,8 @@ SOURCE_TITLES = {
     "rules": "rules",
     "model": "fixed model",
 }
-PAGE, MARKDOWN, LATEX, RECORD, PREDICTIONS = (
-    "report.html",
-    "report.md",
-    "tables.tex",
-    "run.json",
-    "predictions.csv",
-)
+PAGE, MARKDOWN, LATEX = "report.html", "report.md", "tables.tex"
+RECORD, PREDICTIONS = "run.json", "predictions.csv"
 ROW_TYPES = {"scores": Score, "classes": ClassScore, "grid": GridPoint, "overlap": Overlap, "files": DataFile}
 ROW_TYPES |= {"leads": Lead, "agreement": Annotation}
 RESULT_FILES = [PAGE, MARKDOWN, LATEX, RECORD, PREDICTIONS, *(f"{name}.csv" for name in ROW_TYPES)]
@@ -57,7 +53,12 @@ LATEX_ESCAPES = str.maketrans(
     | {mark: f"{{{mark}}}" for mark in "[]*"}
     | {mark: f"${mark}$" for mark in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {mark: f"$\\{unicodedata.name(mark).split()[-1].lower()}$" for mark in "αβγδεζηθικμνξπρστυφχψω"}
+    | {mark: f"$\\{unicodedata.name(mark).split()[-1].title()}$" for mark in "ΓΔΘΞΠΣΦΨΩ"}
+    | {"λ": r"$\lambda$", "Λ": r"$\Lambda$"}
 )
+# Without a package, pdfLaTeX stops at these.
+NOT_IN_LATEX = re.compile(r"[^ -~¡¿°±×÷À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĆćČčĞğİıŁłŃńŒœŘřŚśŞşŠšŹ-ž–—‘’“”…]")
 
 
 class Cell(NamedTuple):
@@ -77,7 +78,6 @@ class Table:
     charted: Sequence[Score] = ()
     """For a study's table on one test set: the scores in its first metric."""
     remarks: Sequence[str] = ()
-    causes: Sequence[str] = ()
 
     def plain_rows(self) -> list[list[str]]:
         return [[f"{c.text} ({c.detail})" if c.detail else c.text for c in row] for row in self.rows]
@@ -164,7 +164,6 @@ def _panel(results: ExperimentResults, found: list[Score | Failure]) -> Table:
     first = [row for row in scores if row.metric == study.metrics[0]]
     posts = next(each.test_posts for each in results.overlap if (each.data, each.test) == (data, test))
     remarks = [_lead(lead) for lead in results.leads if (lead.study, lead.data, lead.test) == place]
-    causes = dict.fromkeys(f"'{row_name(row, study)}' failed: {row.failure}" for row in failed)
     if study.over:
         cells = {(row.size, row.system, row.metric): _score(row) for row in scores}
         columns = [(system, metric) for system in study.systems for metric in study.metrics]
@@ -182,7 +181,7 @@ def _panel(results: ExperimentResults, found: list[Score | Failure]) -> Table:
             tested = _test(row, not row.without) if is_tested else []
             rows.append([Cell(row_name(row, study), source), _score(row), *tested, *map(_score, rest)])
         rows += ([Cell(row_name(row, study)), FAILED, *[Cell("")] * (len(headers) - 2)] for row in failed)
-    return Table(f"{data}, {test} ({posts:,} posts)", headers, rows, first, remarks, list(causes))
+    return Table(f"{data}, {test} ({posts:,} posts)", headers, rows, first, remarks)
 
 
 def _by_class(scores: list[ClassScore]) -> Table:
@@ -215,7 +214,7 @@ def _p(value: float) -> str:
 
 def _lead(lead: Lead) -> str:
     verdict = "beats" if lead.significant else "is not shown to beat"
-    corrected = f", corrected for all {lead.pairs:,} pairs of systems" * (lead.pairs > 1)
+    corrected = f", corrected for all {lead.pairs:,} pairs of systems in the study" * (lead.pairs > 1)
     return (
         f"The best, '{lead.best}', {verdict} the second, '{lead.second}': {lead.difference:+z.1f} "
         f"({lead.difference_low:+z.1f} to {lead.difference_high:+z.1f}), p {_p(lead.p_adjusted)}{corrected}."
@@ -245,9 +244,7 @@ def _grid(points: list[GridPoint], folds: int, repeats: int) -> Table:
 def panel_chart(study: StudySpec, rows: list[Score]) -> Markup:
     metric = TITLES[study.metrics[0]]
     if study.over:
-        ticks = {
-            log(row.size): f"{row.size:,}" for row in sorted(rows, key=lambda row: row.size or 0) if row.size
-        }
+        ticks = {log(size): f"{size:,}" for size in sorted(row.size for row in rows if row.size)}
         shown = dict(list(ticks.items())[:: -((len(ticks) + 4) // 5)])
         curves = {
             system: {log(row.size): _point(row, study) for row in own if row.size}
@@ -306,7 +303,8 @@ def _cells(row: object) -> dict[str, Any]:
 
 
 def _latex(text: str) -> str:
-    escaped = " ".join(printable(text).split()).translate(LATEX_ESCAPES)
+    escaped = " ".join(unicodedata.normalize("NFC", printable(text)).split()).translate(LATEX_ESCAPES)
+    escaped = NOT_IN_LATEX.sub(lambda found: f"(U+{ord(found[0]):04X})", escaped)
     return re.sub(r"(?<!\S)'", "`", re.sub(r"(?<!\w)-(?=\d)", "$-$", escaped)).replace("--", "-{}-")
 
 

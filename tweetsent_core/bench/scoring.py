@@ -3,13 +3,14 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.bench.datasets import Dataset
+from tweetsent_core.bench.datasets import Dataset, with_keys_for_options
 from tweetsent_core.bench.fits import Fit, Store
 from tweetsent_core.bench.plan import NO_GRID, Entry, Plan
 from tweetsent_core.bench.results import ClassScore, ExperimentResults, Failure, GridPoint, Lead, Score
@@ -48,12 +49,10 @@ def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
         overlap=[overlap for data in plan.data.values() for overlap in data.overlap],
         versions=store.versions,
         recipes=_recipes(plan),
-        notes=list(dict.fromkeys(_notes(plan, store))),
+        notes=list(_notes(plan, store)),
         fits=len(store.fits),
         reused=store.reused,
-        failures=[
-            Failure(*e.place(test), e.failure) for e in plan.entries if e.failure for test in e.data.scored
-        ],
+        failures=[Failure(*e.place(t), e.failure) for e in plan.entries if e.failure for t in e.data.scored],
         leads=[],
         agreement=[found for data in plan.data.values() for found in data.annotation],
         predictions=[row for data in plan.data.values() for row in _predictions(plan, data, store)],
@@ -77,25 +76,23 @@ def run_plan(plan: Plan, store: Store, workers: Workers) -> ExperimentResults:
             advance(1)
     if same_label:
         results.notes.append(f"These gave every post the same label: {'; '.join(dict.fromkeys(same_label))}.")
-    return results
+    return replace(results, notes=list(dict.fromkeys(results.notes)))
 
 
 def _without_failed(plan: Plan, store: Store) -> list[Entry]:
     """Fills in each entry's `failure`. One failed fit is enough: a mean over the rest would flatter it."""
     for entry in plan.entries:
-        folds = (fold for fits in entry.candidates.values() for fit in fits.values() for fold in fit.folds)
-        if failed := next(
-            (fit for fit in (*folds, *entry.winners.values()) if fit.key in store.failures), None
-        ):
-            entry.failure = _without_folders(" ".join(store.failures[failed.key].split()), failed, plan)
+        folds = [fold for fits in entry.candidates.values() for fit in fits.values() for fold in fit.folds]
+        if failed := [fit for fit in (*folds, *entry.winners.values()) if fit.key in store.failures]:
+            entry.failure = _reworded(" ".join(store.failures[failed[0].key].split()), failed[0], plan)
     return [entry for entry in plan.entries if not entry.failure]
 
 
-def _without_folders(message: str, fit: Fit, plan: Plan) -> str:
-    """Results get shared."""
+def _reworded(message: str, fit: Fit, plan: Plan) -> str:
+    """For results, which get shared: without folders, and with keys in place of options."""
     for file in fit.learner.files:
         message = message.replace(file, Path(file).name)
-    return message.replace(f"{plan.spec.data_folder}{os.sep}", "")
+    return with_keys_for_options(message.replace(f"{plan.spec.data_folder}{os.sep}", ""))
 
 
 def _choose_winners(entry: Entry, store: Store) -> Iterator[GridPoint]:
@@ -132,13 +129,8 @@ def _predictions(plan: Plan, data: Dataset, store: Store) -> list[dict[str, Any]
     """A row for each test post. A failed system's cells are empty."""
     posts, labels = data.all_tests if data.tests else data.train, data.spec.label_set
     tests = [test for test, own in data.scored.items() for _ in range(len(own))]
-    columns: dict[str, Any] = {
-        "data": [data.name] * len(posts),
-        "test": tests,
-        "id": posts.ids,
-        "text": posts.texts,
-    }
-    columns["label"] = labels.named(posts.labels)
+    columns: dict[str, Any] = {"data": [data.name] * len(posts), "test": tests, "id": posts.ids}
+    columns |= {"text": posts.texts, "label": labels.named(posts.labels)}
     if (posts.soft_labels.max(axis=1) < 1).any():
         columns |= {f"share_{name}": posts.soft_labels[:, n].tolist() for n, name in enumerate(labels)}
     taken = set(columns)
@@ -163,16 +155,8 @@ def _scores(plan: Plan, entry: Entry, test: str, found: Ints, store: Store) -> I
     trained_on = round(float(np.mean([store.answers(fit).trained_on for fit in fits]))) or None
     for metric in plan.spec.studies[entry.study].metrics:
         repeats = [score(metric, repeat, resampler.label_set) for repeat in found]
-        yield Score(
-            *entry.place(test),
-            fits[0].learner.source,
-            trained_on,
-            found.shape[1],
-            metric,
-            *resampler.interval(metric, found),
-            min(repeats),
-            max(repeats),
-        )
+        line = *entry.place(test), fits[0].learner.source, trained_on, found.shape[1], metric
+        yield Score(*line, *resampler.interval(metric, found), min(repeats), max(repeats))
 
 
 def _class_scores(entry: Entry, test: str, gold: Ints, by_seed: dict[int, Floats]) -> Iterator[ClassScore]:
@@ -194,8 +178,7 @@ def _compare(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) 
             continue
         place = name, row.data, row.test
         if (*place, baseline, None) not in seen:
-            note = f"Nothing is tested against '{baseline}' on {row.data}, since it failed."
-            results.notes += [note] * (note not in results.notes)
+            results.notes.append(f"Nothing is tested against '{baseline}' on {row.data}, since it failed.")
             continue
         pair = seen[*place, row.system, row.without], seen[*place, baseline, None]
         row.baseline, resampler = baseline, _resampler(plan, row.data)
@@ -219,26 +202,11 @@ def _leads(plan: Plan, name: str, results: ExperimentResults, seen: Outcomes) ->
         results.notes.append(f"{name} has too many systems for any to be shown the best. Raise 'resamples'.")
     for (data, test), rows in sorted(tables.items()):
         if len(top := [row.system for row in rows[:2]]) == 2:
-            compared = (
-                study.metrics[0],
-                seen[name, data, test, top[0], None],
-                seen[name, data, test, top[1], None],
-            )
-            resampler = _resampler(plan, data)
-            gap, p = resampler.difference(*compared), resampler.p_value(*compared)
-            yield Lead(
-                name,
-                data,
-                test,
-                top[0],
-                top[1],
-                compared[0],
-                *gap,
-                p,
-                pairs,
-                min(p * pairs, 1),
-                p * pairs <= most_p,
-            )
+            metric, resampler = study.metrics[0], _resampler(plan, data)
+            ours, theirs = (seen[name, data, test, system, None] for system in top)
+            gap, p = resampler.difference(metric, ours, theirs), resampler.p_value(metric, ours, theirs)
+            adjusted = min(p * pairs, 1)
+            yield Lead(name, data, test, top[0], top[1], metric, *gap, p, pairs, adjusted, adjusted <= most_p)
 
 
 def _recipes(plan: Plan) -> list[dict[str, Any]]:
@@ -254,6 +222,8 @@ def _recipes(plan: Plan) -> list[dict[str, Any]]:
 def _notes(plan: Plan, store: Store) -> Iterator[str]:
     yield from (f"{entry.title} failed: {entry.failure}" for entry in plan.entries if entry.failure)
     yield from (f"{own.data}, {own.files}: {own}" for data in plan.data.values() for own in data.annotation)
+    for data in (data for data in plan.data.values() if data.untested):
+        yield f"A model learned from {len(data.untested):,} test posts of {data.name}, so none is scored."
     for overlap in (overlap for data in plan.data.values() for overlap in data.overlap):
         if overlap.handling == "kept" and (overlap.in_train or overlap.in_pool):
             counts = {"the training files": overlap.in_train, "the pool": overlap.in_pool}
@@ -266,8 +236,8 @@ def _notes(plan: Plan, store: Store) -> Iterator[str]:
         if not entry.failure and any(fit.learner.has_prior_training for fit in entry.winners.values()):
             yield (
                 f"{entry.system} draws on a model or on files of its own. "
-                "Any test posts behind those are not counted as overlap."
+                "Any test posts behind those are not counted as overlap. The model card lists ours."
             )
     for fit in store.fits.values():
         for warning in () if fit.key in store.failures else store.answers(fit).warnings:
-            yield f"{fit.title}: {_without_folders(warning, fit, plan)}"
+            yield f"{fit.title}: {_reworded(warning, fit, plan)}"

@@ -165,8 +165,7 @@ def _data(entry: Any, path: str) -> DataSpec:
     if isinstance(entry, dict):
         entry |= {key: [entry[key]] for key in ("train", "pool", "test") if isinstance(entry.get(key), str)}
         entry |= {key: with_leaves(entry[key], class_name) for key in entry.keys() & {"classes", "labels"}}
-        if isinstance(entry.get("label_column"), list):
-            entry["label_column"] = ",".join(map(str, entry["label_column"]))
+        entry |= _with_commas(entry, "label_column")
         if isinstance(entry.get("test"), list):
             tests = build(list[str], entry["test"], f"{path}.test")
             names = [Path(test.removesuffix(".gz")).stem for test in tests]
@@ -181,6 +180,10 @@ def _data(entry: Any, path: str) -> DataSpec:
     with at_key(path):
         data.classes = [label for label in data.label_set if label in data.classes]
     return data
+
+
+def _with_commas(entry: dict[str, Any], key: str) -> dict[str, str]:
+    return {key: ",".join(map(str, entry[key]))} if isinstance(entry.get(key), list) else {}
 
 
 def _as_yaml(value: Any) -> Any:
@@ -230,7 +233,7 @@ def _system(name: str, entry: dict[str, Any], path: str, chosen: dict[str, Any])
     if isinstance(entry.get("predictions"), str):
         entry["predictions"] = {"": entry["predictions"]}
     entry["labels"] = with_leaves(entry.get("labels", {}), class_name)
-    system = build_fields(SystemSpec, entry, path)
+    system = build_fields(SystemSpec, entry | _with_commas(entry, "column"), path)
     system.set |= chosen
     kind = next((key for key in _KEYS_OF_SYSTEM if getattr(system, key)), "recipe")
     for key in (key for key, value in vars(system).items() if value):

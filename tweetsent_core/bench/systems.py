@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from tweetsent_core.annotation.label_column import taught_in_test
 from tweetsent_core.bench.datasets import Dataset, PostSet
 from tweetsent_core.bench.provenance import digest, file_digest
 from tweetsent_core.bench.spec import DataSpec, Spec, SystemSpec
@@ -37,6 +38,7 @@ class Learner:
     uses_all_cores: bool
     failure: str = field(default="", kw_only=True)
     """Why it can't be used, if that is known beforehand."""
+    taught: set[str] = field(default_factory=set, kw_only=True)
 
     @property
     def uses_labels(self) -> bool:
@@ -65,6 +67,15 @@ class Learner:
         steps = self.recipe and [self.recipe.resolved(), cache_salt(vars(self.recipe))]
         return digest([self.source, steps, self.files])
 
+    def with_taught(self, model: Model | None, data: Dataset) -> "Learner":
+        """Notes the test posts that its fixed or starting model learned from. Too many are a failure."""
+        try:
+            tests = data.scored.values()
+            self.taught = {text for own in tests if model for text in taught_in_test([model], own.texts)}
+        except InputError as error:
+            self.failure = str(error)
+        return self
+
     def learn(self, train: PostSet, pool: PostSet) -> tuple[Model, int]:
         """A model, and the number of posts that its classifier learned from here."""
         # A copy, so that no fit inherits another's caches.
@@ -73,16 +84,8 @@ class Learner:
             (file,) = self.files
             return load_model(Path(file)), 0
         if self.uses_labels:
-            model = train_recipe(
-                recipe,
-                train.texts,
-                train.labels,
-                pool.texts,
-                pool.authors,
-                1,
-                train.soft_labels,
-                pool.columns,
-            )
+            posts = train.texts, train.labels, pool.texts, pool.authors
+            model = train_recipe(recipe, *posts, 1, train.soft_labels, pool.columns)
         elif self.uses_pool:
             model = bootstrap_texts(recipe, pool.texts, pool.authors, jobs=1, columns=pool.columns).model
         else:
@@ -97,7 +100,7 @@ def cause_of(error: Exception) -> str:
 def make_learner(spec: Spec, system: SystemSpec, data: Dataset, settings: Mapping[str, Any]) -> Learner:
     """`settings` are overrides of the system's recipe, in the order in which they apply."""
     if system.model is not None:
-        return _fixed(system.model, spec.folder, data.spec)
+        return _fixed(system.model, spec.folder, data)
     name = str(system.recipe)
     overrides: dict[str, Any] = {} if tuple(data.spec.classes) == LABELS else {"classes": data.spec.classes}
     for key, value in settings.items():
@@ -108,20 +111,21 @@ def make_learner(spec: Spec, system: SystemSpec, data: Dataset, settings: Mappin
     _check_classes(recipe.label_set, data.spec, may_differ=False)
     files = _file_digests(recipe)
     uses_all_cores = any(step.uses_all_cores for step in strategies_in(vars(recipe)))
-    starting_model(recipe)  # refuses an unsuitable one now
-    return Learner(_source(recipe, system, data), recipe, files, uses_all_cores)
+    learner = Learner(_source(recipe, system, data), recipe, files, uses_all_cores)
+    return learner.with_taught(starting_model(recipe), data)
 
 
-def _fixed(name: str, folder: Path, data: DataSpec) -> Learner:
-    lang = data.lang
+def _fixed(name: str, folder: Path, data: Dataset) -> Learner:
+    lang = data.spec.lang
     file = shipped_file(lang) if name == SHIPPED else (folder / name).resolve()
     if file.is_dir():
         file /= SHIPPED_MODEL
     model = shipped_model(lang) if name == SHIPPED else load_model(file)
-    _check_classes(model.label_set, data, may_differ=True)
+    _check_classes(model.label_set, data.spec, may_differ=True)
     if model.lang != lang:
         raise UsageError(f"The model is for '{model.lang}', and the data is in '{lang}'.")
-    return Learner("model", None, {str(file): file_digest(file)}, model.uses_all_cores)
+    learner = Learner("model", None, {str(file): file_digest(file)}, model.uses_all_cores)
+    return learner.with_taught(model, data)
 
 
 def _check_classes(labels: LabelSet, data: DataSpec, may_differ: bool) -> None:

@@ -53,7 +53,7 @@ def experiment(
         for table in section.panels:
             print(printable(f"{section.name}: {table.title}"))
             print_table(table.headers, table.plain_rows(), right=range(1, len(table.headers)))
-            print(*map(printable, [*table.remarks, *table.causes]), "", sep="\n")
+            print(*map(printable, table.remarks), "", sep="\n")
     log.info(f"Fits: {results.fits - results.reused:,} new, {results.reused:,} reused. Read {output / PAGE}.")
     if failed := dict.fromkeys(row.system for row in results.failures):
         raise TweetsentError(f"These systems failed, and the next run tries them again: {'; '.join(failed)}.")

@@ -35,6 +35,7 @@ def train(
     ] = None,
 ) -> None:
     """Learn a model from labelled posts. The model file holds its resolved recipe."""
+    from tweetsent_core.views import listed
     from tweetsent_core.workflows.train import train_files
 
     model = train_files(
@@ -50,5 +51,4 @@ def train(
         overrides=overrides or (),
         word_files=words or (),
     )
-    posts = ", ".join(f"{count:,} {label}" for label, count in model.about["posts"].items() if count)
-    log.info("Wrote %s, trained on %s posts.", output, posts)
+    log.info("Wrote %s, trained on %s posts.", output, listed(model.about["posts"]))

@@ -1,6 +1,6 @@
 """Turns several labels of one post into a soft label, and measures how well the annotators agree."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,13 +47,22 @@ class Tally(NamedTuple):
         return np.where(self.is_tied, UNLABELLED, self.labels).astype(self.labels.dtype)
 
 
-def tally(votes: Ints, label_set: LabelSet, keys: Iterable[Hashable] | None = None) -> Tally:
-    """`votes` has a column of class numbers for each annotator. Rows with one key are one post."""
-    seen: dict[Hashable, int] = {}
-    first = [seen.setdefault(key, row) for row, key in enumerate(range(len(votes)) if keys is None else keys)]
+def tally(
+    votes: Ints, label_set: LabelSet, keys: Sequence[Hashable] | None = None, annotators: Sequence[str] = ()
+) -> Tally:
+    """`votes` has a column of class numbers for each annotator, or `annotators` names each row's.
+
+    Rows with one key are one post. An annotator who repeats her label of a post is counted once.
+    """
+    keys, seen = range(len(votes)) if keys is None else keys, dict[Hashable, int]()
+    first = [seen.setdefault(key, row) for row, key in enumerate(keys)]
     rows, post_of_row = np.unique(np.array(first, int), return_inverse=True)
-    voted = votes != UNLABELLED
-    posts, said = post_of_row[voted.nonzero()[0]], votes[voted]
+    row_of, column = (votes != UNLABELLED).nonzero()
+    posts, said = post_of_row[row_of], votes[row_of, column]
+    if votes.shape[1] > 1 or any(annotators):
+        names = [name or f"\n{row}" for row, name in enumerate(annotators)]
+        voters = column if votes.shape[1] > 1 else np.unique(names, return_inverse=True)[1][row_of]
+        posts, said, _ = np.unique(np.c_[posts, said, voters], axis=0).T
     counts, totals = np.zeros((len(rows), len(label_set))), np.bincount(posts, minlength=len(rows))
     np.add.at(counts, posts, label_set.has(said))
     soft = counts / totals.clip(1)[:, None]
@@ -61,7 +70,9 @@ def tally(votes: Ints, label_set: LabelSet, keys: Iterable[Hashable] | None = No
         is_tied = (soft == 0.5).any(axis=1)
     else:
         is_tied = (totals > 0) & ((soft == soft.max(axis=1, keepdims=True)).sum(axis=1) > 1)
-    soft[is_tied] *= 1 + np.random.default_rng(0).uniform(-TIE_BREAK, TIE_BREAK, soft[is_tied].shape)
+    # In the order of their keys, so that the file's layout doesn't decide a tie.
+    tied = sorted(is_tied.nonzero()[0], key=lambda post: str(keys[rows[post]]))
+    soft[tied] *= 1 + np.random.default_rng(0).uniform(-TIE_BREAK, TIE_BREAK, soft[tied].shape)
     labels = np.where(totals > 0, label_set.most_likely(soft), UNLABELLED).astype(votes.dtype)
     paired = totals[posts] > 1
     agreement = _agreement(posts[paired], said[paired], int(is_tied.sum())) if paired.any() else None

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from tweetsent_core.annotation.label_column import (
-    MOST_TRACED,
     PeoplesLabels,
+    annotators_of,
     parse_labels,
     parse_votes,
     post_keys,
     spellings_of,
-    was_taught,
+    taught_in_test,
 )
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
@@ -34,7 +35,7 @@ from tweetsent_core.labels import (
     one_hot,
 )
 from tweetsent_core.llm.doubts import Answered
-from tweetsent_core.model.agreement import Agreement, tally
+from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
@@ -82,15 +83,14 @@ def evaluate(
         raise UsageError("evaluate() takes the predictions first and the true labels second. Swap them.")
     keys = None if texts is None else post_keys(as_texts(texts))
     if isinstance(predictions, Predictions):
-        label_set = predictions.label_set
-        return _measured(predictions, *_gold(parse_votes(labels, mapping, label_set, ()), label_set, keys))
+        return _measured(predictions, parse_votes(labels, mapping, predictions.label_set, ()), keys)[0]
     said = as_texts([each.label if isinstance(each, Prediction) else each for each in cells_of(predictions)])
     labels = labels if hasattr(labels, "name") else list(cells_of(labels))
     label_set = _label_set(said, as_texts(labels), mapping or {})
     classes = parse_labels(said, mapping, label_set)
     probabilities = np.where((classes == UNLABELLED)[:, None], np.nan, one_hot(classes, label_set))
     answers = Predictions(probabilities, [""] * len(said), label_set)
-    result = _measured(answers, *_gold(parse_votes(labels, mapping, label_set, ()), label_set, keys))
+    result, _ = _measured(answers, parse_votes(labels, mapping, label_set, ()), keys)
     return replace(result, polarity_accuracy=None, calibration_error=None)
 
 
@@ -113,17 +113,19 @@ def evaluate_files(
     )
     if predictions.not_naming:
         log.warning(not_naming_notice(predictions.not_naming, target))
+    keys = post_keys(posts.texts, None if target else posts.column("target"))
     # Two reviews that both say "good" are two writers' ratings, not two labels of one post.
-    keys = None if len(ratings) else post_keys(posts.texts, None if target else posts.column("target"))
-    gold, set_aside, agreement = _gold(votes, predictor.label_set, keys)
-    is_taught = was_taught(map(predictor.model_for, predictions.answered_rows()), posts.texts)
-    if taught := int((is_taught & (gold != UNLABELLED)).sum()):
-        gold = np.where(is_taught, UNLABELLED, gold)
-        # A model recognises only so many of its posts. Where nearly all turn up, the rest hide more.
-        if taught > 0.9 * MOST_TRACED or (gold == UNLABELLED).all():
-            raise InputError("The model learned from these posts. Evaluate it on others.")
-        log.warning(f"The model learned from {taught:,} of these posts, so they are left out.")
-    result, said = _measured(predictions, gold, set_aside, agreement), predictions.classes
+    if len(ratings) and not any(annotators_of(posts)) and (repeats := len(keys) - len(set(keys))):
+        log.warning(
+            f"Rated rows that repeat an earlier text: {repeats:,}. Each counts as a post. "
+            "If they are annotators' ratings of one post, name those in an 'annotator' column."
+        )
+        keys = list(range(len(keys)))
+    models = map(predictor.model_for, predictions.answered_rows())
+    if taught := taught_in_test(models, compress(posts.texts, votes.max(axis=1) != UNLABELLED)):
+        votes[[text in taught for text in posts.texts]] = UNLABELLED
+        log.warning(f"The model learned from {len(taught):,} of these posts, so they are left out.")
+    (result, gold), said = _measured(predictions, votes, keys, annotators_of(posts)), predictions.classes
     is_measured = (gold != UNLABELLED) & (said != UNLABELLED)
     is_opposed = (gold != NEUTRAL) & (said != NEUTRAL) & predictor.label_set.is_sentiment
     rows = (is_measured & (gold != said)).nonzero()[0]
@@ -133,7 +135,7 @@ def evaluate_files(
         write_table(disagreements, table, options.protected([*paths, *other_inputs]))
     if also:
         also(Answered(posts.texts, targets, predictions, gold))
-    if not len(ratings):
+    if result.agreement or not len(ratings):
         return result
     # A scale finer than half points is shown by whole ones.
     points = np.where(is_measured, np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings, np.nan)
@@ -162,23 +164,17 @@ def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str | int
     return LabelSet(sorted(ours | theirs))
 
 
-def _gold(
-    votes: Ints, label_set: LabelSet, keys: list[Hashable] | None
-) -> tuple[Ints, int, Agreement | None]:
-    """A label for each post's first row alone, and the number of rows that are repeats or ties."""
+def _measured(
+    predictions: Predictions, votes: Ints, keys: list[Hashable] | None, annotators: Sequence[str] = ()
+) -> tuple[Evaluation, Ints]:
+    """Also gives the labels that were measured against. Only a post's first row has one."""
     if keys is not None and len(keys) != len(votes):
         raise InputError(f"There are {len(keys)} texts but {len(votes)} labels.")
-    posts, gold = tally(votes, label_set, keys), np.full_like(votes[:, 0], UNLABELLED)
+    posts, gold = tally(votes, predictions.label_set, keys, annotators), np.full_like(votes[:, 0], UNLABELLED)
     gold[posts.rows] = posts.majority
     if posts.agreement:
         log.warning("%s", posts.agreement)
-    return gold, len(votes) - len(posts.rows) + int(posts.is_tied.sum()), posts.agreement
-
-
-def _measured(
-    predictions: Predictions, gold: Ints, set_aside: int, agreement: Agreement | None
-) -> Evaluation:
-    result = measure(gold, predictions)
+    result, set_aside = measure(gold, predictions), len(votes) - len(posts.rows) + int(posts.is_tied.sum())
     if result.unanswered:
         log.warning(no_answer_notice(result.unanswered))
-    return replace(result, left_out=result.left_out - set_aside, agreement=agreement)
+    return replace(result, left_out=result.left_out - set_aside, agreement=posts.agreement), gold

@@ -4,7 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.annotation.label_column import parse_votes, post_keys, teaching_votes, trace_taught
+from tweetsent_core.annotation.label_column import (
+    annotators_of,
+    parse_votes,
+    post_keys,
+    teaching_votes,
+    trace_taught,
+)
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.inputs import as_texts
@@ -110,7 +116,8 @@ def train_files(
         lang = main_language(posts.texts, unlabelled) if lang == AUTO else lang
         chosen = _recipe(recipe, lang, overrides, word_files, codebook)
         votes = teaching_votes(posts, paths, mapping, chosen.label_set)
-        model = _trained(chosen, posts.texts, votes, unlabelled, posts.column("target"), targeter)
+        targets = posts.column("target")
+        model = _trained(chosen, posts.texts, votes, unlabelled, targets, targeter, annotators_of(posts))
         model.save(draft)
     return model
 
@@ -122,6 +129,7 @@ def _trained(
     pool: list[str],
     targets: list[str] | None,
     targeter: str | None,
+    annotators: Sequence[str] = (),
 ) -> TrainedModel:
     if targets is None and targeter:
         raise UsageError("--targeter needs --target-column.")
@@ -130,7 +138,7 @@ def _trained(
     for name, column in (("labels", votes), ("targets", targets)):
         if column is not None and len(column) != len(texts):
             raise InputError(f"There are {len(texts)} posts but {len(column)} {name}.")
-    posts = tally(votes, recipe.label_set, post_keys(texts, targets))
+    posts = tally(votes, recipe.label_set, post_keys(texts, targets), annotators)
     if posts.agreement and (posts.agreement.disputed or votes.shape[1] > 1):
         log.warning("%s Each teaches its labels by their shares.", posts.agreement)
     else:  # repeats that never differ may be meant as weights
@@ -155,10 +163,8 @@ def _recipe(
 ) -> Recipe:
     pairs = override_pairs(overrides)
     classes = {key: value for key, value in pairs if key == "classes"}
-    if (
-        given is None
-        and not recipe_with_codebook("linear", lang, classes, (), codebook).label_set.is_sentiment
-    ):
+    default = recipe_with_codebook("linear", lang, classes, (), codebook) if given is None else None
+    if default and not default.label_set.is_sentiment:
         given = "meaning"
         log.info(
             "For classes of your own the recipe is 'meaning'. Its encoder reads about 100 posts a second on "
