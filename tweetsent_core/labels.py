@@ -212,7 +212,7 @@ class LabelParser:
             r"[;,|\[]", "".join(unclear)
         ):
             hint = "For a post to have several classes, train with a --codebook that says 'several: true'. "
-        if self._labels.is_sentiment and unclear[1:] and all(map(WHOLE.fullmatch, unclear)):
+        if self._labels.is_sentiment and "0" not in seen and "1" in unclear and "".join(unclear).isdigit():
             hint = f"To train on them as classes: --set 'classes=[{', '.join(sorted(seen - MISSING))}]'. "
         origin = ", counting from 1" * (self._unit == "post")
         raise InputError(

@@ -16,7 +16,7 @@ def moods(write_posts, tmp_path):
 
 def test_own_labels_and_sentiment_share_an_experiment(describe, moods, small_recipe, tmp_path, read_rows):
     backwards = {"classes": list(WORDS)[::-1]}
-    train(*zip(*ROWS, strict=True), "xx", "linear", overrides=backwards).save(tmp_path / "m.tweetsent")
+    train(*zip(*ROWS[1::2], strict=True), "xx", "linear", overrides=backwards).save(tmp_path / "m.tweetsent")
     file = describe(
         systems={
             "small": small_recipe,

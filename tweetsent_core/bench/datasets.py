@@ -26,7 +26,6 @@ from tweetsent_core.reading import read_all
 from tweetsent_core.text.copies import cells_in_role
 
 _INCIDENTAL = re.compile(r"^\s*rt\b\s*(?=@)|https?://\S+|@\w+:?")
-CROSS_VALIDATION = "cross-validation"
 HANDLING = {"keep": "kept", "drop": "dropped"}
 
 
@@ -117,8 +116,8 @@ class Dataset:
         self._groups: dict[str, int] = {}
         self.train, self.pool = self._posts("train", spec.train), self._posts("pool", spec.pool)
         self.tests = {test: self._posts("test", [file]) for test, file in spec.test.items()}
-        self.all_tests = _joined(list(self.tests.values()) or [self._posts("test", [])])
-        self.scored = self.tests or {CROSS_VALIDATION: self.train}
+        self.scored = self.tests or {"cross-validation": self.train}
+        self.all_tests = _joined(list(self.scored.values()))
         self.overlap = [self._overlap(test, posts) for test, posts in self.scored.items()]
         if not self.tests:
             self.pool = self.pool.without(self.train)

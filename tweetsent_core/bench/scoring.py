@@ -115,7 +115,7 @@ def _choose_winners(entry: Entry, store: Store) -> Iterator[GridPoint]:
 def _answers(entry: Entry, store: Store) -> Iterator[tuple[str, Ints, dict[int, Floats]]]:
     """Each test set's name, its labels, and its probabilities by seed."""
     data, start = entry.data, 0
-    shape = sum(map(len, data.scored.values())), len(data.spec.label_set)
+    shape = len(data.all_tests), len(data.spec.label_set)
     by_seed = {random_seed: np.empty(shape) for random_seed, _ in entry.winners}
     for (random_seed, _), fit in entry.winners.items():
         # In cross-validation, each post's come from the fold that held it out.
@@ -127,7 +127,7 @@ def _answers(entry: Entry, store: Store) -> Iterator[tuple[str, Ints, dict[int, 
 
 def _predictions(plan: Plan, data: Dataset, store: Store) -> list[dict[str, Any]]:
     """A row for each test post. A failed system's cells are empty."""
-    posts, labels = data.all_tests if data.tests else data.train, data.spec.label_set
+    posts, labels = data.all_tests, data.spec.label_set
     tests = [test for test, own in data.scored.items() for _ in range(len(own))]
     columns: dict[str, Any] = {"data": [data.name] * len(posts), "test": tests, "id": posts.ids}
     columns |= {"text": posts.texts, "label": labels.named(posts.labels)}
@@ -232,12 +232,12 @@ def _notes(plan: Plan, store: Store) -> Iterator[str]:
                 f"Of the {overlap.test_posts:,} test posts of {overlap.data}, {overlap.test}, some were also "
                 f"there to learn from: {places}. 'overlap: drop' removes them."
             )
-    for entry in plan.entries:
-        if not entry.failure and any(fit.learner.has_prior_training for fit in entry.winners.values()):
-            yield (
-                f"{entry.system} draws on a model or on files of its own. "
-                "Any test posts behind those are not counted as overlap. The model card lists ours."
-            )
+    scored = [(e.system, fit) for e in plan.entries if not e.failure for fit in e.winners.values()]
+    if prior := dict.fromkeys(system for system, fit in scored if fit.learner.has_prior_training):
+        yield (
+            f"{', '.join(prior)} draw{'s' * (len(prior) == 1)} on a model or on files, "
+            "whose overlap with the test posts may go unseen. The model card lists the shipped models' data."
+        )
     for fit in store.fits.values():
         for warning in () if fit.key in store.failures else store.answers(fit).warnings:
             yield f"{fit.title}: {_reworded(warning, fit, plan)}"
