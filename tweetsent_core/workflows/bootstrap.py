@@ -86,6 +86,8 @@ def bootstrap(
         recipe, main_language(posts) if lang == AUTO else lang, overrides, word_files, codebook
     )
     _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
+    if columns is not None and not chosen.columns_read:
+        raise UsageError("`columns` takes the cells that seeders read, and this recipe's seeders read none.")
     own = None if labels is None else parse_labels(labels, mapping, chosen.label_set, posts)
     return bootstrap_texts(
         chosen,
