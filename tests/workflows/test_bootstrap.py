@@ -15,6 +15,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
+from tweetsent_core.annotation.desk import Desk
 from tweetsent_core.learning import pipeline
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
@@ -251,3 +252,18 @@ def test_a_seeder_inside_another_gets_the_users_labels(english, tmp_path, overri
     result = bootstrap_files([tmp_path / "pool.csv"], tmp_path, "en", "lexicon-em", overrides=overrides)
     (combined,) = [seeder for seeder in result.summary.seeders if seeder.name == "combine"]
     assert sum(combined.votes.values()) >= 60
+
+
+def test_the_next_step_can_be_done_and_then_moves_on(english, tmp_path):
+    def next_step():
+        bootstrap(english.texts[:30], "en", "lexicon-em").save(tmp_path)
+        return (tmp_path / "report.html").read_text(encoding="utf-8").partition("Next step")[2]
+
+    assert "label 10, which is all that this pool has" in next_step()
+    desk = Desk(tmp_path)
+    while question := desk.next(mix="audit"):
+        desk.answer(question.key, "positive")
+    assert "Label teaching posts" in next_step()
+    while question := desk.next():
+        desk.answer(question.key, "positive")
+    assert "No teaching post is left" in next_step()

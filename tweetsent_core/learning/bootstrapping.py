@@ -174,7 +174,10 @@ class Bootstrapped(Shown):
             self.model.save(staging / MODEL)
             (staging / RECIPE).write_text(self.recipe.to_yaml(returned.folder), encoding="utf-8")
             tests = held_out(returned.store.audited(), [*Asked.read(returned.folder).audit, *self.audit])
-            page = render_report(self.summary, is_right(self.model, tests), bool(source.files))
+            audits = {key_of(post.text) for post in self.audit if not post.is_taught}
+            answered = returned.store.answered().keys()
+            waiting = len(audits - answered), len(set(map(key_of, self.to_label)) - answered)
+            page = render_report(self.summary, is_right(self.model, tests), *waiting, bool(source.files))
             (staging / REPORT).write_text(page, encoding="utf-8")
             self.replies.write(staging, returned.folder)
             source.write(staging, returned.folder)

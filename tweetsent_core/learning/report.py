@@ -152,15 +152,16 @@ def accuracy_of(right: Bools) -> Interval:
     return Interval(*map(float, wilson(np.array(right.mean()), np.array(len(right)))))
 
 
-def render_report(summary: Summary, right: Bools, can_retrain: bool) -> str:
-    """`right` says whether the model agrees with each held-out label."""
+def render_report(summary: Summary, right: Bools, to_audit: int, to_teach: int, can_retrain: bool) -> str:
+    """`right` says whether the model agrees with each held-out label. The counts are of posts that wait."""
     rounds = {float(n): Point(value, value, value) for n, value in enumerate(summary.objective, 1)}
     curve = rounds and lines(number_axis([*rounds], "round", 1), summary.objective_name, {"": rounds})
     is_sentiment = tuple(summary.corpus) == LABELS
     tones = dict(zip(summary.corpus, cycle(LABELS if is_sentiment else TONES)))
     shown = {"run": summary, "curve": curve, "tones": tones, "is_sentiment": is_sentiment}
     measured = {"tested": len(right), "accuracy": accuracy_of(right) if len(right) else None}
-    return render("learning", "bootstrap.html.jinja", can_retrain=can_retrain, **shown, **measured)
+    next_step = {"to_audit": to_audit, "to_teach": to_teach, "can_retrain": can_retrain}
+    return render("learning", "bootstrap.html.jinja", **shown, **measured, **next_step)
 
 
 def _collapse(labelling: Labelling) -> str:

@@ -33,7 +33,7 @@ def test_seeds_spread_to_posts_without_their_words(tmp_path):
     run = bootstrap(pool, "en", "seed-words", overrides=SETTINGS, jobs=1)
     assert run.corpus["label"].to_pylist() == (["food"] * 4 + ["weather"] * 4) * 4
     assert run.corpus["origin"].to_pylist() == (["words"] * 3 + ["expansion"]) * 8
-    assert "Words that mark each class" in render_report(run.summary, np.array([]), True)
+    assert "Words that mark each class" in render_report(run.summary, np.array([]), 0, 0, True)
     run.model.save(tmp_path / "m.tweetsent")
     model = load_model(tmp_path / "m.tweetsent")
     assert model.predict(["a tasty burger", "clouds, thunder, fog"]).labels == ["food", "weather"]
