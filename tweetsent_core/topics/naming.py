@@ -139,8 +139,12 @@ class TopicText:
                     start, end = (place, other + 1) if place < other else (other, place + 1)
                     if self._words[start + 1] != NONE:
                         phrases.setdefault(tuple(self._keywords[start:end]), []).append((start, end))
-        usual = [spans for spans in phrases.values() if len(spans) >= min(2, len(places))]
+        usual = [spans for spans in phrases.values() if len(places) == 1 or self._is_repeated(spans)]
         return [[(place, place + 1) for place in places], *usual] if places else []
+
+    def _is_repeated(self, spans: list[Span]) -> bool:
+        """With the same word between: "seats are bad" doesn't repeat "seats and bad"."""
+        return len({tuple(self._words[start + 1 : end - 1]) for start, end in spans}) < len(spans)
 
     def _with_negator(self, spans: list[Span]) -> list[Span]:
         """A name must not say "working" of posts that say "not working"."""

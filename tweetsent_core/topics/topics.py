@@ -1,7 +1,7 @@
 """Turns clusters into ranked topics: their facts, priority and description."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -153,6 +153,9 @@ def rank_topics(
 
     # An alert is shown by its complaints; any other topic by its commonest sentiment.
     likelihood, topics = np.nan_to_num(reading.predictions.probabilities) + 0.01, []
+    # Another entity's name says nothing of what a topic is about.
+    is_name = np.isin(np.arange(len(wording.keywords)), [name for space in spaces for name in space.names])
+    wording = replace(wording, is_subject=wording.is_subject & ~is_name)
     with stage("Naming topics", len(judged)) as advance:
         for rank, (verdict, facts, posts) in enumerate(judged, 1):
             entity, distinct = entities.of_post[posts[0]], posts[reading.is_first[posts]]
