@@ -160,3 +160,22 @@ def test_a_target_takes_exclusions_too():
     assert ts.estimate_shares(CLUB, "en", target="Zuvira=-Zuvira FC,-football").posts.tolist() == [2]
     with pytest.raises(UsageError, match="both a name"):
         ts.predict(CLUB, "en", targets="Zuvira=ZVA,-zva")
+
+
+def test_a_complaint_against_one_brand_does_not_count_against_another():
+    texts = [
+        "Norvale lost my bag again. Zuvira has never lost my bag, love them",
+        "Norvale is the worst. Worst staff, worst service. I'll try Zuvira",
+        "Zuvira why am I still here? Norvale left hours ago. Ridiculous",
+    ]
+    assert said(texts, aliases=BRANDS)[1, "Zuvira", "Bags"] != "negative"
+    found = ts.monitor(texts, "en", aliases=BRANDS, themes=THEMES).summary()["entities"]
+    negative = {each["name"]: each["negative"] for each in found}
+    assert negative["Zuvira"] == 1 and negative["Norvale"] >= 2
+
+
+def test_a_topic_is_not_named_by_another_brand_or_a_phrase_said_once():
+    texts = ["Norvale is awful, unlike Zuvira", "Norvale is horrible next to Zuvira"]
+    texts += ["Zuvira seats are terrible", "Cramped seats and terrible legroom on Zuvira"]
+    names = {topic.name for topic in ts.monitor(texts, "en", aliases=BRANDS).topics}
+    assert "Seats" in names and "Zuvira" not in names

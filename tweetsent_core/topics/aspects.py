@@ -1,8 +1,8 @@
 """Aspects: what each post says of each of its themes, and which posts count as voices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE
 from tweetsent_core.model.model import POSTS_PER_BATCH, Model
-from tweetsent_core.model.results import were_asked
+from tweetsent_core.model.results import Predictions, were_asked
 from tweetsent_core.model.targets import default_targeter, predict_toward
 from tweetsent_core.text.batch import Batch
 from tweetsent_core.text.copies import FEWEST_WORDS_IN_A_COPY, text_families
@@ -38,6 +38,10 @@ class Aspects:
     parts: list[str]
     """The part of the post's plain text that speaks of the theme, which may be all of it."""
     probabilities: Floats
+    negativity: Floats
+    """The chance that the part, read alone, is negative."""
+    is_mixed: Bools
+    """Whether the rest of the post may say otherwise, or speak of another entity."""
 
     def __len__(self) -> int:
         return len(self.post)
@@ -60,7 +64,7 @@ def find_aspects(
     feed, is_in = reading.feed, np.zeros((len(reading.feed), len(themes)), bool)
     for number, each in enumerate(themes):
         is_in[each.posts, number] = True
-    parts, verdicts = dict[tuple[int, int], str](), dict[tuple[int, int], list[float]]()
+    parts: dict[tuple[int, int], tuple[str, Floats, float, bool]] = {}
     targets, rivals, is_asked = feed.entities.targets(), _rivals(feed), were_asked(reading.predictions)
     for code, rows in reading.predictions.answered_rows().items():
         model, themed = models[code], np.array(rows)[is_in[rows].any(axis=1)]
@@ -80,20 +84,42 @@ def find_aspects(
             answers = predict_toward(model, default_targeter(model), list(found.values()), toward, False)
             for (post, theme), chances in zip(found, answers.probabilities.tolist(), strict=True):
                 # A large model's answer yields only in a post that plainly has two sides.
-                may_differ = cuts[post].has_both_feelings or not is_asked[post]
-                if may_differ and _is_verdict(chances, reading.classes[post], cuts[post].has_contrast):
-                    verdicts[post, theme] = chances
-            parts |= found
+                cut, of_post = cuts[post], reading.classes[post]
+                may_differ = cut.has_both_feelings or not is_asked[post]
+                is_own = may_differ and _is_verdict(chances, of_post, cut.has_contrast)
+                verdict = chances if is_own else reading.predictions.probabilities[post]
+                is_mixed = bool(cut.about) or cut.has_both_feelings or of_post != NEGATIVE
+                parts[post, theme] = found[post, theme], verdict, chances[NEGATIVE], is_mixed
     posts, numbers = is_in.nonzero()
     said, probabilities = (
         feed.plain_texts.plain_at(posts),
         reading.predictions.probabilities[posts],
     )
     places = (posts * len(themes) + numbers).searchsorted([post * len(themes) + n for post, n in parts])
-    for at, (pair, part) in zip(places.tolist(), parts.items(), strict=True):
-        said[at], probabilities[at] = part, verdicts.get(pair, probabilities[at])
+    negativity, mixed = probabilities[:, NEGATIVE].copy(), np.zeros(len(posts), bool)
+    for at, part in zip(places.tolist(), parts.values(), strict=True):
+        said[at], probabilities[at], negativity[at], mixed[at] = part
     classes = LABELS.most_likely(probabilities)
-    return Aspects(posts, numbers, classes, voices(reading, posts, numbers, classes), said, probabilities)
+    is_voice = voices(reading, posts, numbers, classes)
+    return Aspects(posts, numbers, classes, is_voice, said, probabilities, negativity, mixed)
+
+
+def spare_bystanders(feed: Feed, predictions: Predictions, model_for: Callable[[str], Model]) -> None:
+    """A post is no complaint against an entity if only its clauses about another one complain."""
+    rivals, targets, of_post = _rivals(feed), feed.entities.targets(), predictions.classes
+    reading = Reading(feed, predictions, np.arange(len(feed)))
+    for code, rows in predictions.answered_rows().items() if rivals else ():
+        model, suspects = model_for(code), np.array([row for row in rows if row in rivals], int)
+        suspects = suspects[((of_post == NEGATIVE) & ~were_asked(predictions))[suspects]]
+        for start in range(0, len(suspects), POSTS_PER_BATCH):
+            cuts = _cut(model, reading, suspects[start : start + POSTS_PER_BATCH], rivals)
+            is_own = {post: [targets[post] in each for each in cut.about] for post, cut in cuts.items()}
+            own = [" ".join(compress(cut.clauses, is_own[post])) for post, cut in cuts.items()]
+            answers = predict_toward(model, default_targeter(model), own, [targets[p] for p in cuts], False)
+            for post, label, chances in zip(cuts, answers.classes, answers.probabilities, strict=True):
+                # All of a post may be said to whom it opens with, so only plain praise spares that one.
+                if chances[POSITIVE] > SURE if is_own[post][0] else label in (NEUTRAL, POSITIVE):
+                    predictions.probabilities[post] = chances
 
 
 def _is_verdict(chances: list[float], of_post: int, has_contrast: bool) -> bool:
@@ -149,6 +175,8 @@ def _turns(batch: Batch, clauses: Ints) -> list[int]:
 
 def _rivals(feed: Feed) -> dict[int, list[Target]]:
     """For each post that counts for several entities, all of those."""
+    if len(feed.entities.names) < 2:
+        return {}
     of_text: dict[str, dict[Target, None]] = {}
     for text, target in zip(feed.texts, feed.entities.targets(), strict=True):
         of_text.setdefault(text, {})[target] = None

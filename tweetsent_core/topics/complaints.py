@@ -12,15 +12,30 @@ import numpy as np
 from tweetsent_core.arrays import Ints, draw
 from tweetsent_core.inputs import as_posted
 from tweetsent_core.labels import NEGATIVE
-from tweetsent_core.text.batch import ANY_LINK, redacted
+from tweetsent_core.text.batch import ADDRESS, NUMBER
+from tweetsent_core.topics.aspects import SURE
 from tweetsent_core.topics.findings import Findings
 
 MOST_COMPLAINTS, QUOTES = 5, 3
 # Quotes are chosen among this many of a theme's complaints, which are set against as many other posts.
 MOST_READ = 400
-BEST_LENGTH, LONGEST_QUOTE = 60, 200
+BEST_LENGTH, LONGEST_QUOTE, LEAST_NEGATIVITY = 60, 200, 0.6
 # A word's first five letters stand for all its forms.
 STEM = re.compile(r"(?<![@\w/])[^\W\d_]{3,5}")
+TURNS_TEXT = re.compile("[\u202a-\u202e\u2066-\u2069]")
+PUBLIC_NUMBER = re.compile(
+    r"""(?<!\d)(?:
+        (?:19|20)\d\d[-/.][01]?\d[-/.][0-3]?\d | [0-3]?\d[-/.][0-3]?\d[-/.](?:19|20)\d\d  # dates
+        | [0-3]?\d/[0-3]?\d/\d\d | [0-2]?\d(?::[0-5]\d){1,2}  # a short date, a time
+        | (?:[$€£¥₹₱]|\b(?i:rp|idr|usd|eur|mxn|cop|clp|ars))\.?[ ]?
+          [1-9](?:\d{0,2}(?:[.,]\d{3}){1,2}|\d{0,6})(?:[.,]\d\d)?  # a sum after its currency
+        | [1-9]\d{0,2}(?:[.,]\d{3}){1,2}(?:[.,]\d\d)?(?=[ ]?[$€£])  # or before it
+        | [1-9]\d?(?:[.,]?\d|[.,]\d{3}|\d\d)[.,]?000  # a round sum
+    )(?!\d)""",
+    re.VERBOSE,
+)
+# A long number is shown if it is dates, times and sums but for so many digits, as in "Rp 150.000, 2 hari".
+MOST_DIGITS_BESIDE = 2
 BLEMISH = re.compile(r"://|…|\S\s+@|\b[A-Z]{4,} [A-Z]{4,}")
 
 
@@ -39,12 +54,12 @@ class Complaint:
 
 def largest_complaints(findings: Findings) -> list[Complaint]:
     """For the entities in focus. The last is of the complaints in no theme, even if there are none."""
-    post, theme, classes, is_voice = findings.counted
-    is_complaint = (classes == NEGATIVE) & is_voice & np.isin(post, findings.posts_in_focus)
+    (post, theme, _, _), is_complaint = findings.counted, findings.complaints
     total, names = len(np.unique(post[is_complaint])), [*(each.name for each in findings.themes), ""]
     own = np.array([findings.counts, findings.copies])[:, :, findings.entities_in_focus, NEGATIVE]
     counts, copies = own.sum(axis=2).tolist()
-    largest = sorted(filter(counts.__getitem__, range(len(names) - 1)), key=lambda at: -counts[at])
+    # Of two that are as large, the one with the higher negative share leads.
+    largest = sorted(filter(counts.__getitem__, findings.theme_order), key=lambda at: -counts[at])
     # Without a focus, one entity's change is not the theme's, unless there is no other.
     is_one = len(findings.entities_in_focus) == 1
     changed = {each.theme: each.sentence for each in findings.changes if is_one or each.entity is None}
@@ -64,8 +79,12 @@ def _quotes(findings: Findings, rows: Ints, name: str, used: set[object]) -> Ite
     """The best first, from these rows of `Findings.counted`. `used` has the authors and texts quoted."""
     reading, texts, others = findings.reading, findings.reading.feed.plain_texts, findings.posts_in_focus
     posts = findings.counted[0][rows := rows[draw(len(rows), MOST_READ, 0)]]
-    parts = [findings.aspects.parts[r] if name else texts[p] for r, p in zip(rows, posts, strict=True)]
-    quotes = [_shortened(texts[post], part) for post, part in zip(posts, parts, strict=True)]
+    aspects, negativity = findings.aspects, reading.predictions.probabilities[posts, NEGATIVE]
+    parts, is_mixed = [texts[post] for post in posts], np.zeros(len(posts), bool)
+    if name:
+        parts, is_mixed = [aspects.parts[row] for row in rows], aspects.is_mixed[rows]
+        negativity = aspects.negativity[rows]
+    quotes = list(map(_shortened, [texts[post] for post in posts], parts, is_mixed))
     stems, named = [*map(_stems, parts)], _stems(name)
     read = others[draw(len(others), MOST_READ, 0)]
     usual, own = Counter(chain(*(_stems(texts[post]) for post in read))), Counter(chain(*stems))
@@ -78,17 +97,31 @@ def _quotes(findings: Findings, rows: Ints, name: str, used: set[object]) -> Ite
     ease = np.minimum(length, length**-0.5) * [0.6 ** len(BLEMISH.findall(quote)) for quote in quotes]
     merit *= ease * np.minimum(length * BEST_LENGTH / [len(part) or 1 for part in parts], 1)
     themes = np.bincount(findings.counted[0])[posts]
-    merit *= reading.predictions.probabilities[posts, NEGATIVE] ** 2 / themes**0.3
+    merit *= negativity**2 / themes**0.3
+    is_sure = negativity >= np.where(reading.classes[posts] == NEGATIVE, LEAST_NEGATIVITY, SURE)
     for at in np.argsort(-merit, kind="stable").tolist():
-        if used.isdisjoint(keys := (reading.voice[posts[at]], _stems(quotes[at]) or quotes[at])):
+        keys = reading.voice[posts[at]], _stems(quotes[at]) or quotes[at]
+        if is_sure[at] and used.isdisjoint(keys):
             used.update(keys)
-            yield as_posted(redacted(quotes[at], "…").replace(ANY_LINK, "…"))
+            yield as_posted(quotes[at])
 
 
-def _shortened(text: str, part: str) -> str:
-    """The whole post or, if that is long, what it says of the theme."""
-    whole, part = " ".join(text.split()), " ".join(part.split())
-    if len(whole) <= LONGEST_QUOTE:
+def _printable(text: str) -> str:
+    """Without e-mail addresses, private numbers, and the marks that would reverse the rest."""
+    text = ADDRESS.sub("…", " ".join(TURNS_TEXT.sub("", text).split()))
+    rest = PUBLIC_NUMBER.sub(lambda found: " " * len(found[0]), text)
+
+    def shown(number: re.Match[str]) -> str:
+        digits = sum(map(str.isdigit, rest[number.start() : number.end()]))
+        return number[1] or (number[0] if digits <= MOST_DIGITS_BESIDE else "…")
+
+    return NUMBER.sub(shown, text)
+
+
+def _shortened(text: str, part: str, is_mixed: bool) -> str:
+    """The whole post or, if that is long or mixed, what it says of the theme."""
+    whole, part = _printable(text), _printable(part)
+    if len(whole) <= LONGEST_QUOTE and not is_mixed:
         return whole
     shown = part if len(part) <= LONGEST_QUOTE else part[:LONGEST_QUOTE].rsplit(" ", 1)[0]
     while shown not in whole and " " in shown:  # clauses from apart must not read as one

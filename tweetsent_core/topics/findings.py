@@ -111,6 +111,13 @@ class Findings:
         return post, theme, classes, np.append(aspects.is_voice, voices(reading, *of_rest))
 
     @cached_property
+    def complaints(self) -> Bools:
+        """Which of `counted` are complaints about the entities in focus."""
+        post, _, classes, is_voice = self.counted
+        found: Bools = (classes == NEGATIVE) & is_voice & np.isin(post, self.posts_in_focus)
+        return found
+
+    @cached_property
     def _voices_and_copies(self) -> tuple[Ints, Ints]:
         (post, theme, classes, is_voice), entities = self.counted, self.reading.feed.entities
         counts = np.zeros((2, len(self.themes) + 1, len(entities.names), len(LABELS)), int)

@@ -25,7 +25,7 @@ from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs, recip
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.mentions import TargetNames, read_targets
-from tweetsent_core.topics.aspects import find_aspects
+from tweetsent_core.topics.aspects import find_aspects, spare_bystanders
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
@@ -149,6 +149,7 @@ class Monitor:
             )
 
     def _read(self, feed: Feed, predictions: Predictions, stems: Collection[str]) -> tuple[Reading, Wording]:
+        spare_bystanders(feed, predictions, self._predictor.model_for)
         # A post with no answer gives no words, so it is in no topic.
         rows = predictions.answered_rows()
         analyzers = {code: self._keyword_analyzer(code) for code in rows}

@@ -125,6 +125,8 @@ def render_report(
         reading=reading,
         findings=findings,
         complaints=complaints,
+        mixed=int((reading.classes[np.unique(findings.counted[0][findings.complaints])] != NEGATIVE).sum()),
+        sizes=findings.counts[:-1, findings.entities_in_focus, NEGATIVE].sum(axis=1).tolist(),
         wilson=wilson,
         by_size=by_size,
         balance_of=lambda posts: LABELS.counted(reading.classes[posts]),
