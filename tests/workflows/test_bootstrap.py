@@ -15,7 +15,7 @@ from tweetsent_core import (
     bootstrap_files,
     load_model,
 )
-from tweetsent_core.annotation.desk import Desk
+from tweetsent_core.annotation.desk import LabelDesk
 from tweetsent_core.learning import pipeline
 
 RESULTS = ["corpus.csv", "model.tweetsent", "recipe.yaml", "report.html", "to_label.csv"]
@@ -260,7 +260,7 @@ def test_the_next_step_can_be_done_and_then_moves_on(english, tmp_path):
         return (tmp_path / "report.html").read_text(encoding="utf-8").partition("Next step")[2]
 
     assert "label 10, which is all that this pool has" in next_step()
-    desk = Desk(tmp_path)
+    desk = LabelDesk(tmp_path)
     while question := desk.next(mix="audit"):
         desk.answer(question.key, "positive")
     assert "Label teaching posts" in next_step()

@@ -91,10 +91,7 @@ def find_aspects(
                 is_mixed = bool(cut.about) or cut.has_both_feelings or of_post != NEGATIVE
                 parts[post, theme] = found[post, theme], verdict, chances[NEGATIVE], is_mixed
     posts, numbers = is_in.nonzero()
-    said, probabilities = (
-        feed.plain_texts.plain_at(posts),
-        reading.predictions.probabilities[posts],
-    )
+    said, probabilities = feed.plain_texts.plain_at(posts), reading.predictions.probabilities[posts]
     places = (posts * len(themes) + numbers).searchsorted([post * len(themes) + n for post, n in parts])
     negativity, mixed = probabilities[:, NEGATIVE].copy(), np.zeros(len(posts), bool)
     for at, part in zip(places.tolist(), parts.values(), strict=True):

@@ -54,7 +54,7 @@ class Complaint:
 
 def largest_complaints(findings: Findings) -> list[Complaint]:
     """For the entities in focus. The last is of the complaints in no theme, even if there are none."""
-    (post, theme, _, _), is_complaint = findings.counted, findings.complaints
+    (post, theme, _, _), is_complaint = findings.counted, findings.is_complaint
     total, names = len(np.unique(post[is_complaint])), [*(each.name for each in findings.themes), ""]
     own = np.array([findings.counts, findings.copies])[:, :, findings.entities_in_focus, NEGATIVE]
     counts, copies = own.sum(axis=2).tolist()
@@ -121,7 +121,7 @@ def _printable(text: str) -> str:
 def _shortened(text: str, part: str, is_mixed: bool) -> str:
     """The whole post or, if that is long or mixed, what it says of the theme."""
     whole, part = _printable(text), _printable(part)
-    if len(whole) <= LONGEST_QUOTE and not is_mixed:
+    if len(whole) <= LONGEST_QUOTE and not (is_mixed and part in whole):
         return whole
     shown = part if len(part) <= LONGEST_QUOTE else part[:LONGEST_QUOTE].rsplit(" ", 1)[0]
     while shown not in whole and " " in shown:  # clauses from apart must not read as one

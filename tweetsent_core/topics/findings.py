@@ -111,7 +111,7 @@ class Findings:
         return post, theme, classes, np.append(aspects.is_voice, voices(reading, *of_rest))
 
     @cached_property
-    def complaints(self) -> Bools:
+    def is_complaint(self) -> Bools:
         """Which of `counted` are complaints about the entities in focus."""
         post, _, classes, is_voice = self.counted
         found: Bools = (classes == NEGATIVE) & is_voice & np.isin(post, self.posts_in_focus)

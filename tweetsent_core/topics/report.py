@@ -125,7 +125,7 @@ def render_report(
         reading=reading,
         findings=findings,
         complaints=complaints,
-        mixed=int((reading.classes[np.unique(findings.counted[0][findings.complaints])] != NEGATIVE).sum()),
+        mixed=int((reading.classes[np.unique(findings.counted[0][findings.is_complaint])] != NEGATIVE).sum()),
         sizes=findings.counts[:-1, findings.entities_in_focus, NEGATIVE].sum(axis=1).tolist(),
         wilson=wilson,
         by_size=by_size,
