@@ -60,7 +60,8 @@ feelings:
     lamentable malo malísimo maravilloso mejor mierda molesto ojalá penoso peor perfecto problema puto pésima
     pésimo queja reclamación reclamar reclamo recomiendo rápido suerte triste urgente vergonzoso vergüenza
   id: >-
-    alhamdulillah aman aneh bagus baik bangga bersyukur bingung buruk cepat cocok enak hebat istimewa jelek
+    alhamdulillah aman aneh anjing anjir bangsat
+    bagus baik bangga bersyukur bingung buruk cepat cocok enak hebat istimewa jelek
     jengkel kapok kecewa keluhan kendala keren kesal komplain lumayan maaf makasih malas mantap mantul marah
     masalah membantu memuaskan mengecewakan menyesal muak mudah nyaman oke ori parah payah puas ramah rapi
     rekomendasi ribet rugi sampah sebal sedih semangat semoga sempurna senang suka sukses susah terbaik tolol

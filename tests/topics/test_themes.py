@@ -24,7 +24,7 @@ def run(texts, lang="en", **options):
 def groups_of(texts, second_language=()):
     words = sorted({word for text in texts for word in text.split()})
     present = sparse.csr_array([[float(word in text.split()) for word in words] for text in texts])
-    languages = np.array([word in second_language for word in words], int)
+    languages = ["es" if word in second_language else "en" for word in words]
     found = WordGroups(largest_share=1).themes(ThemeKeywords(words, np.ones(len(words)), present, languages))
     return {words[column]: row for row, column in zip(*found.nonzero(), strict=True)}
 

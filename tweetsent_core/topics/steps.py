@@ -32,8 +32,10 @@ class ThemeKeywords(NamedTuple):
     """From the weighting. Zero for a handle or an entity's name."""
     present: Matrix
     """Sparse, with a row for each of up to 50,000 distinct posts and a 1 for each keyword that it holds."""
-    languages: Ints | None = None
-    """For each keyword, a number for the language that uses it most."""
+    languages: Sequence[str] = ()
+    """For each keyword, the code of the language that uses it most."""
+    families: int = 0
+    """So many of the last keywords each stand for one of `ThemeFinder.families`, whose words weigh zero."""
 
 
 class Burst(NamedTuple):
@@ -111,6 +113,10 @@ class Priority(Strategy):
 @dataclass
 class ThemeFinder(Strategy):
     kind: ClassVar[str] = "themes"
+
+    def families(self, language: str) -> Sequence[Sequence[str]]:
+        """Words and phrases that are known to be one subject, in lower case, the best name first."""
+        return ()
 
     def themes(self, keywords: ThemeKeywords) -> Floats:
         """A row for each theme, with each keyword's strength in it, from zero to about its weight."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
@@ -19,13 +20,13 @@ from tweetsent_core.text.vocabulary import Splitter
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, THEME_PHRASE_SHARE, TopicText
-from tweetsent_core.topics.query import Index, parse_query
+from tweetsent_core.topics.query import Index, Query, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import counted
 
 MOST_POSTS_TO_LEARN_FROM = 50_000
-FEWEST_POSTS, LEAST_SHARE = 3, 0.01
+FEWEST_POSTS, LEAST_SHARE = 3, 0.005
 # A new theme needs as many posts again for each so many that are known, or every day would add the next few.
 KNOWN_PER_STEP = 6
 # A learned search has the forms that make up this share of a keyword's uses, for at most so many keywords.
@@ -34,6 +35,8 @@ LEAST_FORM, MOST_SEARCHED = 0.03, 15
 HANDLE_SHARE = 0.1
 # What a post that is no complaint counts for in naming; and the least frequency of a word that joins a name.
 OTHER_POST, USUAL_WORD = 0.1, 1e-6
+# A family names a theme if it holds this share of its posts. The name has the opening letters of a used word.
+FAMILY_SHARE, STEM_LETTERS = 0.45, 5
 BETWEEN = " OR "
 # A topic has a theme if this share of its posts do.
 LEAST_OF_TOPIC = 1 / 3
@@ -120,7 +123,7 @@ def find_themes(
     if seen:
         is_free &= ~index.matches(parse_query(seen))
     if finder:
-        learned = list(map(applied, _learned(finder, spaces, wording, is_free, reading, len(known))))
+        learned = list(map(applied, _learned(finder, spaces, wording, is_free, reading, len(known), index)))
         if llm and learned:
             _ask_for_names(llm, learned, themes, reading)
         themes += learned
@@ -135,6 +138,7 @@ def _learned(
     is_free: Bools,
     reading: Reading,
     known: int,
+    index: Index,
 ) -> Iterator[Definition]:
     posts, present, weights = _keywords(spaces, len(wording.keywords))
     fewest = max(FEWEST_POSTS, LEAST_SHARE * len(posts)) * (1 + known // KNOWN_PER_STEP)
@@ -144,35 +148,81 @@ def _learned(
     words = [max(forms, key=forms.__getitem__, default="") for forms in spellings]
     as_handle = [forms[f"@{stem}"] for stem, forms in zip(wording.keywords, spellings, strict=True)]
     weights *= as_handle < HANDLE_SHARE * np.array([forms.total() for forms in spellings])
+    codes = np.array(reading.predictions.languages)[posts]
+    languages = np.unique(codes)[((codes == np.unique(codes)[:, None]) @ present).argmax(axis=0)].tolist()
+    single = ThemeKeywords(words, weights, present, languages)
+    keywords, terms = _with_families(
+        finder, single, spellings, lambda phrase: index.matches(phrase)[posts], codes
+    )
+    present, is_family = keywords.present, np.arange(len(keywords.words)) >= len(words)
     uses, is_taken = present.sum(axis=0), np.zeros(len(posts), bool)
     # A theme is named as its complaints name it, and so not after praise.
     in_complaints = np.where(reading.classes[posts] == NEGATIVE, 1, OTHER_POST) @ present
-    codes = np.array(reading.predictions.languages)[posts]
-    languages = ((codes == np.unique(codes)[:, None]) @ present).argmax(axis=0)
     sample = present[draw(len(posts), MOST_POSTS_TO_LEARN_FROM, 0)]
-    for strengths in _strengths(finder, ThemeKeywords(words, weights, sample, languages)):
-        merit = uses * strengths * (weights > 0)
+    for strengths in _strengths(finder, keywords._replace(present=sample)):
+        merit = uses * strengths * (keywords.weights > 0)
         best = [k for k in np.argsort(-merit, kind="stable")[:MOST_SEARCHED].tolist() if merit[k]]
         holds = present[:, best].sum(axis=1) > 0
         if (holds & ~is_taken).sum() >= fewest:
-            head = max(best, key=lambda keyword: in_complaints[keyword] * strengths[keyword])
-            may_join = (weights >= weights[head] / 2) & (wording.expected_rate > USUAL_WORD)
-            usable = np.union1d(best, may_join.nonzero()[0])
-            text = TopicText(wording, posts[present[:, [head]].nonzero()[0]], usable)
-            if name := text.name([head], merit > 0, THEME_PHRASE_SHARE):
+            may_name = is_family & (uses >= FAMILY_SHARE * holds.sum())
+            head = max(best, key=lambda k: (may_name[k], in_complaints[k] * strengths[k]))
+            name = keywords.words[head].capitalize()
+            if not is_family[head]:
+                may_join = (weights >= weights[head] / 2) & (wording.expected_rate > USUAL_WORD)
+                usable = (may_join | (merit[~is_family] > 0)).nonzero()[0]
+                text = TopicText(wording, posts[present[:, [head]].nonzero()[0]], usable)
+                name = text.name([head], merit > 0, THEME_PHRASE_SHARE)
+            if name:
                 is_taken |= holds
-                yield Definition(name, _search([spellings[keyword] for keyword in best]))
+                yield Definition(
+                    name, _search(sum((terms.get(k) or _usual(spellings[k]) for k in best), Counter()))
+                )
 
 
-def _search(keywords: list[Counter[str]]) -> str:
-    """Any of the keywords' usual forms, the commonest first."""
-    forms = Counter[str]()
-    for each in keywords:
-        for form, uses in each.items():
-            if form[0] != "@" and uses >= min(LEAST_FORM * each.total(), max(each.values())):
-                forms[form.lstrip("#").replace('"', "")] += uses
+def _with_families(
+    finder: ThemeFinder,
+    single: ThemeKeywords,
+    spellings: list[Counter[str]],
+    matches: Callable[[Query], Bools],
+    codes: NDArray[np.str_],
+) -> tuple[ThemeKeywords, dict[int, Counter[str]]]:
+    """Adds a keyword for each family that the posts use, and gives the uses of each one's terms."""
+    words, weights, languages = list(single.words), single.weights.tolist(), list(single.languages)
+    number = {form: k for k in single.weights.nonzero()[0].tolist() for form in spellings[k]}
+    columns, terms = [present := single.present.tocsc()], {}
+    usual = np.median(single.weights[single.present.indices])
+    for code, family in [(code, each) for code in sorted(set(languages)) for each in finder.families(code)]:
+        own = sorted({number[term] for term in family if term in number})
+        # Of a word's other forms, only those that hold it whole: stemming joins unrelated ones.
+        forms = {f: n for k in own for f, n in _usual(spellings[k]).items() if any(t in f for t in family)}
+        forms |= {term: spellings[number[term]][term] for term in family if term in number}
+        phrases = {term: matches(parse_query(f'"{term}"')) for term in family if " " in term}
+        holds = np.any([present[:, own].sum(axis=1), *phrases.values()], axis=0) & (codes == code)
+        if holds.any():
+            used = terms[len(words)] = Counter(forms) + Counter(
+                {p: int(at.sum()) for p, at in phrases.items()}
+            )
+            words.append(next(t for t in family if any(form[:STEM_LETTERS] in t for form in used)))
+            weights.append(max(single.weights[own], default=usual))
+            languages.append(code)
+            columns.append(sparse.csc_array(holds[:, None]))
+            for keyword in own:
+                weights[keyword] *= languages[keyword] != code
+    whole = sparse.hstack(columns).tocsr()
+    return ThemeKeywords(words, np.array(weights, np.float32), whole, languages, len(terms)), terms
+
+
+def _usual(forms: Counter[str]) -> Counter[str]:
+    """A keyword's common forms, but not its handle."""
+    least = min(LEAST_FORM * forms.total(), max(forms.values()))
+    return Counter({form: uses for form, uses in forms.items() if form[0] != "@" and uses >= least})
+
+
+def _search(forms: Counter[str]) -> str:
+    """Any of the forms, the commonest first."""
+    terms = dict.fromkeys(form.lstrip("#").replace('"', "") for form, _ in forms.most_common())
     is_bare = re.compile(r"(?!(?:and|or|not)$)[^\W_]+").fullmatch
-    return BETWEEN.join(form if is_bare(form) else f'"{form}"' for form, _ in forms.most_common())
+    return BETWEEN.join(term if is_bare(term) else f'"{term}"' for term in terms)
 
 
 def _ask_for_names(llm: LargeModel, themes: list[Theme], known: list[Theme], reading: Reading) -> None:

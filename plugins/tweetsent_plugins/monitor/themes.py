@@ -8,19 +8,23 @@ from typing import Annotated
 
 import numpy as np
 import yaml
+from scipy import sparse
 
-from tweetsent.plugin import Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
+from tweetsent.plugin import Bools, Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
 from tweetsent_plugins import RESOURCES
 from tweetsent_plugins.classifiers.multilingual_network import TOPIC_ENCODER, network
 
 # Words that are subjects and words that aren't, and what tools/learn_subjects.py learned from them.
 LISTED, LEARNED = RESOURCES / "common" / "subject_words.yaml", RESOURCES / "common" / "subjects.json"
+FAMILIES = RESOURCES / "common" / "subject_families.yaml"
 # In log-odds, how sure that model must be of a subject.
 SURE = 0.25
 # Words this alike are one subject, however much of the feed it takes up.
 INSEPARABLE = 0.5
 # The cosines of unrelated words and of synonyms: as the encoder gives them, centred, and between languages.
 PLAIN_COSINES, CENTRED_COSINES, TRANSLATED_COSINES = (0.4, 0.8), (0, 0.6), (0.45, 1)
+# How alike a word must be to join a family. Groups that share these parts of their posts are one subject.
+AKIN, OF_SMALLER, OF_LARGER = 0.6, 0.5, 0.2
 # Fewer words than this are a poor sample of a language, so their mean counts for less.
 FEW_WORDS = 20
 # What the same company, or the very same meaning, counts for without the other.
@@ -28,6 +32,8 @@ ALONE = 0.2
 # A word names the whole domain if, at these shares of the posts, it has faded to these parts of the usual
 # weight; or if it is nearly everywhere. So does any word with this cosine to such a one.
 PERVASIVE, FADED, EVERYWHERE, LIKE_DOMAIN = (0.12, 0.25), (0.6, 1.2), 0.6, 0.7
+# A family in more of the posts than this may be the domain too.
+WIDEST = 0.4
 # Fewer posts may well have one subject.
 FEWEST_POSTS = 200
 
@@ -36,11 +42,15 @@ FEWEST_POSTS = 200
 class WordGroups(ThemeFinder):
     """Groups the weightiest keywords that are subjects, by their meaning and the words used with them."""
 
-    most: Count = 14
-    keywords: Annotated[int, Range(2, 2_000)] = 250
+    most: Count = 22
+    keywords: Annotated[int, Range(2, 2_000)] = 200
     threshold: Share = 0.15
     # A theme's largest share of all the keywords' weight. Without a limit, one swallows its neighbours.
     largest_share: Share = 0.25
+
+    def families(self, language: str) -> list[list[str]]:
+        lines = yaml.safe_load(FAMILIES.read_bytes()).get(language, ())
+        return [[term.replace("_", " ") for term in line.split()] for line in lines]
 
     def themes(self, keywords: ThemeKeywords) -> Floats:
         uses, weights = keywords.present.sum(axis=0), keywords.weights
@@ -51,21 +61,33 @@ class WordGroups(ThemeFinder):
         share = uses / max(keywords.present.shape[0], FEWEST_POSTS)
         is_faded = weights < np.median(weights[used]) * np.interp(share, PERVASIVE, FADED, left=0)
         is_domain = is_faded | (share > EVERYWHERE)
+        is_family = used >= len(weights) - keywords.families
+        domain = [keywords.words[k] for k in (is_domain & (weights > 0)).nonzero()[0]]
         kept, vectors = _subjects(
-            [keywords.words[k] for k in used], [keywords.words[k] for k in is_domain.nonzero()[0]]
+            [keywords.words[k] for k in used], domain, is_family & (share[used] < WIDEST)
         )
         company = _company(keywords.present[:, used])[np.ix_(kept, kept)]
-        used = used[kept]
+        used, is_family = used[kept], is_family[kept]
         mass = uses[used] * weights[used]
-        language = np.zeros(len(used), int) if keywords.languages is None else keywords.languages[used]
+        language = np.array([keywords.languages[k] if keywords.languages else "" for k in used])
         centred = _centred(vectors, language)
         meaning = np.minimum(_alike(vectors, PLAIN_COSINES), _alike(centred, CENTRED_COSINES))
-        group = self._groups(company * (meaning + ALONE) + ALONE * meaning**4, mass)
+        likeness = company * (meaning + ALONE) + ALONE * meaning**4
+        # A family is a whole subject: it takes in words that are very like it, but no other family.
+        likeness *= np.where(is_family | is_family[:, None], np.maximum(meaning, company) > AKIN, 1)
+        likeness[is_family & is_family[:, None]] = -np.inf
+        group = self._groups(likeness, mass)
         # Words of two languages share no company, so their groups meet by meaning alone.
         firsts, group = np.unique(group, return_inverse=True)
         parts = (group == np.arange(len(firsts))[:, None]) * mass
         across = _alike(_unit(parts @ centred), TRANSLATED_COSINES)
-        across[language[firsts] == language[firsts, None]] = -1
+        # In one language, they are one subject if they hold much the same posts.
+        held = (keywords.present[:, used] @ sparse.csr_array(parts.T)).sign()
+        shares = (held.T @ held).toarray() / held.sum(axis=0)
+        is_inside = (shares > OF_SMALLER) & (shares.T > OF_LARGER)
+        within = np.where(is_inside | is_inside.T, 1.0, -1.0)
+        within[np.ix_(group[is_family], group[is_family])] = -np.inf
+        across = np.where(language[firsts] == language[firsts, None], within, across)
         group = self._groups(across, parts.sum(axis=1))[group]
         sizes = np.bincount(group, mass)
         members = group == np.argsort(-sizes, kind="stable")[: min(self.most, np.count_nonzero(sizes)), None]
@@ -123,15 +145,18 @@ def _alike(vectors: Floats, cosines: tuple[float, float]) -> Floats:
     return np.interp(vectors @ vectors.T, cosines, (0, 1))
 
 
-def _subjects(words: list[str], domain: list[str]) -> tuple[Ints, Floats]:
+def _subjects(words: list[str], domain: list[str], is_known: Bools) -> tuple[Ints, Floats]:
     """Which words are neither feelings, vague, names nor like the `domain`'s own; and their vectors."""
     listed, head = listed_words(), json.loads(LEARNED.read_bytes())
-    kept = np.flatnonzero([listed.get(word, True) for word in words])
+    # A word of three letters that isn't listed is mostly a code or an abbreviation.
+    kept = np.flatnonzero(
+        is_known | [listed.get(word, len(word) > 3 or not word.isascii()) for word in words]
+    )
     vectors = word_vectors([words[place] for place in kept])
     is_subject = vectors @ head["coef"] + head["intercept"] > SURE
     is_subject &= (vectors @ word_vectors(domain).T).max(axis=1, initial=0) < LIKE_DOMAIN
     # A word that the encoder can't read has the benefit of the doubt.
-    is_subject |= np.array([words[place] in listed for place in kept], bool) | ~vectors.any(axis=1)
+    is_subject |= (is_known | [word in listed for word in words])[kept] | ~vectors.any(axis=1)
     return kept[is_subject], vectors[is_subject]
 
 

@@ -1,0 +1,139 @@
+# Model-written. Each line is the ways to speak of one subject, whatever the trade. An underscore joins a phrase.
+# The name is the first that holds the stem of a word of the posts, so nouns lead. A word with other common senses is left out.
+en:
+- delays delay delayed late lateness behind_schedule overdue tardy
+- waiting waits wait waited queue queues queuing in_line long_line long_lines
+- stranded stuck
+- missed_connections missed_connection miss_my_connection missed_my_connection miss_connection connecting_flight layover
+- cancellations cancellation canceled cancelled cancel canceling cancelling
+- customer_service customer_support customer_care customer_relations cust_service helpdesk poor_service bad_service terrible_service horrible_service worst_service
+- phone_calls calls call called calling on_hold hold_time hung_up hang_up hangs_up hotline callback voicemail on_the_phone by_phone phone_line phone_lines
+- replies response responses reply replied respond responded responding unanswered ignored no_answer hear_back heard_back
+- emails email e-mail emailed inbox
+- staff employees employee agents agent crew attendant attendants rep reps representative representatives supervisor waiter waitress cashier receptionist rude rudeness rudest unprofessional attitude
+- refunds refund refunded money_back reimbursement reimburse reimbursed compensation compensate compensated voucher vouchers
+- prices price pricing priced expensive overpriced pricey cost costs fare fares
+- fees fee charges charged overcharged surcharge billing billed invoice
+- payments payment pay paid paying
+- subscriptions subscription subscribed unsubscribe membership renewal
+- bookings booking booked reservation reservations rebook rebooked rebooking overbooked ticket tickets
+- bags baggage luggage bag suitcase suitcases
+- seats seating seat legroom leg_room
+- lounges lounge
+- upgrades upgrade upgraded
+- boarding boarded gate gates
+- check-in checkin check_in checking_in checked_in
+- delivery deliveries delivered shipping shipped shipment courier parcel parcels package packages tracking
+- packaging packaged wrapping
+- damage damaged broken broke cracked torn ripped dented smashed defective faulty
+- repairs repair repaired maintenance mechanical technician warranty
+- not_working doesn't_work does_not_work don't_work won't_work didn't_work isn't_working stopped_working won't_open can't_open doesn't_open not_opening unusable
+- crashes crash crashing crashed freezes freeze freezing force_close force_closes shuts_down
+- errors bugs bug error buggy glitches glitch glitchy
+- slow_loading slowness slow lag lags laggy lagging buffering loading load loads
+- outages outage downtime blackout no_power power_cut
+- internet wifi wi-fi broadband router signal network server servers
+- website web_site webpage site online
+- updates update updated updating new_version latest_version
+- downloads download downloaded downloading install installed installing
+- login log_in logging_in logged_out sign_in password passwords username verification locked_out
+- accounts account
+- ads adverts advertising advertisements advertisement advert commercials popups pop_ups spam
+- notifications notification
+- devices device tablet tablets my_phone
+- battery batteries charger
+- sound audio volume
+- scams scam fraud fraudulent scammed stolen theft hacked
+- rewards miles loyalty frequent_flyer cashback
+- food meal meals snack snacks breakfast lunch dinner
+- cleanliness dirty filthy unclean stains stained smell smells smelly mould mold
+- toilets toilet bathroom bathrooms restroom restrooms lavatory
+- noise noisy loud
+- sizes size sizing too_small too_big too_tight
+- weather storm snow blizzard fog
+- appointments appointment
+es:
+- retrasos retraso retrasado retrasados retrasada retrasa demora demoras demorado atraso atrasado tardanza impuntualidad puntualidad tardan tardando tardaron
+- esperas espera esperando esperar cola colas fila filas
+- cancelaciones cancelación cancelado cancelados cancelada cancelar cancelan cancela cancelaron cancelaste anulado anulación
+- atención_al_cliente servicio_al_cliente atención atienden atiende atender atendido trato mal_servicio pésimo_servicio peor_servicio
+- llamadas llamada teléfono teléfonos telefónica llamar llamo llamando llamé llamado call_center cuelgan
+- respuestas respuesta responden responde responder respondan contestan contesta contestar contesten
+- correos correo email e-mail mail
+- el_personal empleados empleado empleada azafata azafatas tripulación camarero camareros asesor asesores maleducados groseros
+- reembolsos reembolso devolución devoluciones devolver devuelvan devuelven devuelto indemnización compensación reintegro mi_dinero
+- reclamaciones reclamación reclamo reclamos reclamar denuncia denunciar
+- precios precio tarifa tarifas caro caros carísimo costo coste
+- cobros cobro comisiones comisión cobran cobrar cobrado cobraron cobrando cobra cargos recargo factura facturas
+- pagos pago pagar pagado pagué pagando
+- reservas reserva reservar reservado billetes billete pasajes pasaje boleto boletos overbooking
+- equipaje maletas maleta equipajes valija valijas
+- asientos asiento butaca butacas
+- embarque embarcar abordar check-in checkin check_in
+- entregas entrega envíos envío pedidos paquete paquetes repartidor repartidores reparto mensajero no_llega no_llegó
+- daños roto rota rotos rotas dañado dañada rompieron destrozada destrozado defectuoso
+- averías avería reparación técnico técnicos garantía
+- fallos errores error fallo falla fallas no_funciona no_funcionan no_sirve no_abre no_carga no_deja no_me_deja no_anda caída caído
+- lentitud lento lenta lentísimo lentísima
+- cortes corte apagón sin_luz sin_agua sin_servicio
+- internet wifi fibra router señal cobertura conexión
+- web página_web página sitio_web
+- app aplicación apps
+- actualizaciones actualización actualizar
+- acceso contraseñas contraseña clave claves iniciar_sesión acceder ingresar bloqueo bloqueada bloqueado bloquearon
+- cuentas mi_cuenta su_cuenta cuenta_bancaria cuenta_corriente
+- dispositivos dispositivo celular celulares móvil móviles
+- tarjetas tarjeta
+- cajeros cajero
+- transferencias transferencia transferir depósito
+- préstamos préstamo hipoteca hipotecas créditos deuda deudas intereses
+- oficinas oficina sucursales sucursal ventanilla
+- publicidad anuncios anuncio spam
+- estafas estafa fraude estafadores timo engaño robo robos robado robaron roban ladrones
+- comida desayuno cena almuerzo menú
+- limpieza suciedad sucio sucia sucios olor
+- ruido ruidos ruidoso
+- tallas talla tamaño
+- huelgas huelga sindicatos sindicato
+- citas cita
+id:
+- keterlambatan terlambat telat delay molor tertunda terlalu_lama sangat_lama lama_banget lama_sekali kelamaan
+- antrean antrian antre antri mengantri menunggu nunggu
+- pembatalan dibatalkan batal batalkan cancel dicancel
+- pelayanan layanan customer_service cs admin service petugas pegawai karyawan staf
+- respon respons response balasan dibalas balas membalas tanggapan ditanggapi dijawab chat
+- telepon telpon ditelepon call_center dihubungi
+- pengembalian refund retur return dikembalikan uang_kembali ganti_rugi kompensasi
+- harga mahal kemahalan tarif ongkir ongkos biaya
+- pembayaran bayar dibayar membayar tagihan cicilan denda
+- saldo pulsa terpotong kepotong tersedot kesedot
+- transaksi transfer top_up topup
+- tiket reservasi booking
+- bagasi koper
+- pengiriman kurir ekspedisi resi delivery belum_sampai tidak_sampai belum_dikirim tidak_dikirim belum_diterima
+- kemasan pengemasan packing packaging paking kardus dus bubble bungkus dibungkus dikemas
+- kerusakan rusak pecah cacat patah sobek robek hancur penyok retak bocor lecet bolong remuk
+- kehilangan hilang raib
+- tidak_sesuai kurang_sesuai tidak_sama salah_kirim berbeda beda tidak_lengkap
+- tidak_berfungsi tidak_bisa_dipakai tidak_bisa_digunakan tidak_nyala tidak_menyala mati_total
+- error eror bug crash gagal tidak_bisa_dibuka force_close
+- lambat lemot lelet lag loading buffering
+- gangguan padam pemadaman mati_lampu
+- jaringan sinyal internet koneksi wifi modem
+- kuota paket_data
+- pembaruan update diupdate diperbarui
+- login akun password sandi otp verifikasi diblokir terblokir
+- pendaftaran registrasi daftar mendaftar
+- iklan spam
+- notifikasi notif
+- baterai batre charger
+- penipuan penipu tipu ditipu tertipu menipu palsu bohong
+- promo diskon voucher cashback
+- penjual seller toko
+- kualitas berkualitas quality murahan
+- bahan kain jahitan tipis
+- ukuran size kekecilan kebesaran sempit
+- warna
+- makanan sarapan masakan porsi
+- kebersihan kotor jorok bau
+- perbaikan teknisi garansi
