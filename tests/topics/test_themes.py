@@ -84,7 +84,7 @@ def test_nothing_is_learned_from_the_posts_of_own_themes(posts, tmp_path, caplog
     assert themes[5:10] == ["Bags"] * 5
     assert posts_by_name(result)["Big days"] == [6, 9]
     assert [theme.posts for theme in result.themes if not theme.is_own] == [[0, 1, 2, 3]]
-    assert themes[0] in ("Coffee", "Lounge")
+    assert themes[0] in ("Coffee", "Lounges")
     assert result.alerts[0].theme == "Bags"
     assert "No post is in the theme 'Pets'" in caplog.text
 
@@ -145,9 +145,23 @@ def posts_by_name(result):
 def test_themes_are_subjects_with_names_that_the_posts_use():
     texts = feed()
     themes = {frozenset(theme.keywords): theme for theme in run(texts).themes}
-    assert set(themes) == set(map(frozenset, [("luggage", "baggage"), ["service"], ["wifi"], ["refund"]]))
-    assert themes[frozenset(["service"])].name == "Customer service"
-    assert all(any(theme.name.lower() in texts[post] for post in theme.posts) for theme in themes.values())
+    assert {words: theme.name for words, theme in themes.items()} == {
+        frozenset(["luggage", "baggage"]): "Baggage",
+        frozenset(["service", "customer service"]): "Customer service",
+        frozenset(["wifi"]): "Wifi",
+        frozenset(["refund"]): "Refunds",
+    }
+
+
+def test_a_family_gathers_phrases_and_rare_words_under_a_noun():
+    said = ["it doesn't work", "it stopped working", "they cancelled it", "works well"]
+    texts = [f"{each} {when}" for each in said for when in ("today", "again", "now")] + ["my cancellation"]
+    assert posts_by_name(run(texts)) == {"Not working": [0, 1, 2, 3, 4, 5], "Cancellations": [6, 7, 8, 12]}
+
+
+def test_a_word_that_mostly_comes_with_a_family_is_no_second_theme():
+    texts = [f"{each} {n}" for each in ("suitcase lost", "suitcase", "seat") for n in range(5)]
+    assert sorted(posts_by_name(run([*texts, "lost"])).values()) == [[*range(10), 15], [*range(10, 15)]]
 
 
 def test_languages_meet_in_a_theme():
@@ -181,10 +195,12 @@ def test_the_written_themes_can_be_edited_and_given_back(tmp_path):
     assert posts_by_name(again) == before
     assert list(again.post_columns()["theme"]) == list(first.post_columns()["theme"])
 
-    edited = [re.sub("^(Wifi|Refund):", "Extras:", line) for line in lines if not line.startswith("Customer")]
+    edited = [
+        re.sub("^(Wifi|Refunds):", "Extras:", line) for line in lines if not line.startswith("Customer")
+    ]
     file.write_text(content := "\n".join(edited), "utf-8")
     again = run(texts, themes=file, previous=first)
-    assert posts_by_name(again)["Extras"] == sorted(before["Wifi"] + before["Refund"])
+    assert posts_by_name(again)["Extras"] == sorted(before["Wifi"] + before["Refunds"])
     assert len(again.themes) == 2
     again.save(tmp_path)
     assert file.read_text("utf-8") == content
@@ -201,14 +217,16 @@ def test_any_name_comes_back_from_the_file(encoding, tmp_path):
 
 def test_a_large_model_names_new_themes(chat, caplog):
     replies = {"wifi": "wi-fi on board.", "refund": "<b>Refunds</b>", "service": ["a", "b"]}
-    chat.reply = lambda request: replies.get(request["messages"][-1]["content"].split()[1], "Lost bags")
+    chat.reply = lambda request: replies.get(
+        request["messages"][-1]["content"].split("\n")[0].split()[-1], "Lost bags"
+    )
     texts = [f"{text} ann@example.com" for text in feed()]
     for _ in range(2):
         found = run(texts, llm=(llm := LargeModel("big", chat.url)), themes={"Mine": "nothing"})
         assert set(posts_by_name(found)) == {
             "Wi-fi on board",
             "Lost bags",
-            "Refund",
+            "Refunds",
             "Customer service",
             "Mine",
         }
@@ -221,3 +239,10 @@ def test_a_large_model_names_new_themes(chat, caplog):
 def test_a_large_model_gets_no_more_posts_than_its_limit(chat):
     run(feed(), llm=LargeModel("big", chat.url, posts=20))
     assert sum(post.count("\n- ") for post in chat.posts) == 16
+
+
+@pytest.mark.parametrize("language", ["en", "es", "id"])
+def test_no_term_is_in_two_families(language):
+    terms = [term for family in WordGroups().families(language) for term in family]
+    assert len(set(terms)) == len(terms) > 100
+    assert all(term == term.lower() for term in terms)

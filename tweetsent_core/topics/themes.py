@@ -20,7 +20,7 @@ from tweetsent_core.text.vocabulary import Splitter
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import MOST_KEYWORDS, THEME_PHRASE_SHARE, TopicText
-from tweetsent_core.topics.query import Index, Query, parse_query
+from tweetsent_core.topics.query import Index, parse_query
 from tweetsent_core.topics.steps import ThemeFinder, ThemeKeywords
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import counted
@@ -36,7 +36,7 @@ HANDLE_SHARE = 0.1
 # What a post that is no complaint counts for in naming; and the least frequency of a word that joins a name.
 OTHER_POST, USUAL_WORD = 0.1, 1e-6
 # A family names a theme if it holds this share of its posts. The name has the opening letters of a used word.
-FAMILY_SHARE, STEM_LETTERS = 0.45, 5
+FAMILY_SHARE, STEM_LETTERS = 1 / 3, 5
 BETWEEN = " OR "
 # A topic has a theme if this share of its posts do.
 LEAST_OF_TOPIC = 1 / 3
@@ -47,6 +47,8 @@ NAMING = Codebook(
 )
 POSTS_SHOWN, LETTERS_SHOWN, LONGEST_NAME = 8, 300, 40
 SAID_NAME = re.compile(r"[^\W_][^\s:@=<>{}*]*(?: [^\s:@=<>{}*]+){0,4}")
+Forms = Counter[str]
+Codes = NDArray[np.str_]
 
 
 @dataclass(frozen=True)
@@ -151,9 +153,7 @@ def _learned(
     codes = np.array(reading.predictions.languages)[posts]
     languages = np.unique(codes)[((codes == np.unique(codes)[:, None]) @ present).argmax(axis=0)].tolist()
     single = ThemeKeywords(words, weights, present, languages)
-    keywords, terms = _with_families(
-        finder, single, spellings, lambda phrase: index.matches(phrase)[posts], codes
-    )
+    keywords, terms = _with_families(finder, single, spellings, index, posts, codes)
     present, is_family = keywords.present, np.arange(len(keywords.words)) >= len(words)
     uses, is_taken = present.sum(axis=0), np.zeros(len(posts), bool)
     # A theme is named as its complaints name it, and so not after praise.
@@ -174,35 +174,33 @@ def _learned(
                 name = text.name([head], merit > 0, THEME_PHRASE_SHARE)
             if name:
                 is_taken |= holds
-                yield Definition(
-                    name, _search(sum((terms.get(k) or _usual(spellings[k]) for k in best), Counter()))
-                )
+                yield Definition(name, _search([terms.get(k) or _usual(spellings[k]) for k in best]))
 
 
 def _with_families(
     finder: ThemeFinder,
     single: ThemeKeywords,
-    spellings: list[Counter[str]],
-    matches: Callable[[Query], Bools],
-    codes: NDArray[np.str_],
-) -> tuple[ThemeKeywords, dict[int, Counter[str]]]:
+    spellings: list[Forms],
+    index: Index,
+    posts: Ints,
+    codes: Codes,
+) -> tuple[ThemeKeywords, dict[int, Forms]]:
     """Adds a keyword for each family that the posts use, and gives the uses of each one's terms."""
     words, weights, languages = list(single.words), single.weights.tolist(), list(single.languages)
     number = {form: k for k in single.weights.nonzero()[0].tolist() for form in spellings[k]}
     columns, terms = [present := single.present.tocsc()], {}
     usual = np.median(single.weights[single.present.indices])
-    for code, family in [(code, each) for code in sorted(set(languages)) for each in finder.families(code)]:
+    for code, family in [(one, each) for one in sorted(set(languages)) for each in finder.families(one)]:
         own = sorted({number[term] for term in family if term in number})
         # Of a word's other forms, only those that hold it whole: stemming joins unrelated ones.
         forms = {f: n for k in own for f, n in _usual(spellings[k]).items() if any(t in f for t in family)}
         forms |= {term: spellings[number[term]][term] for term in family if term in number}
-        phrases = {term: matches(parse_query(f'"{term}"')) for term in family if " " in term}
+        phrases = {term: index.matches(parse_query(f'"{term}"'))[posts] for term in family if " " in term}
         holds = np.any([present[:, own].sum(axis=1), *phrases.values()], axis=0) & (codes == code)
         if holds.any():
-            used = terms[len(words)] = Counter(forms) + Counter(
-                {p: int(at.sum()) for p, at in phrases.items()}
-            )
-            words.append(next(t for t in family if any(form[:STEM_LETTERS] in t for form in used)))
+            used = terms[len(words)] = +Counter(forms | {p: int(at.sum()) for p, at in phrases.items()})
+            stems = {form.split()[-1][:STEM_LETTERS] for form in used}
+            words.append(next(term for term in family if any(stem in term for stem in stems)))
             weights.append(max(single.weights[own], default=usual))
             languages.append(code)
             columns.append(sparse.csc_array(holds[:, None]))
@@ -212,15 +210,17 @@ def _with_families(
     return ThemeKeywords(words, np.array(weights, np.float32), whole, languages, len(terms)), terms
 
 
-def _usual(forms: Counter[str]) -> Counter[str]:
+def _usual(forms: Forms) -> Forms:
     """A keyword's common forms, but not its handle."""
     least = min(LEAST_FORM * forms.total(), max(forms.values()))
     return Counter({form: uses for form, uses in forms.items() if form[0] != "@" and uses >= least})
 
 
-def _search(forms: Counter[str]) -> str:
+def _search(keywords: list[Forms]) -> str:
     """Any of the forms, the commonest first."""
-    terms = dict.fromkeys(form.lstrip("#").replace('"', "") for form, _ in forms.most_common())
+    terms = dict.fromkeys(
+        form.lstrip("#").replace('"', "") for form, _ in sum(keywords, Forms()).most_common()
+    )
     is_bare = re.compile(r"(?!(?:and|or|not)$)[^\W_]+").fullmatch
     return BETWEEN.join(term if is_bare(term) else f'"{term}"' for term in terms)
 
