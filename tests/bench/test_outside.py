@@ -84,7 +84,7 @@ def test_predictions_are_matched_in_any_order_and_spelling(trial, tmp_path, head
             [(t, said) for _, t, _ in SAID for said in ("pos", "neg")],
             "has different predictions",
         ),
-        ("text,label,theirs", [(t, gold, "pos") for _, t, gold in POSTS], "seems to hold the true labels"),
+        ("text,label,theirs", [(t, gold, "pos") for _, t, gold in POSTS], "true labels.*'theirs'"),
         ("text,label,theirs", [(t, NAMES[c], "pos") for _, t, c in SAID], "be 'label' or 'theirs'"),
         ("text,label,theirs", [(t, NAMES[c], c) for _, t, c in SAID], "'theirs' could be the predictions"),
         ("text,pred,output", [(t, NAMES[c], "pos") for _, t, c in SAID], "be 'pred' or 'output'"),
@@ -188,7 +188,8 @@ def test_faults_are_told_together_and_in_an_experiments_terms(trial):
 def test_latex_has_only_known_characters_and_tables_that_fit_a_page(trial, tmp_path):
     write(tmp_path / "p.csv", "text,pred", [(t, NAMES[c]) for _, t, c in SAID])
     systems = {f"\u03b1 ü 字 {n}": {"predictions": "p.csv"} for n in range(16)}
-    experiment(trial(**systems) | {"resamples": 1000}, "out", jobs=1)
+    results = experiment(trial(**systems) | {"resamples": 1000}, "out", jobs=1)
+    assert sum("read from 'pred' in p.csv" in note for note in results.notes) == 16
     latex = (tmp_path / "out/tables.tex").read_text(encoding="utf-8")
     assert r"$\alpha$ ü (U+5B57) 15" in latex and latex.count(r"\begin{table}") == 2
 

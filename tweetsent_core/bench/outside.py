@@ -186,7 +186,8 @@ def _answers(
             numbers = " and ".join(str(row + 2) for row in own[:MOST_SHOWN])
             raise InputError(f"A test post has {fault} in {columns}: see row {numbers}.")
     if not is_named and np.mean(said == gold) > MOST_RIGHT:
-        raise InputError(f"{columns} seems to hold the true labels. Name the predictions with 'column'.")
+        others = " or ".join(rival for rival, _ in rivals) or "NAME"
+        raise InputError(f"{columns} seems to hold the true labels. Give the predictions' column: {others}.")
     for rival, shares in ((rival, shares[first]) for rival, shares in rivals):
         theirs = _likeliest(shares, labels)
         # Rounded probabilities may be tied, and a row may lack them.

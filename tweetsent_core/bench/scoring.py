@@ -238,6 +238,7 @@ def _notes(plan: Plan, store: Store) -> Iterator[str]:
             f"{', '.join(prior)} draw{'s' * (len(prior) == 1)} on a model or on files, "
             "whose overlap with the test posts may go unseen. The model card lists the shipped models' data."
         )
-    for fit in store.fits.values():
+    # Systems with the same answers share a fit, and each needs its notes.
+    for fit in (*(fit for _, fit in scored if not fit.learner.recipe), *store.fits.values()):
         for warning in () if fit.key in store.failures else store.answers(fit).warnings:
             yield f"{fit.title}: {_reworded(warning, fit, plan)}"
