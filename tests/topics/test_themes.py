@@ -246,3 +246,23 @@ def test_no_term_is_in_two_families(language):
     terms = [term for family in WordGroups().families(language) for term in family]
     assert len(set(terms)) == len(terms) > 100
     assert all(term == term.lower() for term in terms)
+
+
+def test_a_learned_theme_has_none_of_the_users_words_and_says_what_theirs_misses(caplog):
+    ends = ["broke in Oslo", "was ruined in Lima", "is lost again", "never came", "got soaked", "smells bad"]
+    texts = [f"My {thing} {end}" for thing in ("bag", "bags", "luggage", "bag and luggage") for end in ends]
+    own, other = sorted(run(texts, themes={"Bags": "bag"}).themes, key=lambda theme: theme.name)[:2]
+    assert (other.name, sorted(other.keywords)) == ("Bags (other)", ["bags", "luggage"])
+    assert set(own.posts).isdisjoint(other.posts)
+    assert "To widen your theme 'Bags', add: " in caplog.text
+
+
+def test_a_name_is_a_word_that_many_of_the_complaints_say(monkeypatch):
+    def one_group(self, keywords):
+        return [[{"parrot": 1, "hamster": 0.1}.get(word, 0) for word in keywords.words]]
+
+    monkeypatch.setattr(WordGroups, "themes", one_group)
+    places = ["Oslo", "Lima", "Rome", "Cairo", "Delhi", "Perth", "Quito", "Paris"]
+    texts = [f"The hamster in {place} was awful" for place in places]
+    texts += [f"The parrot in {place} was awful" for place in places[:2]]
+    assert [theme.name for theme in run(texts).themes] == ["Hamster"]

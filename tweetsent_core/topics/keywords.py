@@ -57,9 +57,10 @@ class Wording:
     negators: set[int]
     """Places in `words`."""
 
-    def spellings(self) -> list[Counter[str]]:
-        """For each keyword, how often the posts use each of its forms."""
-        found, uses = [Counter[str]() for _ in self.keywords], np.bincount(self.form)
+    def spellings(self, is_read: Bools) -> list[Counter[str]]:
+        """For each keyword, how often those posts use each of its forms."""
+        found = [Counter[str]() for _ in self.keywords]
+        uses = np.bincount(self.form[is_read.repeat(np.diff(self.starts))])
         for form in uses.nonzero()[0].tolist():
             if (keyword := self.keyword_of_form[form]) != NONE:
                 found[keyword][self.words[self.word_of_form[form]]] += int(uses[form])

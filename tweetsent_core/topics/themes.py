@@ -117,7 +117,7 @@ def find_themes(
         posts = (index.matches(parse_query(search)) & (classes != UNLABELLED)).nonzero()[0]
         if is_own and not len(posts):
             log.warning("No post is in the theme '%s'.", name)
-        keywords = [] if is_own else search.replace('"', "").split(BETWEEN)[:MOST_KEYWORDS]
+        keywords = [] if is_own else _terms(search)[:MOST_KEYWORDS]
         return Theme(name, search, is_own, keywords, posts.tolist(), int((classes[posts] == NEGATIVE).sum()))
 
     themes = list(map(applied, known))
@@ -125,12 +125,26 @@ def find_themes(
     if seen:
         is_free &= ~index.matches(parse_query(seen))
     if finder:
-        learned = list(map(applied, _learned(finder, spaces, wording, is_free, reading, len(known), index)))
+        found = _learned(finder, spaces, wording, is_free, reading, len(known), index)
+        learned = [applied(_apart(definition, known)) for definition in found]
         if llm and learned:
             _ask_for_names(llm, learned, themes, reading)
         themes += learned
     _make_names_differ(themes)
     return sorted(themes, key=lambda theme: (urgency_order(len(theme.posts), theme.negative), theme.search))
+
+
+def _apart(learned: Definition, known: Sequence[Definition]) -> Definition:
+    """One with the name of a theme of the user's holds only the posts that theirs misses."""
+    for own in known:
+        if own.is_own and own.name.casefold() == learned.name.casefold():
+            log.warning("To widen your theme '%s', add: %s", own.name, learned.search)
+            return Definition(learned.name, f"({learned.search}) NOT ({own.search})")
+    return learned
+
+
+def _terms(search: str) -> list[str]:
+    return search.removeprefix("(").partition(") NOT (")[0].replace('"', "").split(BETWEEN)
 
 
 def _learned(
@@ -144,7 +158,7 @@ def _learned(
 ) -> Iterator[Definition]:
     posts, present, weights = _keywords(spaces, len(wording.keywords))
     fewest = max(FEWEST_POSTS, LEAST_SHARE * len(posts)) * (1 + known // KNOWN_PER_STEP)
-    posts, present, spellings = posts[is_free[posts]], present[is_free[posts]], wording.spellings()
+    posts, present, spellings = posts[is_free[posts]], present[is_free[posts]], wording.spellings(is_free)
     if len(posts) < fewest or not present.nnz:
         return
     words = [max(forms, key=forms.__getitem__, default="") for forms in spellings]
@@ -165,7 +179,8 @@ def _learned(
         holds = present[:, best].sum(axis=1) > 0
         if (holds & ~is_taken).sum() >= fewest:
             may_name = is_family & (uses >= FAMILY_SHARE * holds.sum())
-            head = max(best, key=lambda k: (may_name[k], in_complaints[k] * strengths[k]))
+            is_usual = in_complaints >= in_complaints[best].max() / 2
+            head = max(best, key=lambda k: (may_name[k], is_usual[k], in_complaints[k] * strengths[k]))
             name = keywords.words[head].capitalize()
             if not is_family[head]:
                 may_join = (weights >= weights[head] / 2) & (wording.expected_rate > USUAL_WORD)
