@@ -7,7 +7,7 @@ en:
 - missed_connections missed_connection miss_my_connection missed_my_connection miss_connection connecting_flight layover
 - cancellations cancellation canceled cancelled cancel canceling cancelling
 - customer_service customer_support customer_care customer_relations cust_service helpdesk poor_service bad_service terrible_service horrible_service worst_service
-- phone_calls calls call called calling on_hold hold_time hung_up hang_up hangs_up hotline callback voicemail on_the_phone by_phone phone_line phone_lines
+- phone_calls calls call called calling on_hold hold_time hold_times hold_music hold_for holding_for hung_up hang_up hangs_up hotline callback voicemail on_the_phone by_phone phone_line phone_lines
 - replies response responses reply replied respond responded responding unanswered ignored no_answer hear_back heard_back
 - emails email e-mail emailed inbox
 - staff employees employee agents agent crew attendant attendants rep reps representative representatives supervisor waiter waitress cashier receptionist rude rudeness rudest unprofessional attitude

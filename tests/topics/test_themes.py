@@ -161,7 +161,7 @@ def test_a_family_gathers_phrases_and_rare_words_under_a_noun():
 
 def test_a_word_that_mostly_comes_with_a_family_is_no_second_theme():
     texts = [f"{each} {n}" for each in ("suitcase lost", "suitcase", "seat") for n in range(5)]
-    assert sorted(posts_by_name(run([*texts, "lost"])).values()) == [[*range(10), 15], [*range(10, 15)]]
+    assert sorted(posts_by_name(run([*texts, "lost"])).values()) == [[*range(10)], [*range(10, 15)]]
 
 
 def test_languages_meet_in_a_theme():

@@ -81,16 +81,11 @@ class WordGroups(ThemeFinder):
         firsts, group = np.unique(group, return_inverse=True)
         parts = (group == np.arange(len(firsts))[:, None]) * mass
         across = _alike(_unit(parts @ centred), TRANSLATED_COSINES)
-        # In one language, they are one subject if they hold much the same posts.
-        held = (keywords.present[:, used] @ sparse.csr_array(parts.T)).sign()
-        shares = (held.T @ held).toarray() / held.sum(axis=0)
-        is_inside = (shares > OF_SMALLER) & (shares.T > OF_LARGER)
-        within = np.where(is_inside | is_inside.T, 1.0, -1.0)
-        within[np.ix_(group[is_family], group[is_family])] = -np.inf
-        across = np.where(language[firsts] == language[firsts, None], within, across)
+        across[language[firsts] == language[firsts, None]] = -1
         group = self._groups(across, parts.sum(axis=1))[group]
         sizes = np.bincount(group, mass)
-        members = group == np.argsort(-sizes, kind="stable")[: min(self.most, np.count_nonzero(sizes)), None]
+        members = group == np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes), None]
+        members = members[~_echoes(keywords.present[:, used], members, members @ is_family)][: self.most]
         strengths = np.zeros((len(members), len(weights)), np.float32)
         strengths[:, used] = members * weights[used]
         return strengths
@@ -116,6 +111,15 @@ class WordGroups(ThemeFinder):
             share[kept] += share[lost]
             group[group == lost] = kept
         return group
+
+
+def _echoes(present: Matrix, members: Bools, has_family: Bools) -> Bools:
+    """Which groups hold much the same posts as a larger one, as "lost" does beside "bag"."""
+    held = (present @ sparse.csr_array(members.T)).sign()
+    shares = (held.T @ held).toarray() / held.sum(axis=0)
+    is_inside = (shares > OF_SMALLER) & (shares.T > OF_LARGER) & (shares > shares.T)
+    found: Bools = (is_inside & ~np.outer(has_family, has_family)).any(axis=0)
+    return found
 
 
 def _company(present: Matrix) -> Floats:
