@@ -118,24 +118,27 @@ class MentionFinder:
     def __call__(self, text: str, targets: Sequence[Target]) -> list[Mention]:
         """In order. Where two names overlap, the longer one counts."""
         folded, found = _folded(text), list[Mention]()
-
-        def spans(names: Iterable[str]) -> Iterator[tuple[int, int]]:
-            for spellings in map(_spellings, names):
-                if spellings.first_word and (spellings.first_word in folded or "*" in text):
-                    yield from self._spans(text, folded, spellings)
-
         for number, (name, aliases, exclusions) in enumerate(targets):
-            own = list(spans((name, *aliases)))
-            if own and exclusions and any(spans(exclusions)):
+            own = self._named(text, folded, (name, *aliases))
+            if own and exclusions and self._named(text, folded, exclusions):
                 # Whatever else a post says, the target's own handle is the target.
                 handles = {f"@{name_key(each)}" for each in (name, *aliases)}
                 own = [(a, b) for a, b in own if text[a] + name_key(text[a:b]) in handles]
-            found += (Mention(*span, number) for span in own)
+            found += [Mention(start, end, number) for start, end in own]
+        if len(found) < 2:
+            return found
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not kept or mention.start >= kept[-1].end:
                 kept.append(mention)
         return kept
+
+    def _named(self, text: str, folded: str, names: Iterable[str]) -> list[tuple[int, int]]:
+        found = list[tuple[int, int]]()
+        for spellings in map(_spellings, names):
+            if spellings.first_word and (spellings.first_word in folded or "*" in text):
+                found += self._spans(text, folded, spellings)
+        return found
 
     def _spans(self, text: str, folded: str, spellings: "_Spellings") -> Iterator[tuple[int, int]]:
         tags = LINK_OR_TAG.finditer(text)

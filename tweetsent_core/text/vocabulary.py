@@ -300,8 +300,8 @@ class Vocabulary(Numbered[Word]):
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """New words are many small tuples that all stay, which the garbage collector would search in vain."""
+def collector_paused() -> Iterator[None]:
+    """For work whose many small objects all stay, which the garbage collector would search in vain."""
     if was_on := gc.isenabled():  # else another thread, or the caller, has paused it
         gc.disable()
     try:
@@ -325,7 +325,7 @@ class _Runs:
         self._ends, self.lengths = grown(self._ends, len(chunks)), grown(self.lengths, len(chunks))
         if np.count_nonzero(ends := self._ends.take(numbers)) < len(numbers):
             new = distinct(numbers[ends == 0])
-            with _collector_paused():
+            with collector_paused():
                 for start in range(0, len(new), KEYS_AT_ONCE):
                     some = new[start : start + KEYS_AT_ONCE]
                     self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))

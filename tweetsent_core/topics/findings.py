@@ -105,7 +105,8 @@ class Findings:
     def counted(self) -> tuple[Ints, Ints, Ints, Bools]:
         """The aspects' post, theme, class and `is_voice`; then the posts in no theme, as one more theme."""
         reading, aspects = self.reading, self.aspects
-        rest = np.setdiff1d((reading.classes != UNLABELLED).nonzero()[0], aspects.post)
+        has_theme = np.bincount(aspects.post, minlength=len(reading.feed)) > 0
+        rest = ((reading.classes != UNLABELLED) & ~has_theme).nonzero()[0]
         of_rest = rest, np.full(len(rest), len(self.themes)), reading.classes[rest]
         post, theme, classes = map(np.append, (aspects.post, aspects.theme, aspects.classes), of_rest)
         return post, theme, classes, np.append(aspects.is_voice, voices(reading, *of_rest))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, unit_rows
+from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, distinct, unit_rows
 from tweetsent_core.errors import PluginError
 from tweetsent_core.progress import stage
 from tweetsent_core.topics.feed import Feed, plain, rows_by_number
-from tweetsent_core.topics.keywords import NONE, Wording, is_handle
+from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.steps import Clusterer, KeywordCounts, MonitorSteps
 
 # A handle on this share of an entity's posts, and on this many, is who they are addressed to.
@@ -69,9 +69,9 @@ def cluster_posts(spaces: Sequence[Space], first_copy: Ints, clusterer: Clustere
             # A post that the clusterer didn't see, or marked as noise with -1, stands alone.
             labels = -1 - np.arange(len(space.posts))
             labels[rows[found >= 0]] = found[found >= 0]
-            distinct, numbers = np.unique(labels[space.has_enough], return_inverse=True)
+            used, numbers = np.unique(labels[space.has_enough], return_inverse=True)
             cluster[space.posts[space.has_enough]] = taken + numbers
-            taken += len(distinct)
+            taken += len(used)
             advance(1)
     return cluster[first_copy]
 
@@ -89,7 +89,7 @@ def _held(
     own = _own_keywords(wording, word, keyword, names)
     kept = ~np.isin(keyword, [*addressees, *own])
     owner, keyword = owner[kept], keyword[kept]
-    keywords, column_of = np.unique(keyword), np.empty(len(wording.keywords), np.int32)
+    keywords, column_of = distinct(keyword), np.empty(len(wording.keywords), np.int32)
     column_of[keywords] = np.arange(len(keywords))
     shape = len(posts), len(keywords)
     present = sparse.csr_array((np.ones(len(keyword), np.float32), (owner, column_of[keyword])), shape)
@@ -98,11 +98,12 @@ def _held(
 
 
 def _addressees(feed: Feed, wording: Wording) -> list[int]:
-    word_is_handle = np.array([*map(is_handle, wording.words), False])
-    at = (word_is_handle[wording.word_of_form] & (wording.keyword_of_form != NONE))[wording.form].nonzero()[0]
+    at = (wording.is_handle[wording.word_of_form] & (wording.keyword_of_form != NONE))[
+        wording.form
+    ].nonzero()[0]
     width, entity = max(len(wording.keywords), 1), feed.entities.of_post
     post = wording.starts.searchsorted(at, "right") - 1
-    post, keyword = np.divmod(np.unique(post * width + wording.keyword_of_form[wording.form[at]]), width)
+    post, keyword = np.divmod(distinct(post * width + wording.keyword_of_form[wording.form[at]]), width)
     pairs, counts = np.unique(entity[post] * width + keyword, return_counts=True)
     enough = np.maximum(np.bincount(entity)[pairs // width] * ADDRESSEE_SHARE, ADDRESSEE_POSTS)
     return list((pairs[counts >= enough] % width).tolist())

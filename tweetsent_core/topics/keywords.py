@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,9 +58,14 @@ class Wording:
     negators: set[int]
     """Places in `words`."""
 
+    @cached_property
+    def is_handle(self) -> Bools:
+        """For each word, and then for NONE."""
+        return np.array([*(HANDLE.fullmatch(word) is not None for word in self.words), False])
+
     def spellings(self, is_read: Bools) -> list[Counter[str]]:
         """For each keyword, how often those posts use each of its forms."""
-        found = [Counter[str]() for _ in self.keywords]
+        found: list[Counter[str]] = [Counter() for _ in self.keywords]
         uses = np.bincount(self.form[is_read.repeat(np.diff(self.starts))])
         for form in uses.nonzero()[0].tolist():
             if (keyword := self.keyword_of_form[form]) != NONE:
@@ -86,10 +92,6 @@ class _Part(NamedTuple):
     posts: Ints
     lengths: Ints
     tokens: Ints
-
-
-def is_handle(word: str) -> bool:
-    return HANDLE.fullmatch(word) is not None
 
 
 def read_wording(
@@ -244,7 +246,7 @@ def first_copies(wording: Wording, groups: Ints, is_repost: Bools) -> Ints:
     Posts of different `groups` are never copies. Links, handles, case and punctuation don't count.
     """
     of_word = np.random.default_rng(1).integers(0, 2**64, len(wording.words), np.uint64)
-    is_counted = np.array([*(not is_handle(word) for word in wording.words), False])
+    is_counted = np.append(~wording.is_handle[:-1], False)
     batches = wording.in_batches(np.arange(len(groups)))
     family = families(((p[is_counted[w]], w[is_counted[w]], of_word) for p, w, _ in batches), groups)
     preferred = np.argsort(is_repost, kind="stable")

@@ -25,6 +25,7 @@ from tweetsent_core.recipe import Overrides, RecipeSource, override_pairs, recip
 from tweetsent_core.registry import registry
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.mentions import TargetNames, read_targets
+from tweetsent_core.text.vocabulary import collector_paused
 from tweetsent_core.topics.aspects import find_aspects, spare_bystanders
 from tweetsent_core.topics.bcubed import BCubed, bcubed
 from tweetsent_core.topics.feed import Feed, attributed
@@ -93,6 +94,7 @@ class Monitor:
         else:
             self._predictor = Predictor(model=_RecipeScores(self.recipe))
 
+    @collector_paused()
     def run(
         self, feed: Feed, tune: bool, before: State, earlier: Earlier, stored: Predictions | None = None
     ) -> Monitored:

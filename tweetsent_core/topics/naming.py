@@ -102,10 +102,7 @@ class TopicText:
         keywords[~is_usable[keywords]] = NONE
         self._words: list[int] = words.tolist()
         self._keywords: list[int] = keywords.tolist()
-        self._may_name = [
-            keyword != NONE and wording.words[word][0] != "@"
-            for word, keyword in zip(self._words, self._keywords, strict=True)
-        ]
+        self._may_name: list[bool] = ((keywords != NONE) & ~wording.is_handle[words]).tolist()
         self._places = cache(lambda wanted: (keywords == wanted).nonzero()[0].tolist())
 
     def among(self, keywords: list[int]) -> list[int]:

@@ -68,10 +68,10 @@ class Listing:
     def _data(self) -> dict[str, Any]:
         """What monitor.js reads. Posts are in columns, which is smaller."""
         findings, listed, reading = self._findings, self.posts, self._findings.reading
-        feed, plain, (post, theme, tone, is_voice) = reading.feed, reading.feed.plain_texts, findings.counted
+        feed, plain, (post, theme, tone, is_voice) = reading.feed, reading.feed.split.plain, findings.counted
         minutes = feed.times[listed].astype("datetime64[m]").astype(np.int64)
         place, rows = np.full(len(feed), -1), listed.tolist()
-        place[listed] = np.arange(len(listed))
+        place[listed], texts = np.arange(len(listed)), feed.split.texts_at(listed)
         return {
             "entities": feed.entities.names,
             "themes": [*(theme.name for theme in findings.themes), ""],
@@ -83,9 +83,7 @@ class Listing:
             "counted": np.array([place[post], theme, tone, is_voice])[:, place[post] >= 0].tolist(),
             "posts": {
                 "pieces": [at if at < n else self._pieces(rows[n]) for n, at in enumerate(self._first)],
-                "plain": {
-                    n: as_posted(plain[at]) for n, at in enumerate(rows) if plain[at] != feed.texts[at]
-                },
+                "plain": {n: as_posted(plain[text]) for n, text in enumerate(texts) if text in plain},
                 "author": [feed.authors[post] for post in rows],
                 "topic": findings.topic_of_post[listed].tolist(),
                 "entity": feed.entities.of_post[listed].tolist(),

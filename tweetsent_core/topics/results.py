@@ -19,6 +19,7 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import COUNTED_AS, DECIMALS, VOICE, Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.public import public
+from tweetsent_core.text.vocabulary import collector_paused
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.complaints import QUOTES, Complaint, largest_complaints
@@ -285,7 +286,7 @@ class Monitored(Shown):
             folder: The unfinished folder.
             posts: The input's rows.
         """
-        with stage("Writing results"):
+        with stage("Writing results"), collector_paused():
             write_table(folder / POSTS, with_columns(posts, self.post_columns()))
             tables = {TOPICS: self.topic_columns, THEMES: self.theme_columns, ASPECTS: self.aspect_columns}
             for file, columns in (tables | {COMPLAINTS: self.complaint_columns}).items():

@@ -13,7 +13,7 @@ from tweetsent_core.labels import NEGATIVE, UNLABELLED
 from tweetsent_core.text.mentions import name_key
 from tweetsent_core.topics.aspects import Aspects, voices
 from tweetsent_core.topics.feed import rows_by_number, short_hash
-from tweetsent_core.topics.keywords import NONE, Wording, is_handle
+from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.themes import Theme
 from tweetsent_core.topics.timeline import days_covered
 from tweetsent_core.topics.topics import Reading
@@ -57,7 +57,7 @@ class Period:
 
         negative = posts[classes[posts] == NEGATIVE]
         owner, word, keyword = wording.tokens_of(negative)
-        is_word = (keyword != NONE) & ~np.array([*map(is_handle, wording.words), False])[word]
+        is_word = (keyword != NONE) & ~wording.is_handle[word]
         used, word = np.unique(word[is_word], return_inverse=True)
         self.words = [wording.words[number] for number in used.tolist()]
         self.keys = [*(key_of(theme.search) for theme in themes), *map(key_of, self.words)]

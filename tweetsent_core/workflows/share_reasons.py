@@ -14,7 +14,7 @@ from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.comparison import Comparison, Sample, Terms, reasons
 from tweetsent_core.text.vocabulary import Splitter
-from tweetsent_core.topics.keywords import NONE, is_handle, read_wording
+from tweetsent_core.topics.keywords import NONE, read_wording
 from tweetsent_core.topics.results import THEMES
 from tweetsent_core.workflows.monitor import monitor
 
@@ -39,7 +39,7 @@ def _words(sample: Sample, languages: list[str], names: str) -> Terms:
     analyzers = {code: load_recipe(RULES, code).analyzer for code in rows}
     wording = read_wording(Splitter()(sample.texts), rows, analyzers)
     own = {*names.lower().split()}
-    unwanted = [n for n, word in enumerate(wording.words) if is_handle(word) or word.lstrip("#") in own]
+    unwanted = [n for n, word in enumerate(wording.words) if wording.is_handle[n] or word.lstrip("#") in own]
     posts, words, keywords = wording.tokens_of(np.arange(len(sample.texts)))
     kept = (keywords != NONE) & ~np.isin(words, unwanted)
     keywords, spellings = keywords[kept], list(wording.keywords)

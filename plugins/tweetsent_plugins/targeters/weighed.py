@@ -52,7 +52,7 @@ class TargetFeatures:
         self.near_words = list(dict.fromkeys(around.near_words(model.as_seen(batch), ~of_rival)))
         self.mentions = batch.sum(around.is_target)
         self.texts = {name: around.texts(tokens) for name, tokens in parts.items()}
-        probabilities = {name: _probabilities(model, texts) for name, texts in self.texts.items()}
+        probabilities = dict(zip(parts, _probabilities(model, list(self.texts.values())), strict=True))
         self.whole = probabilities[POST]
         sides = {
             name: np.nan_to_num(probabilities[name][:, ::2])
@@ -171,11 +171,12 @@ def addressed(model: Model, posts: Sequence[NamingPost]) -> Bools:
     return found
 
 
-def _probabilities(model: Model, texts: list[str]) -> Floats:
+def _probabilities(model: Model, parts: list[list[str]]) -> list[Floats]:
     """The model sees a handle for the first mention and nothing for the others, which would add up."""
-    return model.probabilities(
-        model.analyzer([text.replace(OPENS, STAND_IN, 1).replace(OPENS, "") for text in texts])
-    )
+    rows: dict[str, int] = {}
+    places = [[rows.setdefault(text, len(rows)) for text in texts] for texts in parts]
+    batch = model.analyzer([text.replace(OPENS, STAND_IN, 1).replace(OPENS, "") for text in rows])
+    return list(model.probabilities(batch)[np.array(places, int)])
 
 
 def _needs_encoder(model: BlendedModel, posts: Sequence[NamingPost]) -> Bools:
