@@ -10,10 +10,8 @@ const wordsOf = (plain) => ` ${plain.replace(/\p{So}/gu, " $& ")} `.replace(/[^\
 const wordsAndMarksOf = (plain) => ` ${plain.replace(/[\p{So}\p{P}\p{Sm}\p{Sc}^`]/gu, " $& ")} `
   .replace(/[^\p{L}\p{M}\p{N}\p{So}\p{P}\p{Sm}\p{Sc}^`]+/gu, "\t");
 
-function folded(text) {
-  const plain = plainOf(text);
-  return wordsOf(plain) + wordsAndMarksOf(plain);
-}
+// Finding a text's words is slow, so a search does that only where it meets a term's letters, and keeps them here.
+const folded = (text) => ({ plain: plainOf(text), " ": undefined, "\t": undefined });
 
 // Gives a function that tests a folded text, or throws a SyntaxError that says what is wrong.
 function parseQuery(written) {
@@ -65,7 +63,8 @@ function parseQuery(written) {
     const words = fold(plain).trim();
     if (!words) refuse(`${part} has no letter, digit or emoji.`);
     const term = (inner.startsWith("*") ? "" : gap) + words + (inner.endsWith("*") ? "" : gap);
-    return (text) => text.includes(term);
+    const [first] = words.split(gap);
+    return (text) => text.plain.includes(first) && (text[gap] ??= fold(text.plain)).includes(term);
   }
 
   const query = either(0);
