@@ -35,7 +35,7 @@ en:
 - internet wifi wi-fi broadband router signal network server servers
 - website web_site webpage site online
 - updates update updated updating new_version latest_version
-- downloads download downloaded downloading install installed installing
+- downloads downloading can't_download won't_download cannot_download unable_to_download installation installing can't_install won't_install
 - login log_in logging_in logged_out sign_in password passwords username verification locked_out
 - accounts account
 - ads adverts advertising advertisements advertisement advert commercials popups pop_ups spam

@@ -11,7 +11,7 @@ subjects:
     fee fees fit font food fraud freeze freezes fridge fuel glitch graphics hacked headphones heating hold
     homework hospital housing installation instructor insurance interest interface internet invoice jacket
     keyboard lag laptop late layout leak lecture lessons levels lines loading loan location login lounge
-    luggage maintenance manager maps mattress meal medicine menu miles missing money mortgage mould noise
+    luggage maintenance manager maps mattress meal medicine menu miles missing mortgage mould noise
     notification nurse outage overbooked overcharged package packaging parcel parking password payment pest
     phone pin pizza platform playlist points police pollution pool portion potholes prescription price prices
     printer privacy quality queue receipt reception refund refunds rent repair reply reservation response
@@ -77,7 +77,7 @@ vague:
     guys half handle happen happened happens hear hello help hey hi home honestly hour hours hrs hundred
     husband idea info instead item june keep kids kind know lady last leave left let life line literally
     little long look looking looks lot made make makes man march matter maybe mean meant men million min
-    minute minutes mom monday month morning need needs new next night nothing number obviously old ones open
+    minute minutes mom monday money month morning need needs new next night nothing number obviously old ones open
     option others part passengers people percent person piece place please plus point possible post pretty
     probably process product put rate ready reason receive received recently remember request resolve review
     right run said sat saturday saying says second see seem seems seen send sense sent seriously show side
@@ -87,7 +87,8 @@ vague:
     visit wanna want way week weekend went whatever whole wife wish woman wonder work working world year years
     yes yesterday
   es: >-
-    acabo aeropuerto ahora algo alguien amigo arreglen avisar ayer ayuda ayudar año años buenas cambiar caso
+    acabo aeropuerto ahora algo alguien amigo arreglen avisar ayer ayuda ayudar año años
+    banco bancos dinero plata buenas cambiar caso
     cliente compañía cosa creo dais dan dar decir deja dejar dice dicen diciembre dijeron dijo domingo día
     días ejemplo empresa enero entiendo enviar esperamos euros experiencia favor fecha forma gente gran hacen
     hacer hagan hice hijo hola hora horas hoy igual indica intentar junio lado lanza llegar llevar llevo lugar
