@@ -1,6 +1,7 @@
 """A daily run reports what happened, and nothing else."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import tweetsent_core as ts
 from tweetsent_core.topics import monitor
 from tweetsent_core.topics.changes import Counts, _chance_of_rise
+from tweetsent_core.topics.timeline import days_covered, span_of
 
 TEXTS = {
     "bags": "awful, lost suitcase",
@@ -51,7 +53,7 @@ def test_a_surge_in_a_known_alert_is_raised_once_and_its_end_is_said_once(usual)
     assert surge.changes[0].posts == list(range(200))
     assert surge.summary()["changes"][0]["before"] == {"complaints": 12, "total": 232, "days": 1}
     result, later = surge, []
-    for bags in (210, 12, 12):
+    for bags in (210, 12, 13):
         result = run(posts(bags=bags), result)
         later.append((said(result), len(result.new_alerts)))
     assert later == [([], 0), ([("Bags", None, "fading", False)], 0), ([], 0)]
@@ -120,9 +122,82 @@ def test_an_entity_that_is_absent_for_a_day_keeps_its_baseline():
 def test_posts_that_two_exports_share_count_in_the_first(usual):
     first = run(posts(bags=200), usual, ids=range(420))
     again = run(posts(bags=200), first, ids=range(420))
-    assert (again.changes, again.new_alerts, again.state.baseline) == ([], [], first.state.baseline)
+    assert (again.new_alerts, again.state.baseline) == ([], first.state.baseline)
     later = run(posts(bags=200) + posts(), first, ids=range(652))
     assert [(change.direction, change.now.complaints) for change in later.changes] == [("fading", 12)]
+
+
+def on(date, texts, previous, hours=range(24), **options):
+    times = [f"2025-06-{date:02}T{hours[n % len(hours)]:02}:30" for n in range(len(texts))]
+    return run(texts, previous, times=times, **options)
+
+
+@pytest.fixture(scope="module")
+def monday():
+    return on(16, posts(), None)
+
+
+@pytest.mark.parametrize("dates", [[1] * 30, range(1, 16), [15, 29, 30]])
+def test_stray_times_do_not_stretch_the_period(monday, dates):
+    times = [f"2025-06-17T{n % 24:02}:30" for n in range(280)] + [f"2025-06-{n:02}T01:00" for n in dates]
+    (change,) = run(posts(bags=60, fine=100 + len(dates)), monday, times=times).changes
+    assert (change.theme, change.now.daily) == ("Bags", 60)
+
+
+@pytest.mark.parametrize("sizes", [[1] * 30, [50, 50, 50, 1000, 50, 50, 50], [9, 0, 0, 9]])
+def test_quiet_days_that_are_no_strays_count(sizes):
+    times = np.datetime64("2025-06-01", "s") + np.repeat(np.arange(len(sizes)), sizes) * 86400
+    assert days_covered(span_of(times)) == len(sizes)
+
+
+def test_a_change_cuts_only_its_own_baseline():
+    def day(previous, zuvira, norvale):
+        return run(zuvira + norvale, previous, entities=["Zuvira"] * len(zuvira) + ["Norvale"] * len(norvale))
+
+    surge = day(day(None, posts(), posts()), posts(bags=200), posts())
+    assert ("Bags", "Zuvira", "growing", True) in said(surge)
+    later = day(surge, posts(bags=200, wifi=300), posts(bags=90))
+    days = {(each.theme, each.entity): each.before.days for each in later.changes if each.entity}
+    assert days == {("Wifi", "Zuvira"): 2, ("Bags", "Norvale"): 2}
+
+
+@pytest.mark.parametrize("overlaps", [True, False])
+@pytest.mark.parametrize(("bags", "raised"), [(14, [0, 1, 0]), (100, [1, 0, 0])])
+def test_runs_on_one_day_add_up_and_raise_its_surge_once(monday, overlaps, bags, raised):
+    result, texts, times, found = monday, [], [], []
+    for hour, part in ((9, posts(0.4, bags=bags * 2.5)), (15, posts(0.4, bags=75)), (23, posts(0.2))):
+        part = [f"{text}{hour:02}" for text in part]
+        texts, times = texts * overlaps + part, times * overlaps + [f"2025-06-17T{hour:02}:00"] * len(part)
+        result = run(texts, result, times=times)
+        found.append(len(result.new_alerts))
+    (change,) = result.changes
+    assert (found, change.before, change.now) == (raised, (12, 232, 1), (bags + 32, bags + 252, 1))
+    assert said(on(18, posts(bags=bags + 32), result)) == []
+
+
+@pytest.mark.parametrize("ids", [None, range(457)])
+def test_the_same_file_again_keeps_its_changes_and_raises_none(usual, ids, tmp_path):
+    texts, themes = posts(bags=200, wifi=0, mould=77), THEMES | {"Lost": "lost"}
+    (first := run(texts, usual, ids=ids, themes=themes)).save(tmp_path)
+    again = run(texts, tmp_path, ids=ids, themes=themes)
+    assert len(first.new_alerts) == 2 and again.new_alerts == []
+    assert again.changes == [replace(change, is_new_alert=False) for change in first.changes]
+    assert [topic.trend for topic in again.topics] == [topic.trend for topic in first.topics]
+    # Counted in the day's own posts, a new search would look steady.
+    edited = run(texts, again, ids=ids, themes=themes | {"Awful": "awful"})
+    assert [theme.trend for theme in edited.themes if theme.name == "Awful"] == ["unknown"]
+
+
+@pytest.mark.parametrize("focus", [None, "Norvale"])
+def test_an_entity_without_posts_is_named(focus, tmp_path):
+    both = run(posts() * 2 + ["fine"], entities=["Zuvira"] * 232 + ["Norvale"] * 232 + ["Tiny"])
+    result = run(posts(), both, entities=["Zuvira"] * 232, focus=focus)
+    (notice,) = result.summary()["not_compared"]
+    assert notice.startswith("Norvale could not be compared: there are no new posts")
+    assert {theme.trend for theme in result.themes} == {"unknown" if focus else "steady"}
+    result.save(tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert notice in page and "Nothing rose or fell" not in page
 
 
 def test_a_renamed_theme_keeps_its_history_without_the_posts(usual, tmp_path):
@@ -141,7 +216,9 @@ def test_a_new_search_is_counted_in_the_earlier_posts(usual, fate, tmp_path, mon
         (tmp_path / "posts.csv").write_text("text,topic_entity\nhello,\n", encoding="utf-8")
     if fate == "gone":
         (tmp_path / "posts.csv").unlink()
-    result = run(posts(), usual if fate == "in memory" else tmp_path, themes=THEMES | {"Broken": "broken"})
+    result = run(
+        posts(fine=99), usual if fate == "in memory" else tmp_path, themes=THEMES | {"Broken": "broken"}
+    )
     is_lost, trends = fate in ("edited", "gone"), {theme.name: theme.trend for theme in result.themes}
     assert (result.changes, result.new_alerts) == ([], [])
     assert (trends["Broken"], trends["Bags"]) == ("unknown" if is_lost else "steady", "steady")

@@ -9,7 +9,7 @@ from scipy.special import betainc
 
 from tweetsent_core.arrays import Floats, Ints
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.tallies import Baseline, Period, Tally
+from tweetsent_core.topics.tallies import Baseline, Period, Tallies, Tally
 
 Direction = Literal["new", "growing", "fading", "stopped"]
 # The chance of any false rise, or fall, in each of three families: themes, themes by entity, and words.
@@ -56,7 +56,9 @@ class Change:
     before: Figure
     now: Figure
     posts: list[int] = field(repr=False)
-    """The complaints that `now` counts."""
+    """The complaints that `now` counts, if they are in this run's input."""
+    is_alert: bool = False
+    """A rise that no surer one explains. It is new in only one run."""
 
     @property
     def sentence(self) -> str:
@@ -94,43 +96,72 @@ class Counts(NamedTuple):
 class Comparer:
     """Tests today's themes and words against a baseline. An entity that either period lacks is left out."""
 
-    def __init__(self, today: Period, baseline: Baseline, ages: Sequence[int]) -> None:
+    def __init__(self, today: Period, now: Tallies, baseline: Baseline, ages: Sequence[int]) -> None:
         """`ages` says how many runs ago each theme was first used."""
         self._today, self._ages, self._names = today, ages, today.reading.feed.entities.names
-        both = [name for name in today.tallies if name in baseline]
-        both = sorted(both, key=lambda name: -today.tallies[name].voices)[:MOST_ENTITIES]
         numbers = {name_key(name): number for number, name in enumerate(self._names)}
+        both = [name for name in now if name in baseline and name in numbers]
+        both = sorted(both, key=lambda name: -now[name].voices)[:MOST_ENTITIES]
         self._entities = np.array([numbers[name] for name in both], int)
+        self._tallies = {numbers[name]: now[name] for name in both}
         is_tested = np.bincount(today.subject, minlength=len(today.keys)) >= FEWEST_WITH_A_WORD
         is_tested[: len(today.themes)] = True
         self._subjects: Ints = is_tested.nonzero()[0]
         self._before = Counts(*self._summed([baseline[name] for name in both]))
         self._last = Counts(*self._summed([baseline[name][:1] for name in both]))
-        self._now = Counts(*self._summed([[today.tallies[name]] for name in both]) * (self._before.days > 0))
+        self._now = Counts(*self._summed([[now[name]] for name in both]) * (self._before.days > 0))
 
     def changes(self, focus: str | None) -> list[Change]:
-        """New alerts lead. It also sets each theme's trend, for the `focus` or else for all entities."""
-        themes, found, explained = self._today.themes, [], set[int]()
+        """Alerts lead. It also sets each theme's trend, for the `focus` or else for all entities."""
+        today, themes, found, explained, raised = self._today, self._today.themes, [], set[int](), set[int]()
+        is_in_focus = np.array([focus in (None, self._names[entity]) for entity in self._entities], bool)
         for theme, voices in zip(themes, self._now.voices, strict=False):
-            theme.trend = "steady" if voices.any() else "unknown"
+            theme.trend = "steady" if voices[is_in_focus].any() else "unknown"
+        for entity, tally in self._tallies.items():
+            if tally.has_risen:
+                has_risen = np.array([key in tally.has_risen for key in today.keys], bool)
+                raised.update(today.post[has_risen[today.subject] & (today.entity == entity)].tolist())
         beyond_chance = sorted(self._beyond_chance(), key=lambda each: focus not in (None, each[1].entity))
         for row, change in beyond_chance:
-            # One event is one alert, though it shows in several themes and words.
+            # One event is one alert, though it shows in several themes and words, and in several runs.
             if (extra := change.now.complaints - change.before.daily * change.now.days) > 0:
-                change.is_new_alert = len(explained.intersection(change.posts)) < extra / 2
+                half = extra / change.now.complaints * len(change.posts) / 2
+                change.is_alert = len(explained.intersection(change.posts)) < half
+                change.is_new_alert = change.is_alert and len(raised.intersection(change.posts)) < half
                 explained.update(change.posts)
             if row < len(themes) and (change.entity == focus or (focus is None and len(self._entities) == 1)):
                 themes[row].trend = "fading" if change.direction == "stopped" else change.direction
-            if row < len(themes) or change.is_new_alert:
+            if row < len(themes) or change.is_alert:
                 found.append(change)
-        return sorted(found, key=lambda change: not change.is_new_alert)
+        self._mark(beyond_chance)
+        return sorted(found, key=lambda change: (not change.is_new_alert, not change.is_alert))
+
+    def _mark(self, changes: Sequence[tuple[int, Change]]) -> None:
+        """Notes in today's tallies what changed, and what is mostly made of a rise's posts."""
+        today, is_risen = self._today, np.zeros(len(self._today.reading.feed), bool)
+        # One entity's change shows in the total too, but must leave the others' baselines whole.
+        of_one = {row for row, change in changes if change.entity is not None}
+        for row, change in changes:
+            if change.entity is not None or row not in of_one:
+                is_risen[change.posts] |= (is_rise := change.now.daily > change.before.daily)
+                for entity, tally in self._tallies.items():
+                    if change.entity in (None, self._names[entity]):
+                        tally.has_risen.setdefault(today.keys[self._subjects[row]], is_rise)
+        for entity in np.unique(today.entity[is_risen[today.post]]).tolist():
+            rows = today.entity == entity
+            lead = np.bincount(today.subject[rows], is_risen[today.post[rows]] - 0.5, len(today.keys))
+            for subject in self._subjects[lead[self._subjects] > 0].tolist():
+                self._tallies[entity].has_risen.setdefault(today.keys[subject], True)
 
     def _summed(self, tallies_by_entity: Sequence[Sequence[Tally]]) -> Floats:
         keys, themes = [self._today.keys[at] for at in self._subjects.tolist()], len(self._today.themes)
         row_of_word = {key: row for row, key in enumerate(keys[themes:], themes)}
         sums = np.zeros((3, len(keys), len(tallies_by_entity)))
         for column, tallies in enumerate(tallies_by_entity):
-            for tally in tallies:
+            for tally in reversed(tallies):
+                # After a change, that period is the new usual. Otherwise the same rise would be found again.
+                if tally.has_risen:
+                    sums[:, [key in tally.has_risen for key in keys], column] = 0
                 for row, key in enumerate(keys[:themes]):
                     if key in tally.themes:
                         sums[:, row, column] += tally.themes[key], tally.voices, tally.days
@@ -169,13 +200,13 @@ class Comparer:
                 yield row, self._change(row, column, first, second)
 
     def _change(self, row: int, column: int, before: Figure, now: Figure) -> Change:
-        today, subject = self._today, self._subjects[row]
+        today, subject, of_post = self._today, self._subjects[row], self._today.reading.feed.entities.of_post
         is_all, theme = column == len(self._entities), today.themes[row] if row < len(today.themes) else None
         own = self._entities[self._now.voices[row] > 0 if is_all else [column]]
         direction: Direction = "growing" if now.daily > before.daily else "fading"
         if not before.complaints and (theme is None or not self._ages[row]):
             direction = "new"
-        elif theme and not np.isin(today.reading.feed.entities.of_post[theme.posts], own).any():
+        elif theme and not now.complaints and not np.isin(of_post[theme.posts], own).any():
             direction = "stopped"
         name = theme.name if theme else f"“{today.words[subject - len(today.themes)]}”"
         entity = None if is_all or self._names == [""] else self._names[own[0]]

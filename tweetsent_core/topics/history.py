@@ -1,7 +1,7 @@
 """Carries topics and themes from one run to the next, and says what changed."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,23 +12,26 @@ from tweetsent_core.arrays import Ints, Matrix, unit_rows
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.text.mentions import name_key
 from tweetsent_core.topics.changes import Change, Comparer
-from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, with_seen
+from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, short_hash, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
 from tweetsent_core.topics.naming import PROFILE_KEYWORDS
-from tweetsent_core.topics.state import KnownTheme, KnownTopic, State
+from tweetsent_core.topics.state import KnownTheme, KnownTopic, OpenPeriod, State
 from tweetsent_core.topics.steps import Memory
-from tweetsent_core.topics.tallies import Baseline, Period, Tally, key_of
+from tweetsent_core.topics.tallies import Baseline, Period, Tallies, key_of
 from tweetsent_core.topics.themes import Definition, Theme
+from tweetsent_core.topics.timeline import days_covered, span_of
 from tweetsent_core.topics.topics import Topic
 
 MOST_TOPICS, MOST_ENTITIES = 5_000, 1_000
-# An entity's baseline is of this many runs at most, and takes in no older ones once it has this many voices.
+# An entity's baseline has this many periods at most, and no older ones once it has this many voices.
 BASELINE_RUNS, BASELINE_VOICES = 7, 20_000
+# A smaller entity often has a day without posts.
+FEWEST_MISSED = 5
 # How much weight earlier posts keep in a topic's keywords, for each run.
 KEYWORDS_KEPT = 0.9
 CLUSTERS_AT_ONCE = 5_000
-Recount = Callable[[Sequence[Theme]], dict[str, Tally]]
+Recount = Callable[[Sequence[Theme]], Tallies]
 """Counts these themes in the previous run's posts. An InputError says why it can't."""
 
 
@@ -53,12 +56,22 @@ class History:
         self.comparison = Comparison(self._run, before.runs > 0, int(self.is_new.sum()), [], [])
         self.known_of_cluster: dict[int, KnownTopic] = {}
         self._after = replace(before, runs=self._run, topics=[], themes=[], former_names={})
-        met = {
-            *map(name_key, before.entities),
-            *before.baseline,
-            *(name_key(t.entity) for t in before.topics),
-        }
-        self._newcomers = [name for name in feed.entities.names if name_key(name) not in met]
+        met = {*map(name_key, [*before.entities, *(t.entity for t in before.topics)])}
+        met |= before.baseline.keys() | before.period.tallies.keys()
+        self._newcomers = {name for name in feed.entities.names if name_key(name) not in met}
+
+        # A run with no new posts, or only with more of the same day's, goes on with the last period.
+        last, span = before.period, span_of(feed.times[self.is_new])
+        this_input = short_hash("".join([*feed.texts, self._hashes.tobytes().decode()])).decode()
+        self.is_repeat = this_input == last.last_input or not self.is_new.any()
+        is_same_day = span and last.span and span[-1].date() == last.span[-1].date()
+        self._goes_on = self.is_repeat or bool(is_same_day and days_covered(span) == 1)
+        both = sorted(last.span + span)
+        period = replace(last, span=both[:1] + both[-1:]) if self._goes_on else OpenPeriod(self._run, span)
+        self.is_in_period = self.is_new | ~not_seen(self._hashes, [period.posts])
+        posts = with_seen(self._hashes[self.is_in_period], feed.times[self.is_in_period], [period.posts])
+        self._has_whole_period = len(posts) < 2
+        self._after.period = replace(period, posts="".join(posts), last_input=this_input)
 
     @property
     def keywords(self) -> set[str]:
@@ -110,40 +123,41 @@ class History:
             theme.trend, old = "steady" if self.before.runs else "new", known.get(key_of(theme.search))
             runs = old.first_run if old else self._run, old.last_run if old and not theme.posts else self._run
             self._after.themes.append(KnownTheme(theme.name, theme.search, theme.is_own, *runs))
-        kept = self.before.baseline if counted_by == self.before.counted_by else {}
-        if not today.tallies:
+        is_alike, period = counted_by == self.before.counted_by, self._after.period
+        kept = self._baseline() if is_alike else {}
+        if not self.is_in_period.any():
             return
+        # What this input lacks of the period is taken from the earlier runs' counts.
+        earlier = period.tallies if is_alike and not self._has_whole_period else {}
+        days = days_covered(period.span)
+        now = today.tallies(days, self.is_new if earlier else self.is_in_period, period.first_run)
+        for name, tally in period.tallies.items():
+            if earlier and name in now:
+                now[name].add(tally)
+            elif earlier:
+                now[name] = replace(tally, days=days)
+            if name in now:
+                now[name].has_risen = {key: True for key, has_risen in tally.has_risen.items() if has_risen}
         if self.before.runs:
             counted = {key for tallies in kept.values() for tally in tallies for key in tally.themes}
             fresh = [theme for theme in themes if key_of(theme.search) not in counted]
-            baseline = self._with_recount(kept, fresh, recount) if fresh or not kept else kept
-            ages = [self._run - theme.first_run for theme in self._after.themes]
-            changes += Comparer(today, baseline, ages).changes(self._focus)
-            unknown = today.tallies.keys() - baseline.keys()
-            names = [name or "other posts" for name in self._feed.entities.names if name_key(name) in unknown]
-            if baseline and names:
-                notices.append(f"{_some(names)} could not be compared: there are no earlier posts.")
-
-        baseline = {name: tallies for name, tallies in kept.items() if self._is_recent(tallies[0].run)}
-        for name, tally in today.tallies.items():
-            # After a change, today is the new usual. Otherwise the same rise would be found again tomorrow.
-            tallies = [replace(tally, run=self._run), *([] if changes else baseline.get(name, []))]
-            enough = np.cumsum([each.voices for each in tallies]).searchsorted(BASELINE_VOICES) + 1
-            baseline[name] = tallies[:BASELINE_RUNS][:enough]
-        self._after.baseline, self._after.counted_by = baseline, counted_by
+            kept = self._with_recount(kept, fresh, recount) if fresh or not kept else kept
+            ages = [max(period.first_run - theme.first_run, 0) for theme in self._after.themes]
+            changes += Comparer(today, now, kept, ages).changes(self._focus)
+            notices += self._uncompared(now, kept)
+        self._after.baseline, self._after.counted_by, period.tallies = kept, counted_by, now
 
     def rises(self, cluster: Ints) -> dict[int, Change]:
-        """Each new alert, by the cluster that stands for it: the one with most of its complaints."""
+        """Each rise's alert, by the cluster that stands for it: the one with most of its complaints."""
         found: dict[int, Change] = {}
         for change in self.comparison.changes:
             clusters = cluster[change.posts][cluster[change.posts] != NONE]
-            if change.is_new_alert and self._focus in (None, change.entity) and len(clusters):
+            if change.is_alert and self._focus in (None, change.entity) and len(clusters):
                 found.setdefault(int(np.bincount(clusters).argmax()), change)
         return found
 
     def follow_topics(self, topics: Sequence[Topic], cluster: Ints, rises: Mapping[int, Change]) -> None:
         """Sets each topic's key, and whether its alert is new. Topics are regrouped, so none is compared."""
-        newcomers = set(self._newcomers)
         for topic in topics:
             if known := self.known_of_cluster.get(number := cluster[topic.posts[0]]):
                 now = replace(known, entity=topic.entity, last_run=self._run)
@@ -152,12 +166,13 @@ class History:
                 now = KnownTopic(f"T{self._keys_given}", topic.entity, {}, 0, self._run)
             if known is None or self.is_new[topic.posts].any():
                 self._learn(now, topic)
-            is_first = topic.entity in newcomers
+            is_first = topic.entity in self._newcomers
             topic.key = now.key
             topic.trend = rises[number].direction if number in rises else "new" if is_first else "steady"
             if topic.priority == "alert" and self._focus in (None, topic.entity):
                 was_viral = now.last_alert_run is not None and self._is_recent(now.last_alert_run)
-                topic.is_new_alert = number in rises or is_first or (topic.is_viral and not was_viral)
+                has_risen = number in rises and rises[number].is_new_alert
+                topic.is_new_alert = has_risen or is_first or (topic.is_viral and not was_viral)
                 now.last_alert_run = self._run if topic.is_viral else now.last_alert_run
             self._after.topics.append(now)
         present = {topic.key for topic in topics}
@@ -183,8 +198,31 @@ class History:
     def _is_recent(self, run: int) -> bool:
         return self._run - run <= self._memory.runs
 
+    def _baseline(self) -> Baseline:
+        if self._goes_on:
+            return self.before.baseline
+        latest, older, baseline = self.before.period.tallies, self.before.baseline, {}
+        for name in older | latest:
+            tallies = [each for each in (latest.get(name), *older.get(name, ())) if each and each.run]
+            if tallies and self._is_recent(tallies[0].run):
+                enough = np.cumsum([each.voices for each in tallies]).searchsorted(BASELINE_VOICES) + 1
+                baseline[name] = tallies[:BASELINE_RUNS][:enough]
+        return baseline
+
+    def _uncompared(self, now: Tallies, baseline: Baseline) -> Iterator[str]:
+        names = {name_key(name): name for name in (*self.before.entities, *self._feed.entities.names)}
+        usual = {key for key, tallies in baseline.items() if tallies[0].voices >= FEWEST_MISSED}
+        usual |= {name_key(self._focus or "")}
+        if gone := [name for key, name in names.items() if name and key in usual and key not in now]:
+            yield f"{_some(gone)} could not be compared: there are no new posts. Is the export complete?"
+        new = [name or "other posts" for key, name in names.items() if key in now and key not in baseline]
+        if baseline and new:
+            yield f"{_some(new)} could not be compared: there are no earlier posts."
+
     def _with_recount(self, kept: Baseline, fresh: Sequence[Theme], recount: Recount) -> Baseline:
         try:
+            if self._goes_on and self.before.period.first_run > 1:
+                raise InputError("Its posts are of the same period as these.")
             recounted = recount(fresh)
         except (InputError, UsageError) as error:
             what = _some([theme.name for theme in fresh]) if kept else "This run"

@@ -37,9 +37,10 @@ from tweetsent_core.topics.recipes import LANGUAGE_KEYS, MonitorRecipe
 from tweetsent_core.topics.results import RECIPE, Monitored
 from tweetsent_core.topics.state import State
 from tweetsent_core.topics.steps import RunOptions
-from tweetsent_core.topics.tallies import Period, Tally, key_of
+from tweetsent_core.topics.tallies import Period, Tallies, key_of
 from tweetsent_core.topics.themes import Matcher, Theme, find_themes, give_themes
 from tweetsent_core.topics.themes_file import OwnThemes, read_own_themes
+from tweetsent_core.topics.timeline import days_covered, span_of
 from tweetsent_core.topics.topics import Reading, rank_topics
 
 COMPARED_OPTIONS = {
@@ -123,12 +124,12 @@ class Monitor:
         cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
         with stage("Finding themes"):
             known = history.definitions(self._own_themes)
-            themes = find_themes(
-                reading, spaces, wording, steps.themes, known, self.matcher, self._seen, self._llm
-            )
+            # The same posts again teach no more themes.
+            finder = None if history.is_repeat and len(known) > len(self._own_themes) else steps.themes
+            themes = find_themes(reading, spaces, wording, finder, known, self.matcher, self._seen, self._llm)
         history.follow_themes(themes)
         aspects = find_aspects(reading, themes, self.matcher, models)
-        today = Period(reading, wording, themes, aspects, history.is_new)
+        today = Period(reading, wording, themes, aspects, history.is_in_period)
         history.compare(today, self._counted_by(), partial(self._recount, earlier))
         rises = history.rises(cluster)
         reasons = {number: rise.sentence for number, rise in rises.items()}
@@ -160,7 +161,7 @@ class Monitor:
         kinds = feed.entities.of_post * (len(LABELS) + 1) + predictions.classes + 1
         return Reading(feed, predictions, first_copies(wording, kinds, feed.is_repost)), wording
 
-    def _recount(self, earlier: Earlier, themes: Sequence[Theme]) -> dict[str, Tally]:
+    def _recount(self, earlier: Earlier, themes: Sequence[Theme]) -> Tallies:
         """Reads the previous run's posts just as today's were read."""
         whole = earlier()
         sample = whole.at(draw(len(whole), MOST_RECOUNTED, 0).tolist())
@@ -175,9 +176,8 @@ class Monitor:
         ]
         models = {code: self._predictor.model_for(code) for code in reading.predictions.answered_rows()}
         aspects = find_aspects(reading, themes, self.matcher, models)
-        period = Period(reading, wording, themes, aspects, np.ones(len(feed), bool))
-        period.days *= len(sample) / len(whole)
-        return period.tallies
+        is_in, days = np.ones(len(feed), bool), days_covered(span_of(whole.times)) * len(sample) / len(whole)
+        return Period(reading, wording, themes, aspects, is_in).tallies(days, is_in)
 
     def _counted_by(self) -> str:
         """Changes with whatever decides which posts are complaints, and whose."""

@@ -6,18 +6,19 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, NaiveDatetime, TypeAdapter
 
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.atomic import KEPT
 from tweetsent_core.io.results import destination
 from tweetsent_core.progress import log
 from tweetsent_core.topics.query import parse_query
-from tweetsent_core.topics.tallies import Baseline
+from tweetsent_core.topics.tallies import Baseline, Tallies
 
 STATE = "state.json"
 FORMAT_VERSION = 2
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Hashes = Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]
 
 
 @dataclass
@@ -44,6 +45,19 @@ class KnownTheme:
 
 
 @dataclass
+class OpenPeriod:
+    """The latest period. A run on the same day adds to it, and any other moves it into the baseline."""
+
+    first_run: int = 0
+    span: list[NaiveDatetime] = field(default_factory=list)
+    """Its first and last time, if it has any."""
+    posts: Hashes = ""
+    last_input: str = ""
+    """A hash, by which the same file is known even if its posts have no ids or times."""
+    tallies: Tallies = field(default_factory=dict)
+
+
+@dataclass
 class State:
     format: int = FORMAT_VERSION
     runs: int = 0
@@ -52,13 +66,14 @@ class State:
     entities: list[str] = field(default_factory=list)
     topics: list[KnownTopic] = field(default_factory=list)
     themes: list[KnownTheme] = field(default_factory=list)
+    period: OpenPeriod = field(default_factory=OpenPeriod)
     baseline: Baseline = field(default_factory=dict)
-    """The runs since the last change."""
+    """What the period is compared with."""
     counted_by: str = ""
     """A hash of the model and the options that gave the baseline."""
     former_names: dict[str, str] = field(default_factory=dict)
     """From version 1, whose themes had no search: each one's name, by its strongest keyword."""
-    seen: list[Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{8})*$")]] = field(default_factory=list)
+    seen: list[Hashes] = field(default_factory=list)
     """For each recent run, the latest first: a six-byte hash of each post, end to end, in base 64."""
     answered_by: list[str] = field(default_factory=list)
     """The models behind the answers, if those came from `predict --llm`."""

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ LENGTHS = (
 )  # fmt: skip
 # The periods are sized without this share of the posts at each end, since a few old ones are common.
 STRAY_SHARE = 0.005
+# A day with under this part of a usual day's posts is a stray, if all such days hold under this part too.
+QUIET = 0.2
 BURST_PERIODS = (1, 2, 4, 8)
 FEWEST_IN_BURST, LEAST_RATIO = 5, 2.0
 # A log-likelihood ratio. Chance passes it about once in 10,000 windows.
@@ -81,13 +83,22 @@ def day(moment: datetime) -> str:
     return f"{moment.day} {moment:%b %Y}"
 
 
-def days_covered(times: NDArray[np.datetime64]) -> int:
-    """How many days' posts these are: at least one, and one if they have no times."""
+def span_of(times: NDArray[np.datetime64]) -> list[datetime]:
+    """The first and the last time, without strays. Empty if the posts have no times."""
     known = _without_strays(times)
     if not len(known):
+        return []
+    _, of_post, sizes = np.unique(known.astype("datetime64[D]"), return_inverse=True, return_counts=True)
+    is_stray = sizes[of_post] < QUIET * np.median(sizes[of_post])
+    return list((known[~is_stray] if is_stray.mean() < QUIET else known)[[0, -1]].tolist())
+
+
+def days_covered(span: list[datetime]) -> int:
+    """At least one. Dates with no clock count whole."""
+    if not span:
         return 1
-    days = (known[-1] - known[0]) / np.timedelta64(1, "D")
-    return max(round(float(days)) + (not _has_clock(known)), 1)
+    has_clock = _has_clock(np.array(span, "datetime64[s]"))
+    return max(round((max(span) - min(span)) / timedelta(1)) + (not has_clock), 1)
 
 
 def make_timeline(times: NDArray[np.datetime64], zone: str = "UTC") -> Timeline | None:
