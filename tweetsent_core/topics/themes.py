@@ -117,7 +117,8 @@ def find_themes(
         posts = (index.matches(parse_query(search)) & (classes != UNLABELLED)).nonzero()[0]
         if is_own and not len(posts):
             log.warning("No post is in the theme '%s'.", name)
-        keywords = [] if is_own else _terms(search)[:MOST_KEYWORDS]
+        terms = search.removeprefix("(").partition(") NOT (")[0].replace('"', "").split(BETWEEN)
+        keywords = [] if is_own else terms[:MOST_KEYWORDS]
         return Theme(name, search, is_own, keywords, posts.tolist(), int((classes[posts] == NEGATIVE).sum()))
 
     themes = list(map(applied, known))
@@ -141,10 +142,6 @@ def _apart(learned: Definition, known: Sequence[Definition]) -> Definition:
             log.warning("To widen your theme '%s', add: %s", own.name, learned.search)
             return Definition(learned.name, f"({learned.search}) NOT ({own.search})")
     return learned
-
-
-def _terms(search: str) -> list[str]:
-    return search.removeprefix("(").partition(") NOT (")[0].replace('"', "").split(BETWEEN)
 
 
 def _learned(
