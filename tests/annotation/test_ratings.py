@@ -133,6 +133,27 @@ def test_files_on_two_scales_are_refused(tmp_path):
         votes_of(read_all(files, STARS), files)
 
 
+@pytest.mark.parametrize("stray", [6, 10, "4/10", "80/100", "3/7"])
+def test_one_stray_cell_never_rescales_the_rest(stray):
+    with pytest.raises(InputError, match=r"except [01] of 31, so a stray cell"):
+        cut([1, 3, 5] * 10 + [stray], "stars")
+
+
+def test_stray_cells_are_named_and_can_be_left_out():
+    with pytest.raises(InputError, match="3 or less, except 1 of 31"):
+        cut([1, 2, 3] * 10 + [5])
+    with pytest.raises(InputError, match="the highest is 55"):
+        cut([1, 3, 5, 55], "stars")
+    assert cut([1, 3, 5] * 10 + [10], "stars", {"10": "missing"}) == "-0+" * 10 + "?"
+    assert cut([1, 3, 5] * 10 + ["4/5"], "stars") == "-0+" * 10 + "+"
+
+
+def test_two_scales_in_one_column_are_refused():
+    with pytest.raises(InputError, match="may mix two scales"):
+        cut([1, 5, 2, 10] * 15, "stars", texts=[BAD, GOOD] * 30)
+    assert cut([1, 5, 10] * 15, "stars", texts=[BAD, PLAIN, GOOD] * 15) == "-0+" * 15
+
+
 def test_a_sorted_column_is_cut_as_a_whole(tmp_path):
     file = saved(tmp_path / "a.csv", [(PLAIN, ""), (BAD, 1), (BAD, 4), (PLAIN, 5), (GOOD, 10)])
     column = PeoplesLabels([file], None, LABELS)

@@ -22,6 +22,7 @@ from tweetsent_core.labels import LABELS, MISSING, PYTHON_NONE, UNLABELLED, Labe
 from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.model import Model, TrainedModel
 from tweetsent_core.model.results import ANSWERED_BY, BY_LLM
+from tweetsent_core.model.seeding import FILE, Posts
 from tweetsent_core.packs.folder import label_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -244,13 +245,14 @@ def parse_labels(
 
 
 def column_classes(
-    cells: Sequence[str], name: str, texts: Sequence[str], mapping: Mapping[str, str], label_set: LabelSet
+    cells: Sequence[str], name: str, mapping: Mapping[str, str], label_set: LabelSet, posts: Posts | None
 ) -> Ints:
-    """Class numbers for a column that a seeder reads. `mapping` is the seeder's `labels`."""
+    """Class numbers for a column that a seeder reads. `mapping` is its `labels`; `posts` are the cells'."""
+    texts, files = (posts.batch.texts, posts.columns.get(FILE, ())) if posts else ((), ())
     try:
         parser = LabelParser(label_set, spellings_of(label_set), mapping, source=f"The column '{name}'")
         if label_set.is_sentiment:
-            cut_ratings(parser, cells, name, texts, option="the seeder 'labels'")
+            cut_ratings(parser, cells, name, texts, files, "the seeder 'labels'")
         return parser.read_all(cells)
     except (InputError, UsageError) as error:
         # A seeder sees a sample, whose rows are not the file's.

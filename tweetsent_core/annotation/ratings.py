@@ -26,6 +26,8 @@ _END_IN_A_NAME = re.compile(r"\b(\d\d?) ?[=:] ?([^\W\d][^,;()\d]*)")  # 1 = very
 # Where neutral and positive start, in tenths of the scale's top.
 USUAL_CUT, RECOMMENDATION_CUT = (5, 7), (7, 9)
 POSTS_TRIED = 100
+# If fewer of the ratings need so long a scale, they may be slips.
+STRAY_SHARE = 0.1
 
 
 class Rating(NamedTuple):
@@ -81,7 +83,7 @@ def cut_ratings(
         return []
     if None in given.values():
         scale.check(values, files)
-        if texts and not scale.stated:
+        if texts and scale.is_guessed:
             scale.check_against(texts, values)
         parser.assume({key: scale.classes[rating.value] for key, rating in ratings.items()})
         log.warning("%s To cut them otherwise, give %s.", scale.described(), option)
@@ -100,8 +102,10 @@ class _Scale:
         self._values, self._own = sorted({rating.value for rating in ratings}), own
         self._title = f"{prefix}The ratings" + f" in '{name[:60]}'" * bool(name)
         low, high, name = self._values[0], self._values[-1], name.lower()
-        self.stated = {rating.top for rating in ratings if rating.top}
-        self.stated = self.stated or set(map(float, _TOP_IN_A_NAME.findall(f"{name} {_in_roles(name)}")))
+        named = set(map(float, _TOP_IN_A_NAME.findall(f"{name} {_in_roles(name)}")))
+        self.stated = {rating.top for rating in ratings if rating.top} or named
+        # One cell's "4/10" says nothing of another's bare 4.
+        self.is_guessed = not (self.stated == named != set() or all(rating.top for rating in ratings))
         self._is_stars = any(rating.is_stars for rating in ratings) or "star" in _in_roles(name).split()
         is_nps, is_named = (_has_word(name, meaning) for meaning in ("recommendation", "rating"))
         self._is_named = bool(self.stated) or self._is_stars or is_nps or is_named
@@ -121,7 +125,11 @@ class _Scale:
     def check(self, values: Sequence[float | None], files: Sequence[str]) -> None:
         high, in_order = self._values[-1], [self.classes[value] for value in self._values]
         if len(self.stated) > 1 or high > self._top or self._top < 3:
-            raise InputError(f"{self._title} are not all on one scale of 3 points or more. Put them on one.")
+            tops = " and ".join(f"{top:g}" for top in sorted(self.stated or {self._top}))
+            raise InputError(
+                f"{self._title} are not all on one scale of 3 points or more: they are read as "
+                f"out of {tops}, and the highest is {high:g}. Put them on one."
+            )
         if self._values[0] == 0 and self._top < 10 and 0 not in self._own:
             raise InputError(
                 f"{self._title} include 0, which may mean no rating, or the worst one (0=negative). "
@@ -135,23 +143,36 @@ class _Scale:
                 raise InputError(f"{self._title} start with the best. If so, give --labels {self._ranges()}")
         if in_order != sorted(in_order):
             raise self._doubt("are given a meaning only in part, and not in the usual order")
-        if self.stated:
+        if not self.is_guessed:
             return
-        if 5 < high <= 9 or (self._may_be_nps and high <= 5):
+        shorter = max(5, self._top / 2) if self._top > 5 else 0 if self._is_named else 3
+        is_above = [value > shorter for value in values if value is not None]
+        if sum(is_above) < STRAY_SHARE * len(is_above):
+            raise self._doubt(
+                f"are {shorter:g} or less, except {sum(is_above)} of {len(is_above)}, so a stray cell may be "
+                f"all that puts them out of {self._top:g}. If so, correct it"
+            )
+        if not self.stated and (5 < high <= 9 or (self._may_be_nps and high <= 5)):
             raise self._doubt(f"go up to {high:g}, which doesn't show where their scale ends")
         rated = [(file, value) for file, value in zip(files, values, strict=False) if value is not None]
-        if high > 5 and len({file for file, _ in rated}) > len({file for file, value in rated if value > 5}):
-            raise self._doubt("go up to 10 in one file, and no higher than 5 in another")
+        if high > 5 and (low := {file for file, _ in rated} - {file for file, value in rated if value > 5}):
+            raise self._doubt(f"go up to {high:g} in one file, and no higher than 5 in {min(low)}")
 
     def check_against(self, texts: Sequence[str], values: Sequence[float | None]) -> None:
         """Bare numbers don't say that 1 is the best, or that 5 is of 10. The shipped model can tell."""
         tried = defaultdict[tuple[int, int], list[str]](list)
         for text, value in zip(texts, values, strict=False):
-            if value is not None and value not in self._own and self.classes[value] != NEUTRAL:
+            if value is None or value in self._own:
+                continue
+            if self.classes[value] != NEUTRAL or value == 5:
                 tried[int(value), self.classes[value]].append(text)
         predictor, sides = Predictor(), {NEGATIVE: Counter[int](), POSITIVE: Counter[int]()}
         for (point, label), posts in sorted(tried.items()):
             said = Counter(predictor.predict(posts[:: 1 + len(posts) // POSTS_TRIED]).classes.tolist())
+            if label == NEUTRAL:
+                if 2 * said[POSITIVE] - said.total() > said.total() ** 0.5 > 3:
+                    raise self._doubt("may mix two scales: most posts rated 5 are positive, as if out of 5")
+                continue
             sides[label] += said
             agreeing, opposed = said[label], said[POSITIVE - label]
             if point == 0 and opposed >= 5 and 2 * opposed > agreeing:

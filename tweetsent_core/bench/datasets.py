@@ -22,6 +22,7 @@ from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.labels import LABELS, UNLABELLED, LabelSet
 from tweetsent_core.model.agreement import tally
+from tweetsent_core.model.seeding import FILE
 from tweetsent_core.reading import read_all
 from tweetsent_core.text.copies import cells_in_role
 
@@ -184,7 +185,8 @@ class Dataset:
 
 
 def _cells(posts: PostBatch) -> list[dict[str, str]]:
-    return list(pa.table([*map(filled_text, posts.table.columns)], posts.table.column_names).to_pylist())
+    table = pa.table([*map(filled_text, posts.table.columns)], posts.table.column_names)
+    return [row | {FILE: Path(posts.runs[0][1].file).name} for row in table.to_pylist()]
 
 
 def with_keys_for_options(message: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from tweetsent_core.io.repair import repaired
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning import shards
 from tweetsent_core.learning.shards import PoolPart, ShardFiles
-from tweetsent_core.model.seeding import Posts
+from tweetsent_core.model.seeding import FILE, Posts
 from tweetsent_core.progress import log, stage
 from tweetsent_core.recipe import Recipe
 from tweetsent_core.text.analyzer import Part, load_batch
+from tweetsent_core.text.copies import files_of
 from tweetsent_core.workers import Workers
 
 FEWEST_POSTS = 30
@@ -55,7 +57,10 @@ class Intake:
         return np.union1d(drawn, np.flatnonzero(self.is_labelled | is_replied))
 
     def load(self, recipe: Recipe, rows: Ints) -> Posts:
-        authors, columns = list[str](), {name: list[str]() for name in recipe.columns_read}
+        authors, columns = (
+            list[str](),
+            {name: list[str]() for name in self.shards[0].read("cells").column_names},
+        )
 
         def parts() -> Iterator[Part]:
             for shard in self.shards:
@@ -94,6 +99,7 @@ def _tokenise(
 ) -> tuple[list[ShardFiles], Ints, Bools, Ints, Bools]:
     reading, hashes, empty, labels = shards.fingerprint(recipe.analyzer), [], [], []
     labelled, audited, has_cells = list[str](), list[str](), list[bool]()
+    sources, filled = set[tuple[str, str]](), set[tuple[str, str]]()
 
     def written() -> Iterator[ShardFiles]:
         start = 0
@@ -104,7 +110,10 @@ def _tokenise(
             labels.append(part.labels)
             labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())
             audited.extend(part.audited)
-            has_cells.extend(map(any, zip(*part.columns.values(), strict=True)))
+            has_cells.extend(map(any, zip(*(part.columns[n] for n in recipe.columns_read), strict=True)))
+            for name in recipe.columns_read:
+                sources.update((file, name) for file in set(part.columns[FILE]) if file)
+                filled.update((file, name) for file in set(compress(part.columns[FILE], part.columns[name])))
             yield ShardFiles.write(folder, number, start, part, reading)
             start += len(part.texts)
 
@@ -116,6 +125,8 @@ def _tokenise(
             advance(shard.size)
     if not files:
         raise InputError("The pool has no posts. Check that the file has rows under its header.")
+    for file, name in sorted(sources - filled):
+        log.warning(f"{file} has no column '{name}', or an empty one, so its posts get no seeds from it.")
     if reused:
         log.info("Resumed: %d of %d shards were already tokenised.", reused, len(files))
     teaching = without_audit(np.concatenate(labels), labelled, audited)
@@ -132,7 +143,7 @@ def _first_of_each(hashes: Ints, is_labelled: Bools, has_cells: Bools) -> Bools:
     return (first & ~np.isin(hashes, hashes[is_labelled])) | is_labelled
 
 
-def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
+def seeder_columns(recipe: Recipe, table: Any, files: list[str] | None = None) -> dict[str, list[str]]:
     """The cells that the seeders read, from a frame, an Arrow table or a mapping of columns."""
     table = {} if table is None else table
     if not (isinstance(table, Mapping) or hasattr(table, "columns")):
@@ -151,7 +162,17 @@ def seeder_columns(recipe: Recipe, table: Any) -> dict[str, list[str]]:
             raise InputError(f"A seeder reads the column '{wanted}', which the pool doesn't have. {advice}")
         rows = zip(*(as_texts(table[name]) for name in spelt), strict=True)
         found[wanted] = [next(filter(str.strip, row), "") for row in rows]
+        found[FILE] = files or (as_texts(table[FILE]) if FILE in names else [""] * len(found[wanted]))
     return found
+
+
+def check_mapping_is_used(recipe: Recipe, mapping: Mapping[str, str] | None, has_labels: bool) -> None:
+    if mapping and recipe.columns_read and not has_labels:
+        pairs = ", ".join(f"{cell}: {label}" for cell, label in mapping.items())
+        raise UsageError(
+            "--labels (in Python, `mapping`) is for your own labels, and the pool has none. "
+            f"For seeds, give it to the seeder: {{name: column, labels: {{{pairs}}}}}"
+        )
 
 
 def _without_seeds_as_labels(batches: Iterable[PostBatch], recipe: Recipe) -> Iterator[PostBatch]:
@@ -200,10 +221,12 @@ def pool_parts(
                 unseen.pop(stored_as[key], None)
         texts = ["" if left_out and key_of(text) in left_out else text for text in posts.texts]
         authors = posts.column("author") or [""] * len(posts)
-        yield PoolPart(posts.table, texts, authors, labels, seeder_columns(recipe, posts.table), audited)
+        cells = seeder_columns(recipe, posts.table, files_of(posts))
+        yield PoolPart(posts.table, texts, authors, labels, cells, audited)
         audited = []
     with _unless_not_sentiment():
         column.finish()
+    check_mapping_is_used(recipe, mapping, bool(own or returned))
     if own:
         log.info("Read %d labels in the column '%s'.", own, posts.columns["label"])
     if unseen := {key: text for key, text in unseen.items() if text}:

@@ -16,6 +16,9 @@ from tweetsent_core.model.model import Model
 from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
 
+# Beside the columns that seeders ask for, this one names each post's file, if it came from one.
+FILE = "(file)"
+
 
 def as_votes(classes: Ints, label_set: LabelSet) -> Floats:
     """A row of zeros abstains, so a post with none of several classes gets a trace of each."""

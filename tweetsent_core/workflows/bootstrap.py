@@ -30,7 +30,7 @@ from tweetsent_core.io.results import results_folder
 from tweetsent_core.language import AUTO
 from tweetsent_core.learning.bootstrapping import POSTS_PER_SHARD, Bootstrapped, bootstrap_texts
 from tweetsent_core.learning.pipeline import label_pool
-from tweetsent_core.learning.pool import of_the_same_pool, pool_parts
+from tweetsent_core.learning.pool import check_mapping_is_used, of_the_same_pool, pool_parts
 from tweetsent_core.learning.replies import Replies
 from tweetsent_core.llm.asking import large_model
 from tweetsent_core.progress import log
@@ -88,6 +88,7 @@ def bootstrap(
     _check_has_lexicon(chosen, is_lang_named=lang != AUTO)
     if columns is not None and not chosen.columns_read:
         raise UsageError("`columns` takes the cells that seeders read, and this recipe's seeders read none.")
+    check_mapping_is_used(chosen, mapping, labels is not None)
     own = None if labels is None else parse_labels(labels, mapping, chosen.label_set, posts)
     return bootstrap_texts(
         chosen,

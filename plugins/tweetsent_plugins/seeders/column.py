@@ -8,14 +8,18 @@ import numpy as np
 
 from tweetsent.plugin import (
     Floats,
+    InputError,
+    LabelSet,
     Posts,
     Seeder,
     Share,
     UsageError,
     cell_number,
     column_classes,
+    log,
     one_hot,
 )
+from tweetsent_plugins.seeders.combined import Correlation
 from tweetsent_plugins.seeders.models import confident
 
 
@@ -43,7 +47,16 @@ class ColumnSeeder(Seeder):
     def fit(self, sample: Posts, seed: int) -> Self:
         self.classes_: dict[str, int] = {}
         if not self.probabilities:
-            self.classes_ = self._classes(sample.columns[self.column], sample.batch.texts, sample)
+            self.classes_ = self._classes(sample.columns[self.column], sample.label_set, sample)
+        if sample.label_set.is_sentiment and not self.labels:
+            fit, names = Correlation.with_text(self.vote(sample), sample), ", ".join(self.columns())
+            if fit.is_reversed:
+                raise InputError(
+                    f"The seeds in '{names}' don't fit the text: positive ones have more negative words than "
+                    "negative ones do. If they are right, give the seeder labels: {negative: negative}"
+                )
+            if fit.is_chance:
+                log.warning(f"The seeds in '{names}' fit the text no better than chance.")
         return self
 
     def vote(self, posts: Posts) -> Floats:
@@ -51,11 +64,11 @@ class ColumnSeeder(Seeder):
             return confident(self._probabilities(posts), self.threshold)
         cells, classes = posts.columns[self.column], self.classes_
         if unseen := set(cells) - classes.keys():
-            classes = self._classes([*classes, *unseen], (), posts) | classes
+            classes = self._classes([*classes, *unseen], posts.label_set, None) | classes
         return one_hot(np.array([classes[cell] for cell in cells], int), posts.label_set)
 
-    def _classes(self, cells: Sequence[str], texts: Sequence[str], posts: Posts) -> dict[str, int]:
-        found = column_classes(cells, self.column, texts, self.labels, posts.label_set)
+    def _classes(self, cells: Sequence[str], label_set: LabelSet, posts: Posts | None) -> dict[str, int]:
+        found = column_classes(cells, self.column, self.labels, label_set, posts)
         return {"": -1} | dict(zip(cells, found.tolist(), strict=True))
 
     def _probabilities(self, posts: Posts) -> Floats:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from tweetsent.plugin import Bools, Floats, Ints, Posts, Seeder, Trust, UsageError, Weight, draw
+from tweetsent.plugin import NEUTRAL, Bools, Floats, Posts, Seeder, Trust, UsageError, Weight, draw
 from tweetsent_plugins.seeders.word_lists import EmoticonSeeder, RuleSeeder
 
 # Agreement is measured on so many posts, or on fewer if an encoder has to read them.
@@ -20,6 +20,7 @@ FULL_TRUST = 0.6
 SLIGHT = 0.2
 # A conflict is settled if one class leads by this share of the votes' weight.
 CLEAR_LEAD = 0.1
+IGNORED = "taken as none, so it is ignored unless you give weights"
 
 
 @dataclass
@@ -28,7 +29,7 @@ class CombinedSeeder(Seeder):
 
     seeders: list[Seeder] = field(default_factory=lambda: [RuleSeeder(), EmoticonSeeder()])
     conflict: Literal["learned", "abstain", "first", "mean"] = "learned"
-    # One for each seeder, or none. They multiply the votes' weights.
+    # One for each seeder, or none. They take the place of trust.
     weights: list[Weight] = field(default_factory=list)
 
     sentiment_only: ClassVar[bool] = False
@@ -45,18 +46,19 @@ class CombinedSeeder(Seeder):
         for seeder in self.seeders:
             seeder.fit(sample, seed)
         self.trust_: list[Trust] = []
-        self.likeness_: Floats = np.eye(len(self.seeders))
+        self.likeness_ = self.copies_ = np.eye(len(self.seeders))
         self.weights_ = np.ones(len(self.seeders))
         if self.conflict == "learned" and len(self.seeders) > 1:
             most = MOST_ENCODED if any(each.uses_all_cores for each in self.seeders) else MOST_COMPARED
             compared, classes = sample.select(draw(len(sample), most, seed)), len(sample.label_set)
             votes = np.stack([seeder.checked_vote(compared) for seeder in self.seeders])
-            agreement = _Agreement(np.where(votes.any(axis=2), votes.argmax(axis=2), -1), classes)
-            self.trust_, self.likeness_ = [*map(agreement.trust, range(len(votes)))], agreement.likeness
+            agreement = _Agreement(votes, compared)
+            self.trust_ = [*map(agreement.trust, range(len(votes)))]
+            self.likeness_, self.copies_ = agreement.likeness, agreement.copies.astype(float)
             used = np.array([FULL_TRUST if value is None else value for value, _ in self.trust_])
             # The log-odds that one vote adds to its class.
             self.weights_ = np.log1p(classes / (1 - used.clip(max=FULL_TRUST)) - classes)
-        self.weights_ *= self.weights or 1
+        self.weights_ = np.array(self.weights or self.weights_)
         return self
 
     def refit(self, labels: Floats) -> Self:
@@ -79,13 +81,55 @@ class CombinedSeeder(Seeder):
         first: Floats = stacked[voted.argmax(axis=0), np.arange(stacked.shape[1])]
         if self.conflict == "first":
             return first
-        weights = voted * self.weights_[:, None] / np.maximum(self.likeness_ @ voted, 1)
-        mean: Floats = np.einsum("sp,spc->pc", weights / weights.sum(axis=0).clip(min=1e-12), stacked)
-        is_disputed = (voted & (stacked.argmax(axis=2) != first.argmax(axis=1))).any(axis=0)
+        ballots, weights = stacked.argmax(axis=2), voted.astype(float)
+        # Copies count as one. Then seeders share a vote with those like them that are on the same side.
+        for shared in (self.copies_, self.likeness_):
+            weights /= np.einsum("st,stp,tp->sp", shared, ballots[:, None] == ballots, weights).clip(min=1)
+        weights *= self.weights_[:, None]
+        mean = _mean(stacked, weights)
+        is_disputed = (voted & (ballots != first.argmax(axis=1))).any(axis=0)
         if self.conflict == "learned":
             is_disputed &= np.ptp(np.sort(mean)[:, -2:], axis=1) < CLEAR_LEAD
+            # The winners take all, or an expander would weigh the losers' votes a second time.
+            mean = _mean(stacked, weights * (ballots == mean.argmax(axis=1)))
         mean[is_disputed & (self.conflict != "mean")] = 0
         return mean
+
+
+def _mean(votes: Floats, weights: Floats) -> Floats:
+    mean: Floats = np.einsum("sp,spc->pc", weights / weights.sum(axis=0).clip(min=1e-12), votes)
+    return mean
+
+
+class Correlation(NamedTuple):
+    """Whether two judges take the same side, where neither is neutral. A side is a score's sign."""
+
+    value: float = 0.0
+    error: float = np.inf
+
+    @classmethod
+    def of(cls, one: Floats, other: Floats) -> Self:
+        sides = np.sign([one, other])[:, one * other != 0]
+        if sides.shape[1] < FEWEST_SHARED or not sides.std(axis=1).all():
+            return cls()
+        return cls(np.corrcoef(sides)[0, 1], sides.shape[1] ** -0.5)
+
+    @classmethod
+    def with_text(cls, votes: Floats, posts: Posts) -> Self:
+        return cls.of(_sides(votes), posts.batch.scored.totals) if posts.label_set.is_sentiment else cls()
+
+    @property
+    def is_reversed(self) -> bool:
+        return self.value < -3 * self.error
+
+    @property
+    def is_chance(self) -> bool:
+        return self.value < min(3 * self.error, SLIGHT - 2 * self.error) or self.is_reversed
+
+
+def _sides(votes: Floats) -> Floats:
+    sides: Floats = (votes.argmax(axis=1) - NEUTRAL) * votes.any(axis=1).astype(float)
+    return sides
 
 
 class _Agreement:
@@ -95,16 +139,20 @@ class _Agreement:
     that gives each one's trust.
     """
 
-    def __init__(self, ballots: Ints, classes: int) -> None:
+    def __init__(self, votes: Floats, posts: Posts) -> None:
         from scipy.sparse.csgraph import connected_components
 
-        size = len(ballots)
+        ballots, (size, _, classes) = np.where(votes.any(axis=2), votes.argmax(axis=2), -1), votes.shape
+        # Agreement can't tell which of two camps is right. The rule score can.
+        with_text = [Correlation.with_text(own, posts) for own in votes]
+        self.fits = np.array([each.value > 3 * each.error for each in with_text])
+        self.misfits = np.array([each.is_chance for each in with_text]) & self.fits.any()
         self.kappa, self.error = np.zeros((size, size)), np.full((size, size), np.inf)
-        copies, same = np.eye(size, dtype=bool), np.eye(size)
+        self.copies, same = np.eye(size, dtype=bool), np.eye(size)
         usual = [np.bincount(own[own >= 0], minlength=classes) / max((own >= 0).sum(), 1) for own in ballots]
         for a, b in combinations(range(size), 2):
             pair, both = ([a, b], [b, a]), ballots[[a, b]][:, (ballots[[a, b]] >= 0).all(axis=0)]
-            copies[pair] = same[pair] = np.array_equal(ballots[a], ballots[b])
+            self.copies[pair] = same[pair] = np.array_equal(ballots[a], ballots[b])
             if (shared := both.shape[1]) < FEWEST_SHARED:
                 continue
             # By its usual votes, not only the shared ones, or a seeder of one class could never beat chance.
@@ -113,30 +161,34 @@ class _Agreement:
                 same[pair] = np.equal(*both).mean()
                 self.kappa[pair] = (same[a, b] - chance) / (1 - chance)
                 self.error[pair] = (max(chance, 0.1) / (1 - chance) / shared) ** 0.5
+            # A reversed seeder would pass chance by its neutral votes.
+            if posts.label_set.is_sentiment and Correlation.of(*map(_sides, votes[[a, b]])).is_reversed:
+                self.kappa[pair] = -1
         group = connected_components(same >= ALIKE)[1]
         self.alike: Bools = group[:, None] == group
-        self.agree: Bools = (self.kappa > 3 * self.error) & ~copies
+        self.agree: Bools = (
+            (self.kappa > 3 * self.error) & ~self.copies & ~(self.misfits | self.misfits[:, None])
+        )
         # How much of its vote a seeder shares with another: all of it with a copy.
         self.likeness: Floats = np.interp(same, [UNLIKE, 1], [0, 1])
 
     def trust(self, own: int) -> Trust:
-        kappa, supports, is_alike = self.kappa[own], self.agree & ~self.alike, self.alike[own].sum() > 1
-        alike = "; it shares its vote with a near copy" if is_alike else ""
-        if (triples := supports & np.outer(supports[own], supports[own])).any():
+        if self.misfits[own]:
+            return Trust(0.0, f"{IGNORED}: it fits the text no better than chance, or is reversed")
+        kappa, supports, has_ally = self.kappa[own], self.agree & ~self.alike, self.agree.sum(axis=1) > 0
+        opposed = (kappa + 2 * self.error[own] < SLIGHT) & ~self.alike[own] & ~self.misfits
+        if not (has_ally[own] or self.fits[own]) and (opposed & has_ally).any():
+            return Trust(0.0, f"{IGNORED}: others agree, and it matches them no more than by chance")
+        is_in_doubt = (opposed & (has_ally >= has_ally[own])).any()
+        more = "; it matches another no more than by chance, so one is wrong" * bool(is_in_doubt)
+        more += "; it shares its vote with a near copy" * bool(self.alike[own].sum() > 1)
+        witnesses = supports[own] & ~np.tril(self.copies, -1).any(axis=1)
+        if (triples := supports & np.outer(witnesses, witnesses)).any():
             sure = (self.kappa / self.error**2)[triples]
             value = min(
                 1.0, float(np.outer(kappa, kappa)[triples] @ sure / (self.kappa[triples] @ sure)) ** 0.5
             )
-            return Trust(value, f"about {value:.2f}, or less if others make the same mistakes{alike}")
+            return Trust(value, f"about {value:.1f}, or less if others make the same mistakes{more}")
         if supports[own].any():
-            least = kappa[supports[own]].max()
-            return Trust(None, f"at least {least:.2f}: it takes three unlike seeders to tell more{alike}")
-        opposed = (kappa + 2 * self.error[own] < SLIGHT) & ~self.alike[own]
-        has_ally = self.agree.sum(axis=1) > 0
-        if not has_ally[own] and (opposed & has_ally).any():
-            return Trust(
-                0.0, "none, so it is ignored: others agree, and it matches them no more than by chance"
-            )
-        if (opposed & (has_ally == has_ally[own])).any():
-            return Trust(None, f"unknown: it matches another no more than by chance, so one is wrong{alike}")
-        return Trust(None, f"unknown: no unlike seeder confirms it on enough posts{alike}")
+            return Trust(None, f"unknown: those that agree with it may only share its mistakes{more}")
+        return Trust(None, f"unknown: no unlike seeder confirms it on enough posts{more}")

@@ -105,3 +105,60 @@ def test_an_experiment_reads_the_pools_columns(tmp_path):
     )
     result = tweetsent.experiment(tmp_path / "trial.yaml", tmp_path / "out", jobs=1)
     assert result.scores[0].score == 100
+
+
+PLAIN = [f"{words} {n}" for n in range(20) for words in ("awful service", "the bus stop", "wonderful trip")]
+
+
+def test_weights_let_the_stars_win_in_the_corpus():
+    texts = [*PLAIN, *(f"wonderful trip 😍 {n}" for n in range(8))]
+    steps = {"seed.seeders": ["rules", "emoticons", "column"], "seed.weights": [1, 1, 3]}
+    columns = {"stars": STARS + [1, 3] * 4}
+    corpus = tweetsent.bootstrap(texts, "en", "lexicon-em", columns=columns, overrides=steps).corpus
+    assert corpus["label"].to_pylist() == GOLD + CLASSES[:2] * 4
+
+
+def test_a_column_against_the_text_is_refused_and_one_of_chance_is_named(caplog):
+    seed, columns = {"name": "column", "column": "a"}, {"a": GOLD[::-1]}
+    with pytest.raises(InputError, match="'a' don't fit the text"):
+        labelled(seed, columns, PLAIN)
+    assert labelled(seed | {"labels": {"negative": "negative"}}, columns, PLAIN)[0] == "positive"
+    labelled(seed, {"a": sorted(GOLD * 5)}, [f"{text} {n}" for n in range(5) for text in PLAIN])
+    assert "'a' fit the text no better than chance" in caplog.text
+
+
+@pytest.mark.parametrize("command", ["bootstrap", "experiment"])
+def test_a_file_on_another_scale_or_without_the_column_is_named(command, tmp_path, caplog):
+    def run(name, times):
+        files = [
+            write(tmp_path / "a.csv", ["text", "stars"], zip(TEXTS[:30], STARS, strict=False)),
+            write(tmp_path / "b.csv", ["text", name], [(TEXTS[n], STARS[n] * times) for n in range(30, 60)]),
+        ]
+        if command == "bootstrap":
+            return tweetsent.bootstrap_files(
+                files, tmp_path / name, "en", "lexicon-em", overrides={"seed": "column"}
+            )
+        write(tmp_path / "test.csv", ["text", "label"], zip(PLAIN, GOLD, strict=True))
+        (tmp_path / "trial.yaml").write_text(
+            "data: {stops: {lang: en, pool: [a.csv, b.csv], test: test.csv}}\n"
+            "systems: {stars: {recipe: lexicon-em, set: {seed: column}}}"
+        )
+        return tweetsent.experiment(tmp_path / "trial.yaml", tmp_path / name, jobs=1)
+
+    run("rating", 1)
+    assert "b.csv has no column 'stars'" in caplog.text
+    with pytest.raises(tweetsent.TweetsentError, match=r"no higher than 5 in .*a\.csv"):
+        run("stars", 2)
+
+
+def test_a_mapping_is_not_silently_kept_from_the_seeds(tmp_path):
+    file, mapping = (
+        write(tmp_path / "a.csv", ["text", "stars"], zip(TEXTS, STARS, strict=True)),
+        {"3": "negative"},
+    )
+    with pytest.raises(UsageError, match=r"labels: \{3: negative\}"):
+        labelled("column", {"stars": STARS}, mapping=mapping)
+    with pytest.raises(UsageError, match="give it to the seeder"):
+        tweetsent.bootstrap_files(
+            [file], tmp_path / "out", "en", mapping=mapping, overrides={"seed": "column"}
+        )
