@@ -245,15 +245,16 @@ def parse_labels(
 
 
 def column_classes(
-    cells: Sequence[str], name: str, mapping: Mapping[str, str], label_set: LabelSet, posts: Posts | None
-) -> Ints:
-    """Class numbers for a column that a seeder reads. `mapping` is its `labels`; `posts` are the cells'."""
-    texts, files = (posts.batch.texts, posts.columns.get(FILE, ())) if posts else ((), ())
+    posts: Posts, name: str, mapping: Mapping[str, str], cells: Sequence[str] = ()
+) -> dict[str, int]:
+    """The class number of each cell in a seeder's column, or of these `cells`. `mapping` is its `labels`."""
+    texts, files = ((), ()) if cells else (posts.batch.texts, posts.columns.get(FILE, ()))
+    cells, label_set = cells or posts.columns[name], posts.label_set
     try:
         parser = LabelParser(label_set, spellings_of(label_set), mapping, source=f"The column '{name}'")
         if label_set.is_sentiment:
             cut_ratings(parser, cells, name, texts, files, "the seeder 'labels'")
-        return parser.read_all(cells)
+        return {"": UNLABELLED} | dict(zip(cells, parser.read_all(cells).tolist(), strict=True))
     except (InputError, UsageError) as error:
         # A seeder sees a sample, whose rows are not the file's.
         said, _, pairs = re.sub(r" \(the first is in .*?\)", "", str(error)).partition("--labels ")

@@ -57,10 +57,7 @@ class Intake:
         return np.union1d(drawn, np.flatnonzero(self.is_labelled | is_replied))
 
     def load(self, recipe: Recipe, rows: Ints) -> Posts:
-        authors, columns = (
-            list[str](),
-            {name: list[str]() for name in self.shards[0].read("cells").column_names},
-        )
+        authors, columns = list[str](), {n: list[str]() for n in self.shards[0].read("cells").column_names}
 
         def parts() -> Iterator[Part]:
             for shard in self.shards:

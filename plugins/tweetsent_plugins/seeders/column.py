@@ -9,7 +9,6 @@ import numpy as np
 from tweetsent.plugin import (
     Floats,
     InputError,
-    LabelSet,
     Posts,
     Seeder,
     Share,
@@ -45,9 +44,7 @@ class ColumnSeeder(Seeder):
             raise UsageError(f"probabilities: name the columns of two or more classes, as in {{{example}}}.")
 
     def fit(self, sample: Posts, seed: int) -> Self:
-        self.classes_: dict[str, int] = {}
-        if not self.probabilities:
-            self.classes_ = self._classes(sample.columns[self.column], sample.label_set, sample)
+        self.classes_ = {} if self.probabilities else column_classes(sample, self.column, self.labels)
         if sample.label_set.is_sentiment and not self.labels:
             fit, names = Correlation.with_text(self.vote(sample), sample), ", ".join(self.columns())
             if fit.is_reversed:
@@ -64,12 +61,8 @@ class ColumnSeeder(Seeder):
             return confident(self._probabilities(posts), self.threshold)
         cells, classes = posts.columns[self.column], self.classes_
         if unseen := set(cells) - classes.keys():
-            classes = self._classes([*classes, *unseen], posts.label_set, None) | classes
+            classes = column_classes(posts, self.column, self.labels, [*classes, *unseen]) | classes
         return one_hot(np.array([classes[cell] for cell in cells], int), posts.label_set)
-
-    def _classes(self, cells: Sequence[str], label_set: LabelSet, posts: Posts | None) -> dict[str, int]:
-        found = column_classes(cells, self.column, self.labels, label_set, posts)
-        return {"": -1} | dict(zip(cells, found.tolist(), strict=True))
 
     def _probabilities(self, posts: Posts) -> Floats:
         """Each row is scaled to add up to 1, so percentages and counts of votes do too. A gap abstains."""
