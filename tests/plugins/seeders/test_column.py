@@ -1,4 +1,6 @@
 import csv
+import re
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -147,8 +149,10 @@ def test_a_file_on_another_scale_or_without_the_column_is_named(command, tmp_pat
 
     run("rating", 1)
     assert "b.csv has no column 'stars'" in caplog.text
-    with pytest.raises(tweetsent.TweetsentError, match=r"no higher than 5 in .*a\.csv"):
+    cause = r"no higher than 5 in .*a\.csv"
+    with pytest.raises(InputError, match=cause) if command == "bootstrap" else nullcontext():
         run("stars", 2)
+    assert command == "bootstrap" or re.search(f"failed: .*{cause}", caplog.text)
 
 
 def test_a_mapping_is_not_silently_kept_from_the_seeds(tmp_path):
