@@ -46,7 +46,8 @@ class CombinedSeeder(Seeder):
         for seeder in self.seeders:
             seeder.fit(sample, seed)
         self.trust_: list[Trust] = []
-        self.likeness_ = self.copies_ = np.eye(len(self.seeders))
+        self.likeness_: Floats = np.eye(len(self.seeders))
+        self.copies_ = self.likeness_
         self.weights_ = np.ones(len(self.seeders))
         if self.conflict == "learned" and len(self.seeders) > 1:
             most = MOST_ENCODED if any(each.uses_all_cores for each in self.seeders) else MOST_COMPARED
