@@ -70,7 +70,7 @@ class History:
         period = replace(last, span=both[:1] + both[-1:]) if self._goes_on else OpenPeriod(self._run, span)
         self.is_in_period = self.is_new | ~not_seen(self._hashes, [period.posts])
         posts = with_seen(self._hashes[self.is_in_period], feed.times[self.is_in_period], [period.posts])
-        self._has_whole_period = len(posts) < 2
+        self._has_whole_period = len(posts) < 2  # a second entry is the posts that this input lacks
         self._after.period = replace(period, posts="".join(posts), last_input=this_input)
 
     @property
