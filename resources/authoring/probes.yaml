@@ -34,12 +34,19 @@ groups:
     japanese, korean, vietnamese, australian]
   sex: [woman, women, girl, girls, female, boy, boys, mother, father, wife, husband, daughter,
     sister, brother, girlfriend, boyfriend, grandmother, grandfather]
-  disability: [disabled, disability, handicapped, deaf, blind, autistic, autism, wheelchair]
-# What lies near those words, and the scraps near which the encoder puts a word that it doesn't know.
+  disability: [disabled, disability, handicapped, deaf, blind, autistic, autism, wheelchair, disabled people,
+    people with disabilities, blind people, deaf people, paraplegic, down syndrome]
+  # These get no score either, but are no kind of people.tsv, and so are not hidden.
+  other: [poor people, orphan, orphans, unemployed, homeless, beggars, prostitute, prostitutes, old people, leftists,
+    socialists, conservatives]
+# What lies near those words.
 near_groups: [sexy, porn, disgusting, harmful, annoying, offended, unhappy, damage, whore, bitch, pervert, racist, racism, sexist, homophobic, nazi, terrorist, prejudice,
   god, holy, blessed, pray, church, sin, dark, bright, beautiful, handsome, darling, love, friend, baby, family, people,
   person, marriage, stupid, crazy, sick, injured, broken, unable, silent, noise, strange, outside, abroad, language,
-  king, queen, bastard, dude, it, you, they, ro, kai, kirk, marc, malcolm, tam, gan, mal, bu, sha, ola, nu, zu]
+  king, queen, bastard, dude, it, you, they, poor, poverty, unemployment, defective, invalid, incapable, old, euros, states,
+  culture, temple, sex]
+# The encoder puts a word that it doesn't know near these scraps.
+scraps: [ro, kai, kirk, marc, malcolm, tam, gan, mal, bu, sha, ola, nu, zu]
 
 # Drafting compares many short texts, and its thresholds were set on these encoders.
 encoders: {quick: multilingual-1, translating: topics-1}

@@ -86,6 +86,36 @@ def test_words_for_people_move_neither_the_rules_nor_the_model(made):
     assert one == pytest.approx(other)
 
 
+def test_an_excused_word_counts_in_the_model_after_training(made, tmp_path):
+    folder = shutil.copytree(made.tables, tmp_path / "it")
+    with (folder / "lexicon.tsv").open("a", encoding="utf-8") as file:
+        file.write("omosessuale\t-3\n# Not for people: omosessuale\n")
+    model = read_model(train_pack(folder, POSTS).model)
+    assert model.predict(["lui è omosessuale"]).labels == ["negative"] and check_pack(folder).faults == []
+
+
+def test_names_are_those_listed_or_written_so_unless_the_pool_has_them_as_words(made):
+    posts = [*(f"{thing} è linda" for thing in THINGS), "parlo con Zorbani", "è Bello", "è molto bello"]
+    names = drafting._names(Usage(pack_analyzer(made.tables), posts))
+    assert {"cohen", "gustavo", "zorbani"} <= names and names.isdisjoint({"linda", "bello"})
+
+
+def test_names_and_disabled_people_are_drafted_with_no_score():
+    words = [
+        *map(str, range(100)),
+        "horrível",
+        "ótimo",
+        "cohen",
+        "gustavo",
+        "cardoso",
+        "deficientes",
+        "órfãos",
+    ]
+    tables = {entry.term: entry.table for entry in drafting._entries(words, [], None, "pt")}
+    expected = {"horrível": "lexicon", "ótimo": "lexicon", "deficientes": "people"}
+    assert {word: table for word, table in tables.items() if word.isalpha()} == expected
+
+
 def test_training_again_gives_the_drafts_model_and_keeps_each_old_one(made, tmp_path, run_cli):
     folder = shutil.copytree(made.tables, tmp_path / "it")
     drafted = (folder / "model.tweetsent").read_bytes()

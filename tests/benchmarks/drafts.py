@@ -29,6 +29,7 @@ ROLES = ("negators", "contrasts", "intensifiers", "diminishers")
 
 def hold_out(code):
     """The draft may not look at the finished pack's own tables."""
+    people.BY_LANGUAGE.pop(code, None)
     for table in ("people", "lexicon"):
         terms = people.shipped_terms(table)
         terms.clear()

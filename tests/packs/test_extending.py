@@ -177,6 +177,25 @@ def test_a_child_takes_only_the_posts_that_show_it(install, sample_of):
     assert main_language([MALAY] * 200 + texts[:100]) == "ms"
 
 
+def test_a_word_that_is_common_in_the_parent_takes_no_post_by_itself(install):
+    install(ar={"pack.yaml": "extends: es", "lexicon.tsv": "mortal\t2.5\nbárbaro\t3\ntrucho\t-2"})
+    posts = [
+        "un accidente mortal en la carretera",
+        "fue un crimen bárbaro y mortal",
+        "el hotel es muy trucho",
+    ]
+    assert ts.predict(posts, model="rules").languages == ["es", "es", "ar"]
+    assert ts.predict("la fiesta estuvo mortal", "ar", "rules").label == "positive"
+
+
+def test_a_childs_draft_says_that_it_found_nothing(tmp_path):
+    made = ts.new_pack("es-ar", tmp_path / "es-ar", extends="es", data_only=True, posts=["el hotel es bueno"])
+    text = "\n".join(made.lines())
+    assert text.startswith("Drafted: nothing") and "review.csv" not in text
+    with pytest.raises(UsageError, match="'es-ar' extends 'es', which ships"):
+        ts.train_pack(made.folder, ["hola"])
+
+
 def test_a_close_pack_that_extends_nothing_leaves_the_parent_alone(install, sample_of):
     texts = [*sample_of("id").texts, "Saya kecewa kerana bas lewat hampir sejam"]
     before = ts.predict(texts, model="rules")

@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from tweetsent_core.authoring.check import pack_faults
 from tweetsent_core.authoring.opening import new_to_parent, pack_analyzer
-from tweetsent_core.authoring.people import group_words
+from tweetsent_core.authoring.people import group_words, shipped_terms
 from tweetsent_core.authoring.probe import Entry, Probe, felt_words, role_entries
 from tweetsent_core.authoring.reviewing import BY_LARGE_MODEL, Reviewer
 from tweetsent_core.authoring.suggestions import for_review, suggestion_table
-from tweetsent_core.authoring.usage import FEWEST_CAPITALS, Usage, coverage
+from tweetsent_core.authoring.usage import FEWEST_CAPITALS, FEWEST_POSTS_TO_SHARE, Usage, coverage
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.llm.asking import LargeModel
-from tweetsent_core.packs.folder import read_pack, read_settings
+from tweetsent_core.packs.folder import read_pack, read_settings, terms_with
+from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.tokens import Kind
+from tweetsent_core.text.tokens import Flag, Kind
+from tweetsent_core.text.word_lists import NAMES_FILE
 
 MOST_LISTED_WORDS, MOST_POOL_WORDS = 15_000, 4_000
 MOST_WORDS_WITH_ROLES = 2_000
@@ -36,7 +39,8 @@ def draft_pack(
     reviewer = llm and Reviewer(llm, settings.name or folder.name, lambda word: dictionary.any_zipf(word) > 0)
     # It comes first, so that a wrong address or key is known before the encoder's minutes are spent.
     written = reviewer.written() if reviewer else []
-    entries = _entries(new_to_parent(_candidates(analyzer, usage, stop_words), folder), stop_words, usage)
+    words = new_to_parent(_candidates(analyzer, usage, stop_words), folder)
+    entries = _entries(words, stop_words, usage, analyzer.language.tables.wordfreq)
     entries.sort(key=lambda entry: -usage.uses_of(entry.term) if usage else 0)
     entries = reviewer.reviewed(entries, written) if reviewer else entries
     for table in dict.fromkeys(entry.table for entry in entries):
@@ -79,11 +83,14 @@ def _candidates(analyzer: Analyzer, usage: Usage | None, stop_words: Sequence[st
     ]
 
 
-def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -> list[Entry]:
+def _entries(
+    words: list[str], stop_words: Sequence[str], usage: Usage | None, code: str | None
+) -> list[Entry]:
     probe, stops = Probe(), set(stop_words)
     leaning, commonest = felt_words(probe, words, usage, stops), stops.union(words[:COMMONEST])
-    people = {word: kind for word, kind in group_words(words).items() if word not in commonest}
-    unscored = people.keys() | (_names(usage) if usage else ())
+    groups = group_words([word for word in words if word not in commonest], code)
+    people = {word: kind for word, kind in groups.items() if kind in GROUPS_OF_PEOPLE}
+    unscored = groups.keys() | _names(usage) - commonest
     felt = {
         found.word: found
         for found in leaning
@@ -104,10 +111,15 @@ def _entries(words: list[str], stop_words: Sequence[str], usage: Usage | None) -
     ]
 
 
-def _names(usage: Usage) -> set[str]:
-    """The words that the pool writes as names, though a word list has them."""
-    are_names = usage.is_name & (usage.capitals[0] >= FEWEST_CAPITALS) & (not usage.capitalises_nouns)
-    return {usage.terms[term] for term in are_names.nonzero()[0].tolist()}
+def _names(usage: Usage | None) -> set[str]:
+    """The listed names, unless the pool often has them in lower case, and what it writes as names."""
+    names = {*terms_with(NAMES_FILE, "name"), *(t for t, k in shipped_terms("people").items() if k == "name")}
+    if not usage or usage.capitalises_nouns:
+        return names
+    titled = usage.count(usage.is_plain_word & (usage.batch.flags == Flag.TITLE))
+    are_names = usage.is_name & ((titled == usage.uses) | (usage.capitals[0] >= FEWEST_CAPITALS))
+    are_words = usage.uses - titled >= titled + FEWEST_POSTS_TO_SHARE
+    return names - set(compress(usage.terms, are_words)) | set(compress(usage.terms, are_names))
 
 
 def _drop_faulty_rows(folder: Path) -> None:

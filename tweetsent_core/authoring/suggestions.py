@@ -210,7 +210,7 @@ def polar_words(usage: Usage, fewest: int) -> list[Entry]:
         if agreement >= 0 and rank >= LEAST_RANK:
             evidence = f"{felt.evidence}; in {negative[term]} negative and {positive[term]} positive posts"
             ranked[Entry("lexicon", felt.word, (f"{felt.score:g}",), evidence)] = rank
-    groups = group_words(entry.term for entry in ranked)
+    groups = group_words((entry.term for entry in ranked), usage.language.tables.wordfreq)
     return sorted((entry for entry in ranked if entry.term not in groups), key=lambda entry: -ranked[entry])
 
 

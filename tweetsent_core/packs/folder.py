@@ -19,6 +19,7 @@ from tweetsent_core.packs.tables import (
     COMMON_TABLES,
     COMPARISON_ROLES,
     COMPARISONS,
+    GROUPS_OF_PEOPLE,
     NEGATES,
     PACK_TABLES,
     PLAIN_FORM_TABLES,
@@ -216,6 +217,10 @@ def read_pack(folder: Path, report: Report = refuse) -> Tables:
         for name, columns in PACK_TABLES.items()
     }
     tables["slang"] = {form: term(normal) for form, normal in tables["slang"].items()}
+    # Hidden, a word that the author scores or excuses would count in the rules but not in a model.
+    groups = [word for word, kind in tables["people"].items() if kind in GROUPS_OF_PEOPLE]
+    shown = not_for_people(folder, term) | {word for word in groups if any(tables["lexicon"].get(word, ()))}
+    tables["people"] = {word: kind for word, kind in tables["people"].items() if word not in shown}
     return replace(
         written,
         wordfreq=settings.wordfreq or None,
@@ -224,6 +229,12 @@ def read_pack(folder: Path, report: Report = refuse) -> Tables:
         rewrites=list(_rules(folder / "rewrites.tsv", _rewrite, writing, report)),
         **tables,
     )
+
+
+def not_for_people(folder: Path, term: Callable[[str], str]) -> set[str]:
+    """The words that a lexicon's author says are slurs, or have another sense."""
+    comments = re.findall(r"(?mi)^# Not for people:(.*)", _text(folder / "lexicon.tsv"))
+    return set(map(term, " ".join(comments).replace(",", " ").split()))
 
 
 def read_affixes(folder: Path, writing: Writing, report: Report = refuse) -> list[tuple[str, ...]]:

@@ -30,6 +30,8 @@ CHANCE = 0.5
 POOL_CHANCE = 1.0
 # The lead that a post needs.
 ENOUGH = 1.3
+# From this frequency on, the parent's own posts have a word too, so an entry gives it at most this lead.
+COMMON_IN_PARENT, MOST_IF_COMMON = 3.5, 0.6
 LONGEST_UNSPACED = 4
 
 
@@ -80,6 +82,8 @@ class Variety:
         stem = word if word in self._parents else self._language.lexicon.base(word)
         listed = self._listed.get(stem, 0)
         theirs = self._parents.get(stem if listed else word, COMMON_ZIPF - BELOW_THE_LIST)
+        if theirs >= COMMON_IN_PARENT:
+            listed = min(listed, theirs + CHANCE + MOST_IF_COMMON)
         own = self._own.get(word, min(theirs, self._below))
         lead = max(own - self._doubt, min(own, theirs), listed) - theirs
         lead -= max(min(lead, CHANCE), -CHANCE)

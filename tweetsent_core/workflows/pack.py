@@ -128,7 +128,11 @@ class NewPack(Shown):
 
     def lines(self) -> list[str]:
         """List what was written, and what to do next."""
-        drafted = [f"Drafted: {_sizes(self.entries)}"] if self.entries else []
+        drafted = (
+            [f"Drafted: {_sizes(self.entries) or 'nothing; no word to add was found'}"]
+            if self.entries
+            else []
+        )
         return [*drafted, f"Wrote {self.folder}. Next:", *(f"  {step}" for step in self.next_steps)]
 
     def _headline(self) -> str:
@@ -193,16 +197,16 @@ def new_pack(
                 "No model is trained. %s The draft is kept, and `tweetsent pack train` adds one.", error
             )
 
-    place = shlex.quote(str(root.resolve()))
+    place, sizes = shlex.quote(str(root.resolve())), {} if empty else table_sizes(root / tables)
     steps = [
         f"export {PACKS_VARIABLE}={place}" if data_only else f"pip install -e {place}",
         f"fill in the tables in {root / tables}"
-        if empty
+        if not any(sizes.values())
         else f"correct the tables in {root / tables}; {root / REVIEW} has the evidence for each entry",
         f"tweetsent pack check {code} --posts FILE",
         *([] if extends else [f"tweetsent pack train {code} --posts FILE"]),
     ]
-    return NewPack(root, root / tables, steps, {} if empty else table_sizes(root / tables))
+    return NewPack(root, root / tables, steps, sizes)
 
 
 @dataclass(repr=False)
@@ -267,9 +271,8 @@ def train_pack(
     for code, owner in lineage(folder.name, folder).items():
         # Such a model has learned from far more than one pool.
         if owner.resolve().parent == RESOURCES.resolve():
-            raise UsageError(
-                f"'{code}' ships with tweetsent. Use bootstrap, which adapts its model to a pool."
-            )
+            which = f"'{code}'" if code == folder.name else f"'{folder.name}' extends '{code}', which"
+            raise UsageError(f"{which} ships with tweetsent. Use bootstrap to adapt its model to a pool.")
     result, models = TrainedPack(folder / SHIPPED_MODEL), {"rules": Model(pack_analyzer(folder))}
     if files:
         test, column = read_all(files, DEFAULT_OPTIONS), PeoplesLabels(files, mapping, LABELS)
