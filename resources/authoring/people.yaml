@@ -89,5 +89,5 @@ tr:
   other: kör özürlü(ler)? sakat(lar)? yetim(ler)? öksüz(ler)? işsiz(ler)? evsiz(ler)? yoksullar
   name: yılmaz demir şahin çelik öztürk aydın özdemir arslan mehmet mustafa ahmet ayşe fatma
 ms:
-  disability: oku buta pekak bisu autisme
+  disability: oku buta pekak tuli bisu lumpuh autisme disabilitas
   other: cacat yatim penganggur gelandangan

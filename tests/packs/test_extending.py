@@ -215,7 +215,7 @@ def test_a_close_guest_keeps_the_words_that_both_languages_use(install):
 def test_a_new_child_is_minimal(install, tmp_path, monkeypatch):
     made = ts.new_pack("su", tmp_path / "su", extends="id", data_only=True)
     assert (made.entries, ts.check_pack(made.folder).faults) == ({}, [])
-    with pytest.raises(UsageError, match="--extends takes an installed pack"):
+    with pytest.raises(UsageError, match="takes an installed pack"):
         ts.new_pack("su", tmp_path / "other", extends="idd")
     monkeypatch.setenv(PACKS_VARIABLE, str(made.folder))
     registry.cache_clear()

@@ -17,16 +17,8 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import LABELS, NEUTRAL
 from tweetsent_core.model.model import read_model
 from tweetsent_core.packs.dictionary import without_accents
-from tweetsent_core.packs.folder import (
-    RESOURCES,
-    SHIPPED_MODEL,
-    Fault,
-    lineage,
-    not_for_people,
-    read_table,
-    rows,
-)
-from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE, PACK_TABLES
+from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, lineage, not_for_people, read_table, rows
+from tweetsent_core.packs.tables import GROUPS_OF_PEOPLE, PACK_TABLES, Fault
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.tokens import Kind
 
@@ -63,10 +55,8 @@ def group_words(words: Iterable[str], wordfreq: str | None = None) -> dict[str, 
     to_groups *= to_groups >= LEAST_LIKENESS
     for row in (to_groups.max(axis=1) >= to_others.max(axis=1).clip(min=0) + LEAST_MARGIN).nonzero()[0]:
         word, kind = words[row], kinds[to_groups[row].argmax()]
-        is_sure = (
-            kind != "nationality" or len(word) >= SHORTEST_COGNATE or to_groups[row].max() >= SURE_IF_SHORT
-        )
-        found[word] = kind if is_sure else "other"
+        is_doubtful = len(word) < SHORTEST_COGNATE and to_groups[row].max() < SURE_IF_SHORT
+        found[word] = "other" if is_doubtful and kind == "nationality" else kind
     if cognates := list(_cognates(words)):
         for (row, term, kind), theirs in zip(cognates, meanings([c[1] for c in cognates]), strict=True):
             if vectors[row] @ theirs >= LEAST_LIKE_ITS_COGNATE:

@@ -128,11 +128,7 @@ class NewPack(Shown):
 
     def lines(self) -> list[str]:
         """List what was written, and what to do next."""
-        drafted = (
-            [f"Drafted: {_sizes(self.entries) or 'nothing; no word to add was found'}"]
-            if self.entries
-            else []
-        )
+        drafted = [f"Drafted: {_sizes(self.entries) or 'nothing, as no word was found'}"] * bool(self.entries)
         return [*drafted, f"Wrote {self.folder}. Next:", *(f"  {step}" for step in self.next_steps)]
 
     def _headline(self) -> str:
