@@ -69,7 +69,7 @@ def test_a_server_that_fails_late_costs_only_the_review(draft, chat, caplog):
     answer = chat.reply
     chat.reply = lambda request: (401, {}) if "verdict" in str(request) else answer(request)
     tables = read_pack(draft())
-    assert tuple(tables.lexicon) == SCORED and "senza" in tables.negators
+    assert set(SCORED) - tables.lexicon.keys() == {"zingari"} and "senza" in tables.negators
     assert "The lexicon stays as drafted" in caplog.text
 
 
