@@ -1,4 +1,4 @@
-"""Everything that a plugin may import. The manual's page "Add a strategy" explains the names.
+"""Everything that a plugin may import. The manual's page "Kinds of plugin" explains the names.
 
 >>> from tweetsent.plugin import Feature, register
 

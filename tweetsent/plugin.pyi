@@ -1,4 +1,4 @@
-# Each name is a promise: its meaning stays, wherever its code moves. docs/add-a-strategy.md lists them.
+# Each name is a promise: its meaning stays, wherever its code moves. docs/plugin-kinds.md lists them.
 from tweetsent_core.annotation.label_column import cell_number as cell_number
 from tweetsent_core.annotation.label_column import column_classes as column_classes
 from tweetsent_core.annotation.label_column import parse_labels as parse_labels

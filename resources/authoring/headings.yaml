@@ -17,5 +17,5 @@ rewrites: regular expression, replacement. It proposes a standard spelling
 words: word, count. Only for a language that wordfreq lacks
 spellings: meaning (as text, date, month_1 or thousand), then the ways in which files write it
 comparisons: term, role of the name that follows it (rival, dropped or chosen)
-mail: term, role (on, wrote, original, from, sent, header, closing, thanks, sent from, device, footer or postscript)
+mail: term, role (as greeting, wrote, closing or footer; the manual's page on the pack format has them all)
 swearing: word that people mask, as in sh*t. The commonest come first

@@ -1,10 +1,11 @@
+import json
 import re
 
 import pytest
 
 from tweetsent_core import Predictor
 from tweetsent_core.model_choice import shipped_model
-from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
+from tweetsent_core.packs.folder import SHIPPED_MODEL, load_tables, pack_folder
 
 CASES = {
     "en": {
@@ -35,6 +36,15 @@ def test_it_keeps_what_the_rules_get_right(lang):
 )
 def test_a_negated_bad_word_is_not_negative(lang, posts):
     assert "negative" not in Predictor(lang).predict(posts).labels
+
+
+@pytest.mark.parametrize("lang", CASES)
+def test_it_holds_the_packs_present_tables(lang):
+    held, now = shipped_model(lang).analyzer.language.tables, load_tables(pack_folder(lang), lang)
+    for name in vars(now).keys() - {"neighbours"}:
+        both = (json.loads(json.dumps(getattr(each, name), default=vars)) for each in (held, now))
+        is_same = next(both) == next(both)
+        assert is_same, name
 
 
 @pytest.mark.parametrize("lang", CASES)

@@ -47,7 +47,10 @@ def new(
     llm_url: o.LlmUrl = None,
     llm_posts: o.LlmPosts = None,
 ) -> None:
-    """Draft an installable pack, with a model if you give posts. Nothing is ever overwritten."""
+    """Draft an installable pack, with a model if you give posts. Nothing is ever overwritten.
+
+    Here --llm is sent words to review, not posts, and --llm-posts counts its questions.
+    """
     from tweetsent_core.workflows.pack import new_pack
 
     posts = _texts(pool, reading) if pool else None

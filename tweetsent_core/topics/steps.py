@@ -104,9 +104,12 @@ class Clusterer(Strategy):
 
 @dataclass
 class Priority(Strategy):
+    """Decides how urgently a topic needs attention."""
+
     kind: ClassVar[str] = "priority"
 
     def judge(self, topic: TopicFacts) -> Verdict:
+        """Rate one topic."""
         raise NotImplementedError
 
 

@@ -259,13 +259,9 @@ class _RatingFinder:
                     numbers[0], numbers[1], bool(match["spelt"]), before, after, bool(is_sure)
                 )
             # A minus touches its number, as in "I give it -10/10", and a dash doesn't.
-            if (
-                share
-                and before[-1:] == "-"
-                and "r" in before
-                and f" -{words[start].text}" in batch.texts[post]
-            ):
-                share = 0
+            if share and before[-1:] == "-" and f" -{words[start].text}" in f" {batch.texts[post]}":
+                # After other words it may still be a dash, so they are left to decide.
+                share = 0 if "r" in before or start == 1 else None
             is_promise = "i" in before + after if match["stars"] else "i" in before and "r" in before
             # A rating after a negator is left as written, and so is a promise: "five stars if you fix it".
             if share is not None and "!" not in before and not (is_promise and share > 0.5):
