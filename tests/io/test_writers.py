@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import numpy as np
 import openpyxl
@@ -52,6 +53,14 @@ def test_long_ids_survive_every_format(tmp_path, name):
         writer.write(pa.table({"id": [2], "text": ["404"]}))
     batch = read_all([tmp_path / name])
     assert (batch.column("id"), batch.texts) == (["1900000000000000001", "2"], ["NaN", "404"])
+
+
+def test_a_workbook_keeps_each_kind_of_value(tmp_path):
+    at, zoned = datetime(2026, 1, 2, 3, 4, 5), datetime(2026, 1, 2, tzinfo=UTC)
+    row = {"a": " a & <b> ", "b": True, "c": 7, "d": 0.25, "e": None, "f": at, "g": 10**15, "h": zoned}
+    write_table(tmp_path / "out.xlsx", pa.Table.from_pylist([row]))
+    header, cells = openpyxl.load_workbook(tmp_path / "out.xlsx")["posts"].values
+    assert dict(zip(header, cells, strict=True)) == row | {"g": str(10**15), "h": zoned.isoformat()}
 
 
 def test_json_lines_are_valid_json(tmp_path):

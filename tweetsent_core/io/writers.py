@@ -2,12 +2,9 @@
 
 import gzip
 import json
-import math
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, Protocol, cast
@@ -16,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tweetsent_core.errors import OutputError, UsageError
+from tweetsent_core.errors import UsageError
 from tweetsent_core.io.arrays import (
     cell_text,
     filled_text,
@@ -26,7 +23,6 @@ from tweetsent_core.io.arrays import (
     to_arrow,
 )
 from tweetsent_core.io.atomic import atomic_file, output_errors
-from tweetsent_core.io.options import SHEET_CELL_CHARS, SHEET_ROWS
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
@@ -40,9 +36,6 @@ _SUM = rf"{_OPERAND}(?:[+\-*/^&=<>:]+{_OPERAND})+$"  # -2+3
 _FORMULA = rf"(?s)^\s*(?:=\s*\S|[+\-@].*(?:{_CALL}|{_PROGRAM}|{_OTHER_FILE})|[+\-](?:{_SUM}|\s*{_CELL}\s*$))"
 _ROWS_AT_ONCE = 20_000
 _FINITE = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}  # JSON has none of these
-# A workbook spells what XML can't hold as _x001B_, so a post that says just that needs escaping too.
-# So does one of spaces alone, which would be dropped.
-_NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})|\A\s(?=\s*\Z)")
 
 
 def defused(cells: pa.Array) -> pa.Array:
@@ -152,54 +145,10 @@ class ParquetWriter:
             self._writer.close()
 
 
-class WorkbookWriter:
-    def __init__(self, file: IO[bytes]) -> None:
-        from openpyxl import Workbook
-        from openpyxl.cell import WriteOnlyCell
+def _workbook_writer(file: IO[bytes]) -> TableWriter:
+    from tweetsent_core.io.workbook_writer import WorkbookWriter  # openpyxl is slow to import
 
-        self._file = file
-        self._book = Workbook(write_only=True)
-        self._sheet = self._book.create_sheet("posts")
-        self._new_cell = WriteOnlyCell
-        self._rows = 0
-
-    def write(self, table: pa.Table) -> None:
-        if not self._rows:
-            self._append(table.column_names)
-        if self._rows + table.num_rows > SHEET_ROWS:
-            raise OutputError(f"A worksheet holds only {SHEET_ROWS:,} rows. Write .csv or .parquet instead.")
-        for row in python_rows(table):
-            self._append(row)
-
-    def close(self, keep: bool) -> None:
-        if keep:
-            self._book.save(self._file)
-        else:
-            self._sheet.close()
-
-    def _append(self, values: Any) -> None:
-        self._rows += 1
-        self._sheet.append([value if _fits_a_cell(value) else self._text_cell(value) for value in values])
-
-    def _text_cell(self, value: Any) -> Any:
-        text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value) or "")
-        if len(text.encode("utf-16-le")) > 2 * SHEET_CELL_CHARS:
-            raise OutputError(
-                f"Row {self._rows} has a cell longer than the {SHEET_CELL_CHARS:,} characters that a "
-                "worksheet allows. Write .csv, .jsonl or .parquet instead."
-            )
-        cell = self._new_cell(self._sheet, text)
-        cell.data_type = "s"  # never a formula or an error code
-        return cell
-
-
-def _fits_a_cell(value: Any) -> bool:
-    """A spreadsheet keeps 15 digits of a number, and no time zone."""
-    if isinstance(value, int | float):
-        return math.isfinite(value) and abs(value) < 10**15
-    if isinstance(value, datetime):
-        return value.tzinfo is None and value.year >= 1900
-    return value is None
+    return WorkbookWriter(file)
 
 
 _ByExtension = dict[str, Callable[[IO[bytes]], TableWriter]]
@@ -209,7 +158,7 @@ _TEXT_WRITERS: _ByExtension = {
     ".jsonl": JsonLinesWriter,
     ".ndjson": JsonLinesWriter,
 }
-_WRITERS: _ByExtension = {**_TEXT_WRITERS, ".parquet": ParquetWriter, ".xlsx": WorkbookWriter}
+_WRITERS: _ByExtension = {**_TEXT_WRITERS, ".parquet": ParquetWriter, ".xlsx": _workbook_writer}
 
 
 @contextmanager
