@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -19,12 +20,14 @@ from tweetsent.plugin import (
     UsageError,
     balanced,
     softmax,
+    usable_cores,
 )
 
 # A light pull on the intercept keeps it finite when a class has almost no weight.
 INTERCEPT_PULL = 1e-3
 # The loss's assumed curvature for each unit of a feature's variance. It speeds the search up, no more.
 CURVATURE = 0.04
+FEW_ROWS, WORTH_THREADS = 4, 1_000_000
 Weights = tuple[Floats, Floats]
 Fit = Callable[[Matrix, Floats], Weights]
 FEWEST_PER_FOLD = 5
@@ -53,45 +56,58 @@ class MaximumEntropy(LinearClassifier):
     def _minimise(self, features: Matrix, soft_labels: Floats, start: Floats | None = None) -> Weights:
         """Given the scores of a model to `start` from, it finds the change to that model's weights."""
         from scipy import sparse
+        from scipy.linalg import helmert
         from scipy.optimize import minimize
         from threadpoolctl import threadpool_limits
 
-        offset, intercept_pull = (0.0, INTERCEPT_PULL) if start is None else (start, 1.0)
-        soft_labels = balanced(soft_labels, self.balance) * self.c
-        weights, classes = soft_labels.sum(axis=1, keepdims=True), soft_labels.shape[1]
+        offset, intercept_pull = (0.0, INTERCEPT_PULL) if start is None else (start.T, 1.0)
+        # From here on a class is a row, since numpy is slow over many short rows.
+        wanted = np.ascontiguousarray(balanced(soft_labels, self.balance).T * self.c)
+        weights, classes = wanted.sum(axis=0), len(wanted)
         matrix = sparse.csr_matrix(features, dtype=np.float32)
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]).nonzero()[0]
-        matrix = sparse.hstack([matrix[:, used], np.ones((len(soft_labels), 1), np.float32)], format="csr")
-        pull = np.append(np.ones(len(used)), intercept_pull)[:, None]
+        ones = sparse.csr_matrix(np.ones((len(weights), 1), np.float32))
+        matrix = sparse.hstack([matrix[:, used], ones], format="csr")
+        pull = np.append(np.ones(len(used)), intercept_pull)
         # Preconditioning: the search runs on centred features, each scaled by its spread. It finds the same
         # weights in fewer rounds, since correlated and rare features no longer slow it down.
         mean = (matrix.T @ weights) / max(weights.sum(), 1e-9)
         mean[-1] = 0
         spread = matrix.power(2).T @ weights - weights.sum() * mean**2
         unit = (pull + CURVATURE * spread.clip(0)) ** -0.5
+        # A feature's best weights add up to zero over the classes, so the search needs one row fewer.
+        basis = helmert(classes)
 
         def coef_at(point: Floats) -> Floats:
-            coef: Floats = point.reshape(-1, classes) * unit
-            coef[-1] -= mean[:, 0] @ coef
+            coef: Floats = point.reshape(classes - 1, -1) * unit
+            coef[:, -1] -= coef @ mean
             return coef
 
         def loss_and_gradient(point: Floats) -> tuple[float, Floats]:
             coef = coef_at(point)
-            probabilities = softmax((matrix @ coef.astype(np.float32)).astype(float) + offset)
-            loss = (pull * coef**2).sum() / 2 - (soft_labels * np.log(probabilities + 1e-300)).sum()
-            gradient = matrix.T @ (probabilities * weights - soft_labels).astype(np.float32) + pull * coef
-            return loss, ((gradient - mean * gradient[-1]) * unit).ravel()
+            probabilities = softmax((basis.T @ _products(matrix, coef, threads) + offset).T).T
+            gradient = pull * coef
+            loss = np.vdot(gradient, coef) / 2 - np.vdot(wanted, np.log(probabilities + 1e-300))
+            gradient += _products(matrix.T, basis @ (probabilities * weights - wanted), threads)
+            gradient -= gradient[:, -1:] * mean
+            return float(loss), (gradient * unit).ravel()
 
+        origin = np.zeros(len(unit) * (classes - 1))
         options = {"maxiter": self.rounds, "ftol": 1e-6, "maxcor": 6}
-        # One thread gives the same sums, and so the same model, on any number of cores.
-        with threadpool_limits(1):
-            best = minimize(
-                loss_and_gradient, np.zeros(len(unit) * classes), jac=True, method="L-BFGS-B", options=options
-            )
-        found = coef_at(best.x)
+        # With one thread, BLAS gives the same sums, and so the same model, on any number of cores.
+        with threadpool_limits(1), ThreadPoolExecutor(usable_cores()) as threads:
+            best = minimize(loss_and_gradient, origin, jac=True, method="L-BFGS-B", options=options)
+            found = basis.T @ coef_at(best.x)
         coef = np.zeros((classes, features.shape[1]))
-        coef[:, used] = found[:-1].T
-        return coef, found[-1]
+        coef[:, used] = found[:, :-1]
+        return coef, found[:, -1]
+
+
+def _products(matrix: Matrix, rows: Floats, threads: Executor) -> Floats:
+    """The matrix times each row. scipy is quicker with a few rows one by one, and lets other threads run."""
+    parts = np.array_split(rows.astype(np.float32), len(rows) if len(rows) <= FEW_ROWS else 2)
+    each = threads.map if matrix.nnz >= WORTH_THREADS else map
+    return np.vstack(list(each(lambda part: (matrix @ part.T).T, parts)))
 
 
 @dataclass

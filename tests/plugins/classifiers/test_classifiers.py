@@ -31,6 +31,14 @@ def test_maxent_matches_scikit_learn():
     np.testing.assert_allclose(MaximumEntropy(c=0.5).fit(x, y).predict_proba(x), expected, atol=0.01)
 
 
+@pytest.mark.parametrize("classes", [2, 3, 7])
+def test_maxent_learns_the_same_weights_with_threads(classes, monkeypatch):
+    x, y = data(300)[0], np.arange(300) % classes
+    alone = MaximumEntropy().fit(x, y.astype(str))
+    monkeypatch.setattr("tweetsent_plugins.classifiers.linear.WORTH_THREADS", 0)
+    np.testing.assert_array_equal(MaximumEntropy().fit(x, y.astype(str)).coef_, alone.coef_)
+
+
 def test_maxent_learns_soft_labels():
     targets = np.tile([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]], (200, 1))
     model = MaximumEntropy(c=100).fit_soft_labels(np.tile(np.eye(2), (200, 1)), targets, NAMES)
