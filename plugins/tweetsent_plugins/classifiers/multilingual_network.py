@@ -123,7 +123,7 @@ class SmallNetwork(Network):
 
     # Its int8 scales are set for each run, so posts that shared one would sway each other.
     pieces_per_run = 1
-    disabled_optimizers = ()
+    disabled_optimizers: Sequence[str] = ()
     OPENING_PIECES, CLOSING_PIECES, MOST_CHARACTERS = 64, 32, 2_000
 
     def windows(self, sentence: str) -> list[Window]:
@@ -136,6 +136,12 @@ class SmallNetwork(Network):
         return [tuple(pieces)]
 
 
+class TopicNetwork(SmallNetwork):
+    """Its graph takes the embeddings and the lower layers from the small encoder's file beside it."""
+
+    disabled_optimizers = Network.disabled_optimizers
+
+
 def head_scores(vectors: Floats, coef: Floats, intercept: Floats) -> Floats:
     # Unlike BLAS, einsum adds in one order whatever the batch's size.
     scores: Floats = np.einsum("pv,cv->pc", vectors.astype(float), coef) + intercept
@@ -146,7 +152,6 @@ def head_scores(vectors: Floats, coef: Floats, intercept: Floats) -> Floats:
 def network(name: EncoderName) -> Network:
     """Every language's model shares it."""
     if name == TOPIC_ENCODER:
-        # Its graph takes the embeddings and the lower layers from the file beside it.
-        return SmallNetwork(ENCODERS / SMALL_ENCODER / TOPIC_GRAPH, {})
+        return TopicNetwork(ENCODERS / SMALL_ENCODER / TOPIC_GRAPH, {})
     heads = json.loads((ENCODERS / name / HEADS).read_bytes())
     return (SmallNetwork if name == SMALL_ENCODER else Network)(ENCODERS / name / GRAPH, heads)
