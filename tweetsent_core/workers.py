@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
@@ -28,16 +28,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 # Starting processes and warming their caches costs about as much as this many shards.
 WORTH_PROCESSES = 4
-WORTH_PROCESSES_BYTES = 8_000_000
+WORTH_PROCESSES_BYTES = 5_000_000
 MOST_KEPT = 2
 CLUSTER_WAIT_SECONDS = 30
-WORKER_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # glibc would hand each batch's arrays back to the system, and fault them in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-}
+WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _unpacking = threading.Lock()
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
@@ -102,6 +96,14 @@ def _call_on_cluster(function: Callable[[Any, T], R], parcel: bytes, item: T) ->
         ) from None
 
 
+def reuse_freed_memory() -> None:
+    """glibc hands each batch's arrays back to the system, and faults them in again for the next.
+
+    It stops doing so for blocks up to the size of the largest that it has freed.
+    """
+    bytes(30 << 20)
+
+
 def _prepare_worker() -> None:
     """Runs in each local worker, never in the user's process."""
     from loky import process_executor
@@ -110,6 +112,7 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A forked worker gets neither loky's `env` nor a second reading of loky's own variables.
     os.environ.update(WORKER_ENVIRONMENT)
+    reuse_freed_memory()
     # loky would take a worker's growing caches for a leak, and restart it cold.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     # Freeing its caches one object at a time would keep the main process waiting.
@@ -158,6 +161,10 @@ def _warm_up(shared: S, function: Callable[[S], object]) -> None:
     function(shared)
 
 
+def _load(module: str) -> None:
+    import_module(module)
+
+
 def _same(value: T) -> T:
     return value
 
@@ -198,6 +205,18 @@ class Workers:
             parcel = _packed(shared)
             for _ in range(self._size):
                 self._executor.submit(_call, _warm_up, parcel, warm_up)
+
+    def start_one(self, module: str) -> None:
+        """Starts one process for `beside`, if there is a core for it. It imports `module` meanwhile."""
+        if usable_cores() > 1:
+            self._open_pool()
+            self._executor.submit(_load, module)
+
+    def beside(self, function: Callable[[S, T], R], shared: S, item: T) -> Callable[[], R]:
+        """Begins `function(shared, item)`, if a process was started. Call what it returns for the result."""
+        if self._executor is None:
+            return partial(function, shared, item)
+        return partial(self._result, self._executor.submit(_call, function, _packed(shared), item))
 
     def map(
         self, function: Callable[[S, T], R], shared: S, items: Iterable[T], local: bool = False
@@ -243,13 +262,18 @@ class Workers:
 
         self._size = self._jobs or loky.cpu_count()
         if self._size > 1:
-            self._executor = loky.ProcessPoolExecutor(
-                self._size, context=_fork_if_safe(), initializer=_prepare_worker, env=WORKER_ENVIRONMENT
-            )
-            # Only a failed run leaves work that is not worth waiting for.
-            self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
-            # The first task forks the workers, before a library that is imported later starts a thread.
-            self._executor.submit(_same, None)
+            self._open_pool()
+
+    def _open_pool(self) -> None:
+        import loky
+
+        self._executor = loky.ProcessPoolExecutor(
+            self._size, context=_fork_if_safe(), initializer=_prepare_worker, env=WORKER_ENVIRONMENT
+        )
+        # Only a failed run leaves work that is not worth waiting for.
+        self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
+        # The first task forks the workers, before a library that is imported later starts a thread.
+        self._executor.submit(_same, None)
 
     def _connect(self, address: str) -> None:
         try:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from tweetsent_core import monitor
 from tweetsent_core.text.batch import redacted
 from tweetsent_core.topics import keywords
+from tweetsent_core.workers import Workers, limited_to
 from tweetsent_plugins.monitor import clusterers
 
 
@@ -32,3 +33,16 @@ def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):
     monkeypatch.setattr("tweetsent_core.predictor.POSTS_PER_BATCH", 23)
     assert run() == whole
     assert all(whole[-1][-20:])
+
+
+def test_clustering_in_another_process_changes_nothing(english, monkeypatch):
+    def run():
+        found = monitor(english.texts, "en", model="rules")
+        return found.post_columns()["topic_id"].tolist(), [theme.name for theme in found.themes]
+
+    here, calls, beside = run(), [], Workers.beside
+    monkeypatch.setattr("tweetsent_core.topics.monitor.WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(Workers, "beside", lambda self, *a: calls.append(self._executor) or beside(self, *a))
+    with limited_to(2):
+        assert run() == here
+    assert calls[0] is not None

@@ -17,6 +17,7 @@ from typer.core import TyperCommand
 
 from tweetsent_core.cli.terminal import notices_and_progress, say
 from tweetsent_core.errors import OutputError, TweetsentError, UsageError
+from tweetsent_core.workers import reuse_freed_memory
 
 INTERRUPTED = 130
 OBJECTS_PER_COLLECTION = 20_000
@@ -103,11 +104,15 @@ def main() -> None:
     atexit.register(gc.freeze)
     thresholds = gc.get_threshold()
     gc.set_threshold(OBJECTS_PER_COLLECTION)
+    reuse_freed_memory()
     _prepare_output()
     try:
         try:
             application(sys.argv[1:])(windows_expand_args=False)
         finally:
+            # This makes every object old, or the collector would search them all just before the exit.
+            gc.freeze()
+            gc.unfreeze()
             gc.set_threshold(*thresholds)
             sys.stdout.flush()
     except TweetsentError as error:

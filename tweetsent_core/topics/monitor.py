@@ -42,6 +42,7 @@ from tweetsent_core.topics.themes import Matcher, Theme, find_themes, give_theme
 from tweetsent_core.topics.themes_file import OwnThemes, read_own_themes
 from tweetsent_core.topics.timeline import days_covered, span_of
 from tweetsent_core.topics.topics import Reading, rank_topics
+from tweetsent_core.workers import Workers
 
 COMPARED_OPTIONS = {
     "--model": ("models", "model_files"),
@@ -51,7 +52,7 @@ COMPARED_OPTIONS = {
 }
 Earlier = Callable[[], Feed]
 """Gives the previous run's posts, which are read only if something must be counted in them."""
-MOST_RECOUNTED = 10_000
+MOST_RECOUNTED, WORTH_A_PROCESS = 10_000, 30_000
 THRESHOLDS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8)
 
 
@@ -102,6 +103,20 @@ class Monitor:
         """`stored` has the answers that `predict --llm` gave the rows."""
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
+        with Workers() as workers:
+            if len(feed) >= WORTH_A_PROCESS:
+                workers.start_one(cluster_posts.__module__)
+            return self._run(feed, tune, before, earlier, stored, workers)
+
+    def _run(
+        self,
+        feed: Feed,
+        tune: bool,
+        before: State,
+        earlier: Earlier,
+        stored: Predictions | None,
+        workers: Workers,
+    ) -> Monitored:
         recipe, steps, feed = self.recipe, self.recipe.steps, attributed(feed, self._predictor)
         if (focus := self.options.focus) is not None:
             focus = feed.entities.named(focus, before.entities)
@@ -113,7 +128,7 @@ class Monitor:
 
         def clusters(threshold: float) -> Ints:
             clusterer = dataclasses.replace(steps.clusterer, threshold=threshold)
-            return cluster_posts(spaces, reading.first_copy, clusterer)
+            return cluster_posts(clusterer, (spaces, reading.first_copy))
 
         tried: dict[float, BCubed] = {}
         if tune and feed.gold:
@@ -121,14 +136,16 @@ class Monitor:
             tried = {each: _agreement(feed.gold, clusters(each)) for each in sorted({*THRESHOLDS, usual})}
             best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
             steps.clusterer.set_params(threshold=best)
-        cluster = history.link(cluster_posts(spaces, reading.first_copy, steps.clusterer), spaces, wording)
+        # Themes don't depend on the clusters, so another core can find those meanwhile.
+        clustering = workers.beside(cluster_posts, steps.clusterer, (spaces, reading.first_copy))
         with stage("Finding themes"):
             known = history.definitions(self._own_themes)
             # The same posts again teach no more themes.
             finder = None if history.is_repeat and len(known) > len(self._own_themes) else steps.themes
             themes = find_themes(reading, spaces, wording, finder, known, self.matcher, self._seen, self._llm)
-        history.follow_themes(themes)
         aspects = find_aspects(reading, themes, self.matcher, models)
+        cluster = history.link(clustering(), spaces, wording)
+        history.follow_themes(themes)
         today = Period(reading, wording, themes, aspects, history.is_in_period)
         history.compare(today, self._counted_by(), partial(self._recount, earlier))
         rises = history.rises(cluster)

@@ -91,7 +91,11 @@ class _Words:
 
     def __init__(self, pieces: Ints, spelling: Callable[[int], str], characters: "_Characters") -> None:
         used = np.bincount(pieces, minlength=1).nonzero()[0][1:]
-        lines = _plain("\n".join(["", *map(spelling, used.tolist()), ""])).translate(characters)
+        spelt = np.array(list(map(spelling, used.tolist())), object)
+        # ASCII is translated many times faster by itself.
+        is_ascii = np.fromiter(map(str.isascii, spelt), bool, len(spelt))
+        used, halves = np.append(used[is_ascii], used[~is_ascii]), (spelt[is_ascii], spelt[~is_ascii])
+        lines = "\n" + "".join(_plain("\n".join([*half, ""])).translate(characters) for half in halves)
         words = lines.replace("\n", f" {END} ").split()
         self._numbers = dict(zip(dict.fromkeys(words), count()))
         numbers = np.fromiter(map(self._numbers.__getitem__, words), np.int32)
