@@ -19,6 +19,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_apart(tmp_path_factory):
+    """Tests leave the user's own cache alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TWEETSENT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 class Sample:
     """The bundled invented posts of one language."""
 

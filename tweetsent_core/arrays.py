@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -47,7 +49,7 @@ def last_before(marked: Bools, positions: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     result: Ints = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    return result + np.arange(len(result))
+    return np.add(result, np.arange(len(result)), out=result)
 
 
 def distinct(numbers: Ints) -> Ints:
@@ -103,5 +105,6 @@ class KeyIndex:
 
 
 def word_keys(words: Iterable[str]) -> Ints:
-    """For a `KeyIndex` of words, which is quicker and smaller than a dict. They hold in this process only."""
-    return np.fromiter(map(hash, words), np.int64)
+    """For a `KeyIndex` of words, which is quicker and smaller than a dict, and can be kept on disk."""
+    encoded = map(str.encode, words, repeat("utf-8"), repeat("surrogatepass"))
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64).view(np.int64)

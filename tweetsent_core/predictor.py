@@ -6,6 +6,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any, overload
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.in_parts import InParts, Part
 from tweetsent_core.inputs import Files, Llm, Overrides, Post, index_of, is_one_post, one_post
 from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO, Language
@@ -24,7 +25,6 @@ from tweetsent_core.model.targets import (
 from tweetsent_core.model_choice import ModelChoice, ModelSource, local_model
 from tweetsent_core.packs.folder import pack_folder, read_settings
 from tweetsent_core.packs.tables import Tables
-from tweetsent_core.per_language import Part, PerLanguage, Task
 from tweetsent_core.progress import log
 from tweetsent_core.public import public
 from tweetsent_core.registry import registry
@@ -41,7 +41,7 @@ ONE_TARGET = str, Target
 
 
 @public
-class Predictor(PerLanguage[Predictions], Shown):
+class Predictor(InParts[Predictions], Shown):
     """Label posts with the model for each one's language, which is loaded when it is first needed.
 
     Unlike `predict`, it doesn't look for changes to the files that it has loaded.
@@ -182,7 +182,7 @@ class Predictor(PerLanguage[Predictions], Shown):
 
     def _whole(self, posts: Sequence[str], targets: Targets | None) -> Predictions:
         if len(posts) <= POSTS_PER_BATCH:
-            return self._finished(*self._planned((posts, targets)))
+            return self._of_part((posts, targets))
         found = Predictions.empty(len(posts), self.label_set, has_targets=targets is not None)
         column = (
             None if targets is None or isinstance(targets, ONE_TARGET) else each_target(targets, len(posts))
@@ -192,33 +192,25 @@ class Predictor(PerLanguage[Predictions], Shown):
             found.put(range(len(posts))[part], self._whole(posts[part], column[part] if column else targets))
         return found
 
-    def _planned(self, part: Part) -> tuple[Predictions, list[Task]]:
+    def _of_part(self, part: Part) -> Predictions:
         posts, targets = self._detector.split(part[0]), part[1]
         each = None if targets is None else each_target(targets, len(posts))
-        must_name, groups = isinstance(targets, ONE_TARGET), self._groups(posts)
-        if len(groups) == 1 and groups[0].has_model:
-            return self._answer(Task(groups[0], posts, each, must_name)), []
-        found, tasks = Predictions.empty(len(posts), self.label_set, has_targets=each is not None), []
-        for group in groups:
-            if group.has_model:
-                own_targets = each and [each[row] for row in group.rows]
-                tasks.append(Task(group, posts.taken(group.rows), own_targets, must_name))
-            else:
-                for row in group.rows:
-                    found.languages[row] = group.code
-        return found, tasks
-
-    def _fill(self, found: Predictions, task: Task) -> None:
-        found.put(task.group.rows, self._answer(task))
-
-    def _answer(self, task: Task) -> Predictions:
-        model, posts = self._models[task.group.code], self._detector.split(task.texts)
-        if not (unread := self._unread(model, posts)):
-            return self._read(model, posts, task.targets, task.must_name)
-        rows = [row for row in range(len(posts)) if row not in unread]
-        found = Predictions.empty(len(posts), self.label_set, has_targets=task.targets is not None)
-        targets = task.targets and [task.targets[row] for row in rows]
-        found.put(rows, self._read(model, posts.taken(rows), targets, task.must_name))
+        answered, unread = [], dict[int, str]()
+        for code, rows, has_model in self._groups(posts):
+            if not has_model:
+                unread |= dict.fromkeys(rows, code)
+                continue
+            model, own = self._models[code], posts.taken(rows)
+            if left_out := self._unread(model, own):
+                unread |= {rows[at]: language for at, language in left_out.items()}
+                own = posts.taken(rows := [row for row in rows if row not in unread])
+            aimed = each and [each[row] for row in rows]
+            answered.append((rows, self._read(model, own, aimed, isinstance(targets, ONE_TARGET))))
+        if len(answered) == 1 and not unread:
+            return answered[0][1]
+        found = Predictions.empty(len(posts), self.label_set, has_targets=each is not None)
+        for rows, answers in answered:
+            found.put(rows, answers)
         for row, code in unread.items():
             found.languages[row] = code
         return found

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.text import chain, vocabulary
-from tweetsent_core.text.vocabulary import POST_END, Memo, Splitter
+from tweetsent_core.text.coder import Memo
+from tweetsent_core.text.vocabulary import POST_END, Splitter
 
 POSTS = st.lists(st.text("ab ñ\0\t\n\u00a0\u2003\x1c😀", max_size=12), min_size=1, max_size=8)
 
@@ -58,7 +59,7 @@ def test_each_key_is_worked_out_once(calls):
     asked = []
     upper = Memo(lambda keys: asked.extend(keys) or map(str.upper, keys), {})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(vocabulary, "KEYS_AT_ONCE", 3)
+        patch.setattr("tweetsent_core.text.coder.KEYS_AT_ONCE", 3)
         for keys in calls:
             assert upper(keys) == [key.upper() for key in keys]
     assert asked == list(dict.fromkeys(key for keys in calls for key in keys))

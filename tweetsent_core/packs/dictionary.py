@@ -1,13 +1,14 @@
 """Which words a language has and how common each is, from the pack and from wordfreq."""
 
 import gzip
+import json
 import math
 import unicodedata
-from bisect import bisect
+from collections.abc import Container, Mapping
 from functools import cache, cached_property
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import chain, filterfalse, islice, pairwise, repeat
+from itertools import chain, compress, filterfalse, islice, repeat
 from pathlib import Path
 
 import msgpack
@@ -15,17 +16,18 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError, PluginError, choices
+from tweetsent_core.io.compiled import Entries, WordTable
 from tweetsent_core.packs.borrowed import borrowed
 from tweetsent_core.packs.tables import Tables
 from tweetsent_core.packs.writing import Writing
 
 COMMON_ZIPF = 3.0
 RAREST_ZIPF = 1.0
-BLOCK_CHARACTERS = 1_000
 # Close languages have this much of the use of their commonest words in common. Four pairs of wordfreq's do.
 CLOSE_SHARE, MUCH_USED_ZIPF = 0.48, 5.0
 
 
+@cache
 def package_folder(name: str) -> Path:
     # Importing wordfreq takes longer than answering a post, and only its data files are needed.
     spec = find_spec(name)
@@ -54,15 +56,17 @@ def wordfreq_list(code: str, lowest: float = COMMON_ZIPF) -> tuple[list[str], Fl
     return list(chain.from_iterable(bands)), (9 - np.arange(len(bands)) / 100).repeat(list(map(len, bands)))
 
 
+def wordfreq_file(code: str, lowest: float = COMMON_ZIPF) -> Path:
+    folder = package_folder("wordfreq") / "data"
+    small, large = folder / f"small_{code}.msgpack.gz", folder / f"large_{code}.msgpack.gz"
+    if not (code.isalpha() and small.exists()):
+        raise InputError(f"wordfreq has no language '{code}'. {choices(code, wordfreq_codes())}")
+    return large if lowest < COMMON_ZIPF and large.exists() else small
+
+
 def _bands(code: str, lowest: float) -> list[list[str]]:
     """A list of words for each centibel of frequency, commonest first."""
-    folder = package_folder("wordfreq") / "data"
-    file = folder / f"small_{code}.msgpack.gz"
-    if not (code.isalpha() and file.exists()):
-        raise InputError(f"wordfreq has no language '{code}'. {choices(code, wordfreq_codes())}")
-    if lowest < COMMON_ZIPF and (large := folder / f"large_{code}.msgpack.gz").exists():
-        file = large
-    with gzip.open(file) as stream:
+    with gzip.open(wordfreq_file(code, lowest)) as stream:
         lists = msgpack.Unpacker(stream, read_size=16384)
         lists.read_array_header()
         lists.skip()  # the file's header
@@ -117,13 +121,12 @@ class Dictionary:
         own = dict.fromkeys(terms.split(), COMMON_ZIPF)
         return own | frequencies(tables) if own else frequencies(tables)
 
-    @cached_property
-    def rare(self) -> dict[str, float]:
-        """Ten times as many words, misspellings among them. It takes a moment to load."""
-        return wordfreq_zipfs(self._tables.wordfreq, RAREST_ZIPF) if self._tables.wordfreq else {}
+    def down_to(self, lowest: float) -> dict[str, float]:
+        """wordfreq's words, commonest first. Below Zipf 3 they include misspellings, and load slowly."""
+        return wordfreq_zipfs(self._tables.wordfreq, lowest) if self._tables.wordfreq else {}
 
     @cached_property
-    def checked(self) -> "CheckedWords":
+    def checked(self) -> Container[str]:
         """pyspellchecker's words, if it has the language. They tell a rare word from a common typo."""
         return _checked_words(self._tables.wordfreq or "")
 
@@ -131,45 +134,57 @@ class Dictionary:
         return self.common.get(word, 0.0)
 
     def any_zipf(self, word: str) -> float:
-        return self.common.get(word) or self.rare.get(word, 0.0)
+        """Also for rare words, of which there are ten times as many."""
+        return self.common.get(word) or self._rare.get(word, 0.0)
 
     def accented(self, word: str, rare: bool = False) -> str:
         """The commonest spelling with accents of a word typed without them, or the word itself."""
         found = self._common_accented.get(word)
-        return found or (self._rare_accented.get(word, word) if rare else word)
+        return found or (rare and self._rare_accented.get(word, b"").decode()) or word
+
+    @cached_property
+    def _rare(self) -> Mapping[str, float] | WordTable:
+        return _rare_words(self._tables.wordfreq) if self._tables.wordfreq else {}
 
     @cached_property
     def _common_accented(self) -> dict[str, str]:
         return _by_plain_spelling(self.common)
 
     @cached_property
-    def _rare_accented(self) -> dict[str, str]:
-        return _by_plain_spelling(self.rare)
-
-
-class CheckedWords:
-    """Searches a sorted JSON file of words as it stands, since a set of them takes long to make."""
-
-    def __init__(self, text: str) -> None:
-        cuts = [text.find('\n"', start) + 1 for start in range(0, len(text), BLOCK_CHARACTERS)]
-        self._blocks = [text[start:end] for start, end in pairwise([*filter(None, cuts), None])] or [""]
-        self._firsts = [block[1 : block.index('"', 1)] for block in self._blocks[1:]]
-        if self._firsts != sorted(self._firsts):
-            raise PluginError("This version of pyspellchecker has word lists that tweetsent can't read.")
-
-    def __bool__(self) -> bool:
-        return bool(self._blocks[0])
-
-    def __contains__(self, word: str) -> bool:
-        return f'"{word}"' in self._blocks[bisect(self._firsts, word)]
+    def _rare_accented(self) -> Mapping[str, bytes] | WordTable:
+        return _rare_accented(self._tables.wordfreq) if self._tables.wordfreq else {}
 
 
 @cache
-def _checked_words(code: str) -> CheckedWords:
+def _rare_words(code: str) -> WordTable:
+    file = wordfreq_file(code, RAREST_ZIPF)
+    return WordTable(f"frequencies-{code}", [file], lambda: wordfreq_list(code, RAREST_ZIPF))
+
+
+@cache
+def _rare_accented(code: str) -> WordTable:
+    def build() -> Entries:
+        words, zipfs = wordfreq_list(code, RAREST_ZIPF)
+        marked = np.fromiter(map(str.isascii, words), bool, len(words)) == 0
+        spellings = _by_plain_spelling(
+            dict(zip(compress(words, marked), zipfs[marked].tolist(), strict=True))
+        )
+        return spellings, list(map(str.encode, spellings.values()))
+
+    return WordTable(f"accents-{code}", [wordfreq_file(code, RAREST_ZIPF)], build)
+
+
+@cache
+def _checked_words(code: str) -> Container[str]:
     file = package_folder("spellchecker") / "resources" / f"{code}.json.gz"
-    return CheckedWords(
-        gzip.decompress(file.read_bytes()).decode() if code.isalpha() and file.exists() else ""
-    )
+    if not (code.isalpha() and file.exists()):
+        return ()
+
+    def build() -> Entries:
+        words = json.loads(gzip.decompress(file.read_bytes()))
+        return words, np.ones(len(words), bool)
+
+    return WordTable(f"checked-{code}", [file], build)
 
 
 def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tweetsent_core.annotation.label_column import own_column
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.in_parts import Part
 from tweetsent_core.inputs import ArrowTexts, as_texts
 from tweetsent_core.io.arrays import as_text, text_table, to_arrow
 from tweetsent_core.io.options import ROLES
@@ -20,7 +21,6 @@ from tweetsent_core.io.roles import FileRoles, candidates
 from tweetsent_core.io.times import comparable_times, time_zone
 from tweetsent_core.model.results import ANSWERED_BY, COUNTED_AS, Predictions
 from tweetsent_core.packs.folder import installed_spellings
-from tweetsent_core.per_language import Part
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import stage
 from tweetsent_core.shares.groups import columns_named

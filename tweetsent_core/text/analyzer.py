@@ -14,10 +14,11 @@ from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.language import Language
 from tweetsent_core.text.batch import Batch, Entries
 from tweetsent_core.text.chain import Chain, Traced
+from tweetsent_core.text.coder import Coder
 from tweetsent_core.text.post_normalizer import PostNormalizer, RewritePosts
 from tweetsent_core.text.scoring import Scored, Scorer
 from tweetsent_core.text.tokens import Normalizer, Token, Tokenizer, Word
-from tweetsent_core.text.vocabulary import Coder, Vocabulary
+from tweetsent_core.text.vocabulary import Vocabulary
 
 
 @dataclass(eq=False)

@@ -33,7 +33,6 @@ from tweetsent_core.text.varieties import Variety
 from tweetsent_core.text.vocabulary import PerItem, Splitter, SplitTexts
 from tweetsent_core.text.word_lists import WordLists
 
-RARE_SHARE = 0.02
 MAIN_SAMPLE = 2_000
 TALLY_SAMPLE = 300
 MOST_OTHER_SHARE = 0.2
@@ -55,9 +54,6 @@ class Group(NamedTuple):
     code: str
     rows: Sequence[int]
     has_model: bool
-
-    def is_rare_among(self, posts: int) -> bool:
-        return len(self.rows) < posts * RARE_SHARE
 
 
 class Detector:

@@ -8,7 +8,7 @@ test comes first.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, takewhile
 
 from tweetsent_core.io.options import any_of
@@ -42,7 +42,12 @@ def mail_terms(*roles: str) -> list[str]:
 
 
 def _has(text: str, *roles: str) -> bool:
-    return any(map(" ".join(text.lower().split()).__contains__, mail_terms(*roles)))
+    return any(map(_flattened(text).__contains__, mail_terms(*roles)))
+
+
+@lru_cache(maxsize=1)
+def _flattened(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 @cache
@@ -190,6 +195,8 @@ def courtesies(text: str) -> Iterator[Edit]:
     Either one alone is as often the post's own feeling. Names stay, since one may be a target.
     """
     if not (head := re.match(rf"(?:[^\w@]*+@\w++)*\W*+(?={_term('greeting', '')}\b)", text)):
+        return
+    if not _has(text, "gratitude", "wish", "closing"):
         return
     clauses = list(CLAUSE.finditer(text, head.end()))
     opening = list(takewhile(lambda each: _is_formula(each[0], "greeting", "wish"), clauses))

@@ -1,6 +1,6 @@
 """The word frequencies by which languages are told apart, in one table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, combinations, compress
@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, KeyIndex, distinct, word_keys
+from tweetsent_core.io.compiled import Arrays, compiled
+from tweetsent_core.kept import watched
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_core.packs.dictionary import COMMON_ZIPF, CheckedWords, Dictionary, wordfreq_list
+from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, wordfreq_file, wordfreq_list
 from tweetsent_core.packs.folder import (
     RESOURCES,
     first_column_words,
@@ -56,25 +58,23 @@ class WordLists:
     def __init__(self, packs: Sequence[str], packless: Sequence[Tables]) -> None:
         written = [read_writing(pack_folder(code)) for code in packs]
         self.writings = [Writing(tables) for tables in (*written, *packless)]
-        # The letters of each pack that is written without spaces, and of all the packs' commoner words.
-        self.letters, self.alphabet = [set[str]() for _ in self.writings], set[str]()
-        own = [*map(_lineage_lists, packs, self.writings), *([_common_words(tables)] for tables in packless)]
-        # Each list is let go once it has its keys, so that only one language's words are held at a time.
-        keyed = [[self._keyed_own(row, *listed) for listed in lists] for row, lists in enumerate(own)]
-        keyed += [[(word_keys(words), zipfs)] for words, zipfs in _rival_lists(packs, packless)]
-        all_keys = distinct(np.concatenate([keys for lists in keyed for keys, _ in lists]))
-        self._index, self.unlisted = KeyIndex(all_keys), len(all_keys)
-        self.table = np.zeros((len(keyed), len(all_keys) + 1), np.int16)
-        for row, lists in zip(self.table, keyed, strict=True):
-            for keys, zipfs in lists:
-                columns = self._index(keys)
-                row[columns] = np.maximum(row[columns], np.rint(zipfs * POINTS))
-        # Without its marks, a listed word may be empty.
-        self.table[:, self.columns([""])] = 0
-        self.rank = np.append(self.table[: len(own), :-1].max(axis=0, initial=0), np.int16(-1))
-        """Each word's highest frequency in a pack. That of unlisted words is below all."""
         self._packs, self._packless = packs, packless
-        self._mark_words([pack_folder(code) for code in packs])
+        arrays = compiled(
+            "languages", _sources(packs, packless), lambda: _build(packs, packless, self.writings)
+        )
+        self.table, self._index = arrays["table"], KeyIndex(arrays["keys"])
+        self.unlisted = len(arrays["keys"])
+        self.rank = arrays["rank"]
+        """Each word's highest frequency in a pack. That of unlisted words is below all."""
+        self.is_read_by_any, self.is_read = np.logical_or.reduce(arrays["is_read"]), arrays["is_read"]
+        """A row for each pack: its sentiment words and slang."""
+        self.is_telling = arrays["is_telling"]
+        """The words that carry or change sentiment in some pack."""
+        self.is_name, self.is_ordinary = arrays["is_name"], arrays["is_ordinary"]
+        self.may_be_name = arrays["may_be_name"]
+        """The words that are names where they have a capital."""
+        # The letters of all the packs' commoner words, and of each pack that is written without spaces.
+        self.alphabet, *self.letters = map(set, arrays["letters"].tolist())
         self.guesses = ChunkCache(self._guess)
 
     def columns(self, words: Iterable[str]) -> Ints:
@@ -105,46 +105,78 @@ class WordLists:
         return np.array([len(word) in ends for ends in reached])
 
     @cached_property
-    def _rarer_forms(self) -> list[tuple[Affixes, CheckedWords]]:
+    def _rarer_forms(self) -> list[tuple[Affixes, Container[str]]]:
         packs = [
             replace(read_frequencies(code), affixes=read_affixes(pack_folder(code), writing))
             for code, writing in zip(self._packs, self.writings, strict=False)
         ]
         return [(Affixes(each.affixes), Dictionary(each).checked) for each in (*packs, *self._packless)]
 
-    def _mark_words(self, folders: list[Path]) -> None:
-        """Sets the marks that tell names from other words. Each has the columns of `table`."""
 
-        def marked(files: Iterable[Path], kind: str = "[^\n]*") -> Bools:
-            marks = np.zeros(self.unlisted + 1, bool)
-            marks[self.columns(chain.from_iterable(terms_with(file, kind) for file in files))] = True
-            marks[-1] = False
-            return marks
+def _sources(packs: Sequence[str], packless: Sequence[Tables]) -> Iterator[Path | str]:
+    """All that `_build` reads."""
+    yield repr((packs, packless))
+    yield watched(NAMES_FILE, for_detection=True)
+    codes = {*_rival_depths(), *(tables.wordfreq for tables in packless)}
+    for folder in (folder for code in (*packs, ANY_LANGUAGE) for folder in lineage(code).values()):
+        codes.add(read_settings(folder).wordfreq)
+        files = sorted([*watched(folder, for_detection=True).glob("*.tsv"), *folder.glob("pack.yaml")])
+        yield repr([file.name for file in files])
+        yield from (watched(file, for_detection=True) for file in files)
+    yield from map(wordfreq_file, sorted(filter(None, codes)))
 
-        own, rivals = np.split(self.table, [len(self.writings)])
-        self.is_read = np.zeros(own.shape, bool)
-        """A row for each pack: its sentiment words and slang."""
-        self.is_telling = np.zeros(self.unlisted + 1, bool)
-        """The words that carry or change sentiment in some pack."""
-        for row, folder in enumerate(folders):
-            telling = marked(folder / f"{name}.tsv" for name in SENTIMENT_TABLES)
-            self.is_read[row] = telling | marked([folder / "slang.tsv"])
-            self.is_telling |= telling
-        self.is_read_by_any = np.logical_or.reduce(self.is_read)
-        files = [NAMES_FILE, *(folder / "people.tsv" for folder in folders)]
-        names = marked(files, "name")
-        self.is_name = names & ~self.is_read_by_any & ~marked(folder / "stopwords.tsv" for folder in folders)
-        self.may_be_name = names | marked(files, CAPITALISED)
-        """The words that are names where they have a capital."""
-        is_common = (own >= ORDINARY * POINTS).any(axis=0) | (rivals >= FUNCTION_WORD * POINTS).any(axis=0)
-        self.is_ordinary = self.is_telling | is_common
 
-    def _keyed_own(self, row: int, words: Sequence[str], zipfs: Floats) -> tuple[Ints, Floats]:
-        """The words' keys and frequencies. Their letters are noted on the way."""
-        self.alphabet.update("".join(compress(words, (zipfs > SLANG_WORD).tobytes())))
-        if self.writings[row].is_unspaced:
-            self.letters[row].update("".join(words))
-        return word_keys(words), zipfs
+def _build(packs: Sequence[str], packless: Sequence[Tables], writings: Sequence[Writing]) -> Arrays:
+    own = [*map(_lineage_lists, packs, writings), *([_common_words(tables)] for tables in packless)]
+    alphabet, letters = set[str](), [set[str]() for _ in own]
+    # Each list is let go once it has its keys, so that only one language's words are held at a time.
+    keyed: list[tuple[int, Ints, Floats]] = []
+    for row, lists in enumerate(chain(own, ([listed] for listed in _rival_lists(packs, packless)))):
+        for words, zipfs in lists:
+            keyed.append((row, word_keys(words), zipfs))
+            if row < len(own):
+                alphabet.update("".join(compress(words, (zipfs > SLANG_WORD).tobytes())))
+                letters[row].update("".join(words) if writings[row].is_unspaced else "")
+    all_keys = distinct(np.concatenate([keys for _, keys, _ in keyed]))
+    index, table = KeyIndex(all_keys), np.zeros((keyed[-1][0] + 1, len(all_keys) + 1), np.int16)
+    for row, keys, zipfs in keyed:
+        columns = index(keys)
+        table[row, columns] = np.maximum(table[row, columns], np.rint(zipfs * POINTS))
+    # Without its marks, a listed word may be empty.
+    table[:, index(word_keys([""]))] = 0
+    return {
+        "keys": all_keys,
+        "table": table,
+        "rank": np.append(table[: len(own), :-1].max(axis=0, initial=0), np.int16(-1)),
+        "letters": np.array(["".join(each) for each in (alphabet, *letters)]),
+        **_marks([pack_folder(code) for code in packs], index, table[: len(own)], table[len(own) :]),
+    }
+
+
+def _marks(folders: list[Path], index: KeyIndex, own: Ints, rivals: Ints) -> Arrays:
+    """What tells names from other words. Each has the table's columns."""
+
+    def marked(files: Iterable[Path], kind: str = "[^\n]*") -> Bools:
+        marks = np.zeros(own.shape[1], bool)
+        marks[index(word_keys(chain.from_iterable(terms_with(file, kind) for file in files)))] = True
+        marks[-1] = False
+        return marks
+
+    is_read, is_telling = np.zeros(own.shape, bool), np.zeros(own.shape[1], bool)
+    for row, folder in enumerate(folders):
+        telling = marked(folder / f"{name}.tsv" for name in SENTIMENT_TABLES)
+        is_read[row] = telling | marked([folder / "slang.tsv"])
+        is_telling |= telling
+    files = [NAMES_FILE, *(folder / "people.tsv" for folder in folders)]
+    names = marked(files, "name")
+    is_common = (own >= ORDINARY * POINTS).any(axis=0) | (rivals >= FUNCTION_WORD * POINTS).any(axis=0)
+    return {
+        "is_read": is_read,
+        "is_telling": is_telling,
+        "is_name": names & ~is_read.any(axis=0) & ~marked(folder / "stopwords.tsv" for folder in folders),
+        "may_be_name": names | marked(files, CAPITALISED),
+        "is_ordinary": is_telling | is_common,
+    }
 
 
 def _lineage_lists(code: str, writing: Writing) -> Iterator[Listed]:

@@ -11,11 +11,11 @@ from typing import IO, Any
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, majority, teaching_votes
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import UsageError
+from tweetsent_core.in_parts import Part
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.llm.doubts import Answered
 from tweetsent_core.model.results import Predictions
-from tweetsent_core.per_language import Part
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log, stage
 from tweetsent_core.reading import read_all

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.in_parts import InParts, Part, add_columns
 from tweetsent_core.inputs import Files, Overrides, Post, is_one_post, one_post
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
@@ -20,7 +21,6 @@ from tweetsent_core.io.source import Source, input_errors
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.kept import with_kept
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
-from tweetsent_core.per_language import Part, PerLanguage, Task, add_columns
 from tweetsent_core.public import public
 from tweetsent_core.recipe import RecipeSource, load_recipe, recipe_language
 from tweetsent_core.text.analyzer import Analyzer
@@ -35,7 +35,7 @@ TOKEN_FILE = ".norm"
 
 
 @public
-class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
+class TextNormalizer(InParts[NDArray[np.object_]], Shown):
     """Repair the spelling of posts as the models do, and trace what changed.
 
     Args:
@@ -82,7 +82,7 @@ class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
         """
         if is_one_post(texts):
             return self.normalize([texts])[0]
-        return list(self._finished(*self._planned((checked_texts(texts), None))).tolist())
+        return list(self._of_part((checked_texts(texts), None)).tolist())
 
     @public
     def trace(self, text: object) -> list[Traced]:
@@ -135,13 +135,12 @@ class TextNormalizer(PerLanguage[NDArray[np.object_]], Shown):
     def _headline(self) -> str:
         return f"normalises posts in {', '.join(self._detector.codes) if self.lang == AUTO else self.lang}"
 
-    def _planned(self, part: Part) -> tuple[NDArray[np.object_], list[Task]]:
+    def _of_part(self, part: Part) -> NDArray[np.object_]:
         posts = self._detector.split(part[0])
-        tasks = [Task(group, posts.taken(group.rows)) for group in self._groups(posts)]
-        return np.empty(len(posts), object), tasks
-
-    def _fill(self, found: NDArray[np.object_], task: Task) -> None:
-        found[task.group.rows] = self._analyzer(task.group.code)(task.texts).joined()
+        found = np.empty(len(posts), object)
+        for code, rows, _ in self._groups(posts):
+            found[rows] = self._analyzer(code)(posts.taken(rows)).joined()
+        return found
 
     def _groups(self, posts: Sequence[str]) -> list[Group]:
         if self.lang != AUTO:

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.in_parts import Part, add_columns
 from tweetsent_core.inputs import Llm
 from tweetsent_core.io.options import DEFAULT_OPTIONS, MAX_CELL_CHARS, MAX_POST_CHARS, ReadOptions
 from tweetsent_core.io.roles import unused_name
 from tweetsent_core.model.results import Columns, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
 from tweetsent_core.model_choice import local_model
-from tweetsent_core.per_language import Part, add_columns
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.text.intake import post_text

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import OSA, Prefix
@@ -32,9 +32,9 @@ class Candidates:
 
     def __init__(self, language: Language) -> None:
         dictionary, slang = language.dictionary, language.slang
-        # wordfreq's lists have their commonest words first.
-        zipfs = dict(takewhile(lambda item: item[1] >= RAREST_MEANT, dictionary.rare.items()))
-        self.zipfs = {w: z for w, z in (zipfs | dictionary.common).items() if w.isalpha() and w not in slang}
+        # `down_to` stops just short of its bound.
+        zipfs = dictionary.down_to(RAREST_MEANT - 0.01) | dictionary.common
+        self.zipfs = {word: zipf for word, zipf in zipfs.items() if word.isalpha() and word not in slang}
         plain = list(map(without_accents, self.zipfs))
         self._accented: dict[str, list[str]] = {}
         for bare, word in zip(plain, self.zipfs, strict=True):

@@ -1,16 +1,14 @@
-"""What predicting and normalising share: posts are sorted by language, and files are worked on in parts."""
+"""What predicting and normalising share: files are worked on in parts, by several processes."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.model.targets import Targets
 from tweetsent_core.progress import stage
-from tweetsent_core.text.detection import Group
-from tweetsent_core.text.mentions import Target
 
 if TYPE_CHECKING:
     from tweetsent_core.workers import Workers
@@ -20,17 +18,8 @@ Part = tuple[Sequence[str], Targets | None]
 """Some posts and their targets."""
 
 
-class Task(NamedTuple):
-    """The posts of a part that are in one language."""
-
-    group: Group
-    texts: Sequence[str]
-    targets: list[Target] | None = None
-    must_name: bool = False
-
-
-class PerLanguage(Generic[R]):
-    """A subclass plans a part as one task for each language, and fills each task's rows of the result."""
+class InParts(Generic[R]):
+    """A subclass gives the result for one part, and this shares the parts out."""
 
     @property
     def uses_all_cores(self) -> bool:
@@ -45,7 +34,7 @@ class PerLanguage(Generic[R]):
             workers: The processes that `in_parts` will use.
         """
         if not self.uses_all_cores:
-            workers.expect(paths, PerLanguage._warm_up, self)
+            workers.expect(paths, InParts._warm_up, self)
 
     def in_parts(self, parts: Iterable[Part], workers: "Workers") -> Iterator[R]:
         """Yield the result for each part of a long input, in order.
@@ -54,28 +43,13 @@ class PerLanguage(Generic[R]):
             parts: Each part's posts, with their targets or None.
             workers: The processes that share the parts.
         """
-        for found, left in workers.map(type(self)._begun, self, parts, self.uses_all_cores):
-            yield self._finished(found, left)
+        yield from workers.map(type(self)._of_part, self, parts, self.uses_all_cores)
 
-    def _planned(self, part: Part) -> tuple[R, list[Task]]:
+    def _of_part(self, part: Part) -> R:
         raise NotImplementedError
-
-    def _fill(self, found: R, task: Task) -> None:
-        raise NotImplementedError
-
-    def _begun(self, part: Part) -> tuple[R, list[Task]]:
-        """Leaves the few posts of a rare language to the main process, so that no worker loads it."""
-        found, tasks = self._planned(part)
-        left = [task for task in tasks if task.group.is_rare_among(len(part[0]))]
-        return self._finished(found, [task for task in tasks if task not in left]), left
-
-    def _finished(self, found: R, tasks: list[Task]) -> R:
-        for task in tasks:
-            self._fill(found, task)
-        return found
 
     def _warm_up(self) -> None:
-        self._begun(([""], None))
+        self._of_part(([""], None))
 
 
 def add_columns(
