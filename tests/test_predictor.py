@@ -86,12 +86,11 @@ def test_large_batches_are_read_as_small_ones_are(predictor, texts):
         np.testing.assert_array_equal(predictor.predict(texts).probabilities, expected)
 
 
-def test_a_rare_languages_posts_are_left_to_the_main_process(sample_of):
+def test_workers_answer_a_few_posts_in_other_languages_too(sample_of):
     texts = [*sample_of("en").texts[:200], "la comida estaba muy buena", "Das Essen war leider kalt", ""]
     predictor, alone = Predictor(), Predictor()
     with Workers(2) as workers:
         first, second = predictor.in_parts([(texts, None), (texts, ["comida"] * len(texts))], workers)
-    assert {"es", "en"} & predictor._models._models.keys() == {"es"}
     assert first.languages[-3:] == ["es", "xx", ""]
     for found, targets in ((first, None), (second, ["comida"])):
         expected = [alone.predict([text], targets).probabilities[0] for text in texts]

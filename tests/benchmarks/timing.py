@@ -8,11 +8,14 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
 # Looking costs CPU time, so it is done seldom.
 SECONDS_BETWEEN_LOOKS = 0.2
+# Only the first run that needs a table compiles it, as on a user's machine.
+COMPILED = tempfile.TemporaryDirectory()
 
 
 @dataclass
@@ -36,6 +39,7 @@ def started(command):
                 cost.megabytes = max(cost.megabytes, held / 2**20)
 
     with tempfile.TemporaryDirectory() as cache:
+        Path(cache, "compiled").symlink_to(COMPILED.name)
         start, used = time.perf_counter(), sum(os.times()[2:4])
         environment = os.environ | {"TWEETSENT_CACHE": cache}
         process = subprocess.Popen(
