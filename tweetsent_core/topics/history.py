@@ -77,6 +77,14 @@ class History:
     def keywords(self) -> set[str]:
         return {keyword for topic in self.before.topics for keyword in topic.keywords}
 
+    def definitions(self, own: Sequence[Definition]) -> list[Definition]:
+        """The user's themes, and those learned before. Once the user's differ, the rest are learned anew."""
+        earlier = {key_of(theme.search) for theme in self.before.themes if theme.is_own}
+        if earlier != {key_of(theme.search) for theme in own}:
+            return list(own)
+        learned = [theme for theme in self.before.themes if not theme.is_own]
+        return [*own, *(Definition(t.name, t.search) for t in learned if self._is_recent(t.last_run))]
+
     def link(self, cluster: Ints, spaces: Sequence[Space], wording: Wording) -> Ints:
         """Joins the clusters that continue one known topic, and fills `known_of_cluster`."""
         self._wording = wording
@@ -100,14 +108,6 @@ class History:
                     joined[number] = first.setdefault(int(best[row]), number)
             self.known_of_cluster |= {number: own[place] for place, number in first.items()}
         return joined[cluster]
-
-    def definitions(self, own: Sequence[Definition]) -> list[Definition]:
-        """The user's themes, and those learned before. Once the user's differ, the rest are learned anew."""
-        earlier = {key_of(theme.search) for theme in self.before.themes if theme.is_own}
-        if earlier != {key_of(theme.search) for theme in own}:
-            return list(own)
-        learned = [theme for theme in self.before.themes if not theme.is_own]
-        return [*own, *(Definition(t.name, t.search) for t in learned if self._is_recent(t.last_run))]
 
     def follow_themes(self, themes: Sequence[Theme]) -> None:
         former = dict(self.before.former_names)

@@ -51,8 +51,6 @@ class Wording:
     expected_rate: Floats
     """Each keyword's share of the words of ordinary text, in the feed's mix of languages."""
     keyword_of_word: dict[str, str]
-    is_worded: Bools
-    """Which keywords are more than a handle."""
     is_subject: Bools
     """Which keywords say what a post is about: real words that aren't praise or blame."""
     negators: set[int]
@@ -102,7 +100,7 @@ def read_wording(
     earlier: Collection[str] = (),
 ) -> Wording:
     """`earlier` runs' keywords are stems too, though no post here may use them."""
-    keyword_of_word, worded, subjects = dict[str, str](), set[int](), set[int]()
+    keyword_of_word, subjects = dict[str, str](), set[int]()
     words: dict[str, int] = {}
     keywords: dict[str, int] = {}
     word_of_form, keyword_of_form = list[int](), list[int]()
@@ -121,10 +119,8 @@ def read_wording(
         numbers = {word: keywords.setdefault(stem, len(keywords)) for word, stem in stems.items()}
         for word, number in numbers.items():
             expected[number] = expected.get(number, 0) + _expected(language, word, counts[word], total)
-            if word[0] != "@":
-                worded.add(number)
-                if number not in subjects and _is_subject(language, word, counts[word]):
-                    subjects.add(number)
+            if word[0] != "@" and number not in subjects and _is_subject(language, word, counts[word]):
+                subjects.add(number)
         # Each language's forms start with one for the tokens that are NONE, such as punctuation.
         read += [(part, len(word_of_form) + 1) for part in parts]
         word_of_form += [NONE, *(words.setdefault(word, len(words)) for word in spellings)]
@@ -145,7 +141,6 @@ def read_wording(
         list(keywords),
         rates / max(all_words, 1),
         keyword_of_word,
-        np.isin(np.arange(len(keywords)), list(worded)),
         np.isin(np.arange(len(keywords)), list(subjects)),
         {words[word] for word in negators & words.keys()},
     )
