@@ -114,3 +114,14 @@ with Workers(2) as w:
     print("warm")
 """
     assert run(code) == ["warm"]
+
+
+def test_a_process_that_may_start_none_does_the_work_itself(run):
+    code = """
+import multiprocessing
+multiprocessing.current_process().daemon = True
+with Workers(2) as workers:
+    workers.start_one('json')
+    print(workers.beside(pow, 2, 5)(), *workers.map(pow, 2, range(4)))
+"""
+    assert run(code) == ["32", "1", "2", "4", "8"]

@@ -210,6 +210,7 @@ class Workers:
         """Starts one process for `beside`, if there is a core for it. It imports `module` meanwhile."""
         if usable_cores() > 1:
             self._open_pool()
+        if self._executor is not None:
             self._executor.submit(_load, module)
 
     def beside(self, function: Callable[[S, T], R], shared: S, item: T) -> Callable[[], R]:
@@ -265,8 +266,12 @@ class Workers:
             self._open_pool()
 
     def _open_pool(self) -> None:
+        from multiprocessing import current_process
+
         import loky
 
+        if current_process().daemon:  # such as one of a `multiprocessing.Pool`, which may start none
+            return
         self._executor = loky.ProcessPoolExecutor(
             self._size, context=_fork_if_safe(), initializer=_prepare_worker, env=WORKER_ENVIRONMENT
         )

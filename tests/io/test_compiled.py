@@ -39,11 +39,12 @@ def test_a_table_is_built_once_and_again_after_an_edit(folder, tmp_path):
     assert (letters(), letters(), letters.builds) == (b"abd", b"abd", 2)
 
 
-@pytest.mark.parametrize("kept", [0, 5, 100, -1])
-def test_a_cut_file_is_built_again(folder, tmp_path, kept):
+@pytest.mark.parametrize("keeps_its_size", [False, True])
+@pytest.mark.parametrize("kept", [0, 5, 100, -30])
+def test_a_damaged_file_is_built_again(folder, tmp_path, kept, keeps_its_size):
     (letters := Letters(tmp_path / "source"))()
     (file,) = folder.iterdir()
-    file.write_bytes(file.read_bytes()[:kept])
+    file.write_bytes(file.read_bytes()[:kept].ljust(file.stat().st_size * keeps_its_size, b"\0"))
     assert (letters(), letters(), letters.builds) == (b"abc", b"abc", 2)
 
 

@@ -45,4 +45,6 @@ def test_clustering_in_another_process_changes_nothing(english, monkeypatch):
     monkeypatch.setattr(Workers, "beside", lambda self, *a: calls.append(self._executor) or beside(self, *a))
     with limited_to(2):
         assert run() == here
-    assert calls[0] is not None
+    monkeypatch.setattr(clusterers.AverageLinkage, "is_self_contained", False)
+    assert run() == here
+    assert [executor is not None for executor in calls] == [True, False]

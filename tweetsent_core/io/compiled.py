@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -27,27 +28,37 @@ Entries = tuple[Iterable[str], ArrayLike]
 BUILDERS = ("arrays.py", "io/compiled.py", "packs/*.py", "text/word_lists.py")
 # Of one name. Each edit of a pack leaves a file behind, and several installs may share the folder.
 MOST_FILES = 8
-BUCKET_BITS = 16
+BUCKET_BITS, CHECKSUM_BYTES = 16, 16
 
 
 def compiled(name: str, sources: Iterable[Path | str], build: Callable[[], Arrays]) -> Arrays:
     """What `build` gives, read-only. `sources` are all the files and settings that it depends on."""
     key = _digest([_code(), *sources])
     # A machine with no home folder raises RuntimeError.
-    with suppress(OSError, RuntimeError, ValueError, EOFError):
-        record = np.load(cache_folder() / "compiled" / f"{name}.{key}.npy", mmap_mode="r").view(np.ndarray)
-        return {field: record[field][0] for field in record.dtype.names}
+    with suppress(OSError, RuntimeError, ValueError):
+        return _mapped(cache_folder() / "compiled" / f"{name}.{key}.npy")
     arrays = build()
     with suppress(OSError, RuntimeError, OutputError):
         _keep(arrays, cache_folder() / "compiled", name, key)
     return arrays
 
 
+def _mapped(file: Path) -> Arrays:
+    """A crash can leave a file of the right size with holes in it, so it ends with a checksum."""
+    content = np.memmap(file, mode="r").data
+    if xxh3_128(content[:-CHECKSUM_BYTES]).digest() != content[-CHECKSUM_BYTES:]:
+        raise ValueError("The file is damaged.")
+    record = np.load(file, mmap_mode="r").view(np.ndarray)
+    return {field: record[field][0] for field in record.dtype.names}
+
+
 def _keep(arrays: Arrays, folder: Path, name: str, key: str) -> None:
     layout = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
     folder.mkdir(exist_ok=True)
-    with atomic_file(folder / f"{name}.{key}.npy") as draft, draft.open("wb") as file:
-        np.save(file, np.array([tuple(arrays.values())], layout))
+    np.save(content := BytesIO(), np.array([tuple(arrays.values())], layout))
+    content.write(xxh3_128(content.getvalue()).digest())
+    with atomic_file(folder / f"{name}.{key}.npy") as draft:
+        draft.write_bytes(content.getbuffer())
     for old in sorted(folder.glob(f"{name}.*.npy"), key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:
         old.unlink()
 

@@ -68,13 +68,13 @@ class WorkbookWriter:
         self._sheet.write(f'<row r="{row}">{"".join(xml)}</row>')
 
     def _cell(self, value: Any) -> str:
-        """Its type and content. A number of over 15 digits, or a time with a zone, is kept as text."""
+        """Its type and content. A number of over 15 digits, or a time that it can't hold, is kept as text."""
         if type(value) is not str:
             if isinstance(value, bool):
                 return f' t="b"><v>{value:d}</v>'
             if isinstance(value, int | float) and math.isfinite(value) and abs(value) < 10**15:
-                return f"><v>{value:.16g}</v>"
-            if isinstance(value, datetime) and value.tzinfo is None and value.year >= 1900:
+                return f"><v>{value!r}</v>"
+            if isinstance(value, datetime) and value.tzinfo is None and 1900 <= value.year < 9999:
                 return f' s="{self._time_style}"><v>{to_excel(value):.16g}</v>'
             value = cell_text(value)
         text = value if value.isalnum() else NEEDS_ESCAPE.sub(_escaped, value)

@@ -104,7 +104,7 @@ class Monitor:
         if tune and feed.gold is None:
             raise UsageError("Tuning needs gold topics. Name their column with --gold-column.")
         with Workers() as workers:
-            if len(feed) >= WORTH_A_PROCESS:
+            if len(feed) >= WORTH_A_PROCESS and self.recipe.steps.clusterer.is_self_contained:
                 workers.start_one(cluster_posts.__module__)
             return self._run(feed, tune, before, earlier, stored, workers)
 

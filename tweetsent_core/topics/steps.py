@@ -95,6 +95,8 @@ class Clusterer(Strategy):
     """A higher `threshold` must give tighter topics, since tuning varies it."""
 
     kind: ClassVar[str] = "clusterer"
+    # Whether it depends on nothing but its parameters, so that a large run may give it another process.
+    is_self_contained: ClassVar[bool] = False
     threshold: Share = 0.2
 
     def cluster(self, vectors: Matrix) -> Ints:

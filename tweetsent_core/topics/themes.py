@@ -115,8 +115,6 @@ def find_themes(
     def applied(definition: Definition) -> Theme:
         name, search, is_own = astuple(definition)
         posts = (index.matches(parse_query(search)) & (classes != UNLABELLED)).nonzero()[0]
-        if is_own and not len(posts):
-            log.warning("No post is in the theme '%s'.", name)
         terms = search.removeprefix("(").partition(") NOT (")[0].replace('"', "").split(BETWEEN)
         keywords = [] if is_own else terms[:MOST_KEYWORDS]
         return Theme(name, search, is_own, keywords, posts.tolist(), int((classes[posts] == NEGATIVE).sum()))

@@ -171,6 +171,9 @@ def _run(
     result = setup.run(
         feed, tune, before, earlier, stored(np.arange(len(feed.post_of_row))) if stored else None
     )
+    for theme in result.themes:
+        if theme.is_own and not theme.posts:
+            log.warning("No post is in the theme '%s'.", theme.name)
     if stored:
         state, is_asked = result.state, were_asked(result.reading.predictions)
         state.answered_by, state.asked = (

@@ -14,9 +14,11 @@ from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 from tweetsent_core.shares.comparison import Comparison, Sample, Terms, reasons
 from tweetsent_core.text.vocabulary import Splitter
+from tweetsent_core.topics.feed import make_feed
 from tweetsent_core.topics.keywords import NONE, read_wording
+from tweetsent_core.topics.monitor import Monitor
 from tweetsent_core.topics.results import THEMES
-from tweetsent_core.workflows.monitor import monitor
+from tweetsent_core.topics.state import State
 
 
 def add_reasons(comparison: Comparison, sample: Sample) -> None:
@@ -63,7 +65,9 @@ def _topics(sample: Sample, languages: set[str]) -> Terms:
             return Terms.one_each(sample.topics)
     lang = languages.pop() if len(languages) == 1 else AUTO
     model = _AnyWords(load_recipe(RULES, lang).analyzer) if lang == ANY_LANGUAGE else None
-    found = monitor(sample.texts, lang, model=model, themes=dict(known.values()))
+    feed = make_feed(sample.texts, None, None, (), None, None, None, None)
+    setup = Monitor(lang, "monitor", model, (), (), dict(known.values()))
+    found = setup.run(feed, tune=False, before=State(), earlier=lambda: feed)
     aspects = found.aspect_columns()
     posts, (names, themes) = aspects["row"] - 1, np.unique(aspects["theme"], return_inverse=True)
     # "Good food, awful seat" is a negative post, but no complaint about food.

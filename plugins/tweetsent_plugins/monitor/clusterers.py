@@ -7,7 +7,7 @@ near each other and merged block by block, in several passes that each sort them
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 
@@ -31,6 +31,8 @@ class AverageLinkage(Clusterer):
     """Merges the two most alike clusters until none have a mean cosine of `threshold`."""
 
     block: Annotated[int, Range(50, 20_000)] = 1_000
+
+    is_self_contained: ClassVar[bool] = True
 
     def compared(self, vectors: Matrix) -> Matrix:
         """The rows, of length 1, whose cosines count."""
