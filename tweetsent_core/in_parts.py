@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from tweetsent_core.workers import Workers
 
 R = TypeVar("R")
+# With larger parts, one worker waits for another at the end. Smaller ones take longer for each post.
+POSTS_PER_PART = 10_000
 Part = tuple[Sequence[str], Targets | None]
 """Some posts and their targets."""
 
@@ -76,7 +78,7 @@ def add_columns(
     waiting: deque[Any] = deque()
 
     def parts() -> Iterator[Part]:
-        for number, posts in enumerate(read_posts(paths, options)):
+        for number, posts in enumerate(read_posts(paths, options, POSTS_PER_PART)):
             table = as_read(posts, number == 0) if says_what_was_read else posts.table
             holder.append(posts, table) if holder else waiting.append(table)
             for texts in (posts.text_array, *(question_texts(posts, each) for each in questions)):

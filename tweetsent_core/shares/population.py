@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tweetsent_core.annotation.label_column import own_column
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
-from tweetsent_core.in_parts import Part
+from tweetsent_core.in_parts import POSTS_PER_PART, Part
 from tweetsent_core.inputs import ArrowTexts, as_texts
 from tweetsent_core.io.arrays import as_text, text_table, to_arrow
 from tweetsent_core.io.options import ROLES
@@ -35,7 +35,6 @@ OTHER_ENTITIES, TOPIC_ID, THEME = "other_entities", "topic_id", "theme"
 # The posts are held in memory, at about a kilobyte each.
 MOST_POSTS = 2_000_000
 MOST_CATEGORIES = 50
-POSTS_AT_ONCE = 20_000
 Column = Iterable[object] | None
 
 
@@ -123,7 +122,7 @@ class Population:
     def predicted(self, rows: Ints, predictor: Predictor, workers: Workers) -> Predictions:
         has_own_targets = self.target is None and any(self.targets)
         found = Predictions.empty(len(rows), predictor.label_set, has_own_targets or self.target is not None)
-        parts = [range(len(rows))[start:][:POSTS_AT_ONCE] for start in range(0, len(rows), POSTS_AT_ONCE)]
+        parts = [range(len(rows))[start:][:POSTS_PER_PART] for start in range(0, len(rows), POSTS_PER_PART)]
 
         def task(part: range) -> Part:
             own = [Target.of(self.targets[row]) for row in rows[part]] if has_own_targets else None

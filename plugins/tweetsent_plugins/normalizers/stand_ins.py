@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -192,6 +193,9 @@ class _RatingFinder:
         grades = {grade for _, grade in GRADES}
         self.grade_words = {role: word for word, role in self._roles.items() if role in grades}
         self._knows_dates = "other" in self._roles.values()
+        self._word_letters = dict.fromkeys(compress(self._lexicon.terms, self._lexicon.is_negator), "!") | {
+            word: "n" if role.isdigit() else ROLE_LETTERS.get(role, "w") for word, role in self._roles.items()
+        }
         self._letters = PerWord.each(lambda word: ord(self._letter(word)), np.uint8)
 
     def replace(self, batch: Batch) -> Batch:
@@ -223,9 +227,7 @@ class _RatingFinder:
     def _letter(self, word: Word) -> str:
         text, kind = word.text, word.kind
         if kind == Kind.WORD:
-            role = self._roles.get(text, "")
-            is_negator = not role and self._lexicon.is_negator[self._lexicon.index.get(text, 0)]
-            return "n" if role.isdigit() else "!" if is_negator else ROLE_LETTERS.get(role, "w")
+            return self._word_letters.get(text, "w")
         if kind == Kind.NUMBER:
             return "n" if NUMBER.fullmatch(text) else "f" if FRACTION.fullmatch(text) else "w"
         if kind == Kind.PUNCTUATION:
