@@ -303,8 +303,10 @@ def with_seen(hashes: Hashes, times: NDArray[np.datetime64], seen: Sequence[str]
     return list(filter(None, runs))
 
 
-def short_hash(text: str) -> bytes:
-    return b64encode(blake2b(text.encode(errors="replace"), digest_size=HASH_BYTES).digest())
+def short_hash(*texts: str) -> bytes:
+    """Of the texts end to end. Joined first, one emoji would make them all four times the size."""
+    content = b"".join([text.encode(errors="replace") for text in texts])
+    return b64encode(blake2b(content, digest_size=HASH_BYTES).digest())
 
 
 def _split(run: str) -> list[bytes]:

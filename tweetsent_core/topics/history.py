@@ -62,7 +62,7 @@ class History:
 
         # A run with no new posts, or only with more of the same day's, goes on with the last period.
         last, span = before.period, span_of(feed.times[self.is_new])
-        this_input = short_hash("".join([*feed.texts, self._hashes.tobytes().decode()])).decode()
+        this_input = short_hash(*feed.texts, self._hashes.tobytes().decode()).decode()
         self.is_repeat = this_input == last.last_input or not self.is_new.any()
         is_same_day = span and last.span and span[-1].date() == last.span[-1].date()
         self._goes_on = self.is_repeat or bool(is_same_day and days_covered(span) == 1)
