@@ -60,6 +60,8 @@ class MaximumEntropy(LinearClassifier):
         from scipy.optimize import minimize
         from threadpoolctl import threadpool_limits
 
+        if soft_labels.shape[1] == 1:
+            return np.zeros((1, features.shape[1])), np.zeros(1)
         offset, intercept_pull = (0.0, INTERCEPT_PULL) if start is None else (start.T, 1.0)
         # From here on a class is a row, since numpy is slow over many short rows.
         wanted = np.ascontiguousarray(balanced(soft_labels, self.balance).T * self.c)

@@ -39,6 +39,11 @@ def test_maxent_learns_the_same_weights_with_threads(classes, monkeypatch):
     np.testing.assert_array_equal(MaximumEntropy().fit(x, y.astype(str)).coef_, alone.coef_)
 
 
+def test_maxent_with_one_class_is_sure_of_it():
+    x, _ = data(10)
+    assert MaximumEntropy().fit_soft_labels(x, np.ones((10, 1)), ["only"]).probabilities(x).min() == 1
+
+
 def test_maxent_learns_soft_labels():
     targets = np.tile([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]], (200, 1))
     model = MaximumEntropy(c=100).fit_soft_labels(np.tile(np.eye(2), (200, 1)), targets, NAMES)
