@@ -10,7 +10,6 @@ import pytest
 
 import tweetsent
 from tweetsent import InputError, LargeModel, Predictor, ReadOptions, UsageError
-from tweetsent_core import reading
 from tweetsent_core.llm.correction import margins
 
 FAST = "--lang", "en", "--model", "shipped"
@@ -46,7 +45,7 @@ def knows(chat, sample, change=lambda label: label):
 
 
 def test_the_least_sure_of_all_batches_are_asked(chat, answered, english, read_rows, monkeypatch):
-    monkeypatch.setattr(reading, "read_posts", partial(reading.read_posts, batch_rows=50))
+    monkeypatch.setattr("tweetsent_core.in_parts.POSTS_PER_PART", 50)
     rows, local = read_rows(answered(posts=10)), tweetsent.predict(english.texts, "en")
     assert set(chat.posts) == {english.texts[n] for n in margins(local.probabilities).argsort()[:10]}
     assert [row["text"] for row in rows] == english.texts
