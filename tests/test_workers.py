@@ -122,6 +122,6 @@ import multiprocessing
 multiprocessing.current_process().daemon = True
 with Workers(2) as workers:
     workers.start_one('json')
-    print(workers.beside(pow, 2, 5)(), *workers.map(pow, 2, range(4)))
+    print(workers.beside(abs, -32)(), *workers.map(pow, 2, range(4)))
 """
     assert run(code) == ["32", "1", "2", "4", "8"]

@@ -161,6 +161,10 @@ def _warm_up(shared: S, function: Callable[[S], object]) -> None:
     function(shared)
 
 
+def _applied(shared: S, function: Callable[[S], R]) -> R:
+    return function(shared)
+
+
 def _load(module: str) -> None:
     import_module(module)
 
@@ -213,11 +217,11 @@ class Workers:
         if self._executor is not None:
             self._executor.submit(_load, module)
 
-    def beside(self, function: Callable[[S, T], R], shared: S, item: T) -> Callable[[], R]:
-        """Begins `function(shared, item)`, if a process was started. Call what it returns for the result."""
+    def beside(self, function: Callable[[S], R], shared: S) -> Callable[[], R]:
+        """Begins `function(shared)`, if a process was started. Call what it returns for the result."""
         if self._executor is None:
-            return partial(function, shared, item)
-        return partial(self._result, self._executor.submit(_call, function, _packed(shared), item))
+            return partial(function, shared)
+        return partial(self._result, self._executor.submit(_call, _applied, _packed(shared), function))
 
     def map(
         self, function: Callable[[S, T], R], shared: S, items: Iterable[T], local: bool = False

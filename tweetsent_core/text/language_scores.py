@@ -57,7 +57,7 @@ MOSTLY_FOREIGN, READ_WORD = 250, 300
 LONGEST_PARTICLE, FEWEST_SHOUTED, FEWEST_IN_A_TITLE = 3, 3, 5
 # A word that is guessed to be a pack's. A post with more unknown words than this gets no guesses.
 GUESSED_WORD, MOST_GUESSED = 300, 4
-POSTS_AT_ONCE, MOST_NARROW = 2_000, 1 << 16
+POSTS_AT_ONCE = 2_000
 
 # Links, handles, marks of reposts, and faces with letters.
 NOT_WORDS = r"https?://\S*|www\.\S*|@\w[\w.@-]*|(?<!\S)(?:/?[ur]/\w+|RT|\[\w+\]|[:;=xX]-?[DPp]+)(?!\w)"
@@ -186,9 +186,7 @@ class LanguageScorer:
         had to miss a chunk out.
         """
         gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
-        # The narrower type is quicker, and holds the sums of any but an enormous post.
-        is_narrow = len(gains) < MOST_NARROW or np.diff(posts.bounds).max() < MOST_NARROW
-        sums = np.add.reduceat(gains, posts.starts, 0, np.int32 if is_narrow else np.int64).transpose(1, 2, 0)
+        sums = np.add.reduceat(gains, posts.starts, axis=0, dtype=np.int64).transpose(1, 2, 0)
         own = sums[:, : self._packs]
         reach = sums + self._leads.take(sums[0, -1], axis=2, mode="clip")
         contends = np.logical_or.reduce(reach > np.maximum.reduce(own, axis=1, keepdims=True))

@@ -66,8 +66,9 @@ class WordLists:
         self.unlisted = len(arrays["keys"])
         self.rank = arrays["rank"]
         """Each word's highest frequency in a pack. That of unlisted words is below all."""
-        self.is_read_by_any, self.is_read = np.logical_or.reduce(arrays["is_read"]), arrays["is_read"]
+        self.is_read = arrays["is_read"]
         """A row for each pack: its sentiment words and slang."""
+        self.is_read_by_any = np.logical_or.reduce(self.is_read)
         self.is_telling = arrays["is_telling"]
         """The words that carry or change sentiment in some pack."""
         self.is_name, self.is_ordinary = arrays["is_name"], arrays["is_ordinary"]

@@ -57,12 +57,8 @@ def keyword_spaces(feed: Feed, wording: Wording, first_copy: Ints, steps: Monito
         yield Space(posts, keywords, present, counts.observed, weights, unit_rows(weighted), has_enough, own)
 
 
-def cluster_posts(clusterer: Clusterer, posts: tuple[Sequence[Space], Ints]) -> Ints:
-    """Each post's cluster, which may hold it alone; NONE for a post with too few keywords.
-
-    `posts` are the entities' spaces, and each post's first copy.
-    """
-    spaces, first_copy = posts
+def cluster_posts(spaces: Sequence[Space], first_copy: Ints, clusterer: Clusterer) -> Ints:
+    """Each post's cluster, which may hold it alone; NONE for a post with too few keywords."""
     cluster, taken = np.full(len(first_copy), NONE), 0
     with stage("Finding topics", len(spaces)) as advance:
         for space in spaces:

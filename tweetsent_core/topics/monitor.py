@@ -128,7 +128,7 @@ class Monitor:
 
         def clusters(threshold: float) -> Ints:
             clusterer = dataclasses.replace(steps.clusterer, threshold=threshold)
-            return cluster_posts(clusterer, (spaces, reading.first_copy))
+            return cluster_posts(spaces, reading.first_copy, clusterer)
 
         tried: dict[float, BCubed] = {}
         if tune and feed.gold:
@@ -137,7 +137,7 @@ class Monitor:
             best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
             steps.clusterer.set_params(threshold=best)
         # Themes don't depend on the clusters, so another core can find those meanwhile.
-        clustering = workers.beside(cluster_posts, steps.clusterer, (spaces, reading.first_copy))
+        clustering = workers.beside(partial(cluster_posts, spaces, reading.first_copy), steps.clusterer)
         with stage("Finding themes"):
             known = history.definitions(self._own_themes)
             # The same posts again teach no more themes.
