@@ -21,7 +21,7 @@ from .shares.results import Shares as Shares
 from .serve.server import run_server as run_server
 from .topics.results import Monitored as Monitored
 from .workflows.bootstrap import bootstrap as bootstrap, bootstrap_files as bootstrap_files
-from .workflows.evaluate import evaluate as evaluate
+from .workflows.evaluate import evaluate as evaluate, evaluate_files as evaluate_files
 from .workflows.experiment import check_experiment as check_experiment, experiment as experiment
 from .workflows.monitor import monitor as monitor, monitor_files as monitor_files
 from .workflows.normalize import TextNormalizer as TextNormalizer, normalize as normalize

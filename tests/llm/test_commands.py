@@ -198,6 +198,27 @@ def test_its_labels_do_not_pass_as_a_persons(answered, save, read_rows, tmp_path
     )
 
 
+def test_evaluate_in_python_measures_a_function_beside_the_local_model(english, tmp_path):
+    rows = [{"text": "I love it", "stars": 1}, {"text": "I hate it", "stars": 1}]
+    (stars := tmp_path / "stars.jsonl").write_text(
+        "\n".join(map(json.dumps, [*rows, {"text": "so good", "stars": 5}]))
+    )
+    rated = tweetsent.evaluate_files([stars], Predictor("en"), tweetsent.ReadOptions(label_column="stars"))
+    assert (rated.opposed, rated.by_rating["5"]["positive"], rated.llm) == (1, 1, None)
+
+    truth, options = (
+        dict(zip(english.texts, english.labels, strict=True)),
+        tweetsent.ReadOptions(label_column="intended"),
+    )
+    found = tweetsent.evaluate_files(
+        [english.path],
+        Predictor("en", "rules"),
+        options,
+        llm=lambda posts: [truth.get(post) for post in posts],
+    )
+    assert found.llm.systems["large"]["macro_f1"] == 100 > found.llm.systems["local"]["macro_f1"]
+
+
 def test_evaluate_says_which_is_better(chat, english, run_cli):
     knows(chat, english, lambda label: label.replace("neutral", "negative"))
     command = (

@@ -22,26 +22,27 @@ def evaluate(
     llm_posts: o.LlmPosts = None,
 ) -> None:
     """Measure a model on labelled posts, or against reviews' stars."""
-    from tweetsent_core.llm.trial import Trial, try_out
     from tweetsent_core.model_choice import local_model
     from tweetsent_core.predictor import Predictor
     from tweetsent_core.workflows.evaluate import RatedEvaluation, evaluate_files
 
-    large, trials = o.large_model(llm, llm_url, llm_posts), list[Trial]()
+    large = o.large_model(llm, llm_url, llm_posts)
     predictor = Predictor(lang, local_model(model, large), words or (), overrides or (), targeter)
     name, kept = o.one_target(target, reading.target_column), o.named_files(*(model or ()), *(words or ()))
-    also = (
-        None
-        if large is None
-        else lambda posts: trials.append(try_out(large, predictor._second_opinion(large).codebook, posts))
-    )
     result = evaluate_files(
-        files, predictor, reading, o.label_mapping(labels), name, disagreements, kept, also
+        files,
+        predictor,
+        reading,
+        o.label_mapping(labels),
+        target=name,
+        disagreements=disagreements,
+        other_inputs=kept,
+        llm=large,
     )
     if as_json:
-        print_json(vars(result) | {"llm": trials[0]} if trials else result)
+        print_json(vars(result))
         return
-    for trial in trials:
+    if trial := result.llm:
         print(trial.verdict)
         print_tables([trial.table()])
         print("\nThe local model alone, on all the labels:")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -144,6 +144,7 @@ class Evaluation(Shown):
         unanswered: Labelled posts in a language that no model read, by language. No metric includes them.
         agreement: Where posts have several labels: how many `posts`, how many are `disputed` or `tied`, and
             Krippendorff's `alpha`. Each is measured once, against its commonest label, unless it is tied.
+        llm: Where `evaluate_files` was given a large model: the `verdict`, and the `systems` compared.
 
     Example:
         >>> result = tweetsent.evaluate(["pos", "neg", "neg", "neg"], ["pos", "neg", "neg", "pos"])
@@ -164,6 +165,8 @@ class Evaluation(Shown):
     confusion: dict[str, dict[str, int]]
     unanswered: dict[str, int] = field(default_factory=dict)
     agreement: Agreement | None = None
+    # No field, so that only a result that has one writes it out.
+    llm = cast(Any, None)
 
     def tables(self) -> list[Table]:
         """Lay out the main metrics, those of each class, and the confusion matrix."""

@@ -1,6 +1,6 @@
 """Measures predictions against labels as people write them."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -18,9 +18,9 @@ from tweetsent_core.annotation.label_column import (
 )
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import as_texts, cells_of
+from tweetsent_core.inputs import Llm, as_texts, cells_of
 from tweetsent_core.io.arrays import to_arrow
-from tweetsent_core.io.options import ReadOptions
+from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.io.writers import with_columns, write_table
 from tweetsent_core.labels import (
     LABELS,
@@ -34,11 +34,14 @@ from tweetsent_core.labels import (
     label_key,
     one_hot,
 )
+from tweetsent_core.llm.asking import large_model
 from tweetsent_core.llm.doubts import Answered
+from tweetsent_core.llm.trial import try_out
 from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice
 from tweetsent_core.model.targets import not_naming_notice
+from tweetsent_core.model_choice import local_model
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -96,16 +99,38 @@ def evaluate(
 
 def evaluate_files(
     paths: Sequence[str | Path],
-    predictor: Predictor,
-    options: ReadOptions,
-    mapping: Mapping[str, str] | None,
+    predictor: Predictor | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    labels: Mapping[str, str] | None = None,
+    *,
     target: str | None = None,
-    disagreements: Path | None = None,
+    disagreements: str | Path | None = None,
     other_inputs: Sequence[str | Path] = (),
-    also: Callable[[Answered], object] | None = None,
+    llm: Llm = None,
 ) -> Evaluation:
-    """`disagreements` is a file for the rows whose answer is not their label. `also` gets all the rows."""
-    posts, column = read_all(paths, options), PeoplesLabels(paths, mapping, predictor.label_set)
+    """Measure a model on the labelled posts in some files, or against reviews' stars.
+
+    Args:
+        paths: The files of posts.
+        predictor: The language and models to use. By default, the shipped ones.
+        options: How to read the files, and which column has the labels.
+        labels: What the labels mean, where their names don't say.
+        target: A name, or "NAME=alias,alias", to measure the sentiment toward.
+        disagreements: A file for the rows whose answer is not their label.
+        other_inputs: More files that `disagreements` must never replace.
+        llm: A `LargeModel`, or a function from posts to labels, to measure beside the local model. With it,
+            the default model is "accurate".
+
+    Returns:
+        The local model's metrics. Against stars, they also have `by_rating`, `opposed` and `surest_opposed`.
+
+    Example:
+        >>> options = tweetsent.ReadOptions(label_column="intended")
+        >>> tweetsent.evaluate_files(["posts.csv"], options=options).posts
+        420
+    """
+    predictor = predictor or Predictor(model=local_model(None, llm))
+    posts, column = read_all(paths, options), PeoplesLabels(paths, labels, predictor.label_set)
     ratings, votes = np.array(column.ratings(posts), float), column.votes(posts)
     column.finish()
     predictions = predictor.predict(
@@ -133,16 +158,19 @@ def evaluate_files(
     if disagreements:
         table = with_columns(posts.table.take(to_arrow(rows)), predictions[rows].columns())
         write_table(disagreements, table, options.protected([*paths, *other_inputs]))
-    if also:
-        also(Answered(posts.texts, targets, predictions, gold))
-    if result.agreement or not len(ratings):
-        return result
-    # A scale finer than half points is shown by whole ones.
-    points = np.where(is_measured, np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings, np.nan)
-    by_rating = {f"{n:g}": LABELS.counted(said[points == n]) for n in np.unique(points[points >= 0])}
-    opposed = rows[is_opposed[rows] & (points[rows] >= 0)].tolist()
-    surest = [(n + 1, f"{ratings[n]:g}", LABELS[said[n]], posts.texts[n]) for n in opposed[:MOST_SHOWN]]
-    return RatedEvaluation(**vars(result), by_rating=by_rating, opposed=len(opposed), surest_opposed=surest)
+    if len(ratings) and not result.agreement:
+        # A scale finer than half points is shown by whole ones.
+        points = np.where(is_measured, np.floor(ratings) if (ratings % 0.5 > 0).any() else ratings, np.nan)
+        by_rating = {f"{n:g}": LABELS.counted(said[points == n]) for n in np.unique(points[points >= 0])}
+        opposed = rows[is_opposed[rows] & (points[rows] >= 0)].tolist()
+        surest = [(n + 1, f"{ratings[n]:g}", LABELS[said[n]], posts.texts[n]) for n in opposed[:MOST_SHOWN]]
+        result = RatedEvaluation(
+            **vars(result), by_rating=by_rating, opposed=len(opposed), surest_opposed=surest
+        )
+    if llm is not None:
+        codebook = predictor._second_opinion(large := large_model(llm)).codebook
+        result.llm = try_out(large, codebook, Answered(posts.texts, targets, predictions, gold))
+    return result
 
 
 def _label_set(said: list[str], gold: list[str], mapping: Mapping[str, str | int]) -> LabelSet:
