@@ -14,8 +14,8 @@ from scipy.stats import binomtest
 
 from tweetsent_core import load_recipe
 from tweetsent_plugins.spelling.corrector import SpellingCorrector
-from tweetsent_plugins.spelling.rankers import EditDistanceRanker, FrequencyRanker, KernelRanker
 from tweetsent_plugins.spelling.signals import Signals, weighed
+from tweetsent_plugins.spelling.thresholds import EditDistanceRanker, FrequencyRanker, KernelRanker
 
 RANKERS = {
     "kernel": KernelRanker(),

@@ -26,9 +26,8 @@ from scipy.special import logsumexp, softmax
 from tools.typist import Typist
 from tweetsent_core import load_recipe
 from tweetsent_core.arrays import Floats
-from tweetsent_plugins.spelling.candidates import MOST_CANDIDATES
 from tweetsent_plugins.spelling.corrector import DEFAULT_WEIGHTS, SpellingCorrector
-from tweetsent_plugins.spelling.signals import Signals
+from tweetsent_plugins.spelling.signals import MOST_CANDIDATES, Signals
 
 NAMES = list(DEFAULT_WEIGHTS)
 MOST_POSTS, SLIPS, FOLDS = 20_000, 5_000, 5

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tweetsent.plugin import Language, without_accents
-from tweetsent_plugins.spelling.candidates import NEAR_KEYS, RAREST_MEANT, VOWELS
+from tweetsent_plugins.spelling.signals import NEAR_KEYS, RAREST_MEANT, VOWELS
 
 WORD = re.compile(r"(?<!\S)[^\W\d_]{5,}(?![\w'’])")
 # How often each slip is tried. These are our own estimates.

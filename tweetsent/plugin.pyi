@@ -6,11 +6,11 @@ from tweetsent_core.annotation.label_column import read_labelled as read_labelle
 from tweetsent_core.arrays import Bools as Bools, Floats as Floats, Ints as Ints, KeyIndex as KeyIndex
 from tweetsent_core.arrays import Matrix as Matrix, draw as draw, last_before as last_before, ranges as ranges
 from tweetsent_core.arrays import softmax as softmax, unit_rows as unit_rows
-from tweetsent_core.codebook import Codebook as Codebook
+from tweetsent_core.labels import Codebook as Codebook
 from tweetsent_core.errors import InputError as InputError, PluginError as PluginError
 from tweetsent_core.errors import TweetsentError as TweetsentError, UsageError as UsageError
 from tweetsent_core.errors import choices as choices, missing_extra as missing_extra
-from tweetsent_core.hookspecs import Plugin as Plugin, hookimpl as hookimpl
+from tweetsent_core.registry import Plugin as Plugin, hookimpl as hookimpl
 from tweetsent_core.inputs import unescaped as unescaped
 from tweetsent_core.io.arrays import cell_text as cell_text, string_array as string_array
 from tweetsent_core.io.atomic import atomic_file as atomic_file

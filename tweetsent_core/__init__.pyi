@@ -7,7 +7,7 @@ from .errors import (
     TweetsentError as TweetsentError,
     UsageError as UsageError,
 )
-from .hookspecs import Plugin as Plugin, hookimpl as hookimpl
+from .registry import Plugin as Plugin, hookimpl as hookimpl
 from .io.options import ReadOptions as ReadOptions
 from .learning.bootstrapping import Bootstrapped as Bootstrapped
 from .llm.asking import LargeModel as LargeModel

@@ -1,4 +1,4 @@
-"""Label sets, and the ways in which people write their labels."""
+"""Label sets, the codebooks that describe their classes, and the ways in which people write labels."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import compress
 from numbers import Real
 from typing import Any, Literal
@@ -342,3 +343,25 @@ def label_key(value: str) -> str:
         return f"{float(text.replace(',', '.')) + 0:.15g}"
     except ValueError:
         return text
+
+
+@dataclass
+class Codebook:
+    """Hold a question about each post, and the classes that answer it.
+
+    It says in plain words what each class means. People, encoders and large models all go by it.
+
+    Attributes:
+        question: What is asked about each post.
+        classes: Each class's name and its description. With none the question is open, and a large model
+            answers with a text, or with a list of texts if `several`.
+        examples: Some posts for any of the classes.
+        several: Whether a post may have several classes.
+        catch_all: The class, if any, for a post that fits no other.
+    """
+
+    question: str
+    classes: dict[str, str]
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    several: bool = False
+    catch_all: str | None = None

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import Files, Overrides
-from tweetsent_core.labels import LABELS
+from tweetsent_core.labels import LABELS, Codebook
 from tweetsent_core.language import ANY_LANGUAGE, AUTO
 from tweetsent_core.model.blend import BlendedModel
 from tweetsent_core.model.model import Model, TrainedModel, inherited, read_model

@@ -11,15 +11,17 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pluggy
 
-from tweetsent_core import hookspecs
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, choices
-from tweetsent_core.hookspecs import Plugin
 from tweetsent_core.progress import log
 from tweetsent_core.strategy import Strategy, strategies_in
+
+PROJECT = "tweetsent"
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
 
 PACKS_VARIABLE = "TWEETSENT_PACKS"
 # The kinds whose target is a path. All others are strategies.
@@ -30,6 +32,34 @@ UNPACKAGED, OWN_NAME = "this program", "_registered_as"
 OPERATIONS = "BINARY_", "COMPARE_", "CONTAINS_", "IS_", "UNARY_", "POP_JUMP_"
 
 S = TypeVar("S", bound=Strategy)
+
+
+class Plugin(NamedTuple):
+    """Name one thing that a package offers.
+
+    Attributes:
+        kind: Its kind, such as "language" or "seeder".
+        name: The name that recipes and arguments use.
+        target: A pack's folder, a recipe's file, or a strategy's class. A class may be given as
+            "module:Class", so that it is imported only when it is used.
+
+    Example:
+        >>> tweetsent.Plugin("seeder", "hashtags", "my_package.seeder:Hashtags").name
+        'hashtags'
+    """
+
+    kind: str
+    name: str
+    target: Path | type | str
+
+
+@hookspec
+def tweetsent_plugins() -> Iterable[Plugin]:
+    """Return the language packs, recipes and strategies that this package offers.
+
+    It is the one hook that a plugin package implements. Built-in plugins use it too.
+    """
+    raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -56,8 +86,8 @@ class Registry:
 
     def add_hooks(self, namespace: object, source: str) -> None:
         """Register what a module or object offers through its `tweetsent_plugins` hook."""
-        manager = pluggy.PluginManager(hookspecs.PROJECT)
-        manager.add_hookspecs(hookspecs)
+        manager = pluggy.PluginManager(PROJECT)
+        manager.add_hookspecs(sys.modules[__name__])
         manager.register(namespace)
         manager.check_pending()
         offers = manager.hook.tweetsent_plugins()
@@ -175,7 +205,7 @@ class Registry:
 def registry() -> Registry:
     """The installed plugins, and the pack folders listed in TWEETSENT_PACKS."""
     found = Registry()
-    found.discover(entry_points(group=hookspecs.PROJECT))
+    found.discover(entry_points(group=PROJECT))
     for folder in filter(None, os.environ.get(PACKS_VARIABLE, "").split(os.pathsep)):
         path = Path(folder).resolve()
         if not (path / "pack.yaml").is_file():

@@ -44,7 +44,7 @@ STRATEGIES = {
         "teacher": "seeders.models:TeacherSeeder",
         "combine": "seeders.combined:CombinedSeeder",
         "column": "seeders.column:ColumnSeeder",
-        "accurate": "seeders.accurate:AccurateSeeder",
+        "accurate": "seeders.models:AccurateSeeder",
         "codebook": "seeders.codebook:CodebookSeeder",
     },
     "expander": {
@@ -102,9 +102,9 @@ STRATEGIES = {
     "tokenizer": {"tweet": "tokenizers:TweetTokenizer", "spacy": "tokenizers:SpacyTokenizer"},
     "lexicon": {"vader": "scorers:VaderLexicon"},
     "ranker": {
-        "kernel": "spelling.rankers:KernelRanker",
-        "edit_distance": "spelling.rankers:EditDistanceRanker",
-        "frequency": "spelling.rankers:FrequencyRanker",
+        "kernel": "spelling.thresholds:KernelRanker",
+        "edit_distance": "spelling.thresholds:EditDistanceRanker",
+        "frequency": "spelling.thresholds:FrequencyRanker",
     },
     "chooser": {"random": "choosers:AtRandom", "margin": "choosers:Margin", "doubt": "choosers:ByDoubt"},
     "labeller": {"openai": "chat_server:ChatServer"},

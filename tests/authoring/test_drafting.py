@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 from tweetsent_core import InputError, UsageError, train_pack
-from tweetsent_core.authoring import drafting, scaffold, training
+from tweetsent_core.authoring import drafting, scaffold
 from tweetsent_core.authoring.opening import pack_analyzer
 from tweetsent_core.authoring.probe import idle_negators
 from tweetsent_core.authoring.scaffold import shows_elision, spacy_stop_words
@@ -147,7 +147,7 @@ def test_the_draft_outlives_its_training(tmp_path, monkeypatch, caplog, failure)
     def fail(*_):
         raise failure
 
-    monkeypatch.setattr(training, "bootstrap_texts", fail)
+    monkeypatch.setattr("tweetsent_core.workflows.pack.bootstrap_texts", fail)
     monkeypatch.setattr(drafting, "_entries", lambda *_: [drafting.Entry("lexicon", "bello", ("2",), "")])
     monkeypatch.setattr(drafting, "_candidates", lambda *_: [])
     with suppress(KeyboardInterrupt):

@@ -7,13 +7,12 @@ import sys
 import pytest
 
 from tweetsent_core.errors import InputError, OutputError, UsageError
-from tweetsent_core.hookspecs import Plugin
 from tweetsent_core.io import posts
 from tweetsent_core.io.options import MAX_POST_CHARS, ReadOptions
 from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.io.source import _zstd
 from tweetsent_core.reading import read_all, read_posts
-from tweetsent_core.registry import Registry
+from tweetsent_core.registry import Plugin, Registry
 
 
 @pytest.fixture

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 from tweetsent_core import Predictor, UsageError, bootstrap, load_model, load_recipe, train
 from tweetsent_core.workers import Workers
-from tweetsent_plugins.classifiers import multilingual_network
-from tweetsent_plugins.classifiers.multilingual import Multilingual, sentences
-from tweetsent_plugins.classifiers.multilingual_network import (
+from tweetsent_plugins.classifiers import multilingual
+from tweetsent_plugins.classifiers.multilingual import (
     ENCODERS,
     LONGEST_WINDOW,
     SHIPPED_ENCODER,
+    Multilingual,
     network,
+    sentences,
 )
 
 
@@ -105,10 +106,8 @@ def test_the_encoder_is_not_asked_about_a_short_post_that_the_fast_model_is_sure
 
 @pytest.mark.parametrize(("jobs", "pools"), [(1, []), (3, [3])])
 def test_the_encoder_keeps_to_the_jobs_that_a_run_was_given(english, monkeypatch, jobs, pools):
-    started, pool = [], multilingual_network.ThreadPoolExecutor
-    monkeypatch.setattr(
-        multilingual_network, "ThreadPoolExecutor", lambda size: started.append(size) or pool(size)
-    )
+    started, pool = [], multilingual.ThreadPoolExecutor
+    monkeypatch.setattr(multilingual, "ThreadPoolExecutor", lambda size: started.append(size) or pool(size))
     with Workers(jobs) as workers:
         list(Predictor("en", "accurate").in_parts([(english.texts[:30], None)], workers))
     assert started == pools

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from tweetsent_core import LargeModel, TweetsentError, UsageError
-from tweetsent_core.codebook import Codebook
+from tweetsent_core.labels import Codebook
 from tweetsent_core.llm.asking import SENTIMENT
 from tweetsent_plugins.chat_server import ChatServer, key_for
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tweetsent_core.report.page import Axis, Point, bars, intervals, lines, number_axis
+from tweetsent_core.report import Axis, Point, bars, intervals, lines, number_axis
 
 
 def places(svg, element, attribute):

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 from tweetsent_core import Predictor
 from tweetsent_core.serve import api
+from tweetsent_core.serve.api import Models
 from tweetsent_core.serve.guard import Guard
-from tweetsent_core.serve.models import Models
 
 TOKEN = "a-token-for-this-test"
 ADD_WORD = """([url, options]) => fetch(`${url}page/words`, {

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tweetsent_core import UsageError
-from tweetsent_core.serve.models import MOST_LOADED, Models
+from tweetsent_core.serve.api import MOST_LOADED, Models
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tweetsent_core.topics.complaints import _printable
+from tweetsent_core.topics.findings import _printable
 from tweetsent_core.workflows.monitor import monitor
 
 THEMES = {"Bags": "suitcase", "Coffee": "coffee", "Seats": "seat"}

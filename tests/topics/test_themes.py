@@ -9,8 +9,7 @@ from scipy import sparse
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.topics.steps import ThemeKeywords
-from tweetsent_core.topics.themes import Theme
-from tweetsent_core.topics.themes_file import read_own_themes, themes_text
+from tweetsent_core.topics.themes import Theme, read_own_themes, themes_text
 from tweetsent_core.workflows.monitor import monitor
 from tweetsent_plugins.monitor.themes import LEARNED, WordGroups, listed_words, word_vectors
 

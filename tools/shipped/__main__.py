@@ -24,8 +24,7 @@ from tweetsent_core.model.model import Model, read_model
 from tweetsent_core.packs.folder import SHIPPED_MODEL, pack_folder
 from tweetsent_core.progress import stage
 from tweetsent_core.recipe import load_recipe
-from tweetsent_plugins.classifiers.multilingual import Multilingual, sentences
-from tweetsent_plugins.classifiers.multilingual_network import (
+from tweetsent_plugins.classifiers.multilingual import (
     ENCODERS,
     GRAPH,
     HEADS,
@@ -33,6 +32,8 @@ from tweetsent_plugins.classifiers.multilingual_network import (
     SMALL_ENCODER,
     TOKENIZER,
     TOPIC_GRAPH,
+    Multilingual,
+    sentences,
 )
 
 ENCODER = ENCODERS / SHIPPED_ENCODER

@@ -21,7 +21,7 @@ from tools.shipped.encoder_training import HALVED_FROM_LAYER, PADDING, TwoHeads,
 from tools.shipped.onnx_graph import Graph, int8_weights
 from tweetsent_core.arrays import Floats
 from tweetsent_core.language import ANY_LANGUAGE
-from tweetsent_plugins.classifiers.multilingual_network import LONGEST_WINDOW
+from tweetsent_plugins.classifiers.multilingual import LONGEST_WINDOW
 
 SMALL_BASE, SMALL_FROZEN_LAYERS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 3
 # The power of a channel's range that is moved into the weights.

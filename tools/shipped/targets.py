@@ -21,8 +21,7 @@ from tweetsent_core.model.targets import NamingPost, naming_posts
 from tweetsent_core.model_choice import shipped_model
 from tweetsent_core.text.mentions import Target
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
-from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import ENCODERS, HEADS, SHIPPED_ENCODER
+from tweetsent_plugins.classifiers.multilingual import ENCODERS, HEADS, SHIPPED_ENCODER, Multilingual
 from tweetsent_plugins.targeters.weighed import WEIGHTS, TargetFeatures, Weighed
 
 # What one post of each source weighs.

@@ -11,8 +11,7 @@ from tools.shipped.fast import reduced
 from tools.shipped.sources import Sources, fast_recipe, key_of
 from tweetsent_core.arrays import Floats
 from tweetsent_core.text.tokens import Kind
-from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import SMALL_ENCODER, network
+from tweetsent_plugins.classifiers.multilingual import SMALL_ENCODER, Multilingual, network
 
 POSTS_PER_CHECKPOINT = 5_000
 # A long post costs the encoder much and tells a linear model little about any one word.

@@ -19,7 +19,7 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.labels import BETWEEN, NONE, LabelSet
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
-from tweetsent_core.recipe.files import as_yaml, with_absolute_files
+from tweetsent_core.recipe.steps import as_yaml, with_absolute_files
 
 COMMAND = "bootstrap"
 CORPUS, TO_LABEL, RECIPE = "corpus.csv", "to_label.csv", "recipe.yaml"

@@ -21,6 +21,9 @@ from tweetsent_core.recipe import load_recipe
 from tweetsent_core.registry import registry
 
 HEADINGS = RESOURCES / "authoring" / "headings.yaml"
+REMOVED_HEADING = (
+    "# A term of the {} pack that does not apply here, or the first column of one of its rules.\n"
+)
 ELIDED = re.compile(r"(\w+)'(\w*)")
 FEWEST_ELIDED = 3
 
@@ -61,8 +64,9 @@ def write_skeleton(
     tables = Path() if data_only else Path("src", module, code)
     files = {tables / f"{table}.tsv": f"# {heading}\n" for table, heading in read_mapping(HEADINGS).items()}
     files[tables / "words.tsv"] += "" if wordfreq or (extends and not posts) else _word_rows(code, posts)
-    templates = {tables / "pack.yaml": "child.yaml" if extends else "pack.yaml"}
-    templates |= {tables / REMOVED_FILE: REMOVED_FILE} if extends else {}
+    if extends:
+        files[tables / REMOVED_FILE] = REMOVED_HEADING.format(extends)
+    templates = {tables / "pack.yaml": "pack.yaml"}
     if not data_only:
         templates |= {
             Path("pyproject.toml"): "pyproject.toml",

@@ -11,10 +11,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.hookspecs import PROJECT
 from tweetsent_core.io.results import sha256_of
 from tweetsent_core.io.source import input_errors
 from tweetsent_core.packs.folder import load_tables, pack_folder
+from tweetsent_core.registry import PROJECT
 
 PACKAGES = (
     "tweetsent", "numpy", "scipy", "scikit-learn", "wordfreq", "vaderSentiment", "pyspellchecker",

@@ -29,7 +29,7 @@ from tweetsent_core.io.arrays import cell_text, text_table
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.io.writers import write_table
 from tweetsent_core.model.metrics import TITLES
-from tweetsent_core.report.page import Axis, Point, intervals, lines, render
+from tweetsent_core.report import Axis, Point, intervals, lines, render
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)

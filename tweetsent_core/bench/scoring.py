@@ -15,8 +15,7 @@ from tweetsent_core.bench.fits import Fit, Store
 from tweetsent_core.bench.plan import NO_GRID, Entry, Plan
 from tweetsent_core.bench.results import ClassScore, ExperimentResults, Failure, GridPoint, Lead, Score
 from tweetsent_core.io.roles import unused_name
-from tweetsent_core.model.metrics import measure, outcomes, score
-from tweetsent_core.model.resampling import Resampler
+from tweetsent_core.model.metrics import Resampler, measure, outcomes, score
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
 from tweetsent_core.workers import Workers

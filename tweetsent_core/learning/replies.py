@@ -12,9 +12,8 @@ import numpy as np
 
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import InputError
-from tweetsent_core.labels import UNLABELLED, LabelSet
+from tweetsent_core.labels import UNLABELLED, Codebook, LabelSet
 from tweetsent_core.llm.asking import LargeModel, codebook_for
 from tweetsent_core.llm.correction import Known, corrected, margins, verdict
 from tweetsent_core.llm.labeller import as_label

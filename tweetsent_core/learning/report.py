@@ -8,17 +8,16 @@ import numpy as np
 
 from tweetsent_core.annotation.journal import Entry
 from tweetsent_core.arrays import Bools, Floats, Ints, draw
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.intervals import wilson
-from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE
+from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE, Codebook
 from tweetsent_core.learning.pipeline import Labelling
+from tweetsent_core.model.metrics import Interval
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.resampling import Interval
 from tweetsent_core.model.seeding import Seeder, Trust
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.progress import log
 from tweetsent_core.recipe import as_yaml
-from tweetsent_core.report.page import Point, lines, number_axis, render
+from tweetsent_core.report import Point, lines, number_axis, render
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import without_private
 from tweetsent_core.text.negation import negated

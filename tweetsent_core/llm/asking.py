@@ -12,10 +12,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import OutputError, PluginError, UsageError
 from tweetsent_core.kept import cache_folder
-from tweetsent_core.labels import LabelSet
+from tweetsent_core.labels import Codebook, LabelSet
 from tweetsent_core.llm.labeller import Answer, FunctionLabeller, Labeller, Reply
 from tweetsent_core.model.results import BY_LLM
 from tweetsent_core.progress import log, stage

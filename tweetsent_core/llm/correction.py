@@ -6,8 +6,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints, softmax
 from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
-from tweetsent_core.model.metrics import outcomes, score
-from tweetsent_core.model.resampling import Interval, Resampler
+from tweetsent_core.model.metrics import Interval, Resampler, outcomes, score
 
 # With no labels to go by, a reply has this part of the probability. Over a half, it always wins.
 TRUST = 0.6

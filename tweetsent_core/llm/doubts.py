@@ -1,30 +1,32 @@
-"""Finds the posts that the local model is least sure of, asks about them, and revises the answers."""
+"""Asks about the posts that the local model is least sure of, revises the answers, and measures the gain."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from heapq import nsmallest
 from typing import NamedTuple
 
 import numpy as np
 
 from tweetsent_core.arrays import Floats, Ints
-from tweetsent_core.codebook import Codebook
-from tweetsent_core.errors import UsageError
-from tweetsent_core.labels import UNLABELLED, LabelSet, one_hot
+from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.labels import UNLABELLED, Codebook, LabelSet, one_hot
 from tweetsent_core.llm.asking import LargeModel, codebook_for, wording
-from tweetsent_core.llm.correction import FEWEST_KNOWN, Known, corrected, margins, verdict
+from tweetsent_core.llm.correction import FEWEST_KNOWN, Known, corrected, gain, margins, verdict
 from tweetsent_core.llm.labeller import as_label
 from tweetsent_core.model.results import BY_PERSON, WITH_LABELS, Predictions
 from tweetsent_core.model.targets import Targets, each_target
 from tweetsent_core.progress import log
 from tweetsent_core.text.mentions import Target
-from tweetsent_core.views import counted
+from tweetsent_core.views import Table, counted
 
 # A tenth of the budget goes to labelled posts, from FEWEST_KNOWN to so many, and never over a third.
 MOST_KNOWN = 400
 ONE_CLASS_ONLY = "A large model is measured and corrected by labels only where a post has one class."
 Key = tuple[str, str]
 """A post's wording and its target."""
+
+FOLDS = 5
 
 
 class Answered(NamedTuple):
@@ -140,3 +142,65 @@ class SecondOpinion:
         self.offer(part := Answered(texts, targets, local))
         self.ask()
         return self.revise(part)
+
+
+@dataclass
+class Trial:
+    """`systems` has each one's macro-F1, and its difference from the local model with a 95% interval."""
+
+    posts: int
+    systems: dict[str, dict[str, float]]
+    verdict: str
+
+    def table(self) -> Table:
+        rows = [
+            (
+                name,
+                f"{s['macro_f1']:.1f}",
+                *(f"{s[key]:+.1f}" * bool(n) for key in ("difference", "low", "high")),
+            )
+            for n, (name, s) in enumerate(self.systems.items())
+        ]
+        return Table(["system", "macro-F1", "difference", "95% from", "to"], rows, range(1, 5))
+
+
+def try_out(llm: LargeModel, codebook: Codebook, posts: Answered) -> Trial:
+    """Measures the local model, a large one and the two together on a random sample of labelled posts.
+
+    It is drawn by hash, so a larger limit pays only for the added posts.
+    """
+    if codebook.several:
+        raise UsageError(ONE_CLASS_ONLY)
+    labels, local, keys = posts.local.label_set, posts.local.probabilities, posts.keys()
+    gold = np.asarray(posts.gold)
+    rows = ((gold != UNLABELLED) & (posts.local.classes != UNLABELLED)).nonzero()[0].tolist()
+    rows.sort(key=lambda row: sha256(ascii(keys[row]).encode()).digest())
+    llm.announce(len({keys[row] for row in rows}))
+    answers = llm.ask([posts.texts[row] for row in rows], codebook, [keys[row][1] for row in rows])
+    llm.report()
+    if not (said := {row: labels.index(a) for row, a in zip(rows, answers, strict=True) if a is not None}):
+        raise InputError(f"{llm.name} labelled no post, so it can't be measured.")
+    known = Known(local[list(said)], np.array(list(said.values())), gold[list(said)])
+    is_doubtful = margins(known.local).argsort(kind="stable").argsort() < len(said) / 4
+    # Copies are next to each other, and so share a fold.
+    held_out, fold = known.local.copy(), np.arange(len(said)) * FOLDS // len(said)
+    for is_out in (fold == number for number in range(FOLDS)):
+        others = Known(*(each[~is_out] for each in known))
+        held_out[is_out] = corrected(known.local[is_out], known.said[is_out], others)
+    systems = {
+        "local": known.local,
+        "large": corrected(known.local, known.said),
+        "large on the least sure quarter": corrected(
+            known.local, np.where(is_doubtful, known.said, UNLABELLED)
+        ),
+        "large, corrected by the other labels": held_out,
+    }
+    gains = {name: gain(known, probabilities, labels) for name, probabilities in systems.items()}
+    return Trial(
+        len(said),
+        {
+            name: {"macro_f1": score, "difference": lead.value, "low": lead.low, "high": lead.high}
+            for name, (score, lead) in gains.items()
+        },
+        f"On a random {counted(len(said), 'post')} that both answered, {verdict(known, labels, llm.name)}.",
+    )

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from tweetsent_core.codebook import Codebook
-from tweetsent_core.labels import BETWEEN, NONE
+from tweetsent_core.labels import BETWEEN, NONE, Codebook
 from tweetsent_core.registry import code_checksum
 from tweetsent_core.strategy import Strategy
 

@@ -8,9 +8,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, has_any
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import PluginError
-from tweetsent_core.labels import LABELS, UNLABELLED, LabelSet, one_hot
+from tweetsent_core.labels import LABELS, UNLABELLED, Codebook, LabelSet, one_hot
 from tweetsent_core.model.features import Feature, stack
 from tweetsent_core.model.model import Model
 from tweetsent_core.strategy import Strategy

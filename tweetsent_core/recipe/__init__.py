@@ -1,7 +1,6 @@
 """Recipes: YAML that picks and configures every step. docs/recipes.md lists the keys."""
 
 from tweetsent_core.inputs import Overrides
-from tweetsent_core.recipe.files import as_yaml, starting_file, with_absolute_files
 from tweetsent_core.recipe.loading import (
     BASE,
     RecipeSource,
@@ -10,7 +9,14 @@ from tweetsent_core.recipe.loading import (
     pack_defaults,
     recipe_language,
 )
-from tweetsent_core.recipe.steps import Recipe, starting_model, untrained_model
+from tweetsent_core.recipe.steps import (
+    Recipe,
+    as_yaml,
+    starting_file,
+    starting_model,
+    untrained_model,
+    with_absolute_files,
+)
 
 __all__ = [
     "BASE", "Overrides", "Recipe", "RecipeSource",

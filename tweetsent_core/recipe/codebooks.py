@@ -5,11 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import UsageError, choices
 from tweetsent_core.inputs import Overrides
 from tweetsent_core.io.yaml_file import read_mapping
-from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE, LabelSet
+from tweetsent_core.labels import LABELS, NEGATIVE, POSITIVE, Codebook, LabelSet
 from tweetsent_core.packs.folder import installed_spellings, label_spellings
 from tweetsent_core.progress import log
 from tweetsent_core.recipe.loading import RecipeSource, load_recipe, override_pairs

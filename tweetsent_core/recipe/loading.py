@@ -21,8 +21,7 @@ from tweetsent_core.params import (
     with_former_defaults,
     with_instances_described,
 )
-from tweetsent_core.recipe.files import starting_file, with_absolute_files
-from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe
+from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe, starting_file, with_absolute_files
 from tweetsent_core.registry import DATA_KINDS, registry
 from tweetsent_core.strategy import with_leaves
 from tweetsent_core.text.tokens import Normalizer

@@ -1,5 +1,6 @@
-"""A checked recipe, with every step as a strategy, and the model that it gives before any training."""
+"""A checked recipe, with every step as a strategy: the files that it names, and its untrained model."""
 
+import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,9 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tweetsent_core.arrays import Bools
-from tweetsent_core.codebook import Codebook
 from tweetsent_core.errors import UsageError
-from tweetsent_core.labels import LABELS, LabelSet
+from tweetsent_core.labels import LABELS, Codebook, LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.blend import BlendedModel, PretrainedClassifier
 from tweetsent_core.model.choosing import Chooser
@@ -18,13 +18,12 @@ from tweetsent_core.model.classifiers import Classifier, LinearClassifier
 from tweetsent_core.model.features import Feature
 from tweetsent_core.model.model import Model, TrainedModel, inherited, read_model
 from tweetsent_core.model.seeding import Expander, Seeder
-from tweetsent_core.packs.folder import lineage, load_tables, pack_folder
+from tweetsent_core.packs.folder import SHIPPED, lineage, load_tables, pack_folder, shipped_file
 from tweetsent_core.packs.own_words import read_own_words, scored_terms, with_own_words
 from tweetsent_core.params import build_fields, describe
 from tweetsent_core.public import public
-from tweetsent_core.recipe.files import as_yaml, starting_file
 from tweetsent_core.registry import registry
-from tweetsent_core.strategy import Count, Positive, Seed, Share, strategies_in
+from tweetsent_core.strategy import Count, Positive, Seed, Share, strategies_in, with_files
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.scoring import Scorer
 from tweetsent_core.text.tokens import Normalizer, Tokenizer
@@ -235,3 +234,36 @@ def starting_model(recipe: Recipe) -> TrainedModel | None:
     classifier.set_weights(model.classifier.coef_[kept], model.classifier.intercept_[kept])
     overruled = sorted({*_overruled(recipe), *inherited(model, recipe.lang).overruled})
     return TrainedModel(recipe.analyzer, model.features, classifier, model.about, overruled, recipe.label_set)
+
+
+def starting_file(start_from: str, lang: str) -> Path:
+    return shipped_file(lang) if start_from == SHIPPED else Path(start_from)
+
+
+def with_absolute_files(data: Any, folder: Path) -> Any:
+    """Files are relative to the recipe that holds them."""
+
+    def absolute(key: str, name: str) -> str:
+        if key == "start_from" and not name.endswith(".tweetsent"):
+            return name
+        return str((Path(name).expanduser() if name.startswith("~/") else folder / name).resolve())
+
+    return with_files(data, absolute)
+
+
+def as_yaml(data: dict[str, Any], folder: Path | None = None) -> str:
+    """With paths that work from `folder`, and don't spell out the user's home folder."""
+    import yaml
+
+    shown = data if folder is None else with_files(data, lambda _, name: _seen_from(folder.resolve(), name))
+    return yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+
+def _seen_from(start: Path, name: str) -> str:
+    file, home = Path(name), Path.home().resolve()
+    if not file.is_absolute():
+        return name
+    if file.is_relative_to(home) and not start.is_relative_to(home):
+        return f"~/{file.relative_to(home).as_posix()}"
+    # No relative path leads to another drive.
+    return Path(os.path.relpath(file, start)).as_posix() if file.drive == start.drive else name

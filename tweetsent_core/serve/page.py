@@ -21,8 +21,7 @@ from tweetsent_core.packs.folder import load_tables, pack_folder
 from tweetsent_core.packs.own_words import read_own_words, with_own_words
 from tweetsent_core.progress import Advance, showing
 from tweetsent_core.registry import registry
-from tweetsent_core.serve.api import Body, ToExplain
-from tweetsent_core.serve.models import FOLDER, Models
+from tweetsent_core.serve.api import FOLDER, Body, Models, ToExplain
 from tweetsent_core.workflows.edit_words import add_word, listed_words, remove_word
 
 

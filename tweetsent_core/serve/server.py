@@ -18,9 +18,8 @@ from tweetsent_core.annotation.folder import OWN_WORDS
 from tweetsent_core.errors import TweetsentError, UsageError
 from tweetsent_core.language import AUTO
 from tweetsent_core.progress import log
-from tweetsent_core.serve.api import api_routes
+from tweetsent_core.serve.api import Models, api_routes
 from tweetsent_core.serve.guard import Guard, is_loopback
-from tweetsent_core.serve.models import Models
 from tweetsent_core.serve.page import Job, label_routes, try_routes
 
 SHORTEST_TOKEN = 16

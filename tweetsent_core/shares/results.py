@@ -16,7 +16,7 @@ from tweetsent_core.labels import LABELS, LabelSet
 from tweetsent_core.model.model import Model
 from tweetsent_core.model.results import DECIMALS, Columns
 from tweetsent_core.public import reworded
-from tweetsent_core.report.page import TONES, Axis, Point, intervals, lines, render
+from tweetsent_core.report import TONES, Axis, Point, intervals, lines, render
 from tweetsent_core.shares.auditing import Audit
 from tweetsent_core.shares.comparison import Change, Comparison, Reason, changes, uneven_parts
 from tweetsent_core.shares.counting import Count

@@ -21,8 +21,7 @@ from tweetsent_core.packs.folder import installed_spellings
 from tweetsent_core.params import describe
 from tweetsent_core.shares.estimator import Estimator, Evidence
 from tweetsent_core.strategy import Strategy
-from tweetsent_core.testing.contract import REPEATABLE, require, same
-from tweetsent_core.testing.examples import Examples
+from tweetsent_core.testing.contract import REPEATABLE, Examples, require, same
 from tweetsent_core.topics import steps
 
 POSTS, KEYWORDS, SUBJECTS = 60, 18, 3

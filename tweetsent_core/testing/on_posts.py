@@ -16,8 +16,17 @@ from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.model.targets import Targeter, naming_posts
 from tweetsent_core.params import describe
 from tweetsent_core.strategy import Strategy, strategies_in
-from tweetsent_core.testing.contract import REPEATABLE, as_table, pickled, require, same, saved_and_loaded
-from tweetsent_core.testing.examples import FILLERS, Examples, Rows
+from tweetsent_core.testing.contract import (
+    FILLERS,
+    REPEATABLE,
+    Examples,
+    Rows,
+    as_table,
+    pickled,
+    require,
+    same,
+    saved_and_loaded,
+)
 from tweetsent_core.text.chain import LONGEST_RESPELT
 from tweetsent_core.text.mentions import Target
 from tweetsent_core.text.ranking import Ranker

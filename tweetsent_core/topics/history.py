@@ -11,17 +11,15 @@ from scipy import sparse
 from tweetsent_core.arrays import Ints, Matrix, unit_rows
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.text.mentions import name_key
-from tweetsent_core.topics.changes import Change, Comparer
+from tweetsent_core.topics.changes import Baseline, Change, Comparer, Period, Tallies, key_of
 from tweetsent_core.topics.feed import Feed, not_seen, post_hashes, short_hash, with_seen
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording
-from tweetsent_core.topics.naming import PROFILE_KEYWORDS
 from tweetsent_core.topics.state import KnownTheme, KnownTopic, OpenPeriod, State
 from tweetsent_core.topics.steps import Memory
-from tweetsent_core.topics.tallies import Baseline, Period, Tallies, key_of
 from tweetsent_core.topics.themes import Definition, Theme
 from tweetsent_core.topics.timeline import days_covered, span_of
-from tweetsent_core.topics.topics import Topic
+from tweetsent_core.topics.topics import PROFILE_KEYWORDS, Topic
 
 MOST_TOPICS, MOST_ENTITIES = 5_000, 1_000
 # An entity's baseline has this many periods at most, and no older ones once it has this many voices.

@@ -28,6 +28,7 @@ from tweetsent_core.text.mentions import TargetNames, read_targets
 from tweetsent_core.text.vocabulary import collector_paused
 from tweetsent_core.topics.aspects import find_aspects, spare_bystanders
 from tweetsent_core.topics.bcubed import BCubed, bcubed
+from tweetsent_core.topics.changes import Period, Tallies, key_of
 from tweetsent_core.topics.feed import Feed, attributed
 from tweetsent_core.topics.findings import Findings
 from tweetsent_core.topics.grouping import cluster_posts, keyword_spaces
@@ -37,9 +38,7 @@ from tweetsent_core.topics.recipes import LANGUAGE_KEYS, MonitorRecipe
 from tweetsent_core.topics.results import RECIPE, Monitored
 from tweetsent_core.topics.state import State
 from tweetsent_core.topics.steps import RunOptions
-from tweetsent_core.topics.tallies import Period, Tallies, key_of
-from tweetsent_core.topics.themes import Matcher, Theme, find_themes, give_themes
-from tweetsent_core.topics.themes_file import OwnThemes, read_own_themes
+from tweetsent_core.topics.themes import Matcher, OwnThemes, Theme, find_themes, give_themes, read_own_themes
 from tweetsent_core.topics.timeline import days_covered, span_of
 from tweetsent_core.topics.topics import Reading, rank_topics
 from tweetsent_core.workers import Workers

@@ -8,7 +8,7 @@ from tweetsent_core.io.yaml_file import read_mapping
 from tweetsent_core.language import AUTO
 from tweetsent_core.params import build_fields, describe
 from tweetsent_core.recipe import Overrides, Recipe, RecipeSource, as_yaml, load_recipe, override_pairs
-from tweetsent_core.recipe.files import with_absolute_files
+from tweetsent_core.recipe.steps import with_absolute_files
 from tweetsent_core.registry import registry
 from tweetsent_core.topics.steps import MonitorSteps, RunOptions
 

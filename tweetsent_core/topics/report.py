@@ -14,10 +14,9 @@ from tweetsent_core.intervals import wilson
 from tweetsent_core.labels import LABELS, NEGATIVE
 from tweetsent_core.model.explaining import Mark, sentiment_marks
 from tweetsent_core.model.model import Model
-from tweetsent_core.report.page import Axis, bars, render
+from tweetsent_core.report import Axis, bars, render
 from tweetsent_core.topics.bcubed import BCubed
-from tweetsent_core.topics.complaints import Complaint
-from tweetsent_core.topics.findings import Findings
+from tweetsent_core.topics.findings import Complaint, Findings
 from tweetsent_core.topics.timeline import day
 from tweetsent_core.topics.topics import Reading
 

@@ -22,14 +22,12 @@ from tweetsent_core.public import public
 from tweetsent_core.text.vocabulary import collector_paused
 from tweetsent_core.topics.bcubed import BCubed
 from tweetsent_core.topics.changes import Change
-from tweetsent_core.topics.complaints import QUOTES, Complaint, largest_complaints
 from tweetsent_core.topics.feed import rows_by_number
-from tweetsent_core.topics.findings import Action, Findings, summary_of
+from tweetsent_core.topics.findings import QUOTES, Action, Complaint, Findings, largest_complaints, summary_of
 from tweetsent_core.topics.recipes import MonitorRecipe
 from tweetsent_core.topics.report import render_report
 from tweetsent_core.topics.state import STATE, State, write_state
-from tweetsent_core.topics.themes import Theme
-from tweetsent_core.topics.themes_file import THEMES_FILE, themes_text
+from tweetsent_core.topics.themes import THEMES_FILE, Theme, themes_text
 from tweetsent_core.topics.topics import Reading, Topic
 from tweetsent_core.views import Listed, Shown, Table, counted
 

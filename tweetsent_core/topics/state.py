@@ -12,8 +12,8 @@ from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.io.atomic import KEPT
 from tweetsent_core.io.results import destination
 from tweetsent_core.progress import log
+from tweetsent_core.topics.changes import Baseline, Tallies
 from tweetsent_core.topics.query import parse_query
-from tweetsent_core.topics.tallies import Baseline, Tallies
 
 STATE = "state.json"
 FORMAT_VERSION = 2

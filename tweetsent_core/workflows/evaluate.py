@@ -35,8 +35,7 @@ from tweetsent_core.labels import (
     one_hot,
 )
 from tweetsent_core.llm.asking import large_model
-from tweetsent_core.llm.doubts import Answered
-from tweetsent_core.llm.trial import try_out
+from tweetsent_core.llm.doubts import Answered, try_out
 from tweetsent_core.model.agreement import tally
 from tweetsent_core.model.metrics import Evaluation, measure
 from tweetsent_core.model.results import Prediction, Predictions, no_answer_notice

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tweetsent_core.bench.fits import Store
-from tweetsent_core.bench.large_model import PlanWithReplies
-from tweetsent_core.bench.plan import Plan
+from tweetsent_core.bench.plan import Plan, PlanWithReplies
 from tweetsent_core.bench.provenance import versions
 from tweetsent_core.bench.report import RESULT_FILES, write_results
 from tweetsent_core.bench.results import ExperimentResults

@@ -28,7 +28,7 @@ from tweetsent_core.topics.monitor import Earlier, Monitor
 from tweetsent_core.topics.recipes import saved_options
 from tweetsent_core.topics.results import FILES, POSTS, RECIPE, Monitored
 from tweetsent_core.topics.state import State, first_state, read_state
-from tweetsent_core.topics.themes_file import OwnThemes
+from tweetsent_core.topics.themes import OwnThemes
 
 UNEVEN = "Alerts may change only because a large model answered {:.0%} of one run and {:.0%} of the other."
 Previous = Monitored | str | Path | None

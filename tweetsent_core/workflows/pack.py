@@ -11,19 +11,20 @@ from tweetsent_core.annotation.label_column import PeoplesLabels
 from tweetsent_core.authoring import scaffold
 from tweetsent_core.authoring.check import pack_faults, table_sizes
 from tweetsent_core.authoring.drafting import draft_pack
-from tweetsent_core.authoring.opening import find_pack, pack_analyzer
+from tweetsent_core.authoring.opening import find_pack, pack_analyzer, pack_recipe
+from tweetsent_core.authoring.probe import PROBES
 from tweetsent_core.authoring.suggestions import Suggestion, suggestions
-from tweetsent_core.authoring.training import pack_model
 from tweetsent_core.authoring.usage import Coverage, Usage, coverage, distinct_posts
 from tweetsent_core.errors import InputError, OutputError, TweetsentError, UsageError
 from tweetsent_core.inputs import Llm
 from tweetsent_core.io.atomic import keep_copy, staged_folder
 from tweetsent_core.io.options import DEFAULT_OPTIONS
 from tweetsent_core.labels import LABELS, UNLABELLED
+from tweetsent_core.learning.bootstrapping import bootstrap_texts
+from tweetsent_core.learning.pool import FEWEST_POSTS
 from tweetsent_core.llm.asking import large_model
-from tweetsent_core.model.metrics import outcomes, score
-from tweetsent_core.model.model import Model, read_model
-from tweetsent_core.model.resampling import Interval, Resampler
+from tweetsent_core.model.metrics import Interval, Resampler, outcomes, score
+from tweetsent_core.model.model import Model, TrainedModel, read_model
 from tweetsent_core.packs.folder import RESOURCES, SHIPPED_MODEL, Fault, lineage
 from tweetsent_core.progress import log
 from tweetsent_core.reading import read_all
@@ -313,3 +314,22 @@ def suggest_entries(
 
 def _sizes(entries: dict[str, int]) -> str:
     return ", ".join(f"{table} {count:,}" for table, count in entries.items() if count)
+
+
+def pack_model(folder: Path, posts: list[str]) -> TrainedModel:
+    """Learned as in `bootstrap`, but from the tables alone, never from an earlier model."""
+    usage, changes = Usage(pack_analyzer(folder), posts), PROBES["training"]
+    if len(usage.batch) < FEWEST_POSTS:
+        raise InputError(f"A model takes {FEWEST_POSTS} different posts, and thousands work better.")
+    if not usage.language.tables.lexicon:
+        raise InputError("A model needs the pack's lexicon, which is empty.")
+    if usage.capitalises_nouns:
+        changes = changes | {"normalize.people": {"unlisted_below": 0}}
+    recipe = pack_recipe(folder, "default", changes)
+    recipe.lang, recipe.analyzer = folder.name, pack_analyzer(folder, recipe)
+    try:
+        return bootstrap_texts(recipe, list(map(usage.without_private_words, usage.batch.texts))).model
+    except InputError as error:
+        # The advice that follows the cause is about options which only `bootstrap` has.
+        cause = str(error).partition(". ")[0].removesuffix(".")
+        raise InputError(f"{cause}. Give more posts, with negative, neutral and positive ones.") from None

@@ -17,8 +17,8 @@ from tweetsent_core.io.results import sha256_of
 from tweetsent_core.labels import UNLABELLED
 from tweetsent_core.learning.bootstrapping import Bootstrapped
 from tweetsent_core.learning.report import accuracy_of, is_right
+from tweetsent_core.model.metrics import Interval, accuracy_gain
 from tweetsent_core.model.model import Model
-from tweetsent_core.model.resampling import Interval, accuracy_gain
 from tweetsent_core.model_choice import load_model
 from tweetsent_core.predictor import Predictor
 from tweetsent_core.reading import read_posts

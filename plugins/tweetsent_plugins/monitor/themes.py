@@ -12,7 +12,7 @@ from scipy import sparse
 
 from tweetsent.plugin import Bools, Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
 from tweetsent_plugins import RESOURCES
-from tweetsent_plugins.classifiers.multilingual_network import TOPIC_ENCODER, network
+from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, network
 
 # Words that are subjects and words that aren't, and what tools/learn_subjects.py learned from them.
 LISTED, LEARNED = RESOURCES / "common" / "subject_words.yaml", RESOURCES / "common" / "subjects.json"

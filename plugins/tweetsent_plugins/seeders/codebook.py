@@ -23,8 +23,7 @@ from tweetsent.plugin import (
     stack,
 )
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
-from tweetsent_plugins.classifiers.multilingual import Multilingual
-from tweetsent_plugins.classifiers.multilingual_network import TOPIC_ENCODER
+from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, Multilingual
 from tweetsent_plugins.features.tokens import Letters, Words
 
 # What shared spelling adds to the likeness of a post and a description, where their embeddings weigh 1.

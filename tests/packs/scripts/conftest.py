@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from tweetsent_core import load_recipe
-from tweetsent_core.hookspecs import Plugin
-from tweetsent_core.registry import registry
+from tweetsent_core.registry import Plugin, registry
 
 
 @pytest.fixture(scope="session")

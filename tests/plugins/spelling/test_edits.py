@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from tweetsent_plugins.spelling.candidates import edits
 from tweetsent_plugins.spelling.corrector import DEFAULT_WEIGHTS
+from tweetsent_plugins.spelling.signals import edits
 
 WORDS = st.text("abesñ", max_size=6)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tweetsent_plugins.spelling.rankers import (
+from tweetsent_plugins.spelling.thresholds import (
     EditDistanceRanker,
     FrequencyRanker,
     KernelRanker,

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tweetsent_core.model.metrics import outcomes
-from tweetsent_core.model.resampling import Resampler, accuracy_gain
+from tweetsent_core.model.metrics import Resampler, accuracy_gain, outcomes
 
 RESAMPLER = Resampler(20_000, 0.95, 0)
 
