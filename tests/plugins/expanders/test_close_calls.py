@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.expanders import CloseCalls, word_excess
+from tweetsent_plugins.em import CloseCalls, word_excess
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 WORDS = ["minister", "delay", "holiday", "listed"]

@@ -3,7 +3,8 @@ import pytest
 from scipy import sparse
 
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.expanders import NoExpansion, PublishedEm, SteadyEm
+from tweetsent_plugins.em import PublishedEm, SteadyEm
+from tweetsent_plugins.expanders import NoExpansion
 
 NEGATIVE, NEUTRAL, POSITIVE, NONE = [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]
 

@@ -3,7 +3,7 @@ import pytest
 
 from tweetsent_core.labels import one_hot
 from tweetsent_core.model.seeding import PoolInMemory, Shard
-from tweetsent_plugins.expanders import GuidedEm
+from tweetsent_plugins.em import GuidedEm
 
 # The rules take the first for neutral, and the second for praise.
 KINDS = {"the zorp again": 0, "a wonderful blick": 0, "an awful bus": 0, "a red bus": 1, "a wonderful bus": 2}
