@@ -4,7 +4,7 @@ import html
 import io
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
 from itertools import pairwise
 from numbers import Number
@@ -110,6 +110,12 @@ def check_paired(columns: Mapping[str, object]) -> None:
                 f"{first} and {second} have {fault}, so their rows may not belong together. Take both from "
                 "one frame, or match them with .loc[other.index]. If they do pair by place, use .to_numpy()."
             )
+
+
+def check_one_each(posts: int, column: Sized | None, name: str) -> None:
+    """Refuses a column, if it is given, unless it has a cell for each post."""
+    if column is not None and len(column) != posts:
+        raise InputError(f"There are {posts} posts but {len(column)} {name}.")
 
 
 def described(value: object, for_column: bool = True) -> str:

@@ -25,7 +25,8 @@ from tweetsent_core.annotation.folder import (
 from tweetsent_core.annotation.journal import key_of
 from tweetsent_core.annotation.sheets import row_hashes
 from tweetsent_core.arrays import Floats, Ints, draw, has_any
-from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import check_one_each
 from tweetsent_core.io.arrays import text_table
 from tweetsent_core.io.results import results_folder
 from tweetsent_core.io.writers import table_writer
@@ -207,8 +208,7 @@ def bootstrap_texts(
 ) -> Bootstrapped:
     cells = seeder_columns(recipe, columns)
     for name, column in (("authors", authors), ("labels", labels), *cells.items()):
-        if column is not None and len(column) != len(texts):
-            raise InputError(f"There are {len(texts)} posts but {len(column)} {name}.")
+        check_one_each(len(texts), column, name)
     texts = [text.encode(errors="replace").decode() for text in texts]
     authors = authors or [""] * len(texts)
     labels = np.full(len(texts), UNLABELLED) if labels is None else labels

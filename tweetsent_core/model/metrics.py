@@ -9,6 +9,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import check_one_each
 from tweetsent_core.labels import LABELS, NEGATIVE, NEUTRAL, POSITIVE, UNLABELLED, LabelSet
 from tweetsent_core.model.agreement import Agreement
 from tweetsent_core.model.results import Predictions, no_answer_notice
@@ -256,8 +257,7 @@ def _measure_several(
 
 def measure(gold: Ints, predictions: Predictions) -> Evaluation:
     """`gold` holds class numbers in the predictions' label set."""
-    if len(gold) != len(predictions):
-        raise InputError(f"There are {len(predictions)} posts but {len(gold)} labels.")
+    check_one_each(len(predictions), gold, "labels")
     labels, said, is_labelled = predictions.label_set, predictions.classes, gold != UNLABELLED
     unanswered = predictions[predictions.is_unanswered & is_labelled].unanswered
     usable = is_labelled & (said != UNLABELLED)

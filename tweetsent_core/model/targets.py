@@ -7,8 +7,8 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from tweetsent_core.arrays import Floats
-from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import as_texts, check_one_each
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.language import Language
 from tweetsent_core.model.features import Feature
@@ -96,8 +96,7 @@ def each_target(targets: Targets, posts: int) -> list[Target]:
         found = targets
     else:
         found = list(map(Target.of, as_texts(targets)))
-    if len(found) != posts:
-        raise InputError(f"There are {posts} posts but {len(found)} targets.")
+    check_one_each(posts, found, "targets")
     return found
 
 

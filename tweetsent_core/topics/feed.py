@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Ints
 from tweetsent_core.errors import InputError, UsageError, choices
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.inputs import as_texts, check_one_each
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.posts import PostBatch
 from tweetsent_core.io.roles import candidates
@@ -167,8 +167,7 @@ def make_feed(
     def cells(name: str, values: Column) -> list[str]:
         if values is None:
             return [""] * len(posts)
-        if len(found := as_texts(values)) != len(posts):
-            raise InputError(f"There are {len(posts)} posts but {len(found)} {name}.")
+        check_one_each(len(posts), found := as_texts(values), name)
         return [cell.strip() for cell in found]
 
     topics = None if gold is None else cells("gold topics", gold)

@@ -12,8 +12,8 @@ from tweetsent_core.annotation.label_column import (
     trace_taught,
 )
 from tweetsent_core.arrays import Ints
-from tweetsent_core.errors import InputError, UsageError
-from tweetsent_core.inputs import as_texts
+from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import as_texts, check_one_each
 from tweetsent_core.io.atomic import atomic_file
 from tweetsent_core.io.options import DEFAULT_OPTIONS, ReadOptions
 from tweetsent_core.labels import UNLABELLED
@@ -135,9 +135,8 @@ def _trained(
         raise UsageError("--targeter needs --target-column.")
     if targets is not None and pool:
         raise UsageError("A pool's posts have no targets. Leave --pool or --target-column out.")
-    for name, column in (("labels", votes), ("targets", targets)):
-        if column is not None and len(column) != len(texts):
-            raise InputError(f"There are {len(texts)} posts but {len(column)} {name}.")
+    check_one_each(len(texts), votes, "labels")
+    check_one_each(len(texts), targets, "targets")
     posts = tally(votes, recipe.label_set, post_keys(texts, targets), annotators)
     if posts.agreement and (posts.agreement.disputed or votes.shape[1] > 1):
         log.warning("%s Each teaches its labels by their shares.", posts.agreement)

@@ -181,6 +181,12 @@ class TopicNetwork(SmallNetwork):
     disabled_optimizers = Network.disabled_optimizers
 
 
+def unit(vectors: Floats) -> Floats:
+    """Each row at length one. A row of zeros stays so."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return scaled
+
+
 def head_scores(vectors: Floats, coef: Floats, intercept: Floats) -> Floats:
     # Unlike BLAS, einsum adds in one order whatever the batch's size.
     scores: Floats = np.einsum("pv,cv->pc", vectors.astype(float), coef) + intercept

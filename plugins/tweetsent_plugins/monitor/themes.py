@@ -12,7 +12,7 @@ from scipy import sparse
 
 from tweetsent.plugin import Bools, Count, Floats, Ints, Matrix, Range, Share, ThemeFinder, ThemeKeywords
 from tweetsent_plugins import RESOURCES
-from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, network
+from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, network, unit
 
 # Words that are subjects and words that aren't, and what tools/learn_subjects.py learned from them.
 LISTED, LEARNED = RESOURCES / "common" / "subject_words.yaml", RESOURCES / "common" / "subjects.json"
@@ -80,7 +80,7 @@ class WordGroups(ThemeFinder):
         # Words of two languages share no company, so their groups meet by meaning alone.
         firsts, group = np.unique(group, return_inverse=True)
         parts = (group == np.arange(len(firsts))[:, None]) * mass
-        across = _alike(_unit(parts @ centred), TRANSLATED_COSINES)
+        across = _alike(unit(parts @ centred), TRANSLATED_COSINES)
         across[language[firsts] == language[firsts, None]] = -1
         group = self._groups(across, parts.sum(axis=1))[group]
         sizes = np.bincount(group, mass)
@@ -142,7 +142,7 @@ def _company(present: Matrix) -> Floats:
 def _centred(vectors: Floats, language: Ints) -> Floats:
     """Words that the encoder hardly knows are all alike to it, until their language's mean is taken off."""
     is_same = language == language[:, None]
-    return _unit(vectors - is_same @ vectors / is_same.sum(axis=1, keepdims=True).clip(FEW_WORDS))
+    return unit(vectors - is_same @ vectors / is_same.sum(axis=1, keepdims=True).clip(FEW_WORDS))
 
 
 def _alike(vectors: Floats, cosines: tuple[float, float]) -> Floats:
@@ -175,9 +175,4 @@ def listed_words() -> dict[str, bool]:
 
 def word_vectors(words: Sequence[str]) -> Floats:
     """Of length one, or zero for a word in a script that the encoder can't read."""
-    return _unit(np.nan_to_num(network(TOPIC_ENCODER).vectors(words)))
-
-
-def _unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return scaled
+    return unit(np.nan_to_num(network(TOPIC_ENCODER).vectors(words)))

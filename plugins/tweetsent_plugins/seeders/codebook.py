@@ -17,14 +17,14 @@ from tweetsent.plugin import (
     Positive,
     Posts,
     PretrainedClassifier,
-    Seeder,
     Share,
     softmax,
     stack,
 )
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
-from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, Multilingual
+from tweetsent_plugins.classifiers.multilingual import TOPIC_ENCODER, Multilingual, unit
 from tweetsent_plugins.features.tokens import Letters, Words
+from tweetsent_plugins.seeders import SampleSeeder
 
 # What shared spelling adds to the likeness of a post and a description, where their embeddings weigh 1.
 SPELLING = 0.5
@@ -50,7 +50,7 @@ def topic_encoder() -> Multilingual:
 
 
 @dataclass
-class CodebookSeeder(Seeder):
+class CodebookSeeder(SampleSeeder):
     """Learns each class of a codebook from the posts most like its description, and from any labels."""
 
     encoder: PretrainedClassifier = field(default_factory=topic_encoder)
@@ -80,19 +80,19 @@ class CodebookSeeder(Seeder):
         is_example = (np.arange(len(texts)) >= len(described))[:, None]
         shares = is_of * np.where(is_example, EXAMPLE / np.maximum((is_of * is_example).sum(axis=0), 2), 1)
         shares /= np.maximum(shares.sum(axis=0), 1)
-        posts, anchors = (_unit(np.nan_to_num(self.encoder.vectors(each))) for each in (batch, written))
+        posts, anchors = (unit(np.nan_to_num(self.encoder.vectors(each))) for each in (batch, written))
         is_read, letters, words = posts.any(axis=1, keepdims=True), Letters().fit(batch), Words().fit(batch)
         mean = posts.sum(axis=0) / max(is_read.sum(), 1)
-        centred, centred_anchors = _unit(posts - mean) * is_read, _unit(anchors - mean)
+        centred, centred_anchors = unit(posts - mean) * is_read, unit(anchors - mean)
         spelt = SPELLING * (stack([letters.transform(batch)]) @ (letters.transform(written).T @ shares))
-        relative = centred @ _unit(shares.T @ centred_anchors).T + spelt
+        relative = centred @ unit(shares.T @ centred_anchors).T + spelt
         is_other = np.array(names) == ("" if self._several else codebook.catch_all)
         relative[:, is_other | ~is_of.any(axis=0)] = -np.inf
-        seeds, scores = self._seeds(posts, _unit(shares.T @ anchors), relative, spelt, is_other, seed)
+        seeds, scores = self._seeds(posts, unit(shares.T @ anchors), relative, spelt, is_other, seed)
 
         self.stand_ins_ = {name: [text, *codebook.examples.get(name, ())] for name, text in described.items()}
         if codebook.catch_all and self.unrelated:
-            likeness = _unit(self.encoder.vectors(batch.analyzer(self.unrelated))) @ anchors.T
+            likeness = unit(self.encoder.vectors(batch.analyzer(self.unrelated))) @ anchors.T
             fits_none = likeness[:, ~is_of[:, is_other].any(axis=1)].max(axis=1) < self.fits
             self.stand_ins_[codebook.catch_all] += compress(self.unrelated, fits_none)
 
@@ -100,7 +100,7 @@ class CodebookSeeder(Seeder):
         rows = stack([words.transform(written) * WORDS, centred_anchors * MEANING])
         scores += _learned(self._features, seeds, rows, is_of * is_example)
         self._scores = scores
-        self.rows_: dict[str, int] = {text: row for row, text in enumerate(batch.texts)}
+        self.rows_ = {text: row for row, text in enumerate(batch.texts)}
         return self.refit(sample.given)
 
     def refit(self, labels: Floats) -> Self:
@@ -112,12 +112,8 @@ class CodebookSeeder(Seeder):
                 scores = np.log(np.column_stack([rest, chances[:, number]]).clip(1e-12)) + np.array([LEAD, 0])
                 corrected = self._corrected(scores, np.column_stack([1 - has, has]) * known)
                 columns.append(corrected[:, 1].clip(1e-6))
-        found = np.column_stack(columns) if self._several else self._corrected(self._scores, labels)
-        self.probabilities_: Floats = np.vstack([found, np.zeros(labels.shape[1])])
+        self.keep_votes(np.column_stack(columns) if self._several else self._corrected(self._scores, labels))
         return self
-
-    def vote(self, posts: Posts) -> Floats:
-        return self.probabilities_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
 
     def stand_ins(self) -> Mapping[str, Sequence[str]]:
         return self.stand_ins_
@@ -153,7 +149,7 @@ class CodebookSeeder(Seeder):
         if not (is_present := counts > 0).any():
             return np.zeros(relative.shape), np.tile(np.where(is_other, 0, -np.inf), (len(posts), 1))
         prior = np.where(is_present, PRIOR * np.log(counts.clip(1) / counts.max()), -np.inf)
-        typical = _unit(classes + matches.T @ posts / (counts[:, None] + 5))
+        typical = unit(classes + matches.T @ posts / (counts[:, None] + 5))
         misfit = np.maximum(
             self.fits - (posts @ typical.T + spelt)[:, is_present].max(axis=1),
             # The fewer the classes, the likelier it is that an average post is in none of them.
@@ -191,8 +187,3 @@ def _worded(name: str, description: str) -> str:
     """A class's name helps the encoder, unless it is only a code."""
     is_word = sum(map(str.isalpha, name)) > 2 or not description
     return f"{name.replace('_', ' ')}: {description}" if is_word else description
-
-
-def _unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return scaled

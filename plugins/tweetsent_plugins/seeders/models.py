@@ -33,6 +33,7 @@ from tweetsent.plugin import (
 from tweetsent_plugins.classifiers.encoder import EncoderClassifier, encode
 from tweetsent_plugins.classifiers.linear import MaximumEntropy
 from tweetsent_plugins.classifiers.multilingual import Multilingual
+from tweetsent_plugins.seeders import SampleSeeder
 
 if TYPE_CHECKING:
     from tweetsent_plugins.classifiers.encoder_network import Network
@@ -139,7 +140,7 @@ class TeacherSeeder(Seeder):
 
 
 @dataclass
-class AccurateSeeder(Seeder):
+class AccurateSeeder(SampleSeeder):
     """Soft labels from the accurate model, corrected by the user's own, for a bounded sample of the pool."""
 
     encoder: PretrainedClassifier = field(default_factory=Multilingual)
@@ -156,19 +157,13 @@ class AccurateSeeder(Seeder):
         embeddings, scores = BlendedModel(base, self.encoder).read(batch)
         is_read: Bools = ~np.isnan(scores[:, 0])
         self._read = rows[is_read], embeddings[is_read], scores[is_read]
-        self.rows_: dict[str, int] = {
-            batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())
-        }
+        self.rows_ = {batch.texts[post]: row for row, post in enumerate(is_read.nonzero()[0].tolist())}
         return self.refit(sample.given)
 
     def refit(self, labels: Floats) -> Self:
         rows, embeddings, scores = self._read
-        probabilities = self._corrected(embeddings, scores, labels[rows])
-        self.probabilities_: Floats = np.vstack([probabilities, np.zeros(len(LABELS))])
+        self.keep_votes(self._corrected(embeddings, scores, labels[rows]))
         return self
-
-    def vote(self, posts: Posts) -> Floats:
-        return self.probabilities_[[self.rows_.get(text, -1) for text in posts.batch.texts]]
 
     def _taught_rows(self, sample: Posts, random_seed: int) -> Ints:
         """Labelled posts come first, up to half of what may be read."""
