@@ -1,92 +1,92 @@
 """Turns chunk numbers into word numbers. Only a chunk that is new goes through the normalizers."""
 
-import struct
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, repeat
+from operator import eq
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, distinct, grown, ranges
+from tweetsent_core.arrays import SALT, Ints, distinct, grown, ranges, word_keys
 from tweetsent_core.text.chain import Chain, is_too_much, plain_with_origins
 from tweetsent_core.text.tokens import Flag, Token, new_token
 from tweetsent_core.text.vocabulary import (
     END,
     LINK,
     MENTION,
+    POST_END,
     RESERVED,
     Chunks,
+    Keyed,
     Splitter,
     SplitTexts,
     Vocabulary,
     collector_paused,
-    hash_keeping_dict,
 )
 
 K = TypeVar("K")
-V = TypeVar("V")
 # Few enough to stay in the processor's cache from step to step.
-KEYS_AT_ONCE = 1_000
-# A token's *code* is its word's number and its flags, in four bytes. None is negative, so GAP can part them.
-FLAG_MASK, GAP = (1 << Flag.BITS) - 1, -1
-_pack = struct.Struct("<i").pack
+ITEMS_AT_ONCE = 3_000
+# A token's *code* is its word's number and its flags, in four bytes.
+FLAG_MASK = (1 << Flag.BITS) - 1
 # Holds the row of a token that became several, or none.
 NO_TOKEN = Token(END.text, END.kind)
+Coded = tuple[Ints, Ints]
+"""The codes of some items end to end, and how many each item has."""
 
 
-class Memo(Generic[K, V]):
-    """A cache that is asked for many keys at once. `compute` gives a value for each new one."""
-
-    def __init__(self, compute: Callable[[list[K]], Iterable[V]], known: Mapping[K, V]) -> None:
-        self._compute, self._known = compute, hash_keeping_dict(known)
-
-    def __len__(self) -> int:
-        return len(self._known) - 1
-
-    def __call__(self, keys: Sequence[K]) -> list[V]:
-        known = self._known
-        values: list[V] = []
-        for start in range(0, len(keys), KEYS_AT_ONCE):
-            some = keys[start : start + KEYS_AT_ONCE]
-            if new := list(filterfalse(known.__contains__, some)):
-                new = list(dict.fromkeys(new))
-                known.update(zip(new, self._compute(new), strict=True))
-            values += map(known.__getitem__, some)
-        return values
-
-
-class _Runs:
-    """The codes of chunks end to end, and where those of each chunk are. Chunk 0 is the END token."""
+class _Runs(Generic[K]):
+    """The codes of numbered items. `compute` is given only those items that are new."""
 
     def __init__(self) -> None:
         self._codes, self._used = np.zeros(1, np.int32), 1
-        # By chunk number. A run that ends at 0 is still to be worked out.
-        self._ends, self.lengths = np.ones(1, np.int32), np.ones(1, np.int32)
+        # By number: where its run starts, which is 0 until that is worked out, and its length.
+        self._runs = np.zeros((0, 2), np.int32)
 
-    def of(self, posts: SplitTexts, compute: Callable[[list[str]], Ints]) -> Ints:
-        """The codes of all the posts' tokens. `compute` gives those of new chunks, with a GAP after each."""
-        numbers, chunks = posts.numbers, posts.chunks.items
-        self._ends, self.lengths = grown(self._ends, len(chunks)), grown(self.lengths, len(chunks))
-        if np.count_nonzero(ends := self._ends.take(numbers)) < len(numbers):
-            new = distinct(numbers[ends == 0])
-            with collector_paused():
-                for start in range(0, len(new), KEYS_AT_ONCE):
-                    some = new[start : start + KEYS_AT_ONCE]
-                    self._add(some, compute(list(map(chunks.__getitem__, some.tolist()))))
-            ends = self._ends.take(numbers)
-        lengths = self.lengths.take(numbers)
-        return self._codes.take(ranges(ends - lengths, lengths))
+    def of(self, numbers: Ints, items: list[K], compute: Callable[[list[K]], Coded]) -> Coded:
+        self._runs = grown(self._runs, len(items))
+        starts, lengths = self._runs.take(numbers, axis=0).T
+        if np.count_nonzero(starts) < len(numbers):
+            new = distinct(numbers[starts == 0])
+            for start in range(0, len(new), ITEMS_AT_ONCE):
+                some = new[start : start + ITEMS_AT_ONCE]
+                self._add(some, *compute(list(map(items.__getitem__, some.tolist()))))
+            starts, lengths = self._runs.take(numbers, axis=0).T
+        return self._codes.take(ranges(starts, lengths)), lengths
 
-    def _add(self, numbers: Ints, codes: Ints) -> None:
-        gaps, start = (codes == GAP).nonzero()[0], self._used
-        self._used += len(codes)
+    def _add(self, numbers: Ints, codes: Ints, lengths: Ints) -> None:
+        start, self._used = self._used, self._used + len(codes)
         self._codes = grown(self._codes, self._used)
         self._codes[start : self._used] = codes
-        self.lengths[numbers] = gaps - np.concatenate(([0], gaps[:-1] + 1))
-        self._ends[numbers] = gaps + start
+        self._runs[numbers] = np.column_stack([start + lengths.cumsum() - lengths, lengths])
+
+
+class _Memo(Generic[K]):
+    """The same for items that have no numbers yet. `spelt` gives each distinct item a text of its own."""
+
+    def __init__(self, compute: Callable[[list[K]], Coded], spelt: Callable[[K], str]) -> None:
+        self.met, self._runs, self._compute, self._spelt = Keyed[K](), _Runs[K](), compute, spelt
+
+    def __call__(self, items: list[K]) -> Coded:
+        keys = word_keys(map(self._spelt, items), int(SALT))
+        numbers = self.met.numbers(keys, lambda rows: map(items.__getitem__, rows.tolist()))
+        return self._runs.of(numbers, self.met.items, self._compute)
+
+
+def _replaced(coded: Coded, rows: Ints | list[int], others: Coded) -> Coded:
+    """With other codes for the items in these rows."""
+    (codes, lengths), lengths = coded, coded[1].copy()
+    starts = lengths.cumsum() - lengths
+    starts[rows], lengths[rows] = len(codes) + others[1].cumsum() - others[1], others[1]
+    return np.append(codes, others[0]).take(ranges(starts, lengths)), lengths
+
+
+def _grouped(coded: Coded, ends: Ints) -> Coded:
+    """The items up to each of `ends` count as one."""
+    return coded[0], np.diff(np.append(0, coded[1].cumsum())[ends], prepend=0)
 
 
 class Coder:
@@ -99,38 +99,35 @@ class Coder:
     def __init__(self, steps: Chain, keeps_handles: bool) -> None:
         self.chain, self.lock, self._split = steps, threading.Lock(), Splitter(steps.as_typed)
         hidden = (END,) if keeps_handles else (END, MENTION, LINK)
-        self._fixed_codes = {word.kind: _pack(RESERVED.index(word) << Flag.BITS) for word in hidden}
+        self._fixed_codes = {word.kind: RESERVED.index(word) << Flag.BITS for word in hidden}
         self._start_again()
 
     def __call__(self, texts: Sequence[str]) -> tuple[Sequence[str], Ints, Ints]:
         """The posts' texts, and for all their tokens the numbers in `vocabulary` and the flags."""
-        if is_too_much(len(self._of_part), self._characters):
+        if is_too_much(len(self._of_part.met.items), self._characters):
             self._start_again()
         posts = self._split(texts)
-        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
-        codes = runs.of(posts, self._of_chunks)
+        codes, _ = self._of_posts(posts)
         ids = np.right_shift(codes, Flag.BITS, dtype=np.intp)
         return posts.texts, ids, (codes & FLAG_MASK).astype(np.uint8)
 
     def spans(self, texts: Sequence[str], tokens: Ints) -> Ints:
         """Where some of the posts' tokens start and end. Only the chunks that hold one are traced."""
         posts = self._split(texts)
-        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
-        runs.of(posts, self._of_chunks)
-        ends = runs.lengths.take(posts.numbers).cumsum()
+        ends = (lengths := self._of_posts(posts)[1]).cumsum()
         holders = ends.searchsorted(tokens, "right")
         # Counted from its chunk's end, so the last token is -1.
         back, chunks, found = tokens - ends[holders], posts.chunks.items, []
-        pairs, of_token = np.unique(-back * len(chunks) + posts.numbers[holders], return_inverse=True)
-        for nth, chunk in zip(*(part.tolist() for part in np.divmod(pairs, len(chunks))), strict=True):
-            if not chunk or (
-                chunks[chunk].isalpha() and chunks[chunk].isascii() and runs.lengths[chunk] == 1
-            ):
-                found.append((0, len(chunks[chunk].strip())))  # an end, or one plain word
+        pairs = -back * len(chunks) + posts.numbers[holders]
+        _, firsts, of_token = np.unique(pairs, return_index=True, return_inverse=True)
+        for number, size, place in np.column_stack([posts.numbers[holders], lengths[holders], back])[
+            firsts
+        ].tolist():
+            chunk = chunks[number]
+            if not number or (size == 1 and chunk.isalpha() and chunk.isascii()):
+                found.append((0, len(chunk.strip())))  # an end, or one plain word
             else:
-                found.append(
-                    [piece[:2] for piece in self.chain.traced[chunks[chunk]] for _ in piece.tokens][-nth]
-                )
+                found.append([piece[:2] for piece in self.chain.traced[chunk] for _ in piece.tokens][place])
         spans: Ints = np.array(found, int).reshape(-1, 2)[of_token] + posts.offsets()[holders, None]
         if posts.plain:
             rows, move = (
@@ -145,47 +142,56 @@ class Coder:
 
     def _start_again(self) -> None:
         self.vocabulary, self._characters = Vocabulary(), 0
-        self._runs: WeakKeyDictionary[Chunks, _Runs] = WeakKeyDictionary()
-        self._of_part = Memo(self._of_parts, {"\n": _pack(GAP)})
+        self._runs: WeakKeyDictionary[Chunks, _Runs[str]] = WeakKeyDictionary()
+        self._of_part = _Memo(self._of_parts, str)
         # One for each place in the chain, since the words of hashtags repeat too.
-        self._from_place: list[Memo[Token, bytes]] = [
-            Memo(partial(self._of_tokens, place=place), {}) for place in range(self.chain.length + 1)
-        ]
+        places = range(self.chain.length + 1)
+        self._from_place = [_Memo(partial(self._of_tokens, place=place), "%s %d %d %s".__mod__) for place in places]
 
-    def _of_chunks(self, chunks: list[str]) -> Ints:
-        clean = self.chain.clean
-        lines = "\n".join([chunk and clean(chunk) for chunk in chunks]) + "\n"
-        return np.frombuffer(b"".join(self._of_part(self.chain.parts(lines))), "<i4")
+    def _of_posts(self, posts: SplitTexts) -> Coded:
+        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
+        return runs.of(posts.numbers, posts.chunks.items, self._of_chunks)
 
-    def _of_parts(self, parts: list[str]) -> list[bytes]:
+    @collector_paused()
+    def _of_chunks(self, chunks: list[str]) -> Coded:
+        if chunks[0] == POST_END:
+            codes, lengths = self._of_chunks(chunks[1:]) if chunks[1:] else np.zeros((2, 0), int)
+            return np.append(0, codes), np.append(1, lengths)
+        parts = self.chain.parts("\n".join(map(self.chain.clean, chunks)) + "\n")
+        is_end = np.frombuffer(bytes(map(eq, parts, repeat("\n"))), bool)
+        return _grouped(self._of_part(parts), is_end.nonzero()[0] + 1)
+
+    def _of_parts(self, parts: list[str]) -> Coded:
         self._characters += sum(map(len, parts))
         tokens, several = [], {}
         for part, pieces in zip(parts, map(self.chain.cut, parts), strict=True):
-            match pieces:
+            match pieces if part != "\n" else ():
                 case [(start, end, kind)]:
                     tokens.append(new_token(Token, (part[start:end], kind, 0, "")))
-                case _:
+                case pieces:
                     several[len(tokens)] = [Token(part[start:end], kind) for start, end, kind in pieces]
                     tokens.append(NO_TOKEN)
-        codes = self._of_tokens(tokens, 0)
-        self._fill_in(codes, 0, several)
-        return codes
+        return self._forked(self._of_tokens(tokens, 0), 0, several)
 
-    def _of_tokens(self, given: list[Token], place: int) -> list[bytes]:
-        tokens, fixed, number = given.copy(), self._fixed_codes.get, self.vocabulary.number
+    def _of_tokens(self, tokens: list[Token], place: int) -> Coded:
+        fixed, number = self._fixed_codes, self.vocabulary.number
         forks = self.chain.advance(tokens, place)
         for row in chain.from_iterable(forks.values()):
             tokens[row] = NO_TOKEN
         codes = [
-            fixed(kind) or _pack(number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK)
+            fixed[kind]
+            if kind in fixed
+            else number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK
             for text, kind, flags, base in tokens
         ]
+        coded: Coded = np.array(codes, np.int32), np.ones(len(codes), np.int32)
         for after, several in forks.items():
-            self._fill_in(codes, after, several)
-        return codes
+            coded = self._forked(coded, after, several)
+        return coded
 
-    def _fill_in(self, codes: list[bytes], place: int, several: Mapping[int, Sequence[Token]]) -> None:
-        """The codes of the rows that became several tokens, which go on from `place`."""
-        found = iter(self._from_place[place](list(chain.from_iterable(several.values()))))
-        for row, tokens in several.items():
-            codes[row] = b"".join(islice(found, len(tokens)))
+    def _forked(self, coded: Coded, place: int, several: Mapping[int, Sequence[Token]]) -> Coded:
+        """With the codes of the rows that became several tokens, which go on from `place`."""
+        if not several:
+            return coded
+        found = self._from_place[place](list(chain.from_iterable(several.values())))
+        return _replaced(coded, list(several), _grouped(found, np.cumsum(list(map(len, several.values())))))

@@ -8,30 +8,48 @@ import gc
 import re
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, repeat
 from operator import eq, itemgetter
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Ints, distinct, grown, ranges
-from tweetsent_core.inputs import ArrowTexts, Texts
+from tweetsent_core.arrays import (
+    BYTE_MASKS,
+    Ints,
+    blocks_of,
+    distinct,
+    first_places,
+    grown,
+    ranges,
+    span_keys,
+)
+from tweetsent_core.inputs import Texts
 from tweetsent_core.io.options import any_of
 from tweetsent_core.text.chain import is_too_much
 from tweetsent_core.text.plain_form import LONG_POST, SUSPECT, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import Kind, Word
 
 K = TypeVar("K")
-V = TypeVar("V")
 # Few enough to stay in the processor's cache from step to step.
 ITEMS_AT_ONCE = 2_000
-# From this many posts on, Arrow splits them sooner than Python does, its import included.
-FEWEST_IN_BULK = 5_000
+POSTS_AT_ONCE = 2_000
 POST_END, NEW = "\n", -1
+# No text has this byte in UTF-8.
+BETWEEN_POSTS = b" \xff "
+IS_SPACE = bytes(chr(byte).isspace() and byte < 128 for byte in range(256))
+# By their size in UTF-8: the other spaces, each as a number, in order.
+WIDE_SPACES = {
+    size: np.array(sorted(int.from_bytes(space.encode(), "little") for space in spaces), np.uint64)
+    for size, spaces in (
+        (2, "\x85\xa0"),
+        (3, [*map(chr, range(0x2000, 0x200B)), *"\u1680\u2028\u2029\u202f\u205f\u3000"]),
+    )
+}
 END = Word("</post>", "", Kind.END)
 # Stands in for a word that a model must not recognise.
 HIDDEN = Word("<hidden>", "", Kind.NUMBER)
@@ -39,11 +57,6 @@ HIDDEN = Word("<hidden>", "", Kind.NUMBER)
 MENTION = Word("<mention>", "", Kind.MENTION)
 LINK = Word("<link>", "", Kind.LINK)
 RESERVED = (END, HIDDEN, MENTION, LINK)
-
-
-def hash_keeping_dict(first: Mapping[K, V]) -> dict[K, V]:
-    """A dict of only strings rereads each key when it grows. One other key makes it store their hashes."""
-    return cast(dict[K, V], {None: None, **first})
 
 
 class PerItem(Generic[K]):
@@ -74,28 +87,94 @@ class Numbered(Generic[K]):
         return values
 
 
-class Chunks(Numbered[str]):
+class Keyed(Numbered[K]):
+    """Finds the items' numbers by their keys, in a hash table that is searched for all keys at once.
+
+    A dict this large takes fifty times as long for each, waiting for memory.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self._table = np.zeros(0, np.int64), np.zeros(0, np.int32)
+
+    def numbers(self, keys: Ints, items_at: Callable[[Ints], Iterable[K]]) -> Ints:
+        """`items_at` is asked for the rows in which a new key first appears."""
+        with self._lock:
+            table, numbered = self._with_room(len(self.items) + len(keys))
+            slots = _slots(table, keys | 1)
+            numbers = numbered.take(slots)
+            if len(rows := (numbers == NEW).nonzero()[0]):
+                firsts = rows[first_places(slots[rows])]
+                self.items += items_at(firsts)
+                numbered[slots[firsts]] = np.arange(len(self.items) - len(firsts), len(self.items))
+                numbers[rows] = numbered[slots[rows]]
+        return numbers.astype(np.intp)
+
+    def _with_room(self, keys: int) -> tuple[Ints, Ints]:
+        if 2 * keys >= len(self._table[0]):
+            (old_table, old_numbers), size = self._table, 4 << (keys + 100).bit_length()
+            table, numbers, used = np.zeros(size, np.int64), np.full(size, NEW, np.int32), old_numbers != NEW
+            numbers[_slots(table, old_table[used])] = old_numbers[used]
+            self._table = table, numbers
+        return self._table
+
+
+def _slots(table: Ints, keys: Ints) -> Ints:
+    """Each key's place, by linear probing. A key that is missing takes the first place that holds 0."""
+    last = len(table) - 1
+    slots = keys >> 1 & last
+    rows = (table.take(slots) != keys).nonzero()[0]
+    while len(rows):
+        tried, wanted = slots[rows], keys[rows]
+        is_free = table[tried] == 0
+        table[tried[is_free]] = wanted[is_free]
+        rows = rows[table[tried] != wanted]
+        slots[rows] = slots[rows] + 1 & last
+    return slots
+
+
+class Chunks(Keyed[str]):
     """The chunks that were met so far. Number 0 is POST_END."""
 
     def __init__(self) -> None:
-        super().__init__([POST_END])
-        self._numbers, self._characters = hash_keeping_dict({POST_END: 0}), 0
+        super().__init__()
+        self._size = 0
+        self.of_posts([""])
+        self.items[0] = POST_END
 
     @property
     def is_full(self) -> bool:
-        return is_too_much(len(self.items), self._characters)
+        return is_too_much(len(self.items), self._size)
 
-    def numbers(self, chunks: list[str]) -> Ints:
-        with self._lock:
-            numbers = np.fromiter(map(self._numbers.get, chunks, repeat(NEW)), np.intp, len(chunks))
-            if len(places := (numbers == NEW).nonzero()[0]):
-                written = list(map(chunks.__getitem__, places.tolist()))
-                new = dict(zip(dict.fromkeys(written), count(len(self.items))))
-                self.items += new
-                self._numbers |= new
-                self._characters += sum(map(len, new))
-                numbers[places] = list(map(new.__getitem__, written))
-        return numbers
+    def of_posts(self, texts: Sequence[str]) -> Ints:
+        """The numbers of the chunks that `str.split` would give, and a 0 after each post's."""
+        if len(texts) > POSTS_AT_ONCE:
+            starts = range(0, len(texts), POSTS_AT_ONCE)
+            return np.concatenate([self.of_posts(texts[start : start + POSTS_AT_ONCE]) for start in starts])
+        encoded = map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass"))
+        data = bytearray(b" ") + BETWEEN_POSTS.join([*encoded, b" " * 7])
+        letters, blocks = np.frombuffer(data, np.uint8), blocks_of(data)
+        if not all(map(str.isascii, texts)):
+            _narrow_spaces(letters, blocks)
+        is_space = np.frombuffer(data.translate(IS_SPACE), bool)
+        edges = (is_space[1:] != is_space[:-1]).nonzero()[0] + 1
+        starts, sizes = edges[::2], edges[1::2] - edges[::2]
+
+        def chunks_at(rows: Ints) -> list[str]:
+            written = letters.take(ranges(starts[rows], sizes[rows] + 1)).tobytes().replace(b"\xff", b".")
+            self._size += len(text := written.decode("utf-8", "surrogatepass"))
+            return text.split()
+
+        return self.numbers(span_keys(blocks, starts, sizes), chunks_at)
+
+
+def _narrow_spaces(letters: Ints, blocks: Ints) -> None:
+    """Writes plain spaces over those that take several bytes."""
+    leads = (letters - np.uint8(0xC2) <= 0xE3 - 0xC2).nonzero()[0]
+    for size, spaces in WIDE_SPACES.items():
+        found = blocks[leads] & BYTE_MASKS[size]
+        at = leads[spaces.take(spaces.searchsorted(found), mode="clip") == found]
+        letters[at[:, None] + np.arange(size)] = ord(" ")
 
 
 class SplitTexts(Texts):
@@ -136,8 +215,7 @@ class SplitTexts(Texts):
         is_space = np.strings.isspace(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<U1"))
         starts = (~is_space & np.roll(is_space, 1)).nonzero()[0]
         sizes, is_end = np.fromiter(map(len, plain), int) + len(" . "), self.numbers == 0
-        places = self.chunks.values(_IS_FILLED).take(self.numbers).cumsum() - 1
-        found: Ints = starts[places] - (sizes.cumsum() - sizes)[is_end.cumsum() - is_end] - is_end
+        found: Ints = starts - (sizes.cumsum() - sizes)[is_end.cumsum() - is_end] - is_end
         return found
 
     def taken(self, rows: Sequence[int] | Ints) -> "SplitTexts":
@@ -149,26 +227,20 @@ class SplitTexts(Texts):
         return SplitTexts(self.texts_at(rows), self.chunks, numbers, self.plain)
 
     def renumbered(self, others: Mapping[int, str]) -> Ints:
-        """The numbers, with those of other texts in some rows. The rows are in order."""
-        parts, done = [], 0
-        for row, text in others.items():
-            parts += [self.numbers[done : self.bounds[row]], self.chunks.numbers(text.split())]
-            done = self.bounds[row + 1] - 1
-        return np.concatenate([*parts, self.numbers[done:]])
+        """The numbers, with those of other texts in some rows."""
+        numbers = np.append(self.numbers, self.chunks.of_posts(list(others.values())))
+        bounds, rows = np.append(0, (numbers == 0).nonzero()[0] + 1), np.arange(len(self))
+        rows[list(others)] = len(self) + np.arange(len(others))
+        return numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
 
     def plain_at(self, rows: Sequence[int] | Ints) -> list[str]:
-        texts = list(self.texts_at(rows))
+        texts = self.texts_at(rows)
         return list(map(self.plain.get, texts, texts)) if self.plain else texts
 
-    def texts_at(self, rows: Sequence[int] | Ints) -> Sequence[str]:
-        if not isinstance(self.texts, ArrowTexts):
-            return [self.texts[row] for row in np.asarray(rows).tolist()]
-        from tweetsent_core.io.arrays import to_arrow
-
-        return ArrowTexts(self.texts.array.take(to_arrow(np.asarray(rows))))
+    def texts_at(self, rows: Sequence[int] | Ints) -> list[str]:
+        return list(map(self.texts.__getitem__, np.asarray(rows, np.intp).tolist()))
 
 
-_IS_FILLED = PerItem[str](lambda chunks: np.fromiter(map(bool, chunks), bool))
 _SIGNS = PerItem[str](lambda chunks: np.frombuffer(signs(chunks), np.uint8))
 
 
@@ -193,7 +265,8 @@ class Splitter:
         for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
             if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]], self._as_typed)) != text:
                 posts.plain[text] = changed[row] = plain
-        return SplitTexts(posts.texts, posts.chunks, posts.renumbered(changed), posts.plain)
+        numbers = posts.renumbered(changed) if changed else posts.numbers
+        return SplitTexts(posts.texts, posts.chunks, numbers, posts.plain)
 
     def as_written(self, texts: Sequence[str]) -> SplitTexts:
         """Posts that are already split stay as they are."""
@@ -203,16 +276,12 @@ class Splitter:
             return texts
         if (chunks := self._chunks).is_full:
             chunks = self._chunks = Chunks()
-        if len(texts) >= FEWEST_IN_BULK:
-            with suppress(UnicodeEncodeError):  # Arrow can't hold a lone surrogate
-                return SplitTexts(texts, chunks, _numbers_in_bulk(texts, chunks), {})
-        written = [chunk for text in texts for chunk in (*text.split(), POST_END)]
-        return SplitTexts(texts, chunks, chunks.numbers(written), {})
+        return SplitTexts(texts := list(texts), chunks, chunks.of_posts(texts), {})
 
 
 def plain_forms(texts: Sequence[str], as_typed: Collection[str] = ()) -> list[str]:
-    split, starts = Splitter(as_typed), range(0, len(texts), FEWEST_IN_BULK)
-    parts = (split(texts[start : start + FEWEST_IN_BULK]) for start in starts)
+    split, starts = Splitter(as_typed), range(0, len(texts), POSTS_AT_ONCE)
+    parts = (split(texts[start : start + POSTS_AT_ONCE]) for start in starts)
     return [part.plain.get(text, text) for part in parts for text in part]
 
 
@@ -223,22 +292,6 @@ def _repetitive_starts(posts: SplitTexts) -> list[int]:
     is_long = ends - starts > LONG_POST
     spans = zip(starts[is_long].tolist(), ends[is_long].tolist(), strict=True)
     return [start for start, end in spans if is_repetitive(posts.numbers[start:end].tolist())]
-
-
-def _numbers_in_bulk(texts: Sequence[str], chunks: Chunks) -> Ints:
-    """Arrow also gives an empty chunk for a space at either end of a post."""
-    import pyarrow.compute as pc
-
-    from tweetsent_core.io.arrays import string_array
-
-    posts = pc.utf8_split_whitespace(string_array(texts))
-    encoded = posts.flatten().dictionary_encode()
-    numbers = chunks.numbers(encoded.dictionary.to_pylist()).take(_as_numpy(encoded.indices))
-    return np.insert(numbers, _as_numpy(posts.offsets)[1:], 0)
-
-
-def _as_numpy(array: Any) -> Ints:
-    return np.frombuffer(array.buffers()[1], np.int32, len(array), 4 * array.offset)
 
 
 class PerWord(PerItem[Word]):
