@@ -97,7 +97,7 @@ def tweet_cut(language: Language) -> Cut:
 
 
 @dataclass
-class TweetTokenizer(Tokenizer):
+class TweetTokenizer(Tokenizer, compiles=True):
     """Keeps links, mentions, hashtags, emoticons and whole emoji sequences in one piece."""
 
     def prepare(self, language: Language) -> Callable[[str], Iterable[Piece]]:

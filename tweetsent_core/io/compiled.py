@@ -4,6 +4,7 @@ A table's file is named after all that it was built from, so it is never out of 
 deleted at any time, or be read-only: a table that can't be read or kept is built in memory.
 """
 
+import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -31,16 +32,53 @@ MOST_FILES = 8
 BUCKET_BITS, CHECKSUM_BYTES = 16, 16
 
 
+class Compiled:
+    """One table's file. `sources` are all the files and settings that the table depends on."""
+
+    def __init__(self, name: str, sources: Iterable[Path | str]) -> None:
+        self._name, self.file_name = name, f"{name}.{_digest([_code(), *sources])}.npy"
+
+    def read(self, ready_made: Path | None = None) -> Arrays | None:
+        """From the folder `ready_made` or from the cache, if either has it."""
+        for folder in filter(None, (ready_made, _folder())):
+            with suppress(OSError, ValueError):
+                return _mapped(folder / self.file_name)
+        return None
+
+    def write(self, arrays: Arrays, folder: Path, most_files: int = MOST_FILES) -> None:
+        layout = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
+        np.save(content := BytesIO(), np.array([tuple(arrays.values())], layout))
+        content.write(xxh3_128(content.getvalue()).digest())
+        with atomic_file(folder / self.file_name) as draft:
+            draft.write_bytes(content.getbuffer())
+        files = sorted(folder.glob(f"{self._name}.*.npy"), key=lambda file: file.stat().st_mtime)
+        for old in files[:-most_files]:
+            old.unlink()
+
+    def keep(self, arrays: Arrays) -> Arrays:
+        """In the cache, if that can be written."""
+        if folder := _folder():
+            with suppress(OSError, OutputError):
+                self.write(arrays, folder)
+        return arrays
+
+
 def compiled(name: str, sources: Iterable[Path | str], build: Callable[[], Arrays]) -> Arrays:
-    """What `build` gives, read-only. `sources` are all the files and settings that it depends on."""
-    key = _digest([_code(), *sources])
-    # A machine with no home folder raises RuntimeError.
-    with suppress(OSError, RuntimeError, ValueError):
-        return _mapped(cache_folder() / "compiled" / f"{name}.{key}.npy")
-    arrays = build()
-    with suppress(OSError, RuntimeError, OutputError):
-        _keep(arrays, cache_folder() / "compiled", name, key)
-    return arrays
+    """What `build` gives, read-only."""
+    table = Compiled(name, sources)
+    return table.read() or table.keep(build())
+
+
+def can_keep_tables() -> bool:
+    return bool((folder := _folder()) and os.access(folder, os.W_OK))
+
+
+def _folder() -> Path | None:
+    try:
+        (folder := cache_folder() / "compiled").mkdir(exist_ok=True)
+    except (OSError, RuntimeError):  # the second on a machine with no home folder
+        return None
+    return folder
 
 
 def _mapped(file: Path) -> Arrays:
@@ -50,17 +88,6 @@ def _mapped(file: Path) -> Arrays:
         raise ValueError("The file is damaged.")
     record = np.load(file, mmap_mode="r").view(np.ndarray)
     return {field: record[field][0] for field in record.dtype.names}
-
-
-def _keep(arrays: Arrays, folder: Path, name: str, key: str) -> None:
-    layout = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
-    folder.mkdir(exist_ok=True)
-    np.save(content := BytesIO(), np.array([tuple(arrays.values())], layout))
-    content.write(xxh3_128(content.getvalue()).digest())
-    with atomic_file(folder / f"{name}.{key}.npy") as draft:
-        draft.write_bytes(content.getbuffer())
-    for old in sorted(folder.glob(f"{name}.*.npy"), key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:
-        old.unlink()
 
 
 def _digest(sources: Iterable[Path | str]) -> str:

@@ -33,7 +33,7 @@ class Analyzer:
     keeps_handles: bool = False
 
     def __call__(self, texts: Sequence[str]) -> Batch:
-        with (coder := self._coder).lock:
+        with (coder := self.coder).lock:
             coded = coder(texts)
             batch = Batch(self, coder.vocabulary, *coded)
             batch.sources = []
@@ -48,12 +48,12 @@ class Analyzer:
         """A copy with only the word normalizers. It shares this one's cache of chunks."""
         kept = {name: step for name, step in self.normalizers.items() if not isinstance(step, PostNormalizer)}
         other = replace(self, normalizers=kept)
-        other._coder = self._coder
+        other.coder = self.coder
         return other
 
     def spans(self, texts: Sequence[str], tokens: Ints) -> Ints:
         """The start and end, each in its post, of some of the word normalizers' tokens."""
-        with (coder := self._coder).lock:
+        with (coder := self.coder).lock:
             return coder.spans(texts, tokens)
 
     def score(self, batch: Batch) -> Scored:
@@ -80,7 +80,7 @@ class Analyzer:
 
     @property
     def chain(self) -> Chain:
-        return self._coder.chain
+        return self.coder.chain
 
     @cached_property
     def entries(self) -> Entries:
@@ -92,7 +92,7 @@ class Analyzer:
         return {n: step.prepare_posts(self.language) for n, step in steps if isinstance(step, PostNormalizer)}
 
     @cached_property
-    def _coder(self) -> Coder:
+    def coder(self) -> Coder:
         return Coder(Chain(self.language, self.tokenizer, self.normalizers), self.keeps_handles)
 
 

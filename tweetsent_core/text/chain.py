@@ -109,7 +109,8 @@ class Chain:
         self._steps = [
             _Step.of(name, step, language) for name, step in normalizers.items() if step.token_kinds
         ]
-        self.length = len(self._steps)
+        self.language, self.length = language, len(self._steps)
+        self.word_steps = [tokenizer, *(step for step in normalizers.values() if step.token_kinds)]
         self.traced = self.cache(self._trace_chunk)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:

@@ -1,8 +1,8 @@
 """Turns chunk numbers into word numbers. Only a chunk that is new goes through the normalizers."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
 from itertools import chain, repeat
 from operator import eq
 from typing import Generic, TypeVar
@@ -12,6 +12,8 @@ import numpy as np
 
 from tweetsent_core.arrays import SALT, Ints, distinct, grown, ranges, word_keys
 from tweetsent_core.text.chain import Chain, is_too_much, plain_with_origins
+from tweetsent_core.io.compiled import Arrays, Compiled, can_keep_tables
+from tweetsent_core.text.forms import SHIPPED_FORMS, Coded, FormTable, form_arrays, forms_file, forms_of
 from tweetsent_core.text.tokens import Flag, Token, new_token
 from tweetsent_core.text.vocabulary import (
     END,
@@ -34,8 +36,9 @@ ITEMS_AT_ONCE = 3_000
 FLAG_MASK = (1 << Flag.BITS) - 1
 # Holds the row of a token that became several, or none.
 NO_TOKEN = Token(END.text, END.kind)
-Coded = tuple[Ints, Ints]
-"""The codes of some items end to end, and how many each item has."""
+# The table of forms is opened once this many parts have been met. Building one takes about a second, which
+# only a larger job is worth.
+WORTH_OPENING, WORTH_BUILDING = 1_000, 50_000
 
 
 class _Runs(Generic[K]):
@@ -65,15 +68,20 @@ class _Runs(Generic[K]):
 
 
 class _Memo(Generic[K]):
-    """The same for items that have no numbers yet. `spelt` gives each distinct item a text of its own."""
+    """The same for items that have no numbers yet."""
 
-    def __init__(self, compute: Callable[[list[K]], Coded], spelt: Callable[[K], str]) -> None:
-        self.met, self._runs, self._compute, self._spelt = Keyed[K](), _Runs[K](), compute, spelt
+    def __init__(self, compute: Callable[[list[K]], Coded]) -> None:
+        self.met, self._runs, self._compute = Keyed[K](), _Runs[K](), compute
 
-    def __call__(self, items: list[K]) -> Coded:
-        keys = word_keys(map(self._spelt, items), int(SALT))
+    def __call__(self, items: list[K], spelt: Iterable[str]) -> Coded:
+        """`spelt` has a text for each item, which no other item has."""
+        keys = word_keys(spelt, int(SALT))
         numbers = self.met.numbers(keys, lambda rows: map(items.__getitem__, rows.tolist()))
         return self._runs.of(numbers, self.met.items, self._compute)
+
+
+def _single(codes: list[int]) -> Coded:
+    return np.array(codes, np.int32), np.ones(len(codes), np.int32)
 
 
 def _replaced(coded: Coded, rows: Ints | list[int], others: Coded) -> Coded:
@@ -100,6 +108,7 @@ class Coder:
         self.chain, self.lock, self._split = steps, threading.Lock(), Splitter(steps.as_typed)
         hidden = (END,) if keeps_handles else (END, MENTION, LINK)
         self._fixed_codes = {word.kind: RESERVED.index(word) << Flag.BITS for word in hidden}
+        self._forms: FormTable | None = None
         self._start_again()
 
     def __call__(self, texts: Sequence[str]) -> tuple[Sequence[str], Ints, Ints]:
@@ -140,13 +149,24 @@ class Coder:
                 spans[at] = (origins[start][0], origins[end - 1][1]) if origins else len(text)
         return spans
 
+    def compile(self, words: Iterable[str]) -> Arrays:
+        """The table of these words' forms."""
+        forms, fresh = forms_of(words, self.chain.language), Coder(self.chain, keeps_handles=False)
+        coded = _Runs[str]().of(np.arange(len(forms)), forms, fresh._through_chain)
+        return form_arrays(forms, coded, fresh.vocabulary.words)
+
+    @cached_property
+    def forms_file(self) -> Compiled | None:
+        return forms_file(self.chain.language, self.chain.word_steps)
+
     def _start_again(self) -> None:
         self.vocabulary, self._characters = Vocabulary(), 0
         self._runs: WeakKeyDictionary[Chunks, _Runs[str]] = WeakKeyDictionary()
-        self._of_part = _Memo(self._of_parts, str)
+        self._of_part = _Memo(self._of_parts)
+        self._of_table_word = _Runs[str]()
         # One for each place in the chain, since the words of hashtags repeat too.
         places = range(self.chain.length + 1)
-        self._from_place = [_Memo(partial(self._of_tokens, place=place), "%s %d %d %s".__mod__) for place in places]
+        self._from_place = [_Memo[Token](partial(self._of_tokens, place=place)) for place in places]
 
     def _of_posts(self, posts: SplitTexts) -> Coded:
         runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
@@ -159,10 +179,31 @@ class Coder:
             return np.append(0, codes), np.append(1, lengths)
         parts = self.chain.parts("\n".join(map(self.chain.clean, chunks)) + "\n")
         is_end = np.frombuffer(bytes(map(eq, parts, repeat("\n"))), bool)
-        return _grouped(self._of_part(parts), is_end.nonzero()[0] + 1)
+        return _grouped(self._of_part(parts, parts), is_end.nonzero()[0] + 1)
 
     def _of_parts(self, parts: list[str]) -> Coded:
         self._characters += sum(map(len, parts))
+        if not (table := self._form_table()):
+            return self._through_chain(parts)
+        (codes, lengths), missing = table(parts)
+        own, _ = self._of_table_word.of(codes >> Flag.BITS, table.words, self._of_table_words)
+        others = self._through_chain(list(map(parts.__getitem__, missing.tolist())))
+        return _replaced((own | codes & FLAG_MASK, lengths), missing, others)
+
+    def _of_table_words(self, lines: list[str]) -> Coded:
+        number, words = self.vocabulary.number, map(str.split, lines, repeat("\t"))
+        return _single([number(text, base, int(kind)) << Flag.BITS for text, base, kind in words])
+
+    def _form_table(self) -> FormTable | None:
+        met = len(self._of_part.met.items)
+        if self._forms is None and met >= WORTH_OPENING and (file := self.forms_file):
+            arrays = file.read(SHIPPED_FORMS)
+            if arrays is None and met >= WORTH_BUILDING and can_keep_tables():
+                arrays = file.keep(self.compile(self.chain.language.dictionary.common))
+            self._forms = FormTable(arrays) if arrays else None
+        return self._forms
+
+    def _through_chain(self, parts: list[str]) -> Coded:
         tokens, several = [], {}
         for part, pieces in zip(parts, map(self.chain.cut, parts), strict=True):
             match pieces if part != "\n" else ():
@@ -184,7 +225,7 @@ class Coder:
             else number(text, base or text, kind) << Flag.BITS | flags & FLAG_MASK
             for text, kind, flags, base in tokens
         ]
-        coded: Coded = np.array(codes, np.int32), np.ones(len(codes), np.int32)
+        coded = _single(codes)
         for after, several in forks.items():
             coded = self._forked(coded, after, several)
         return coded
@@ -193,5 +234,6 @@ class Coder:
         """With the codes of the rows that became several tokens, which go on from `place`."""
         if not several:
             return coded
-        found = self._from_place[place](list(chain.from_iterable(several.values())))
+        tokens = list(chain.from_iterable(several.values()))
+        found = self._from_place[place](tokens, map("%s %d %d %s".__mod__, tokens))
         return _replaced(coded, list(several), _grouped(found, np.cumsum(list(map(len, several.values())))))

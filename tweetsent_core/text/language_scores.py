@@ -186,7 +186,10 @@ class LanguageScorer:
         had to miss a chunk out.
         """
         gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
-        sums = np.add.reduceat(gains, posts.starts, axis=0, dtype=np.int64).transpose(1, 2, 0)
+        # As complex numbers, two columns are added at a time. Sums this small are exact.
+        pairs = gains.astype(np.float32).reshape(len(gains), 2 * self._packs + 4).view(np.complex64)
+        sums = np.add.reduceat(pairs, posts.starts).view(np.float32).T.astype(np.int64, "C")
+        sums = sums.reshape(2, self._packs + 2, len(posts))
         own = sums[:, : self._packs]
         reach = sums + self._leads.take(sums[0, -1], axis=2, mode="clip")
         contends = np.logical_or.reduce(reach > np.maximum.reduce(own, axis=1, keepdims=True))

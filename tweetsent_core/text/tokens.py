@@ -55,8 +55,21 @@ Piece = tuple[int, int, int]
 Rewrite = Callable[[Token], Sequence[Token] | None]
 
 
+class ChunkStep(Strategy):
+    """Declare a subclass with `compiles=True` to have its results for common words kept between runs.
+
+    They must then depend only on its parameters, the pack's tables and the Python files in its own folder.
+    """
+
+    compiles: ClassVar[bool]
+
+    def __init_subclass__(cls, compiles: bool = False) -> None:
+        super().__init_subclass__()
+        cls.compiles = compiles
+
+
 @dataclass
-class Tokenizer(Strategy):
+class Tokenizer(ChunkStep):
     """Cuts a chunk, which is a run of text between white space, into pieces."""
 
     kind: ClassVar[str] = "tokenizer"
@@ -74,7 +87,7 @@ class Tokenizer(Strategy):
 
 
 @dataclass
-class Normalizer(Strategy):
+class Normalizer(ChunkStep):
     """One word in, words out. Results are cached, so they must depend on the token alone."""
 
     kind: ClassVar[str] = "normalizer"

@@ -19,7 +19,7 @@ PART = re.compile(r"\d+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-
 
 
 @dataclass
-class HashtagSplitter(Normalizer):
+class HashtagSplitter(Normalizer, compiles=True):
     """Splits `#MuyFeliz` at its capitals, and `#worstday` into the likeliest dictionary words."""
 
     token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.HASHTAG})

@@ -28,7 +28,7 @@ LIKE_A_NAME = Flag.TITLE | Flag.CAPITALS | Flag.IN_HASHTAG
 
 
 @dataclass
-class Slang(Normalizer):
+class Slang(Normalizer, compiles=True):
     """Expands the slang, abbreviations and contractions in the pack's slang.tsv."""
 
     # Endings that a listed form may carry: `liatnya` follows from `liat`.
@@ -63,7 +63,7 @@ class Slang(Normalizer):
 
 
 @dataclass
-class Rewrites(Normalizer):
+class Rewrites(Normalizer, compiles=True):
     """Tries the pack's rewrites.tsv on an uncommon word, and keeps a result that is a commoner word."""
 
     # All in Zipf points. A word as common as `known` stays; a result must reach `lowest`, and beat
@@ -108,7 +108,7 @@ class Rewrites(Normalizer):
 
 
 @dataclass
-class Accents(Normalizer):
+class Accents(Normalizer, compiles=True):
     """Restores accents where the accented word is the commoner one by `margin`."""
 
     margin: Weight = 0.1
@@ -152,7 +152,7 @@ class Accents(Normalizer):
 
 
 @dataclass
-class DroppedVowels(Normalizer):
+class DroppedVowels(Normalizer, compiles=True):
     """Restores a word that was typed without some of its vowels, if one common word clearly fits."""
 
     # In Zipf points: the word must reach `lowest`, beat what was typed by `margin` and the next by `lead`.
@@ -200,7 +200,7 @@ def _lacks_vowels(short: str, full: str) -> bool:
 
 
 @dataclass
-class Swaps(Normalizer):
+class Swaps(Normalizer, compiles=True):
     """Mends an unknown word that is a common one with two neighbouring letters swapped."""
 
     # The Zipf frequency that the mended word must have.

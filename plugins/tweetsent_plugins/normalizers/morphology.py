@@ -15,7 +15,7 @@ LOAN_ZIPF = 3.5
 
 
 @dataclass
-class Reduplication(Normalizer):
+class Reduplication(Normalizer, compiles=True):
     """Spells out `bagus2` as `bagus-bagus`, which then scores as `bagus`."""
 
     # These are written once: `berkali2` is `berkali-kali`.
@@ -50,7 +50,7 @@ class Reduplication(Normalizer):
 
 
 @dataclass
-class Loanwords(Normalizer):
+class Loanwords(Normalizer, compiles=True):
     """Frees a word of a mixed-in language from this one's affixes: `di-cancel` is `cancel`."""
 
     prefixes: list[str] = field(default_factory=list)
@@ -84,7 +84,7 @@ class Loanwords(Normalizer):
 
 
 @dataclass
-class Compounds(Normalizer):
+class Compounds(Normalizer, compiles=True):
     """Writes a prefix and a dictionary word in one way. `prefixes` maps each variant to the standard one."""
 
     prefixes: dict[str, str] = field(default_factory=dict)
@@ -116,7 +116,7 @@ class Compounds(Normalizer):
 
 
 @dataclass
-class AffixStripper(Normalizer):
+class AffixStripper(Normalizer, compiles=True):
     """Leads an inflected word to its lexicon entry through the pack's affixes.tsv. The spelling stays."""
 
     respells: ClassVar[bool] = False

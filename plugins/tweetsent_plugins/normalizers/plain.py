@@ -69,7 +69,7 @@ class UnicodeRepair(CharacterNormalizer):
 
 
 @dataclass
-class Lowercase(Normalizer):
+class Lowercase(Normalizer, compiles=True):
     """Lower-cases words, remembering capitals."""
 
     token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD, Kind.HASHTAG})
@@ -107,7 +107,7 @@ def _dotless_lowercase(language: Language) -> Callable[[str], str]:
 
 
 @dataclass
-class Drop(Normalizer):
+class Drop(Normalizer, compiles=True):
     """Removes kinds of token, RT marks or stop words."""
 
     kinds: list[Droppable] = field(default_factory=lambda: ["link", "mention", "rt"])
@@ -128,7 +128,7 @@ class Drop(Normalizer):
 
 
 @dataclass
-class EmoticonWords(Normalizer):
+class EmoticonWords(Normalizer, compiles=True):
     """Replaces an emoticon by the word that it stands for, or by one of five classes."""
 
     style: Literal["word", "class"] = "word"

@@ -32,7 +32,7 @@ STRESSED_GAP = 1.1
 
 
 @dataclass
-class Laughter(Normalizer):
+class Laughter(Normalizer, compiles=True):
     """Recognises laughter of any length. `forms` gives each syllable's lexicon entry."""
 
     forms: dict[str, str] = field(default_factory=lambda: {"ha": "haha", "he": "hehe"})
@@ -61,7 +61,7 @@ class Laughter(Normalizer):
 
 
 @dataclass
-class Stretch(Normalizer):
+class Stretch(Normalizer, compiles=True):
     """Shortens stretched letters to a dictionary word (`gooood` is `good`), remembering the stress."""
 
     # A word with only double letters stays if it is this common, or if no shorter form is `margin` commoner.
@@ -187,7 +187,7 @@ def _shorter_forms(word: str) -> list[str]:
 
 
 @dataclass
-class Squeeze(Normalizer):
+class Squeeze(Normalizer, compiles=True):
     """Cuts every run of a letter to `most`, whatever the dictionary says. Slang forms are left to `slang`."""
 
     most: Count = 1

@@ -14,7 +14,6 @@ from tweetsent.plugin import (
     PerWord,
     PostNormalizer,
     Range,
-    Rewrite,
     RewritePosts,
     UsageError,
     choices,
@@ -75,11 +74,12 @@ class SpellingCorrector(Thresholds, PostNormalizer):
     # In each, the word `typed` is `meant` when it follows a word of `after`, or comes before one of `before`.
     confusions: list[dict[str, str | list[str]]] = field(default_factory=list)
 
-    token_kinds: ClassVar[frozenset[int]] = frozenset({Kind.WORD})
     former_defaults: ClassVar[Mapping[str, Any]] = {"method": "thresholds"}
 
-    def prepare(self, language: Language) -> Rewrite:
-        return super().prepare(language) if self.method == "thresholds" else lambda token: None
+    @property
+    def token_kinds(self) -> frozenset[int]:  # type: ignore[override]
+        """Only the thresholds work word by word."""
+        return frozenset({Kind.WORD} if self.method == "thresholds" else ())
 
     def prepare_posts(self, language: Language) -> RewritePosts:
         if self.method == "thresholds":
