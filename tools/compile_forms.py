@@ -2,8 +2,8 @@
 
     python tools/compile_forms.py
 
-Run it after a change to a shipped model, or to the code that cuts and normalises words. The forms are those of
-the words that the model has weights for, since wordfreq's lists may not ship.
+Run it after a change to a shipped model, or to the code that cuts and normalises words. The forms are those
+of the words that the model has weights for, since wordfreq's lists may not ship.
 """
 
 from tweetsent_core.model_choice import shipped_model

@@ -1,6 +1,5 @@
 """Array type names, shared numpy idioms, and look-ups of many keys at once."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import repeat
@@ -19,11 +18,6 @@ Matrix: TypeAlias = Any
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 CROWDED = -1
 FEW_KEYS = 200
-# Nobody can write two texts with the same key without knowing this.
-SALT = np.uint64(int.from_bytes(os.urandom(8)) | 1)
-HALF = np.uint64(32)
-# By the number of bytes to keep.
-BYTE_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 
 
 def softmax(logits: Floats) -> Floats:
@@ -63,12 +57,6 @@ def distinct(numbers: Ints) -> Ints:
     ordered = np.sort(numbers)
     found: Ints = ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ordered) else ordered
     return found
-
-
-def first_places(numbers: Ints) -> Ints:
-    """Where each distinct number first appears, in order. They must be from 0 to 2**31."""
-    ordered = np.sort(numbers << 32 | np.arange(len(numbers)))
-    return np.sort(ordered[np.append(True, np.diff(ordered >> 32) != 0)] & (1 << 32) - 1)
 
 
 def grown(array: NDArray[Any], rows: int) -> NDArray[Any]:
@@ -116,32 +104,7 @@ class KeyIndex:
         return (keys.view(np.uint64) * SPREAD >> np.uint64(64 - self._bits)).view(np.int64)
 
 
-def word_keys(words: Iterable[str], salt: int = 0) -> Ints:
+def word_keys(words: Iterable[str]) -> Ints:
     """For a `KeyIndex` of words, which is quicker and smaller than a dict, and can be kept on disk."""
     encoded = map(str.encode, words, repeat("utf-8"), repeat("surrogatepass"))
-    return np.fromiter(map(xxh3_64_intdigest, encoded, repeat(salt)), np.uint64).view(np.int64)
-
-
-def blocks_of(data: bytes | bytearray) -> Ints:
-    """The eight bytes from each place on, as one number. The last seven places have none."""
-    return np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-
-
-def span_keys(blocks: Ints, starts: Ints, sizes: Ints) -> Ints:
-    """A key for each span of bytes, with no Python object made for any. Keys differ between runs."""
-    keys = _mixed(blocks[starts], sizes)
-    if len(long := (sizes > 8).nonzero()[0]):
-        more = sizes[long] - 1 >> 3
-        owners, skipped = long.repeat(more), 8 * ranges(np.ones_like(more), more)
-        np.add.at(keys, owners, _mixed(blocks[starts[owners] + skipped], sizes[owners] - skipped))
-    return keys.view(np.int64)
-
-
-def _mixed(blocks: Ints, left: Ints) -> Ints:
-    """Scrambles each block together with the number of bytes that are left of its span."""
-    blocks &= BYTE_MASKS.take(left, mode="clip")
-    blocks += left.view(np.uint64) * SALT
-    for factor in SALT, SPREAD:
-        blocks *= factor
-        blocks ^= blocks >> HALF
-    return blocks
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64).view(np.int64)

@@ -55,15 +55,18 @@ class Language:
         """One of the pack's tables, with the entries that it borrows, and those of its guests."""
         merged: dict[str, Any] = {}
         own, reserved = self.dictionary.zipf, self.tables.stopwords | self.tables.protected
-        for guest in self.tables.guests:
-            theirs = Dictionary(guest).zipf
+        for guest, theirs in zip(self.tables.guests, self._guests, strict=True):
             # A word that is commoner in this language has this language's meaning.
             merged |= {
                 term: value
                 for term, value in _with_borrowed(guest, name).items()
-                if theirs(term) >= own(term) and term not in reserved and term not in self.tables.lexicon
+                if theirs.zipf(term) >= own(term) and term not in reserved and term not in self.tables.lexicon
             }
         return merged | _with_borrowed(self.tables, name)
+
+    @cached_property
+    def _guests(self) -> list[Dictionary]:
+        return [Dictionary(tables) for tables in self.tables.guests]
 
     @cached_property
     def _neighbours(self) -> list[Dictionary]:

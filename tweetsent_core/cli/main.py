@@ -20,7 +20,7 @@ from tweetsent_core.errors import OutputError, TweetsentError, UsageError
 from tweetsent_core.workers import reuse_freed_memory
 
 INTERRUPTED = 130
-OBJECTS_PER_COLLECTION = 20_000
+OBJECTS_PER_COLLECTION = 1_000_000
 COMMANDS = (
     "predict",
     "bootstrap",

@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -72,8 +71,6 @@ def monitor(
 ) -> None:
     """Group posts about an organisation into topics, and say which need attention first."""
     load_numpy_without_threads()
-    # Nearly all of a run's objects stay until its end, so a search for garbage finds none.
-    gc.set_threshold(0)
     from tweetsent_core.topics.results import REPORT
     from tweetsent_core.workflows.monitor import monitor_files
 

@@ -4,11 +4,12 @@ import gzip
 import json
 import math
 import unicodedata
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache, cached_property
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import chain, compress, filterfalse, islice, repeat
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from pathlib import Path
 
 import msgpack
@@ -148,7 +149,7 @@ class Dictionary:
 
     @cached_property
     def _common_accented(self) -> dict[str, str]:
-        return _by_plain_spelling(self.common)
+        return _by_plain_spelling(self.common.items())
 
     @cached_property
     def _rare_accented(self) -> Mapping[str, bytes] | WordTable:
@@ -165,10 +166,7 @@ def _rare_words(code: str) -> WordTable:
 def _rare_accented(code: str) -> WordTable:
     def build() -> Entries:
         words, zipfs = wordfreq_list(code, RAREST_ZIPF)
-        marked = np.fromiter(map(str.isascii, words), bool, len(words)) == 0
-        spellings = _by_plain_spelling(
-            dict(zip(compress(words, marked), zipfs[marked].tolist(), strict=True))
-        )
+        spellings = _by_plain_spelling(zip(words, zipfs.tolist(), strict=True))
         return spellings, list(map(str.encode, spellings.values()))
 
     return WordTable(f"accents-{code}", [wordfreq_file(code, RAREST_ZIPF)], build)
@@ -187,7 +185,8 @@ def _checked_words(code: str) -> Container[str]:
     return WordTable(f"checked-{code}", [file], build)
 
 
-def _by_plain_spelling(zipfs: dict[str, float]) -> dict[str, str]:
-    marked = sorted(filterfalse(str.isascii, zipfs), key=zipfs.__getitem__)
+def _by_plain_spelling(zipfs: Iterable[tuple[str, float]]) -> dict[str, str]:
+    pairs = sorted((pair for pair in zipfs if not pair[0].isascii()), key=itemgetter(1))
+    marked = [word for word, _ in pairs]
     plain = unicodedata.normalize("NFD", "\n".join(marked)).encode("ascii", "ignore").decode().split("\n")
     return {bare: word for bare, word in zip(plain, marked, strict=False) if len(bare) == len(word)}

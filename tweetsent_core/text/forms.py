@@ -7,43 +7,58 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tweetsent_core.arrays import Ints, KeyIndex, ranges, word_keys
+from tweetsent_core.arrays import Ints, KeyIndex, distinct, ranges, word_keys
 from tweetsent_core.io.compiled import Arrays, Compiled
 from tweetsent_core.language import Language
 from tweetsent_core.packs.dictionary import versions, without_accents
 from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.text.tokens import ChunkStep, Flag, Word
-from tweetsent_core.text.vocabulary import RESERVED
+from tweetsent_core.text.vocabulary import RESERVED, Vocabulary
 
 # The shipped models' tables. tools/compile_forms.py writes them.
 SHIPPED_FORMS = RESOURCES / "compiled"
 # The core's part in making tokens, beside the code that every compiled table depends on.
 ENGINE = ("language.py", "text/chain.py", "text/coder.py", "text/forms.py", "text/tokens.py")
-Coded = tuple[Ints, Ints]
-"""The codes of some items end to end, and how many each item has. A *code* is a word's number and flags."""
 
 
 class FormTable:
-    """Its codes number the table's own `words`."""
+    """Gives forms the codes that a `Coder` would: four bytes for each token, with its word and its flags."""
 
     def __init__(self, arrays: Arrays) -> None:
         self._index, self._codes = KeyIndex(arrays["keys"]), arrays["codes"]
         # The last is for a missing form.
         self._lengths = np.append(arrays["lengths"], 0)
         self._starts = self._lengths.cumsum() - self._lengths
-        self.words = arrays["words"].tobytes().decode().split("\n")
-        """Each one's text, base and kind, with tabs between them."""
+        # The stored codes number these lines. Each has a word's text, base and kind.
+        self._words = arrays["words"].tobytes().decode().split("\n")
+        self._numbers: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
 
-    def __call__(self, forms: Sequence[str]) -> tuple[Coded, Ints]:
-        """The forms' codes, and the places of the forms that are missing."""
+    def __call__(self, forms: Sequence[str], vocabulary: Vocabulary) -> tuple[list[bytes], list[int]]:
+        """Each form's codes, and the places of the forms that the table lacks."""
         rows = self._index(word_keys(forms))
         lengths = self._lengths.take(rows)
-        codes = self._codes.take(ranges(self._starts.take(rows), lengths))
-        return (codes, lengths), (rows == len(self._lengths) - 1).nonzero()[0]
+        stored = self._codes.take(ranges(self._starts.take(rows), lengths))
+        numbers = self._numbers_in(vocabulary, stored >> Flag.BITS)
+        codes = (numbers << Flag.BITS | stored & Flag.MASK).astype("<i4").tobytes()
+        bounds = pairwise([0, *(4 * lengths.cumsum()).tolist()])
+        return [codes[start:end] for start, end in bounds], (rows == len(self._starts) - 1).nonzero()[
+            0
+        ].tolist()
+
+    def _numbers_in(self, vocabulary: Vocabulary, lines: Ints) -> Ints:
+        """Only the words that posts use enter the vocabulary."""
+        if (numbers := self._numbers.get(vocabulary)) is None:
+            numbers = self._numbers[vocabulary] = np.zeros(len(self._words), np.int32)
+        new = distinct(lines[numbers.take(lines) == 0])
+        words = [self._words[line].split("\t") for line in new.tolist()]
+        numbers[new] = [vocabulary.number(text, base, int(kind)) for text, base, kind in words]
+        return numbers.take(lines)
 
 
 def forms_file(language: Language, steps: Sequence[ChunkStep]) -> Compiled | None:
@@ -56,10 +71,9 @@ def forms_file(language: Language, steps: Sequence[ChunkStep]) -> Compiled | Non
     code += [file for folder in folders for file in sorted(folder.glob("*.py"))]
     settings = [[type(step).__qualname__, step.get_params(deep=False)] for step in steps]
     tables = json.dumps(language.tables, default=vars)
-    return Compiled(
-        f"forms-{re.sub(r'[^a-z]', '', language.code)[:20]}",
-        [*code, tables, repr([settings, versions(language.tables)])],
-    )
+    # A model file may give its language any code.
+    name = "forms-" + re.sub("[^a-z]", "", language.code)[:20]
+    return Compiled(name, [*code, tables, repr([settings, versions(language.tables)])])
 
 
 def forms_of(words: Iterable[str], language: Language) -> list[str]:
@@ -69,15 +83,15 @@ def forms_of(words: Iterable[str], language: Language) -> list[str]:
     return [forms[place] for place in word_keys(forms).argsort().tolist()]
 
 
-def form_arrays(forms: Sequence[str], coded: Coded, words: Sequence[Word]) -> Arrays:
+def form_arrays(forms: Sequence[str], coded: Sequence[bytes], words: Sequence[Word]) -> Arrays:
     """What a `FormTable` is made from. Handles and links are left out, since some callers keep their text."""
-    codes, lengths = coded
+    codes, lengths = np.frombuffer(b"".join(coded), "<i4"), np.fromiter(map(len, coded), np.int16) // 4
     is_kept = np.ones(len(forms), bool)
     is_kept[np.arange(len(forms)).repeat(lengths)[codes >> Flag.BITS < len(RESERVED)]] = False
     lines = "\n".join(f"{text}\t{base}\t{kind}" for text, base, kind in words)
     return {
         "keys": word_keys(forms)[is_kept],
-        "codes": codes[is_kept.repeat(lengths)].astype(np.int32),
-        "lengths": lengths[is_kept].astype(np.int16),
+        "codes": codes[is_kept.repeat(lengths)],
+        "lengths": lengths[is_kept],
         "words": np.frombuffer(lines.encode(), np.uint8),
     }

@@ -69,7 +69,7 @@ LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['â€™]\w)?+[^\w ]*+|(?<=['â
 NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w))")
 DRESSED, LONE, MAIL, GREETING = 1, 2, 3, 4
 # In the `signs` of a post's chunks.
-SUSPECT = re.compile(b"[\1\3\4]|\2\2\2")
+SUSPECT = re.compile(b"[\1-\4](?:(?<!\2)|\2\2)")
 LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6

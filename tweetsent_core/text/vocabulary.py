@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count, repeat
+from itertools import count, filterfalse, repeat
 from operator import eq, itemgetter
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
@@ -18,38 +18,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import (
-    BYTE_MASKS,
-    Ints,
-    blocks_of,
-    distinct,
-    first_places,
-    grown,
-    ranges,
-    span_keys,
-)
+from tweetsent_core.arrays import Ints, distinct, grown, ranges
 from tweetsent_core.inputs import Texts
 from tweetsent_core.io.options import any_of
 from tweetsent_core.text.chain import is_too_much
+from tweetsent_core.text.chunk_keys import KeyNumbers, Spans
 from tweetsent_core.text.plain_form import LONG_POST, SUSPECT, is_repetitive, plain_form, signs
 from tweetsent_core.text.tokens import Kind, Word
 
 K = TypeVar("K")
 # Few enough to stay in the processor's cache from step to step.
 ITEMS_AT_ONCE = 2_000
-POSTS_AT_ONCE = 2_000
-POST_END, NEW = "\n", -1
-# No text has this byte in UTF-8.
-BETWEEN_POSTS = b" \xff "
-IS_SPACE = bytes(chr(byte).isspace() and byte < 128 for byte in range(256))
-# By their size in UTF-8: the other spaces, each as a number, in order.
-WIDE_SPACES = {
-    size: np.array(sorted(int.from_bytes(space.encode(), "little") for space in spaces), np.uint64)
-    for size, spaces in (
-        (2, "\x85\xa0"),
-        (3, [*map(chr, range(0x2000, 0x200B)), *"\u1680\u2028\u2029\u202f\u205f\u3000"]),
-    )
-}
+FEWEST_IN_BULK, POSTS_AT_ONCE = 30, 2_000
+POST_END = "\n"
 END = Word("</post>", "", Kind.END)
 # Stands in for a word that a model must not recognise.
 HIDDEN = Word("<hidden>", "", Kind.NUMBER)
@@ -87,94 +68,42 @@ class Numbered(Generic[K]):
         return values
 
 
-class Keyed(Numbered[K]):
-    """Finds the items' numbers by their keys, in a hash table that is searched for all keys at once.
+class Chunks(Numbered[str]):
+    """The chunks that were met so far. Number 0 is POST_END.
 
-    A dict this large takes fifty times as long for each, waiting for memory.
+    A few posts are looked up in a dict. Many are looked up by their bytes in a table of arrays, which takes a
+    tenth of the time for each post but much longer to start. So a chunk may get a number from each.
     """
 
     def __init__(self) -> None:
-        super().__init__(())
-        self._table = np.zeros(0, np.int64), np.zeros(0, np.int32)
-
-    def numbers(self, keys: Ints, items_at: Callable[[Ints], Iterable[K]]) -> Ints:
-        """`items_at` is asked for the rows in which a new key first appears."""
-        with self._lock:
-            table, numbered = self._with_room(len(self.items) + len(keys))
-            slots = _slots(table, keys | 1)
-            numbers = numbered.take(slots)
-            if len(rows := (numbers == NEW).nonzero()[0]):
-                firsts = rows[first_places(slots[rows])]
-                self.items += items_at(firsts)
-                numbered[slots[firsts]] = np.arange(len(self.items) - len(firsts), len(self.items))
-                numbers[rows] = numbered[slots[rows]]
-        return numbers.astype(np.intp)
-
-    def _with_room(self, keys: int) -> tuple[Ints, Ints]:
-        if 2 * keys >= len(self._table[0]):
-            (old_table, old_numbers), size = self._table, 4 << (keys + 100).bit_length()
-            table, numbers, used = np.zeros(size, np.int64), np.full(size, NEW, np.int32), old_numbers != NEW
-            numbers[_slots(table, old_table[used])] = old_numbers[used]
-            self._table = table, numbers
-        return self._table
-
-
-def _slots(table: Ints, keys: Ints) -> Ints:
-    """Each key's place, by linear probing. A key that is missing takes the first place that holds 0."""
-    last = len(table) - 1
-    slots = keys >> 1 & last
-    rows = (table.take(slots) != keys).nonzero()[0]
-    while len(rows):
-        tried, wanted = slots[rows], keys[rows]
-        is_free = table[tried] == 0
-        table[tried[is_free]] = wanted[is_free]
-        rows = rows[table[tried] != wanted]
-        slots[rows] = slots[rows] + 1 & last
-    return slots
-
-
-class Chunks(Keyed[str]):
-    """The chunks that were met so far. Number 0 is POST_END."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._size = 0
-        self.of_posts([""])
-        self.items[0] = POST_END
+        super().__init__([POST_END])
+        self._of_few, self._of_many, self._characters = {POST_END: 0}, KeyNumbers(), 0
+        self._of_many(Spans([""]).keys, lambda _: 0)
 
     @property
     def is_full(self) -> bool:
-        return is_too_much(len(self.items), self._size)
+        return is_too_much(len(self.items), self._characters)
 
-    def of_posts(self, texts: Sequence[str]) -> Ints:
-        """The numbers of the chunks that `str.split` would give, and a 0 after each post's."""
-        if len(texts) > POSTS_AT_ONCE:
-            starts = range(0, len(texts), POSTS_AT_ONCE)
-            return np.concatenate([self.of_posts(texts[start : start + POSTS_AT_ONCE]) for start in starts])
-        encoded = map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass"))
-        data = bytearray(b" ") + BETWEEN_POSTS.join([*encoded, b" " * 7])
-        letters, blocks = np.frombuffer(data, np.uint8), blocks_of(data)
-        if not all(map(str.isascii, texts)):
-            _narrow_spaces(letters, blocks)
-        is_space = np.frombuffer(data.translate(IS_SPACE), bool)
-        edges = (is_space[1:] != is_space[:-1]).nonzero()[0] + 1
-        starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    def numbers(self, texts: Sequence[str]) -> Ints:
+        """Those of each post's chunks, and then a 0."""
+        with self._lock:
+            if len(texts) >= FEWEST_IN_BULK:
+                starts = range(0, len(texts), POSTS_AT_ONCE)
+                return np.concatenate([self._in_bulk(texts[at : at + POSTS_AT_ONCE]) for at in starts])
+            written, known = [chunk for text in texts for chunk in (*text.split(), POST_END)], self._of_few
+            if new := list(dict.fromkeys(filterfalse(known.__contains__, written))):
+                known.update(zip(new, count(self._add(new))))
+            return np.fromiter(map(known.__getitem__, written), np.intp, len(written))
 
-        def chunks_at(rows: Ints) -> list[str]:
-            written = letters.take(ranges(starts[rows], sizes[rows] + 1)).tobytes().replace(b"\xff", b".")
-            self._size += len(text := written.decode("utf-8", "surrogatepass"))
-            return text.split()
+    def _in_bulk(self, texts: Sequence[str]) -> Ints:
+        spans = Spans(texts)
+        return self._of_many(spans.keys, lambda rows: self._add(spans.texts_at(rows)))
 
-        return self.numbers(span_keys(blocks, starts, sizes), chunks_at)
-
-
-def _narrow_spaces(letters: Ints, blocks: Ints) -> None:
-    """Writes plain spaces over those that take several bytes."""
-    leads = (letters - np.uint8(0xC2) <= 0xE3 - 0xC2).nonzero()[0]
-    for size, spaces in WIDE_SPACES.items():
-        found = blocks[leads] & BYTE_MASKS[size]
-        at = leads[spaces.take(spaces.searchsorted(found), mode="clip") == found]
-        letters[at[:, None] + np.arange(size)] = ord(" ")
+    def _add(self, new: list[str]) -> int:
+        """Returns the first one's number."""
+        self.items += new
+        self._characters += sum(map(len, new))
+        return len(self.items) - len(new)
 
 
 class SplitTexts(Texts):
@@ -228,7 +157,7 @@ class SplitTexts(Texts):
 
     def renumbered(self, others: Mapping[int, str]) -> Ints:
         """The numbers, with those of other texts in some rows."""
-        numbers = np.append(self.numbers, self.chunks.of_posts(list(others.values())))
+        numbers = np.append(self.numbers, self.chunks.numbers(list(others.values())))
         bounds, rows = np.append(0, (numbers == 0).nonzero()[0] + 1), np.arange(len(self))
         rows[list(others)] = len(self) + np.arange(len(others))
         return numbers.take(ranges(bounds[rows], bounds[rows + 1] - bounds[rows]))
@@ -276,7 +205,7 @@ class Splitter:
             return texts
         if (chunks := self._chunks).is_full:
             chunks = self._chunks = Chunks()
-        return SplitTexts(texts := list(texts), chunks, chunks.of_posts(texts), {})
+        return SplitTexts(texts := list(texts), chunks, chunks.numbers(texts), {})
 
 
 def plain_forms(texts: Sequence[str], as_typed: Collection[str] = ()) -> list[str]:

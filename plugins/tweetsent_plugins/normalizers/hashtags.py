@@ -43,7 +43,8 @@ class HashtagSplitter(Normalizer, compiles=True):
                     parts = words if words and len(lower) / len(words) > LEAST_MEAN_LENGTH else parts
             flags = token.flags | Flag.IN_HASHTAG
             return [
-                Token(part, Kind.NUMBER if part.isdigit() else Kind.WORD, flags) for part in parts
+                tuple.__new__(Token, (part, Kind.NUMBER if part.isdigit() else Kind.WORD, flags, ""))
+                for part in parts
             ] or None
 
         return split
