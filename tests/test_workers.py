@@ -18,12 +18,6 @@ def nap(_, seconds):
     time.sleep(seconds)
     return os.getpid()
 
-def warm(shared):
-    shared.append('warm')
-
-def seen(shared, _):
-    return len(shared)
-
 def die(_, __):
     os._exit(9)
 """
@@ -103,17 +97,29 @@ def test_a_worker_is_not_restarted_for_its_memory(run):
     assert run(code, LOKY_MAX_MEMORY_LEAK_SIZE="-1e12") == ["True"]
 
 
-def test_workers_keep_what_they_warmed_up(run, tmp_path):
+def test_only_large_files_start_the_workers_early(run, tmp_path):
+    (tmp_path / "small").write_bytes(bytes(1_000))
     (tmp_path / "large").write_bytes(bytes(8_000_000))
     code = f"""
-with Workers(2) as w:
-    w.expect([{str(tmp_path / "large")!r}], tasks.warm, [])
-    seen = []
-    while not any(seen):
-        seen = list(w.map(tasks.seen, [], [0] * 4))
-    print("warm")
+import psutil
+for name in "small", "large":
+    with Workers(2) as w:
+        w.expect([{str(tmp_path)!r} + "/" + name])
+        print(len(psutil.Process().children()) >= 2)
 """
-    assert run(code) == ["warm"]
+    assert run(code) == ["False", "True"]
+
+
+def test_ctrl_c_does_not_stop_a_worker_that_is_starting(run):
+    code = """
+import psutil, signal
+with Workers(2) as w:
+    w._start_processes()
+    for child in psutil.Process().children():
+        child.send_signal(signal.SIGINT)
+    print(*w.map(pow, 2, range(4)), signal.pthread_sigmask(signal.SIG_BLOCK, []) == set())
+"""
+    assert run(code) == ["1", "2", "4", "8", "True"]
 
 
 def test_a_process_that_may_start_none_does_the_work_itself(run):

@@ -29,14 +29,14 @@ class InParts(Generic[R]):
         return False
 
     def expect(self, paths: Sequence[str | Path], workers: "Workers") -> None:
-        """Have the workers start loading now, if the files are large.
+        """Start the workers now, if the files are large.
 
         Args:
             paths: The files that will be read.
             workers: The processes that `in_parts` will use.
         """
         if not self.uses_all_cores:
-            workers.expect(paths, InParts._warm_up, self)
+            workers.expect(paths)
 
     def in_parts(self, parts: Iterable[Part], workers: "Workers") -> Iterator[R]:
         """Yield the result for each part of a long input, in order.
@@ -49,9 +49,6 @@ class InParts(Generic[R]):
 
     def _of_part(self, part: Part) -> R:
         raise NotImplementedError
-
-    def _warm_up(self) -> None:
-        self._of_part(([""], None))
 
 
 def add_columns(

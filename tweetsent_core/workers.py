@@ -120,6 +120,16 @@ def _prepare_worker() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C can't reach it before it is prepared."""
+    with ExitStack() as undo:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
 def _exit_with_parent() -> None:
     from multiprocessing import parent_process
 
@@ -154,11 +164,6 @@ def load_numpy_without_threads() -> None:
             import_module("numpy")
         finally:
             del os.environ[name]
-
-
-def _warm_up(shared: S, function: Callable[[S], object]) -> None:
-    import_module("pyarrow.compute")  # shards come as Arrow arrays
-    function(shared)
 
 
 def _applied(shared: S, function: Callable[[S], R]) -> R:
@@ -197,18 +202,11 @@ class Workers:
     def __exit__(self, *failure: Any) -> None:
         self._cleanup.__exit__(*failure)
 
-    def expect(self, paths: Sequence[str | Path], warm_up: Callable[[S], object], shared: S) -> None:
-        """If these files are large, start the processes now, to run `warm_up` while the files are opened.
-
-        What fails in it is not reported, and fails again in `map`.
-        """
+    def expect(self, paths: Sequence[str | Path]) -> None:
+        """If these files are large, starts the processes now: a fork is safe only before they are opened."""
         size = sum(Path(path).stat().st_size for path in paths if os.path.isfile(path))  # noqa: PTH113 (it never raises)
         if self._executor is None and self._jobs != 1 and size >= WORTH_PROCESSES_BYTES:
             self._start_processes()
-        if self._executor is not None and not self._scheduler:
-            parcel = _packed(shared)
-            for _ in range(self._size):
-                self._executor.submit(_call, _warm_up, parcel, warm_up)
 
     def start_one(self, module: str) -> None:
         """Starts one process for `beside`, if there is a core for it. It imports `module` meanwhile."""
@@ -270,19 +268,22 @@ class Workers:
             self._open_pool()
 
     def _open_pool(self) -> None:
-        from multiprocessing import current_process
+        from multiprocessing import current_process, resource_tracker
 
         import loky
 
         if current_process().daemon:  # such as one of a `multiprocessing.Pool`, which may start none
             return
+        if (context := _fork_if_safe()) is None and sys.platform != "win32":
+            resource_tracker.ensure_running()  # later, its start would end `_interrupts_held`
         self._executor = loky.ProcessPoolExecutor(
-            self._size, context=_fork_if_safe(), initializer=_prepare_worker, env=WORKER_ENVIRONMENT
+            self._size, context=context, initializer=_prepare_worker, env=WORKER_ENVIRONMENT
         )
         # Only a failed run leaves work that is not worth waiting for.
         self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
         # The first task forks the workers, before a library that is imported later starts a thread.
-        self._executor.submit(_same, None)
+        with _interrupts_held():
+            self._executor.submit(_same, None)
 
     def _connect(self, address: str) -> None:
         try:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from tweetsent_core.annotation.journal import AUDIT, NOT_RELEVANT, Entry, key_of
 from tweetsent_core.annotation.label_column import PeoplesLabels, audited_texts, is_post, without_audit
-from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any
+from tweetsent_core.arrays import Bools, Floats, Ints, draw, has_any, word_keys
 from tweetsent_core.errors import InputError, UsageError, choices
 from tweetsent_core.inputs import as_texts, described
 from tweetsent_core.io.arrays import string_array
@@ -102,7 +102,7 @@ def _tokenise(
         start = 0
         for number, part in enumerate(part for part in parts if part.texts):
             stripped = list(map(str.strip, part.texts))
-            hashes.append(np.fromiter(map(hash, stripped), np.int64))
+            hashes.append(word_keys(stripped))
             empty.append(~np.fromiter(map(is_post, stripped), bool))
             labels.append(part.labels)
             labelled.extend(part.texts[row] for row in (part.labels != UNLABELLED).nonzero()[0].tolist())

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Bools, Ints
+from tweetsent_core.arrays import Bools, Ints, word_keys
 from tweetsent_core.io.arrays import filled_text, string_array, to_arrow
 from tweetsent_core.io.options import any_of
 from tweetsent_core.io.posts import PostBatch
@@ -160,9 +160,9 @@ def text_families(texts: pa.Array) -> tuple[Ints, Ints]:
             chunks = pc.utf8_split_whitespace(pc.utf8_lower(texts.slice(start, POSTS_AT_ONCE)))
             distinct = chunks.flatten().dictionary_encode()
             words = pc.replace_substring_regex(distinct.dictionary, NOT_WORDING, "").to_pylist()
-            hashes, numbers = np.unique(np.fromiter(map(hash, words), np.int64), return_inverse=True)
+            hashes, numbers = np.unique(word_keys(words), return_inverse=True)
             word = numbers[np.from_dlpack(distinct.indices).astype(int)]
-            is_word = hashes[word] != hash("")
+            is_word = hashes[word] != word_keys([""])
             post = np.from_dlpack(pc.list_parent_indices(chunks))[is_word]
             lengths[start : start + len(chunks)] = np.bincount(post, minlength=len(chunks))
             yield post + start, word[is_word], hashes.view(np.uint64)

@@ -47,9 +47,8 @@ class FormTable:
         numbers = self._numbers_in(vocabulary, stored >> Flag.BITS)
         codes = (numbers << Flag.BITS | stored & Flag.MASK).astype("<i4").tobytes()
         bounds = pairwise([0, *(4 * lengths.cumsum()).tolist()])
-        return [codes[start:end] for start, end in bounds], (rows == len(self._starts) - 1).nonzero()[
-            0
-        ].tolist()
+        missing = (rows == len(self._starts) - 1).nonzero()[0].tolist()
+        return [codes[start:end] for start, end in bounds], missing
 
     def _numbers_in(self, vocabulary: Vocabulary, lines: Ints) -> Ints:
         """Only the words that posts use enter the vocabulary."""

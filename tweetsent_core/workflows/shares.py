@@ -148,6 +148,8 @@ def estimate_shares_files(
     with ExitStack() as files:
         page = report and files.enter_context(atomic_file(report, [*protected, *filter(None, [output])]))
         writer = files.enter_context(table_writer(output, protected))
+        workers = files.enter_context(Workers(jobs, scheduler))
+        predictor.expect(paths, workers)
         sheets = [AuditSheet(path, options) for path in audits]
         wanted = [*_listed(by), *(each.column for each in conditions), topic_column or "", *TOPIC_COLUMNS]
         wanted += [name for sheet in sheets for name in sheet.columns_drawn_by()]
@@ -173,9 +175,8 @@ def estimate_shares_files(
             log.info("Counting the answers that the file has for its text. To predict anew, name a --model.")
         elif population.has_answers:
             log.info("Predicting anew: the answers in the column 'prediction' are not used.")
-        with Workers(jobs, scheduler) as workers:
-            answer = stored or partial(population.predicted, predictor=predictor, workers=workers)
-            count = Count(population, answer, conditions, _listed(by), compare)
+        answer = stored or partial(population.predicted, predictor=predictor, workers=workers)
+        count = Count(population, answer, conditions, _listed(by), compare)
         count.cautions += cautions
         result = _finished(count, strategy, labelled, None if stored else predictor, topic_column)
         model = "stored there" if stored else f"of the {'chosen' if is_model_named else 'shipped'} model"
