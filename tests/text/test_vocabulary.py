@@ -1,4 +1,6 @@
 import pickle
+import random
+import sys
 
 import pytest
 from hypothesis import given
@@ -7,14 +9,13 @@ from hypothesis import strategies as st
 from tweetsent_core.inputs import ArrowTexts
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.text import chain, vocabulary
-from tweetsent_core.text.coder import Memo
 from tweetsent_core.text.vocabulary import POST_END, Splitter
 
-POSTS = st.lists(st.text("ab ñ\0\t\n\u00a0\u2003\x1c😀", max_size=12), min_size=1, max_size=8)
+POSTS = st.lists(st.text("ab ñÿ\0\t\n\u00a0\u2003\u2019\x1c😀", max_size=30), min_size=1, max_size=8)
 
 
 def written(split):
-    return list(filter(None, map(split.chunks.items.__getitem__, split.numbers)))
+    return [split.chunks.items[number] for number in split.numbers]
 
 
 def expected(posts):
@@ -30,11 +31,25 @@ def test_the_numbers_name_each_posts_chunks(fewest_in_bulk, first, second):
         assert [written(split(first)), written(split(second))] == [expected(first), expected(second)]
 
 
-def test_a_chunk_keeps_its_number_in_small_and_large_batches():
+@pytest.mark.parametrize("times", [1, 5_000])
+def test_a_chunk_keeps_its_number_from_call_to_call(times):
     split = Splitter()
-    assert split(["one two", "two considerably"]).numbers.tolist() == [1, 2, 0, 2, 3, 0]
-    assert split(["considerably three one"] * 5000).numbers[:4].tolist() == [3, 4, 1, 0]
-    assert split(["three"]).numbers.tolist() == [4, 0]
+    assert split(["one two", "two considerably"] * times).numbers[:6].tolist() == [1, 2, 0, 2, 3, 0]
+    assert split(["considerably three one"] * times).numbers[:4].tolist() == [3, 4, 1, 0]
+
+
+def test_many_posts_are_split_at_every_space_and_no_other_character():
+    letters = [chr(code) for code in range(sys.maxunicode + 1) if code < 0xE000 or code % 97 == 0]
+    posts = [f"a{letter}b" for letter in letters]
+    assert written(Splitter().as_written(posts)) == expected(posts)
+
+
+def test_chunks_that_differ_in_one_byte_or_only_in_order_get_their_own_numbers():
+    shuffle = random.Random(0).sample
+    posts = ["x" * size + end for size in range(40) for end in ("", "y", "\0", "\0\0", "yx")]
+    posts += ["".join(shuffle(["aaaaaaaa", "bbbbbbbb", "cccccccc", "a1", "ㅡ"], 4)) for _ in range(300)]
+    posts += [f"{number:b}" for number in range(70_000)]
+    assert written(Splitter().as_written(posts)) == expected(posts)
 
 
 def test_a_splitter_starts_again_when_it_has_met_too_many(monkeypatch):
@@ -52,15 +67,3 @@ def test_some_of_the_split_posts_keep_their_chunks(posts, is_arrow, data):
     for some, texts in ((split.taken(rows), [posts[row] for row in rows]), (split[1:], posts[1:])):
         assert (list(some), written(some)) == (texts, expected(texts))
         assert pickle.loads(pickle.dumps(some)) == texts
-
-
-@given(st.lists(st.lists(st.text("abc", max_size=2))))
-def test_each_key_is_worked_out_once(calls):
-    asked = []
-    upper = Memo(lambda keys: asked.extend(keys) or map(str.upper, keys), {})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tweetsent_core.text.coder.KEYS_AT_ONCE", 3)
-        for keys in calls:
-            assert upper(keys) == [key.upper() for key in keys]
-    assert asked == list(dict.fromkeys(key for keys in calls for key in keys))
-    assert len(upper) == len(asked)

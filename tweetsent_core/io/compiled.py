@@ -45,14 +45,14 @@ class Compiled:
                 return _mapped(folder / self.file_name)
         return None
 
-    def write(self, arrays: Arrays, folder: Path, most_files: int = MOST_FILES) -> None:
+    def write(self, arrays: Arrays, folder: Path) -> None:
         layout = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
         np.save(content := BytesIO(), np.array([tuple(arrays.values())], layout))
         content.write(xxh3_128(content.getvalue()).digest())
         with atomic_file(folder / self.file_name) as draft:
             draft.write_bytes(content.getbuffer())
         files = sorted(folder.glob(f"{self._name}.*.npy"), key=lambda file: file.stat().st_mtime)
-        for old in files[:-most_files]:
+        for old in files[:-MOST_FILES]:
             old.unlink()
 
     def keep(self, arrays: Arrays) -> Arrays:

@@ -2,10 +2,11 @@
 
 import struct
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, filterfalse, islice
-from typing import Generic, TypeVar, cast
+from itertools import chain, filterfalse
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,34 +29,16 @@ from tweetsent_core.text.vocabulary import (
 )
 
 K = TypeVar("K")
-V = TypeVar("V")
 # Few enough to stay in the processor's cache from step to step.
 KEYS_AT_ONCE = 1_000
 # In chunks. Only a call this large gains by the table of forms. Building one takes about a second, and
 # waits until this many have been read.
-WORTH_OPENING, WORTH_BUILDING = 30_000, 300_000
+WORTH_OPENING, WORTH_BUILDING = 30_000, 1_000_000
 # A token's *code* is its word's number and its flags, in four bytes. None is negative, so GAP can part them.
 GAP = -1
 _pack = struct.Struct("<i").pack
 # Holds the row of a token that became several, or none.
 NO_TOKEN = Token(END.text, END.kind)
-
-
-class Memo(Generic[K, V]):
-    """A cache that is asked for many keys at once. `compute` gives a value for each new one."""
-
-    def __init__(self, compute: Callable[[list[K]], Iterable[V]], known: Mapping[K, V]) -> None:
-        # A dict of only strings rereads each key when it grows. One other key makes it store their hashes.
-        self._compute, self._known = compute, cast(dict[K, V], {None: None, **known})
-
-    def __len__(self) -> int:
-        return len(self._known) - 1
-
-    def __call__(self, keys: Sequence[K]) -> list[V]:
-        known = self._known
-        if new := list(dict.fromkeys(filterfalse(known.__contains__, keys))):
-            known.update(zip(new, self._compute(new), strict=True))
-        return list(map(known.__getitem__, keys))
 
 
 class _Runs:
@@ -92,9 +75,8 @@ class _Runs:
 class Coder:
     """Turns posts into word numbers and flags. Only what is new goes through the chain.
 
-    A new chunk is cleaned and split into parts. A new part is looked up in the table of forms, or else cut
-    into tokens, which are normalised.
-    Hold `lock` while using it, or adding to its `vocabulary`.
+    A new chunk is cleaned and split into parts. A part is looked up in the table of forms, or else cut into
+    tokens, which are normalised. Hold `lock` while using it, or adding to its `vocabulary`.
     """
 
     def __init__(self, steps: Chain, keeps_handles: bool) -> None:
@@ -107,22 +89,20 @@ class Coder:
 
     def __call__(self, texts: Sequence[str]) -> tuple[Sequence[str], Ints, Ints]:
         """The posts' texts, and for all their tokens the numbers in `vocabulary` and the flags."""
-        if is_too_much(len(self._of_part), self._characters):
+        if is_too_much(len(self.vocabulary.words), self._characters):
             self._start_again()
         posts = self._split(texts)
         self._chunks_read += len(posts.numbers)
         if self._forms is None and len(posts.numbers) >= WORTH_OPENING:
             self._open_forms()
-        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
-        codes = runs.of(posts, self._of_chunks)
+        codes = self._runs_for(posts).of(posts, self._of_chunks)
         ids = np.right_shift(codes, Flag.BITS, dtype=np.intp)
         return posts.texts, ids, (codes & Flag.MASK).astype(np.uint8)
 
     def spans(self, texts: Sequence[str], tokens: Ints) -> Ints:
         """Where some of the posts' tokens start and end. Only the chunks that hold one are traced."""
         posts = self._split(texts)
-        runs = self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
-        runs.of(posts, self._of_chunks)
+        (runs := self._runs_for(posts)).of(posts, self._of_chunks)
         ends = runs.lengths.take(posts.numbers).cumsum()
         holders = ends.searchsorted(tokens, "right")
         # Counted from its chunk's end, so the last token is -1.
@@ -169,26 +149,22 @@ class Coder:
     def _start_again(self) -> None:
         self.vocabulary, self._characters = Vocabulary(), 0
         self._runs: WeakKeyDictionary[Chunks, _Runs] = WeakKeyDictionary()
-        self._of_part = Memo(self._of_parts, {"\n": _pack(GAP)})
-        # One for each place in the chain, since the words of hashtags repeat too.
-        self._from_place: list[Memo[Token, bytes]] = [
-            Memo(partial(self._of_tokens, place=place), {}) for place in range(self.chain.length + 1)
-        ]
+        # For each place in the chain, the codes of tokens that went on from there, as hashtags' words do.
+        self._from_place: dict[int, dict[Token, bytes]] = defaultdict(dict)
+
+    def _runs_for(self, posts: SplitTexts) -> _Runs:
+        return self._runs.get(posts.chunks) or self._runs.setdefault(posts.chunks, _Runs())
 
     def _of_chunks(self, chunks: list[str]) -> Ints:
-        lines = "\n".join(map(self.chain.clean, chunks)) + "\n"
-        return np.frombuffer(b"".join(self._of_part(self.chain.parts(lines))), "<i4")
-
-    def _of_parts(self, parts: list[str]) -> list[bytes]:
-        self._characters += sum(map(len, parts))
-        if self._forms is None:
-            return self._through_chain(parts)
-        codes, missing = self._forms(parts, self.vocabulary)
-        for row, found in zip(missing, self._through_chain([parts[row] for row in missing]), strict=True):
-            codes[row] = found
-        return codes
+        parts = self.chain.parts("\n".join(map(self.chain.clean, chunks)) + "\n")
+        codes = {"\n": _pack(GAP)}
+        if self._forms:
+            codes |= self._forms(_new(parts, codes), self.vocabulary)
+        codes.update(zip(new := _new(parts, codes), self._through_chain(new), strict=True))
+        return np.frombuffer(b"".join(map(codes.__getitem__, parts)), "<i4")
 
     def _through_chain(self, parts: list[str]) -> list[bytes]:
+        self._characters += sum(map(len, parts))
         tokens, several = [], {}
         for part, pieces in zip(parts, map(self.chain.cut, parts), strict=True):
             match pieces:
@@ -216,6 +192,12 @@ class Coder:
 
     def _fill_in(self, codes: list[bytes], place: int, several: Mapping[int, Sequence[Token]]) -> None:
         """The codes of the rows that became several tokens, which go on from `place`."""
-        found = iter(self._from_place[place](list(chain.from_iterable(several.values()))))
+        known = self._from_place[place]
+        if new := _new(chain.from_iterable(several.values()), known):
+            known.update(zip(new, self._of_tokens(new, place), strict=True))
         for row, tokens in several.items():
-            codes[row] = b"".join(islice(found, len(tokens)))
+            codes[row] = b"".join(map(known.__getitem__, tokens))
+
+
+def _new(items: Iterable[K], known: Container[K]) -> list[K]:
+    return list(dict.fromkeys(filterfalse(known.__contains__, items)))

@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,7 @@ from tweetsent_core.packs.folder import RESOURCES
 from tweetsent_core.text.tokens import ChunkStep, Flag, Word
 from tweetsent_core.text.vocabulary import RESERVED, Vocabulary
 
-# The shipped models' tables. tools/compile_forms.py writes them.
+# The tables of the shipped models and of the built-in packs' rules. tools/compile_forms.py writes them.
 SHIPPED_FORMS = RESOURCES / "compiled"
 # The core's part in making tokens, beside the code that every compiled table depends on.
 ENGINE = ("language.py", "text/chain.py", "text/coder.py", "text/forms.py", "text/tokens.py")
@@ -32,23 +32,22 @@ class FormTable:
 
     def __init__(self, arrays: Arrays) -> None:
         self._index, self._codes = KeyIndex(arrays["keys"]), arrays["codes"]
-        # The last is for a missing form.
-        self._lengths = np.append(arrays["lengths"], 0)
+        self._lengths = arrays["lengths"]
         self._starts = self._lengths.cumsum() - self._lengths
         # The stored codes number these lines. Each has a word's text, base and kind.
         self._words = arrays["words"].tobytes().decode().split("\n")
         self._numbers: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
 
-    def __call__(self, forms: Sequence[str], vocabulary: Vocabulary) -> tuple[list[bytes], list[int]]:
-        """Each form's codes, and the places of the forms that the table lacks."""
+    def __call__(self, forms: Sequence[str], vocabulary: Vocabulary) -> dict[str, bytes]:
+        """The codes of those forms that the table has."""
         rows = self._index(word_keys(forms))
+        rows = rows[is_listed := rows < len(self._lengths)]
         lengths = self._lengths.take(rows)
         stored = self._codes.take(ranges(self._starts.take(rows), lengths))
         numbers = self._numbers_in(vocabulary, stored >> Flag.BITS)
         codes = (numbers << Flag.BITS | stored & Flag.MASK).astype("<i4").tobytes()
-        bounds = pairwise([0, *(4 * lengths.cumsum()).tolist()])
-        missing = (rows == len(self._starts) - 1).nonzero()[0].tolist()
-        return [codes[start:end] for start, end in bounds], missing
+        runs = [codes[start:end] for start, end in pairwise([0, *(4 * lengths.cumsum()).tolist()])]
+        return dict(zip(compress(forms, is_listed.tolist()), runs, strict=True))
 
     def _numbers_in(self, vocabulary: Vocabulary, lines: Ints) -> Ints:
         """Only the words that posts use enter the vocabulary."""
@@ -69,10 +68,11 @@ def forms_file(language: Language, steps: Sequence[ChunkStep]) -> Compiled | Non
     code = [Path(__file__).parents[1] / name for name in ENGINE]
     code += [file for folder in folders for file in sorted(folder.glob("*.py"))]
     settings = [[type(step).__qualname__, step.get_params(deep=False)] for step in steps]
-    tables = json.dumps(language.tables, default=vars)
+    # The lexicon also has the terms that the tables only borrow.
+    tables = json.dumps([language.tables, language.table("lexicon"), versions(language.tables)], default=vars)
     # A model file may give its language any code.
     name = "forms-" + re.sub("[^a-z]", "", language.code)[:20]
-    return Compiled(name, [*code, tables, repr([settings, versions(language.tables)])])
+    return Compiled(name, [*code, tables, repr(settings)])
 
 
 def forms_of(words: Iterable[str], language: Language) -> list[str]:
@@ -84,7 +84,7 @@ def forms_of(words: Iterable[str], language: Language) -> list[str]:
 
 def form_arrays(forms: Sequence[str], coded: Sequence[bytes], words: Sequence[Word]) -> Arrays:
     """What a `FormTable` is made from. Handles and links are left out, since some callers keep their text."""
-    codes, lengths = np.frombuffer(b"".join(coded), "<i4"), np.fromiter(map(len, coded), np.int16) // 4
+    codes, lengths = np.frombuffer(b"".join(coded), "<i4"), np.fromiter(map(len, coded), np.int32) // 4
     is_kept = np.ones(len(forms), bool)
     is_kept[np.arange(len(forms)).repeat(lengths)[codes >> Flag.BITS < len(RESERVED)]] = False
     lines = "\n".join(f"{text}\t{base}\t{kind}" for text, base, kind in words)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tweetsent_core.arrays import Bools, Ints
+from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.inputs import unescaped
 from tweetsent_core.packs.writing import (
     HAN,
@@ -187,8 +187,7 @@ class LanguageScorer:
         """
         gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
         # As complex numbers, two columns are added at a time. Sums this small are exact.
-        pairs = gains.astype(np.float32).reshape(len(gains), 2 * self._packs + 4).view(np.complex64)
-        sums = np.add.reduceat(pairs, posts.starts).view(np.float32).T.astype(np.int64, "C")
+        sums = np.add.reduceat(gains.view(np.complex64), posts.starts).view(np.float32).T.astype(int, "C")
         sums = sums.reshape(2, self._packs + 2, len(posts))
         own = sums[:, : self._packs]
         reach = sums + self._leads.take(sums[0, -1], axis=2, mode="clip")
@@ -209,7 +208,7 @@ class LanguageScorer:
         is_other: Bools = (best == 0) | (scores[self._packs :].max(axis=0) > best + PLAINLY_OTHER)
         return is_other
 
-    def _of_chunks(self, chunks: Sequence[str]) -> Ints:
+    def _of_chunks(self, chunks: Sequence[str]) -> Floats:
         """Each chunk's gains for each contender: as a word that is surely no name, and as any word.
 
         The first of the two ends, not with a gain, but with 1 if only a full reading can score the chunk.
@@ -234,7 +233,7 @@ class LanguageScorer:
             if not is_listed[place] and OTHER_SCRIPT.search(chunks[place]):
                 # It may be a whole sentence, so the post must be scored in full.
                 gains[1, -1, place] = np.iinfo(gains.dtype).max
-        return gains.transpose(2, 0, 1)
+        return gains.reshape(2 * packs + 4, len(chunks)).T.astype(np.float32, "C")
 
     def _of_posts(self, texts: Sequence[str]) -> Ints:
         """A post that fits no pack for a few unknown words is scored again, with a guess at each."""

@@ -8,7 +8,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import compress, repeat
+from itertools import compress, groupby, repeat
+from operator import itemgetter
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, short_codes
@@ -167,10 +168,11 @@ class _Words:
             best.append((costs[start], [*best[start][1], words[start]]))
         return best[-1][1]
 
-    @cache  # noqa: B019 (there is one for each pack, and it stays)
-    def starting_with(self, letter: str) -> str:
+    @cached_property
+    def by_first_letter(self) -> dict[str, str]:
         """A word on each line, commonest first."""
-        return "\n".join(word for word in self.zipfs if word[0] == letter)
+        first = itemgetter(0)
+        return {letter: "\n".join(words) for letter, words in groupby(sorted(self.zipfs, key=first), first)}
 
 
 _words_of = cache(_Words)
@@ -264,7 +266,7 @@ def _unmasked(found: re.Match[str]) -> str:
     ):  # people don't count their stars
         tries.append((re.sub(r"\.+", lambda mask: f".{{1,{len(mask[0]) + 1}}}", exact), swearing))
     if re.fullmatch(r"[\w*]{3,}\w", written) and "**" not in written:
-        tries.append((exact, packs[0].starting_with(written[0])))
+        tries.append((exact, packs[0].by_first_letter.get(written[0], "")))
     for pattern, words in tries:
         if word := re.search(f"(?m)^{pattern}$", words):
             return word[0].upper() if found[0].isupper() and len(stem) > 1 else found[0][0] + word[0][1:]
