@@ -53,8 +53,8 @@ def has_command(tweetsent, command):
 
 
 @contextmanager
-def serving(tweetsent, lang):
-    with started([tweetsent, "-q", "serve", "--port", "0", "--lang", lang]) as (server, cost):
+def serving(tweetsent, lang, *options):
+    with started([tweetsent, "-q", "serve", "--port", "0", "--lang", lang, *options]) as (server, cost):
         try:
             port = urlsplit(server.stdout.readline().strip()).port or sys.exit("The server didn't start.")
             yield port, psutil.Process(server.pid), cost

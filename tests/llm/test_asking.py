@@ -3,11 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tweetsent_core import LargeModel, PluginError, UsageError
 from tweetsent_core.arrays import softmax
-from tweetsent_core.llm.asking import SENTIMENT, masked
+from tweetsent_core.llm.asking import LOOSE_ADDRESS, LOOSE_SIGN, SENTIMENT, masked
 from tweetsent_core.llm.correction import Known, corrected
+from tweetsent_core.text.batch import ADDRESS, INNER_AT
 
 POSTS = [f"post {number}" for number in range(30)]
 
@@ -125,3 +128,29 @@ def test_loosely_written_addresses_are_masked_but_not_handles_or_places():
         "me (again) late. Good",
     ):
         assert masked(post) == post
+
+
+SIGNS = [
+    "@",
+    "＠",
+    "%40",
+    "&#64;",
+    "&#x40;",
+    "&commat;",
+    "(at)",
+    "[at]",
+    " ",
+    "\n",
+    ".",
+    "com",
+    "gmail",
+    "bo",
+    "’",
+]
+
+
+@given(st.lists(st.sampled_from(SIGNS), max_size=3), st.lists(st.sampled_from(SIGNS), max_size=3))
+def test_the_first_looks_miss_no_address(before, between):
+    text = "".join([*before, "bo", *between, "example.com"])
+    assert INNER_AT.search(text) or not ADDRESS.search(text)
+    assert LOOSE_SIGN.search(text) or not LOOSE_ADDRESS.search(text)

@@ -49,6 +49,8 @@ def to_arrow(values: Any) -> pa.Array | pa.ChunkedArray:
         numbers = np.ascontiguousarray(values)
         buffers = [_bits(~np.isnan(numbers)), pa.py_buffer(numbers)]
         return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+    if isinstance(values, np.ndarray) and values.dtype == bool:
+        return pa.Array.from_buffers(pa.bool_(), len(values), [None, _bits(values)])
     if isinstance(values, np.ndarray) and values.dtype.kind in "OUT":
         values = values.tolist()
     if not isinstance(values, np.ndarray) and set(map(type, values)) <= {str, np.str_, type(None)}:

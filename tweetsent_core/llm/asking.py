@@ -20,7 +20,7 @@ from tweetsent_core.model.results import BY_LLM
 from tweetsent_core.progress import log, stage
 from tweetsent_core.public import public
 from tweetsent_core.registry import registry
-from tweetsent_core.text.batch import ADDRESS, redacted
+from tweetsent_core.text.batch import redacted, without_addresses
 from tweetsent_core.views import Shown, counted
 
 DEFAULT_POSTS = 200
@@ -39,6 +39,8 @@ LOOSE_ADDRESS = re.compile(
     rf"\b(?:\.\w++)*+|[\w-]++(?:\.[\w-]++){{0,3}}(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
     re.IGNORECASE,
 )
+# A quicker first look: every such address has one of these, and a handle has none.
+LOOSE_SIGN = re.compile(r"[@%&(\[](?:(?<!@)|(?<=\S@)| )")
 SENTIMENT = Codebook(
     "What sentiment does the author of this social media post express?",
     {
@@ -58,7 +60,8 @@ def codebook_for(label_set: LabelSet, stored: Codebook | None = None) -> Codeboo
 
 
 def masked(text: str) -> str:
-    return redacted(LOOSE_ADDRESS.sub("***@***", ADDRESS.sub("***@***", text)), "######")
+    text = without_addresses(text, "***@***")
+    return redacted(LOOSE_ADDRESS.sub("***@***", text) if LOOSE_SIGN.search(text) else text, "######")
 
 
 def wording(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import sha256
 from heapq import nsmallest
 from typing import NamedTuple
@@ -29,7 +30,8 @@ Key = tuple[str, str]
 FOLDS = 5
 
 
-class Answered(NamedTuple):
+@dataclass
+class Answered:
     """Some posts with their local answers. `gold` has the class numbers that a person gave, if any."""
 
     texts: Sequence[str]
@@ -37,6 +39,7 @@ class Answered(NamedTuple):
     local: Predictions
     gold: Ints | None = None
 
+    @cached_property
     def keys(self) -> list[Key]:
         """The wording is empty for a post that must get no answer: it is blank, or about something else."""
         targets = each_target(Target("") if self.targets is None else self.targets, len(self.texts))
@@ -75,14 +78,14 @@ class SecondOpinion:
 
     def learn(self, part: Answered) -> None:
         """Takes labelled posts from elsewhere. Their labels hold for the same posts in the input."""
-        keys = part.keys()
+        keys = part.keys
         self._given = {
             k: int(n) for k, n in zip(keys, self._gold(part, keys), strict=True) if n != UNLABELLED
         }
         self.offer(part, is_input=False)
 
     def offer(self, part: Answered, is_input: bool = True) -> None:
-        keys, local = part.keys(), part.local.probabilities
+        keys, local = part.keys, part.local.probabilities
         gold, margin = self._gold(part, keys), margins(local, self.codebook.several)
         if self.codebook.several and (gold != UNLABELLED).any():
             raise UsageError(ONE_CLASS_ONLY)
@@ -90,7 +93,8 @@ class SecondOpinion:
         pools = [(self._labelled, (gold != UNLABELLED) & (margin >= 0), self._most_known)]
         pools += [(self._unlabelled, gold == UNLABELLED, self._most)] * is_input
         for pool, is_in, most in pools:
-            for row in sorted(is_in.nonzero()[0].tolist(), key=margin.__getitem__):
+            surest = max(each.margin for each in pool.values()) if len(pool) >= most > 0 else np.inf
+            for row in sorted((is_in & (margin <= surest)).nonzero()[0].tolist(), key=margin.__getitem__):
                 if keys[row][0] and (keys[row] not in pool or margin[row] < pool[keys[row]].margin):
                     pool[keys[row]] = Doubt(margin[row], part.texts[row], local[row].copy(), gold[row])
             kept = nsmallest(most, pool.items(), key=lambda item: (item[1].margin, item[0]))
@@ -120,7 +124,7 @@ class SecondOpinion:
             )
 
     def revise(self, part: Answered) -> Predictions:
-        keys, local = part.keys(), part.local
+        keys, local = part.keys, part.local
         gold, said = self._gold(part, keys), np.array([self._said.get(key, UNLABELLED) for key in keys], int)
         probabilities = corrected(local.probabilities, said, self._known, self._labels)
         probabilities[gold != UNLABELLED] = one_hot(gold[gold != UNLABELLED], self._labels)
@@ -171,7 +175,7 @@ def try_out(llm: LargeModel, codebook: Codebook, posts: Answered) -> Trial:
     """
     if codebook.several:
         raise UsageError(ONE_CLASS_ONLY)
-    labels, local, keys = posts.local.label_set, posts.local.probabilities, posts.keys()
+    labels, local, keys = posts.local.label_set, posts.local.probabilities, posts.keys
     gold = np.asarray(posts.gold)
     rows = ((gold != UNLABELLED) & (posts.local.classes != UNLABELLED)).nonzero()[0].tolist()
     rows.sort(key=lambda row: sha256(ascii(keys[row]).encode()).digest())

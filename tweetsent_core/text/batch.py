@@ -27,6 +27,8 @@ BETWEEN_DIGITS = r"[\s.,/()_*·•\-\u00ad\u200b-\u2015\u202a-\u202e\u2060\u2212
 # The first group spares an emoji that is written as an HTML entity.
 NUMBER = re.compile(rf"(&#\d{{6}};)|\d(?:{BETWEEN_DIGITS}{{0,3}}+\d){{{FEWEST_DIGITS - 1},}}+")
 ADDRESS = re.compile(r"(?<![\w.+%'’-])[\w.+%'’-]++[@\uff20][\w-]++(?:\.[\w-]++)++")
+# A quicker first look. A handle has nothing before its sign.
+INNER_AT = re.compile(r"[@\uff20](?<=\S.)")
 # Tokenizers read an address as a link, so a link stands in for it.
 ANY_LINK = " http://url "
 
@@ -274,7 +276,11 @@ class Batch:
 
 def redacted(text: str, number: str = "") -> str:
     """`number` takes the place of each private number. No space is added, so links and handles stay whole."""
-    return NUMBER.sub(lambda found: found[1] or number, ADDRESS.sub(ANY_LINK, text))
+    return NUMBER.sub(lambda found: found[1] or number, without_addresses(text, ANY_LINK))
+
+
+def without_addresses(text: str, stand_in: str) -> str:
+    return ADDRESS.sub(stand_in, text) if INNER_AT.search(text) else text
 
 
 def without_private(batch: Batch) -> Batch:
