@@ -130,23 +130,7 @@ def test_loosely_written_addresses_are_masked_but_not_handles_or_places():
         assert masked(post) == post
 
 
-SIGNS = [
-    "@",
-    "＠",
-    "%40",
-    "&#64;",
-    "&#x40;",
-    "&commat;",
-    "(at)",
-    "[at]",
-    " ",
-    "\n",
-    ".",
-    "com",
-    "gmail",
-    "bo",
-    "’",
-]
+SIGNS = [*"@＠ \n.’", "%40", "&#64;", "&#x40;", "&commat;", "(at)", "[at]", "com", "gmail", "bo"]
 
 
 @given(st.lists(st.sampled_from(SIGNS), max_size=3), st.lists(st.sampled_from(SIGNS), max_size=3))
