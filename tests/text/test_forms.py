@@ -1,5 +1,9 @@
 import dataclasses
+import os
 import runpy
+import sys
+import time
+import types
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -143,3 +147,40 @@ def test_a_step_is_compiled_only_if_its_own_class_allows_it(analyzer_of, step):
     assert analyzer.coder.forms_file is not None
     other = dataclasses.replace(analyzer, normalizers={**analyzer.normalizers, "own": step})
     assert other.coder.forms_file is None
+
+
+PLUGIN = """
+from tweetsent.plugin import Normalizer
+
+class Swap(Normalizer, compiles=True):
+    def prepare(self, language):
+        return lambda token: token.becomes("{}") if token.text == "table" else None
+"""
+
+
+def test_an_edited_plugin_counts_at_once_even_if_its_old_code_was_running(eager, analyzer_of, tmp_path):
+    (tmp_path / "plugin").mkdir()
+    file = tmp_path / "plugin" / "own_swap.py"
+
+    def written(word):
+        file.write_text(PLUGIN.format(word))
+        os.utime(file, (time.time(),) * 2)  # the file system's own clock is coarser
+
+    def imported():
+        module = types.ModuleType("own_swap")
+        vars(module).update(__file__=str(file))
+        exec(file.read_text(), vars(module))
+        return module
+
+    def normalized(module):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setitem(sys.modules, "own_swap", module)
+            analyzer = dataclasses.replace(analyzer_of("en"), normalizers={"swap": module.Swap()})
+            return analyzer(["table"]).joined(), len(built(eager))
+
+    written("desk")
+    old = imported()
+    assert normalized(old) == (["desk"], 1)
+    written("bench")
+    assert normalized(old) == (["desk"], 1)
+    assert normalized(imported()) == (["bench"], 2)

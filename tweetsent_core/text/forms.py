@@ -60,19 +60,25 @@ class FormTable:
 
 
 def forms_file(language: Language, steps: Sequence[ChunkStep]) -> Compiled | None:
-    """Where these steps' table is kept. There is none if any step doesn't allow it, or has no file."""
-    files = [getattr(sys.modules.get(type(step).__module__), "__file__", None) for step in steps]
-    if not (all(files) and all(step.compiles for step in steps)):
-        return None
-    folders = dict.fromkeys(Path(file).parent for file in filter(None, files))
-    code = [Path(__file__).parents[1] / name for name in ENGINE]
-    code += [file for folder in folders for file in sorted(folder.glob("*.py"))]
+    """Where these steps' table is kept, if they may have one."""
+    code = dict.fromkeys(Path(__file__).parents[1] / name for name in ENGINE)
+    for step in steps:
+        if not (step.compiles and (files := _code_of(step))):
+            return None
+        code |= dict.fromkeys(files)
     settings = [[type(step).__qualname__, step.get_params(deep=False)] for step in steps]
     # The lexicon also has the terms that the tables only borrow.
     tables = json.dumps([language.tables, language.table("lexicon"), versions(language.tables)], default=vars)
     # A model file may give its language any code.
     name = "forms-" + re.sub("[^a-z]", "", language.code)[:20]
     return Compiled(name, [*code, tables, repr(settings)])
+
+
+def _code_of(step: ChunkStep) -> list[Path]:
+    """The Python files in its folder. There are none if they may not hold the code that is running."""
+    own = Path(getattr(sys.modules.get(type(step).__module__), "__file__", None) or "")
+    files = sorted(filter(Path.is_file, own.parent.glob("*.py")))
+    return files if own in files and all(file.stat().st_mtime <= step.defined_at for file in files) else []
 
 
 def forms_of(words: Iterable[str], language: Language) -> list[str]:

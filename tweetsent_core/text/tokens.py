@@ -1,6 +1,7 @@
 """Tokens, and the two kinds of plugin that make them: tokenizers and normalizers."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -62,10 +63,12 @@ class ChunkStep(Strategy):
     """
 
     compiles: ClassVar[bool]
+    defined_at: ClassVar[float]
 
     def __init_subclass__(cls, compiles: bool = False) -> None:
         super().__init_subclass__()
-        cls.compiles = compiles
+        # In a worker, a script's classes come from no file.
+        cls.compiles, cls.defined_at = compiles and cls.__module__ != "__main__", time.time()
 
 
 @dataclass
