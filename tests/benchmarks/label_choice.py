@@ -14,9 +14,9 @@ from tweetsent_core.annotation.label_column import read_labelled
 from tweetsent_core.arrays import draw
 from tweetsent_core.labels import UNLABELLED, one_hot
 from tweetsent_core.learning.bootstrapping import HOW_MANY
-from tweetsent_core.learning.pipeline import _train
+from tweetsent_core.learning.fitting import fit_model
 from tweetsent_core.model.choosing import Chooser
-from tweetsent_core.model.seeding import PoolInMemory, Posts, Shard
+from tweetsent_core.model.seeding import Posts
 from tweetsent_core.recipe import starting_model
 from tweetsent_core.registry import registry
 
@@ -44,18 +44,14 @@ class Simulation:
             np.random.default_rng(seed).permutation(len(self.gold)), [len(self.gold) // 3]
         )
         self.seed, self.batch, self.tested = seed, self.posts.select(self.pool), self.posts.select(self.test)
-        self.counted = self.recipe.expand.counted().unfitted().fit(self.batch)
 
     def model(self, labelled):
         known = np.isin(np.arange(len(self.pool)), labelled)
         labels = np.where(known, self.gold[self.pool], UNLABELLED)
         posts = Posts(self.batch, [""] * len(labels), labels, self.start)
         seeds = np.where(known[:, None], one_hot(labels), self.recipe.seed.fit(posts, self.seed).vote(posts))
-        shard = Shard.of(
-            self.batch, self.counted, seeds, known, np.where(known, self.recipe.label_weight, 1.0)
-        )
-        shares = self.recipe.expand.unfitted().fit(PoolInMemory([shard])).label(shard)
-        return _train(self.recipe, self.batch, shares, known, self.start)
+        weights = np.where(known, self.recipe.label_weight, 1.0)
+        return fit_model(self.recipe, self.batch, seeds * weights[:, None], self.start)
 
     def ask(self, chooser, model, labelled):
         rows = np.setdiff1d(np.arange(len(self.pool)), labelled)

@@ -111,6 +111,23 @@ def test_labels_undo_a_wide_neutral_and_keep_a_good_reply(wide):
     assert np.allclose(joined.sum(axis=1), 1)
 
 
+@pytest.mark.parametrize(
+    "private",
+    [
+        "jose\u0301@gmail.com",
+        "mari\u0301a.lopez@telefo\u0301nica.es",
+        "mari\u0301a (at) telefo\u0301nica (dot) com",
+        "राजू@example.com",
+        "jo\u200b@exam\u00adple.com",
+        '"jo x"@example.com',
+        "555&nbsp;123&#160;4567",
+        "123\x00456\x00789",
+    ],
+)
+def test_accents_invisible_marks_and_entities_hide_nothing_from_the_mask(private):
+    assert masked(f"write to {private} today") in ("write to ***@*** today", "write to ###### today")
+
+
 def test_loosely_written_addresses_are_masked_but_not_handles_or_places():
     ends = (
         " @ example.com",

@@ -1,6 +1,7 @@
 import dataclasses
 import os
 import runpy
+import subprocess
 import sys
 import time
 import types
@@ -184,3 +185,18 @@ def test_an_edited_plugin_counts_at_once_even_if_its_old_code_was_running(eager,
     written("bench")
     assert normalized(old) == (["desk"], 1)
     assert normalized(imported()) == (["bench"], 2)
+
+
+def test_an_edit_below_a_plugins_folder_gives_another_table(tmp_path):
+    (tmp_path / "own" / "words").mkdir(parents=True)
+    (tmp_path / "own" / "__init__.py").write_text(PLUGIN)
+    code = """
+import own, tweetsent
+from tweetsent_core.text.forms import forms_file
+print(forms_file(tweetsent.load_recipe("rules", "xx").analyzer.language, [own.Swap()]).file_name)
+"""
+    names = []
+    for word in "desk", "bench":
+        (tmp_path / "own" / "words" / "__init__.py").write_text(f"WORD = {word!r}")
+        names.append(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path))
+    assert names[0] != names[1]

@@ -20,7 +20,7 @@ from tweetsent_core.model.results import BY_LLM
 from tweetsent_core.progress import log, stage
 from tweetsent_core.public import public
 from tweetsent_core.registry import registry
-from tweetsent_core.text.batch import redacted, without_addresses
+from tweetsent_core.text.batch import IN_A_NAME, redacted, without_addresses
 from tweetsent_core.views import Shown, counted
 
 DEFAULT_POSTS = 200
@@ -35,8 +35,9 @@ NOT_WORDING = re.compile(r"^\s*rt\s+@[\w.]+:|https?://t\.co/\w+")
 # "stuck @ gate . Again" is none, and neither is a word before a handle.
 SPELT = r" ?[(\[][^\d\s)\]]{1,6}[)\]] ?"
 LOOSE_ADDRESS = re.compile(
-    rf"(?<![\w.+-])[\w.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})(?:(?:gmail|hotmail|yahoo)"
-    rf"\b(?:\.\w++)*+|[\w-]++(?:\.[\w-]++){{0,3}}(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
+    rf"(?<![{IN_A_NAME}.+-])[{IN_A_NAME}.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})"
+    rf"(?:(?:gmail|hotmail|yahoo)\b(?:\.\w++)*+|[{IN_A_NAME}-]++(?:\.[{IN_A_NAME}-]++){{0,3}}"
+    rf"(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
     re.IGNORECASE,
 )
 # A quicker first look: every such address has one of these, and a handle has none.

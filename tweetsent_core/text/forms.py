@@ -75,9 +75,12 @@ def forms_file(language: Language, steps: Sequence[ChunkStep]) -> Compiled | Non
 
 
 def _code_of(step: ChunkStep) -> list[Path]:
-    """The Python files in its folder. There are none if they may not hold the code that is running."""
-    own = Path(getattr(sys.modules.get(type(step).__module__), "__file__", None) or "")
-    files = sorted(filter(Path.is_file, own.parent.glob("*.py")))
+    """The Python files in and below its folder, or none if they may not hold the code that is running."""
+    module = sys.modules.get(type(step).__module__)
+    own = Path(getattr(module, "__file__", None) or "")
+    # Below a module that is in no package lie other people's packages.
+    pattern = "**/*.py" if getattr(module, "__package__", None) else "*.py"
+    files = sorted(filter(Path.is_file, own.parent.glob(pattern)))
     return files if own in files and all(file.stat().st_mtime <= step.defined_at for file in files) else []
 
 

@@ -59,7 +59,8 @@ Rewrite = Callable[[Token], Sequence[Token] | None]
 class ChunkStep(Strategy):
     """Declare a subclass with `compiles=True` to have its results for common words kept between runs.
 
-    They must then depend only on its parameters, the pack's tables and the Python files in its own folder.
+    They must then depend only on its parameters, the pack's tables, and the Python files in or below its
+    own folder.
     """
 
     compiles: ClassVar[bool]

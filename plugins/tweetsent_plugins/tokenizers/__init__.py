@@ -1,4 +1,7 @@
-"""Cuts chunks into links, mentions, hashtags, emoticons, emoji, numbers, words and punctuation."""
+"""Cuts chunks into links, mentions, hashtags, emoticons, emoji, numbers, words and punctuation.
+
+It has a folder of its own, since any edit in that folder outdates the tables of forms.
+"""
 
 import re
 from collections.abc import Callable, Iterable
