@@ -124,9 +124,9 @@ class Registry:
         return list(dict.fromkeys(kind for kind, _ in self._entries))
 
     def names(self, kind: str) -> list[str]:
-        if kind not in (kinds := self.kinds()):
-            raise UsageError(f"There is no plugin kind '{kind}'. {choices(kind, kinds)}")
-        return sorted(name for entry_kind, name in self._entries if entry_kind == kind)
+        if names := sorted([name for entry_kind, name in self._entries if entry_kind == kind]):
+            return names
+        raise UsageError(f"There is no plugin kind '{kind}'. {choices(kind, self.kinds())}")
 
     def entry(self, kind: str, name: str) -> Registered:
         found = self._entries.get((kind, name))

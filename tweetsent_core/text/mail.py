@@ -84,7 +84,8 @@ def _is_message(above: str) -> bool:
 
 def _mail_openings(text: str) -> Iterator[str]:
     """Prose has "On 3 May they wrote:" and "From: Lima" too, so these need what only programs write."""
-    if _has(text, "wrote"):
+    has_mark = ":" in text or "--" in text or "_" in text
+    if has_mark and _has(text, "wrote"):
         dated = rf"{_term('on')} (?:[^\W\d]{{2,9}}[.,]{{0,2}} ){{0,2}}\d"  # On Mon, Jan 5
         verb = _term("wrote", "")
         between = rf"(?:(?!{dated}|{verb})[\s\S]){{0,160}}"
@@ -98,7 +99,7 @@ def _mail_openings(text: str) -> Iterator[str]:
     if ">:" in text or "##-" in text:
         # In any language: "05.01.2026 10:14 Bo <bo@example.com>:", and a help desk's "##- Reply above -##".
         yield rf"^.{{0,30}}\d{{4}}.{{1,15}}\d:\d\d.{{1,80}}{SENDER}:\r?$|##- .{{9,90}} -##"
-    if _has(text, "original"):
+    if has_mark and _has(text, "original"):
         yield rf"[-_]{{2,40}}+ ?{_term('original', '')} ?[-_]{{2,40}}|{_term('original')}:"
     if text.count(":") > 1 and _has(text, "from") and _has(text, "sent", "subject"):
         # A contact form has a sender and a subject too, but not these fields in this order.
@@ -159,7 +160,7 @@ def _signature_openings(text: str) -> Iterator[str]:
     inline = rf" {{1,3}}(?={NAME} {NAME}.{{0,80}}?{CONTACT})"
     if "\n" in text and _has(text, "thanks"):
         yield rf"^({_term('thanks')})\s{{1,9}}+^(?={titled})"
-    if _has(text, "closing"):
+    if ("\n" in text or "," in text) and _has(text, "closing"):
         yield rf"^{_term('closing')}[,.]?\s{{1,9}}+^(?={name})"
         yield rf"(?<=\s){_term('closing')},{inline}"
         yield rf"(?:^|(?<=[.!?] )){_term('closing')}, (?={NAMES}\s*\Z)"

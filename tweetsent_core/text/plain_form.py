@@ -6,10 +6,10 @@ look at each distinct chunk (`signs`) picks those that are worth the work.
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
-from itertools import compress, groupby, repeat
-from operator import itemgetter
+from itertools import compress, repeat
 
 from tweetsent_core.packs.dictionary import COMMON_ZIPF, Dictionary, without_accents
 from tweetsent_core.packs.folder import first_column_words, pack_folder, read_frequencies, short_codes
@@ -169,10 +169,12 @@ class _Words:
         return best[-1][1]
 
     @cached_property
-    def by_first_letter(self) -> dict[str, str]:
-        """A word on each line, commonest first."""
-        first = itemgetter(0)
-        return {letter: "\n".join(words) for letter, words in groupby(sorted(self.zipfs, key=first), first)}
+    def by_shape(self) -> dict[tuple[str, int], list[str]]:
+        """The words of each first letter and length, commonest first."""
+        shelves = defaultdict(list)
+        for word in self.zipfs:
+            shelves[word[0], len(word)].append(word)
+        return shelves
 
 
 _words_of = cache(_Words)
@@ -259,16 +261,16 @@ def _unmasked(found: re.Match[str]) -> str:
     exact = re.sub(r"[*#%&@!$]{2,}|[\W\d]", lambda mask: STANDS_FOR.get(mask[0], "." * len(mask[0])), written)
     # A mask that hides most of a word fits too much to try other languages, or other lengths.
     is_shown = 2 * written.count("*") <= len(written)
-    swearing = "\n".join(word for pack in (packs if is_shown else packs[:1]) for word in pack.swearing)
-    tries = [(exact, swearing)]
+    swearing = [w for pack in (packs if is_shown else packs[:1]) for w in pack.swearing if w[0] == written[0]]
+    tries = [(exact, [word for word in swearing if len(word) == len(written)])]
     if ("*" in stem and is_shown) or (
         written.endswith("**") and len(stem) > 2
     ):  # people don't count their stars
         tries.append((re.sub(r"\.+", lambda mask: f".{{1,{len(mask[0]) + 1}}}", exact), swearing))
     if re.fullmatch(r"[\w*]{3,}\w", written) and "**" not in written:
-        tries.append((exact, packs[0].by_first_letter.get(written[0], "")))
+        tries.append((exact, packs[0].by_shape.get((written[0], len(written)), [])))
     for pattern, words in tries:
-        if word := re.search(f"(?m)^{pattern}$", words):
+        if words and (word := next(filter(None, map(re.compile(pattern).fullmatch, words)), None)):
             return word[0].upper() if found[0].isupper() and len(stem) > 1 else found[0][0] + word[0][1:]
     return found[0]
 
