@@ -186,7 +186,7 @@ class LanguageScorer:
         had to miss a chunk out.
         """
         gains = posts.chunks.values(self._per_chunk).take(posts.numbers, axis=0)
-        # As complex numbers, two columns are added at a time. Sums this small are exact.
+        # As complex numbers, two columns are added at a time. Sums are exact up to 2**24.
         sums = np.add.reduceat(gains.view(np.complex64), posts.starts).view(np.float32).T.astype(int, "C")
         sums = sums.reshape(2, self._packs + 2, len(posts))
         own = sums[:, : self._packs]
