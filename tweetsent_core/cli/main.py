@@ -20,7 +20,9 @@ from tweetsent_core.errors import OutputError, TweetsentError, UsageError
 from tweetsent_core.workers import reuse_freed_memory
 
 INTERRUPTED = 130
-OBJECTS_PER_COLLECTION = 1_000_000
+# Most commands keep their models to the end, so a search for garbage finds none. These drop some on the way.
+DROPPING_MODELS = ("bootstrap", "train", "serve", "experiment", "pack")
+OBJECTS_PER_COLLECTION, IF_MODELS_ARE_KEPT = 20_000, 1_000_000
 COMMANDS = (
     "predict",
     "bootstrap",
@@ -80,6 +82,8 @@ def start(
 ) -> None:
     """Sentiment of social posts. `tweetsent plugins` lists the installed languages."""
     context.with_resource(notices_and_progress(quiet))
+    if context.invoked_subcommand not in DROPPING_MODELS:
+        gc.set_threshold(IF_MODELS_ARE_KEPT)
 
 
 def application(arguments: list[str]) -> typer.Typer:

@@ -71,8 +71,8 @@ class Numbered(Generic[K]):
 class Chunks(Numbered[str]):
     """The chunks that were met so far. Number 0 is POST_END.
 
-    A few posts are looked up in a dict. Many are looked up by their bytes in a table of arrays, which takes a
-    tenth of the time for each post but much longer to start. So a chunk may get a number from each.
+    A few posts are looked up in a dict. Many are looked up by their bytes in a table of arrays, which is far
+    quicker for each post but slower to start. So a chunk may get a number from each.
     """
 
     def __init__(self) -> None:
