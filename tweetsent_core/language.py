@@ -55,7 +55,7 @@ class Language:
         """One of the pack's tables, with the entries that it borrows, and those of its guests."""
         merged: dict[str, Any] = {}
         own, reserved = self.dictionary.zipf, self.tables.stopwords | self.tables.protected
-        for guest, theirs in zip(self.tables.guests, self._guests, strict=True):
+        for guest, theirs in zip(self.tables.guests, self.guest_dictionaries, strict=True):
             # A word that is commoner in this language has this language's meaning.
             merged |= {
                 term: value
@@ -65,7 +65,7 @@ class Language:
         return merged | _with_borrowed(self.tables, name)
 
     @cached_property
-    def _guests(self) -> list[Dictionary]:
+    def guest_dictionaries(self) -> list[Dictionary]:
         return [Dictionary(tables) for tables in self.tables.guests]
 
     @cached_property

@@ -106,11 +106,9 @@ class Chain:
         if language.writing.has_variants:
             self._cleaners.append(("letter variants", _PlainLetters()))
         self._weight = UNSPACED_WEIGHT if language.writing.is_unspaced else 1
-        self._steps = [
-            _Step.of(name, step, language) for name, step in normalizers.items() if step.token_kinds
-        ]
-        self.language, self.length = language, len(self._steps)
-        self.word_steps = [tokenizer, *(step for step in normalizers.values() if step.token_kinds)]
+        steps = {name: step for name, step in normalizers.items() if step.token_kinds}
+        self._steps = [_Step.of(name, step, language) for name, step in steps.items()]
+        self.language, self.word_steps = language, [tokenizer, *steps.values()]
         self.traced = self.cache(self._trace_chunk)
 
     def cache(self, compute: Callable[[str], Any]) -> ChunkCache:

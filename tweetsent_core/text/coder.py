@@ -3,10 +3,9 @@
 import struct
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, filterfalse
-from typing import TypeVar
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -26,9 +25,9 @@ from tweetsent_core.text.vocabulary import (
     SplitTexts,
     Vocabulary,
     collector_paused,
+    new_items,
 )
 
-K = TypeVar("K")
 # Few enough to stay in the processor's cache from step to step.
 KEYS_AT_ONCE = 1_000
 # In chunks. Only a call this large gains by the table of forms. Building one takes about a second, and
@@ -159,8 +158,8 @@ class Coder:
         parts = self.chain.parts("\n".join(map(self.chain.clean, chunks)) + "\n")
         codes = {"\n": _pack(GAP)}
         if self._forms:
-            codes |= self._forms(_new(parts, codes), self.vocabulary)
-        codes.update(zip(new := _new(parts, codes), self._through_chain(new), strict=True))
+            codes |= self._forms(new_items(parts, codes), self.vocabulary)
+        codes.update(zip(new := new_items(parts, codes), self._through_chain(new), strict=True))
         return np.frombuffer(b"".join(map(codes.__getitem__, parts)), "<i4")
 
     def _through_chain(self, parts: list[str]) -> list[bytes]:
@@ -193,11 +192,7 @@ class Coder:
     def _fill_in(self, codes: list[bytes], place: int, several: Mapping[int, Sequence[Token]]) -> None:
         """The codes of the rows that became several tokens, which go on from `place`."""
         known = self._from_place[place]
-        if new := _new(chain.from_iterable(several.values()), known):
+        if new := new_items(chain.from_iterable(several.values()), known):
             known.update(zip(new, self._of_tokens(new, place), strict=True))
         for row, tokens in several.items():
             codes[row] = b"".join(map(known.__getitem__, tokens))
-
-
-def _new(items: Iterable[K], known: Container[K]) -> list[K]:
-    return list(dict.fromkeys(filterfalse(known.__contains__, items)))

@@ -21,7 +21,8 @@ class Flag:
     """What is remembered of how a token was written. The first four reach a batch."""
 
     CAPITALS, TITLE, STRETCHED, IN_HASHTAG = 1, 2, 4, 8
-    BITS, MASK = 4, 15
+    BITS = 4
+    MASK = (1 << BITS) - 1
     # The spelling is final: later steps that respell leave the token alone.
     SETTLED = 16
 

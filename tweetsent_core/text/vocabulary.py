@@ -7,7 +7,7 @@ numbers normalised words. `PerItem` keeps an array of values by either kind of n
 import gc
 import re
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, filterfalse, repeat
@@ -38,6 +38,11 @@ HIDDEN = Word("<hidden>", "", Kind.NUMBER)
 MENTION = Word("<mention>", "", Kind.MENTION)
 LINK = Word("<link>", "", Kind.LINK)
 RESERVED = (END, HIDDEN, MENTION, LINK)
+
+
+def new_items(items: Iterable[K], known: Container[K]) -> list[K]:
+    """Those that are not known, once each and in order."""
+    return list(dict.fromkeys(filterfalse(known.__contains__, items)))
 
 
 class PerItem(Generic[K]):
@@ -77,8 +82,7 @@ class Chunks(Numbered[str]):
 
     def __init__(self) -> None:
         super().__init__([POST_END])
-        self._of_few, self._of_many, self._characters = {POST_END: 0}, KeyNumbers(), 0
-        self._of_many(Spans([""]).keys, lambda _: 0)
+        self._of_few, self._characters = {POST_END: 0}, 0
 
     @property
     def is_full(self) -> bool:
@@ -91,9 +95,15 @@ class Chunks(Numbered[str]):
                 starts = range(0, len(texts), POSTS_AT_ONCE)
                 return np.concatenate([self._in_bulk(texts[at : at + POSTS_AT_ONCE]) for at in starts])
             written, known = [chunk for text in texts for chunk in (*text.split(), POST_END)], self._of_few
-            if new := list(dict.fromkeys(filterfalse(known.__contains__, written))):
+            if new := new_items(written, known):
                 known.update(zip(new, count(self._add(new))))
             return np.fromiter(map(known.__getitem__, written), np.intp, len(written))
+
+    @cached_property
+    def _of_many(self) -> KeyNumbers:
+        """An empty post has only its end, which gets the number 0."""
+        (table := KeyNumbers())(Spans([""]).keys, lambda _: 0)
+        return table
 
     def _in_bulk(self, texts: Sequence[str]) -> Ints:
         spans = Spans(texts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import ClassVar
 
-from tweetsent.plugin import Dictionary, Flag, Language, Normalizer, Rewrite, Token, Weight
+from tweetsent.plugin import Flag, Language, Normalizer, Rewrite, Token, Weight
 from tweetsent_plugins.normalizers.informal import LIKE_A_NAME
 
 DOUBLED = re.compile(r"([^\W\d]{2,})(?:2([^\W\d]{0,4})|-\1([^\W\d]{0,4}))")
@@ -61,7 +61,7 @@ class Loanwords(Normalizer, compiles=True):
 
     def prepare(self, language: Language) -> Rewrite:
         own, prefixes, suffixes = language.dictionary.zipf, tuple(self.prefixes), tuple(self.suffixes)
-        guests = [Dictionary(tables) for tables in language.tables.guests]
+        guests = language.guest_dictionaries
 
         def is_loan(word: str) -> bool:
             needed = max(own(word) + self.margin, LOAN_ZIPF)
