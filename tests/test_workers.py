@@ -71,6 +71,19 @@ except (TweetsentError, ValueError):
     assert run(code) == ["stopped"]
 
 
+@pytest.mark.parametrize("work", ["list(w.map(pow, 2, [1]))", "w.beside(abs, -1)()"])
+def test_work_given_after_a_worker_died_gets_the_same_message(run, work):
+    code = f"""
+with Workers(2) as w:
+    for attempt in lambda: list(w.map(tasks.die, None, [0, 0])), lambda: {work}:
+        try:
+            attempt()
+        except TweetsentError as error:
+            print(str(error).startswith("The workers stopped"))
+"""
+    assert run(code) == ["True", "True"]
+
+
 def test_workers_leave_when_the_main_process_is_killed(run):
     code = """
 with Workers(2) as w:

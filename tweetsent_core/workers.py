@@ -178,6 +178,24 @@ def _same(value: T) -> T:
     return value
 
 
+@contextmanager
+def _lost_workers_reported() -> Iterator[None]:
+    """A worker's death shows at whichever comes next: a wait for a result, or a new task."""
+    try:
+        yield
+    except Exception as error:
+        if type(error).__module__.partition(".")[0] not in ("loky", "distributed", "concurrent"):
+            raise
+        raise TweetsentError(
+            f"The workers stopped, perhaps for lack of memory. Try again, or use fewer. {error}"
+        ) from error
+
+
+def _result(future: Any) -> Any:
+    with _lost_workers_reported():
+        return future.result()
+
+
 class Workers:
     """`jobs` of None uses every core once there are enough shards. Results never depend on the choice."""
 
@@ -213,13 +231,13 @@ class Workers:
         if usable_cores() > 1:
             self._open_pool()
         if self._executor is not None:
-            self._executor.submit(_load, module)
+            self._submit(_load, module)
 
     def beside(self, function: Callable[[S], R], shared: S) -> Callable[[], R]:
         """Begins `function(shared)`, if a process was started. Call what it returns for the result."""
         if self._executor is None:
             return partial(function, shared)
-        return partial(self._result, self._executor.submit(_call, _applied, _packed(shared), function))
+        return partial(_result, self._submit(_call, _applied, _packed(shared), function))
 
     def map(
         self, function: Callable[[S, T], R], shared: S, items: Iterable[T], local: bool = False
@@ -241,24 +259,18 @@ class Workers:
         if self._scheduler:
             # As a task's result it is sent to each worker once, and made again if that worker dies.
             call, options = _call_on_cluster, {"pure": False}
-            parcel = self._executor.submit(_same, parcel, **options)
+            parcel = self._submit(_same, parcel, **options)
         pending: deque[Any] = deque()
         for item in items:
-            pending.append(self._executor.submit(call, function, parcel, item, **options))
+            pending.append(self._submit(call, function, parcel, item, **options))
             if len(pending) > 2 * self._size:
-                yield self._result(pending.popleft())
+                yield _result(pending.popleft())
         while pending:
-            yield self._result(pending.popleft())
+            yield _result(pending.popleft())
 
-    def _result(self, future: Any) -> Any:
-        try:
-            return future.result()
-        except Exception as error:
-            if type(error).__module__.partition(".")[0] not in ("loky", "distributed", "concurrent"):
-                raise
-            raise TweetsentError(
-                f"The workers stopped, perhaps for lack of memory. Try again, or use fewer. {error}"
-            ) from error
+    def _submit(self, function: Callable[..., R], *arguments: Any, **options: Any) -> Any:
+        with _lost_workers_reported():
+            return self._executor.submit(function, *arguments, **options)
 
     def _start_processes(self) -> None:
         import loky
@@ -283,7 +295,7 @@ class Workers:
         self._cleanup.push(lambda failure, *_: self._executor.shutdown(kill_workers=bool(failure)))
         # The first task forks the workers, before a library that is imported later starts a thread.
         with _interrupts_held():
-            self._executor.submit(_same, None)
+            self._submit(_same, None)
 
     def _connect(self, address: str) -> None:
         try:
