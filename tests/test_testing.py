@@ -16,7 +16,7 @@ from tweetsent_core.io.reader import Reader, Record
 from tweetsent_core.llm.labeller import Labeller
 from tweetsent_core.model.choosing import Chooser
 from tweetsent_core.model.classifiers import Classifier
-from tweetsent_core.model.features import Feature
+from tweetsent_core.model.features import Factored, Feature
 from tweetsent_core.model.seeding import Expander, Seeder
 from tweetsent_core.model.targets import RewritingTargeter
 from tweetsent_core.packs.borrowed import BorrowedLexicon
@@ -224,6 +224,7 @@ BROKEN = [
     (length_with(names=lambda self: ["a", "b"]), r"\(127, 2\), not \(127, 1\)"),
     (length_with(transform=lambda self, b: np.full((len(b), 1), np.nan)), "NaN"),
     (length_with(weigher=lambda self, w: lambda b: np.zeros((len(b), 3))), "weigher"),
+    (length_with(factored=lambda self, b: Factored(np.zeros((len(b), 2)), np.ones((2, 1)))), "factored"),
     (length_with(transform=lambda self, b: np.ones((len(b), 1)) / len(b)), "other posts in its batch"),
     (length_with(transform=lambda self, b: b.sum(b.ids)[:, None]), "other posts in its batch"),
     (length_with(**remembering("n_", lambda self, b: 1 + 9 * random.random())), "same answers every time"),

@@ -38,7 +38,12 @@ from tweetsent_core.model.blend import PretrainedClassifier as PretrainedClassif
 from tweetsent_core.model.choosing import Chooser as Chooser
 from tweetsent_core.model.classifiers import Classifier as Classifier, LinearClassifier as LinearClassifier
 from tweetsent_core.model.classifiers import LinearPart as LinearPart, balanced as balanced
-from tweetsent_core.model.features import Feature as Feature, Weigher as Weigher, stack as stack
+from tweetsent_core.model.features import (
+    Factored as Factored,
+    Feature as Feature,
+    Weigher as Weigher,
+    stack as stack,
+)
 from tweetsent_core.model.file import encode as encode
 from tweetsent_core.model.model import Model as Model, TrainedModel as TrainedModel, read_model as read_model
 from tweetsent_core.model.results import Contributions as Contributions

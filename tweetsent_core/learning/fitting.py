@@ -9,6 +9,7 @@ from tweetsent_core.arrays import Bools, Floats, Matrix
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.labels import LabelSet
 from tweetsent_core.model.classifiers import LinearClassifier
+from tweetsent_core.model.features import factored_matrix
 from tweetsent_core.model.model import SCRIPTS, TrainedModel
 from tweetsent_core.packs.writing import scripts_of
 from tweetsent_core.progress import log, stage
@@ -61,7 +62,7 @@ def fit_model(
             raise InputError(
                 f"All the training posts are {labels[present[0]]}. A model needs at least two classes."
             )
-        inputs = model.inputs(batch)
+        inputs = _training_inputs(model, batch)
         if not classifier.reads_batch and not inputs.shape[1]:
             raise InputError("No word occurs often enough to learn from. Give more posts.")
         if isinstance(classifier, LinearClassifier) and labels.several:
@@ -69,6 +70,12 @@ def fit_model(
         else:
             classifier.fit_soft_labels(inputs, soft_labels[:, present], [labels[c] for c in present])
     return model
+
+
+def _training_inputs(model: TrainedModel, batch: Batch) -> Matrix:
+    if model.classifier.reads_factors:
+        return factored_matrix(model.features.values(), model.as_seen(batch))
+    return model.inputs(batch)
 
 
 def _fit_each(
@@ -139,7 +146,6 @@ def _adapted(start: TrainedModel, added: TrainedModel, batch: Batch, soft_labels
     classifier.classes_ = start.classifier.classes_
     classifier.set_weights(np.pad(begun.coef, ((0, 0), (0, new_columns))), begun.intercept)
     model = TrainedModel(added.analyzer, features, classifier, added.about, start.overruled, added.label_set)
-    classifier.adapt(
-        model.inputs(batch), soft_labels[:, [model.label_set.index(name) for name in classifier.classes_]]
-    )
+    in_order = [model.label_set.index(name) for name in classifier.classes_]
+    classifier.adapt(_training_inputs(model, batch), soft_labels[:, in_order])
     return model

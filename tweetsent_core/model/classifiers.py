@@ -28,6 +28,8 @@ class Classifier(Strategy):
     kind: ClassVar[str] = "classifier"
     # Such a classifier is given the `Batch` itself, with its words in order, in place of a feature matrix.
     reads_batch: ClassVar[bool] = False
+    # Such a classifier may be given a `Factored` to learn from, in place of a feature matrix.
+    reads_factors: ClassVar[bool] = False
 
     def learn(self, features: Matrix, soft_labels: Floats) -> None:
         """`soft_labels` has a column for each of `classes_`: a post's probabilities times its weight."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +15,39 @@ from tweetsent_core.strategy import Strategy
 from tweetsent_core.text.batch import Batch
 
 Weigher = Callable[[Batch], Floats]
+
+
+@dataclass(frozen=True)
+class Factored:
+    """The matrix `left @ right`, not multiplied out.
+
+    A post has a dozen words and hundreds of n-grams, so posts × words and words × n-grams are far smaller.
+    """
+
+    left: Matrix
+    right: Matrix
+
+    @classmethod
+    def side_by_side(cls, parts: Iterable["Factored | Matrix"]) -> "Factored":
+        """Both factors are CSR matrices of float32."""
+        from scipy import sparse
+
+        factored = [p if isinstance(p, cls) else cls(p, sparse.identity(np.shape(p)[1])) for p in parts]
+        right = sparse.block_diag([part.right for part in factored], "csr", np.float32)
+        return cls(stack(part.left for part in factored), stack([right]))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.left.shape[0], self.right.shape[1]
+
+    def transpose(self) -> "Factored":
+        return Factored(self.right.T, self.left.T)
+
+    def __getitem__(self, rows: Any) -> "Factored":
+        return Factored(self.left[rows], self.right)
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        return self.left @ (self.right @ other)
 
 
 @dataclass
@@ -37,6 +70,10 @@ class Feature(Strategy):
     @property
     def width(self) -> int:
         return len(self.names())
+
+    def factored(self, batch: Batch) -> Factored | None:
+        """The same values as `transform`, if they have two much smaller factors. Training is then quicker."""
+        return None
 
     def weigher(self, weights: Floats) -> Weigher:
         """A function for `transform(batch) @ weights`. Override it to get there without the matrix."""
@@ -61,19 +98,24 @@ class Feature(Strategy):
 
 
 def feature_matrix(features: Iterable[Feature], batch: Batch) -> Matrix:
-    """The features' values side by side. One that returns something else is named."""
-    parts = []
-    for feature in features:
-        values, method = feature.transform(batch), f"{type(feature).__name__}.transform"
-        if len(shape := np.shape(values)) != 2 or shape[0] != len(batch):
-            raise PluginError(
-                f"{method} must return a row for each of {len(batch):,} posts and a column for each of "
-                f"names(), not the shape {shape}."
-            )
-        if isinstance(values, np.ndarray) and values.dtype.kind == "f" and not np.isfinite(values).all():
-            raise PluginError(f"{method} must not return NaN or infinity, even for an empty post.")
-        parts.append(values)
-    return stack(parts)
+    """The features' values side by side."""
+    return stack(_checked_values(feature, batch) for feature in features)
+
+
+def factored_matrix(features: Iterable[Feature], batch: Batch) -> Factored:
+    return Factored.side_by_side(each.factored(batch) or _checked_values(each, batch) for each in features)
+
+
+def _checked_values(feature: Feature, batch: Batch) -> Matrix:
+    values, method = feature.transform(batch), f"{type(feature).__name__}.transform"
+    if len(shape := np.shape(values)) != 2 or shape[0] != len(batch):
+        raise PluginError(
+            f"{method} must return a row for each of {len(batch):,} posts and a column for each of "
+            f"names(), not the shape {shape}."
+        )
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f" and not np.isfinite(values).all():
+        raise PluginError(f"{method} must not return NaN or infinity, even for an empty post.")
+    return values
 
 
 def stack(parts: Iterable[Matrix]) -> Matrix:

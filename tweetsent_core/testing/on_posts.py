@@ -158,6 +158,9 @@ def _values(feature: Feature, examples: Examples, rows: Rows) -> Any:
     weighed = np.asarray(values @ weights)
     agrees = np.allclose(feature.weigher(weights)(batch), weighed, rtol=1e-3, atol=1e-3)
     require(agrees, "weigher(weights)(batch) must equal transform(batch) @ weights.")
+    if factors := feature.factored(batch):
+        agrees = factors.shape == wanted and np.allclose(factors @ weights, weighed, rtol=1e-3, atol=1e-3)
+        require(agrees, "The product of factored(batch) must equal transform(batch).")
     return weighed
 
 

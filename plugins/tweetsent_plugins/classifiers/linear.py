@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from tweetsent.plugin import (
     Count,
+    Factored,
     Floats,
     Ints,
     LinearClassifier,
@@ -45,6 +46,8 @@ class MaximumEntropy(LinearClassifier):
     calibrate: Annotated[int, Range(0, 20)] = 0
     rounds: Count = 200
 
+    reads_factors: ClassVar[bool] = True
+
     def learn(self, features: Matrix, soft_labels: Floats) -> None:
         self.set_weights(*_calibrated(self._minimise, features, soft_labels, self.calibrate))
 
@@ -55,7 +58,6 @@ class MaximumEntropy(LinearClassifier):
 
     def _minimise(self, features: Matrix, soft_labels: Floats, start: Floats | None = None) -> Weights:
         """Given the scores of a model to `start` from, it finds the change to that model's weights."""
-        from scipy import sparse
         from scipy.linalg import helmert
         from scipy.optimize import minimize
         from threadpoolctl import threadpool_limits
@@ -66,16 +68,14 @@ class MaximumEntropy(LinearClassifier):
         # From here on a class is a row, since numpy is slow over many short rows.
         wanted = np.ascontiguousarray(balanced(soft_labels, self.balance).T * self.c)
         weights, classes = wanted.sum(axis=0), len(wanted)
-        matrix = sparse.csr_matrix(features, dtype=np.float32)
-        used = np.bincount(matrix.indices, minlength=matrix.shape[1]).nonzero()[0]
-        ones = sparse.csr_matrix(np.ones((len(weights), 1), np.float32))
-        matrix = sparse.hstack([matrix[:, used], ones], format="csr")
-        pull = np.append(np.ones(len(used)), intercept_pull)
+        matrix, used = _without_empty_columns(Factored.side_by_side([features, np.ones((len(weights), 1))]))
+        transposed, pull = matrix.transpose(), np.append(np.ones(len(used) - 1), intercept_pull)
         # Preconditioning: the search runs on centred features, each scaled by its spread. It finds the same
         # weights in fewer rounds, since correlated and rare features no longer slow it down.
-        mean = (matrix.T @ weights) / max(weights.sum(), 1e-9)
-        mean[-1] = 0
-        spread = matrix.power(2).T @ weights - weights.sum() * mean**2
+        inner_mean = (matrix.left.T @ weights) / max(weights.sum(), 1e-9)
+        inner_mean[-1] = 0
+        inner_spread = matrix.left.power(2).T @ weights - weights.sum() * inner_mean**2
+        mean, spread = matrix.right.T @ inner_mean, matrix.right.power(2).T @ inner_spread
         unit = (pull + CURVATURE * spread.clip(0)) ** -0.5
         # A feature's best weights add up to zero over the classes, so the search needs one row fewer.
         basis = helmert(classes)
@@ -90,7 +90,7 @@ class MaximumEntropy(LinearClassifier):
             probabilities = softmax((basis.T @ _products(matrix, coef, threads) + offset).T).T
             gradient = pull * coef
             loss = np.vdot(gradient, coef) / 2 - np.vdot(wanted, np.log(probabilities + 1e-300))
-            gradient += _products(matrix.T, basis @ (probabilities * weights - wanted), threads)
+            gradient += _products(transposed, basis @ (probabilities * weights - wanted), threads)
             gradient -= gradient[:, -1:] * mean
             return float(loss), (gradient * unit).ravel()
 
@@ -101,14 +101,21 @@ class MaximumEntropy(LinearClassifier):
             best = minimize(loss_and_gradient, origin, jac=True, method="L-BFGS-B", options=options)
             found = basis.T @ coef_at(best.x)
         coef = np.zeros((classes, features.shape[1]))
-        coef[:, used] = found[:, :-1]
+        coef[:, used[:-1]] = found[:, :-1]
         return coef, found[:, -1]
 
 
-def _products(matrix: Matrix, rows: Floats, threads: Executor) -> Floats:
+def _without_empty_columns(matrix: Factored) -> tuple[Factored, Ints]:
+    """Also gives the columns that are left."""
+    inner = np.bincount(matrix.left.indices).nonzero()[0]
+    used = np.bincount((right := matrix.right[inner]).indices).nonzero()[0]
+    return Factored(matrix.left[:, inner], right[:, used]), used
+
+
+def _products(matrix: Factored, rows: Floats, threads: Executor) -> Floats:
     """The matrix times each row. scipy is quicker with a few rows one by one, and lets other threads run."""
     parts = np.array_split(rows.astype(np.float32), len(rows) if len(rows) <= FEW_ROWS else 2)
-    each = threads.map if matrix.nnz >= WORTH_THREADS else map
+    each = threads.map if matrix.left.nnz + matrix.right.nnz >= WORTH_THREADS else map
     return np.vstack(list(each(lambda part: (matrix @ part.T).T, parts)))
 
 
@@ -118,6 +125,8 @@ class KeywordMaxent(MaximumEntropy):
 
     # A feature counts as seen this many more times, evenly, so that a rare one says little.
     smoothing: Positive = 10.0
+
+    reads_factors: ClassVar[bool] = False
 
     def _minimise(self, features: Matrix, soft_labels: Floats, start: Floats | None = None) -> Weights:
         from scipy import sparse

@@ -12,6 +12,7 @@ from tweetsent.plugin import (
     HIDDEN,
     Batch,
     Count,
+    Factored,
     Feature,
     Floats,
     Ints,
@@ -232,6 +233,10 @@ class Letters(Saturating):
         return [f"n-gram {column}" for column in range(self.width)]
 
     def transform(self, batch: Batch) -> Matrix:
+        factors = self.factored(batch)
+        return factors.left @ factors.right
+
+    def factored(self, batch: Batch) -> Factored:
         from scipy import sparse
 
         present, tokens = np.unique(self._counted_ids(batch), return_inverse=True)
@@ -244,7 +249,8 @@ class Letters(Saturating):
         by_word = sparse.csr_matrix((idf, (words, columns)), (len(present), self.width))
         scales = self._post_scales(batch, batch.sum(np.bincount(words, idf**2, len(present))[tokens]))
         shape = len(batch), len(present)
-        return sparse.csr_matrix((scales[batch.post], (batch.post, tokens)), shape, np.float32) @ by_word
+        by_post = sparse.csr_matrix((scales[batch.post], (batch.post, tokens)), shape, np.float32)
+        return Factored(by_post, by_word)
 
     def weigher(self, weights: Floats) -> Weigher:
         # A word's n-grams are summed once, so a post costs one look-up for each word.

@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
 from tweetsent_core import UsageError
+from tweetsent_core.model.features import Factored
 from tweetsent_plugins.classifiers.combined import TwoStep, Vote
 from tweetsent_plugins.classifiers.linear import LinearSvm, MaximumEntropy, NaiveBayes
 
@@ -95,3 +96,21 @@ def test_combinations_nest(classes):
 def test_naive_bayes_refuses_negative_values():
     with pytest.raises(UsageError, match="negative feature values"):
         NaiveBayes().fit(np.array([[1.0], [-1.0]]), ["a", "b"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_maxent_learns_the_same_from_factors_as_from_their_product(seed):
+    random = np.random.default_rng(seed)
+    words = sparse.random(300, 60, 0.02 + 0.03 * seed, "csr", random_state=seed)
+    grams = sparse.random(60, 200, 0.05, "csr", random_state=seed)
+    plain = random.random((300, 2)) * [1, 0]
+    factors = Factored.side_by_side([plain, Factored(words, grams)])
+    product = sparse.hstack([plain, words @ grams], "csr")
+    labels = np.eye(3)[(product @ random.normal(size=(202, 3))).argmax(axis=1)]
+    models = [
+        MaximumEntropy(calibrate=3).fit_soft_labels(each, labels, range(3)) for each in (factors, product)
+    ]
+    for model, features in zip(models, (factors, product), strict=True):
+        model.adapt(features[:40], labels[:40, ::-1])
+    np.testing.assert_allclose(*(model.probabilities(product) for model in models), atol=0.01)
+    assert not models[0].coef_[:, product.getnnz(axis=0) == 0].any()
