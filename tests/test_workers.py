@@ -71,7 +71,7 @@ except (TweetsentError, ValueError):
     assert run(code) == ["stopped"]
 
 
-@pytest.mark.parametrize("work", ["list(w.map(pow, 2, [1]))", "w.beside(abs, -1)()"])
+@pytest.mark.parametrize("work", ["list(w.map(pow, 2, [1]))", "w.beside(abs, -1, '')()"])
 def test_work_given_after_a_worker_died_gets_the_same_message(run, work):
     code = f"""
 with Workers(2) as w:
@@ -82,6 +82,17 @@ with Workers(2) as w:
             print(str(error).startswith("The workers stopped"))
 """
     assert run(code) == ["True", "True"]
+
+
+def test_waiting_for_another_process_shows_as_a_stage(run):
+    code = """
+from contextlib import nullcontext
+from tweetsent_core.progress import showing
+with Workers(2) as w, showing(lambda title, total: nullcontext(print(title))):
+    w.start_one("json")
+    print(w.beside(abs, -32, "Waiting")())
+"""
+    assert run(code) == ["Waiting", "32"]
 
 
 def test_workers_leave_when_the_main_process_is_killed(run):
@@ -141,6 +152,6 @@ import multiprocessing
 multiprocessing.current_process().daemon = True
 with Workers(2) as workers:
     workers.start_one('json')
-    print(workers.beside(abs, -32)(), *workers.map(pow, 2, range(4)))
+    print(workers.beside(abs, -32, '')(), *workers.map(pow, 2, range(4)))
 """
     assert run(code) == ["32", "1", "2", "4", "8"]

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from tweetsent_core.errors import PluginError, TweetsentError, UsageError, missing_extra
+from tweetsent_core.progress import stage
 from tweetsent_core.public import keeping_options
 from tweetsent_core.registry import registry
 
@@ -233,11 +234,17 @@ class Workers:
         if self._executor is not None:
             self._submit(_load, module)
 
-    def beside(self, function: Callable[[S], R], shared: S) -> Callable[[], R]:
+    def beside(self, function: Callable[[S], R], shared: S, title: str) -> Callable[[], R]:
         """Begins `function(shared)`, if a process was started. Call what it returns for the result."""
         if self._executor is None:
             return partial(function, shared)
-        return partial(_result, self._submit(_call, _applied, _packed(shared), function))
+        future = self._submit(_call, _applied, _packed(shared), function)
+
+        def wait() -> Any:
+            with stage(title):  # that process shows no progress of its own
+                return _result(future)
+
+        return wait
 
     def map(
         self, function: Callable[[S, T], R], shared: S, items: Iterable[T], local: bool = False

@@ -391,4 +391,4 @@ def no_answer_notice(unanswered: Mapping[str, int]) -> str:
         notice.append(
             "--model accurate reads about 30 more languages; the rest need a pack or your own model."
         )
-    return " ".join([*notice, "If the language was mistaken, name it with --lang."])
+    return " ".join([*notice, "If the language is wrong, give the right one with --lang."])

@@ -195,7 +195,7 @@ def courtesies(text: str) -> Iterator[Edit]:
 
     Either one alone is as often the post's own feeling. Names stay, since one may be a target.
     """
-    if not (head := re.match(rf"(?:[^\w@]*+@\w++)*\W*+(?={_term('greeting', '')}\b)", text)):
+    if not (head := _before_a_greeting().match(text)):
         return
     if not _has(text, "gratitude", "wish", "closing"):
         return
@@ -211,6 +211,11 @@ def courtesies(text: str) -> Iterator[Edit]:
             yield from ((*term.span(), "") for term in formula.finditer(text, *clause.span()))
             if clause[1]:
                 yield *clause.span(1), "\n"
+
+
+@cache
+def _before_a_greeting() -> re.Pattern[str]:
+    return re.compile(rf"(?:[^\w@]*+@\w++)*\W*+(?={_term('greeting', '')}\b)")
 
 
 @cache

@@ -68,9 +68,9 @@ SIGN = re.compile(
 LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['’]\w)?+[^\w ]*+|(?<=['’]))(?= )")
 # Links, handles, hashtags and *emphasis*.
 NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w))")
-DRESSED, LONE, MAIL, GREETING = 1, 2, 3, 4
+DRESSED, LONE, MAIL, GREETING, CLOSING = 1, 2, 3, 4, 5
 # In the `signs` of a post's chunks.
-SUSPECT = re.compile(b"[\1-\4](?:(?<!\2)|\2\2)")
+SUSPECT = re.compile(b"[\1-\5](?:(?<!\2)|\2\2)")
 LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
@@ -81,7 +81,7 @@ def is_repetitive(chunks: Sequence[object]) -> bool:
 
 
 def signs(chunks: Sequence[str]) -> bytearray:
-    """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, GREETING, or else 0."""
+    """For each chunk: DRESSED or MAIL if its post may be, LONE for one letter, GREETING, CLOSING, or 0."""
     line = NO_SIGN.sub(" ", f" {' '.join(chunks)} ")
     found = bytearray(map(_mail_signs().get, chunks, repeat(0)))
     for sign, pattern in (LONE, LONE_LETTER), (MAIL, MAIL_SIGN), (DRESSED, SIGN):
@@ -95,15 +95,22 @@ def signs(chunks: Sequence[str]) -> bytearray:
 @cache
 def _mail_signs() -> dict[str, int]:
     """The longest word of each term, as a mail would have it."""
-    terms = [*map(str.capitalize, mail_terms("closing", "sent from")), *mail_terms("footer")]
-    words = {max(term.split(), key=len) + mark for term in terms for mark in ("", ",", ".", ":")}
+
+    def marked(terms: Iterable[str], *marks: str) -> set[str]:
+        return {max(term.split(), key=len) + mark for term in terms for mark in marks}
+
+    closings = list(map(str.capitalize, mail_terms("closing")))
+    # Such as "best" and "you,", which are common in posts, and close a mail only at the end of a line.
+    at_line_end = marked(closings, "", ".", ":") | {term.split()[-1] for term in mail_terms("thanks")}
+    terms = [*map(str.capitalize, mail_terms("sent from")), *mail_terms("footer")]
+    words = marked(terms, "", ",", ".", ":") | marked(closings, ",")
     words |= {f"{term.split()[-1]}:" for term in mail_terms("wrote", "sent", "subject", "original")}
     words |= {f"*{term.capitalize()}:*" for term in mail_terms("from")}
-    words |= {">", "&gt;", "--", "##-", *(term.split()[-1] for term in mail_terms("thanks"))}
+    words |= {">", "&gt;", "--", "##-"}
     greetings = {term.split()[-1] + mark for term in mail_terms("greeting") for mark in ("", *",.!:", "!!")}
     return {
         case(word): sign
-        for sign, listed in ((GREETING, greetings), (MAIL, words))
+        for sign, listed in ((GREETING, greetings), (CLOSING, at_line_end), (MAIL, words))
         for word in listed
         for case in (str, str.capitalize, str.upper)
     }
@@ -119,7 +126,8 @@ def plain_form(
 
     The words of `as_typed`, which are in lower case, stay.
     """
-    is_dressed, is_cut = DRESSED in signs or b"\2\2\2" in signs, MAIL in signs or len(signs) > LONG_POST
+    is_dressed = DRESSED in signs or b"\2\2\2" in signs
+    is_cut = MAIL in signs or (CLOSING in signs and "\n" in text) or len(signs) > LONG_POST
     for name, step in STEPS if is_dressed else CUTS if is_cut else COURTESY:
         if edits := [edit for edit in step(text) if text[edit[0] : edit[1]].lower() not in as_typed]:
             if on_edits:

@@ -199,10 +199,9 @@ class Splitter:
         places = [*(found.start() for found in SUSPECT.finditer(marks)), *_repetitive_starts(posts)]
         if not places:
             return posts
-        bounds, changed = posts.bounds, {}
-        rows = distinct(bounds.searchsorted(places, "right") - 1)
-        for row, text in zip(rows.tolist(), posts.texts_at(rows), strict=True):
-            if (plain := plain_form(text, marks[bounds[row] : bounds[row + 1]], self._as_typed)) != text:
+        rows, changed = distinct(posts.bounds.searchsorted(places, "right") - 1), {}
+        for row, start, end in np.array([rows, posts.bounds[rows], posts.bounds[rows + 1]]).T.tolist():
+            if (plain := plain_form(text := posts.texts[row], marks[start:end], self._as_typed)) != text:
                 posts.plain[text] = changed[row] = plain
         numbers = posts.renumbered(changed) if changed else posts.numbers
         return SplitTexts(posts.texts, posts.chunks, numbers, posts.plain)

@@ -124,10 +124,10 @@ class Monitor:
         models = {code: self._predictor.model_for(code) for code in predictions.answered_rows()}
         reading, wording = self._read(feed, predictions, history.keywords)
         spaces = list(keyword_spaces(feed, wording, reading.first_copy, steps))
+        cluster_with = partial(cluster_posts, spaces, reading.first_copy)
 
         def clusters(threshold: float) -> Ints:
-            clusterer = dataclasses.replace(steps.clusterer, threshold=threshold)
-            return cluster_posts(spaces, reading.first_copy, clusterer)
+            return cluster_with(dataclasses.replace(steps.clusterer, threshold=threshold))
 
         tried: dict[float, BCubed] = {}
         if tune and feed.gold:
@@ -136,7 +136,7 @@ class Monitor:
             best = max(tried, key=lambda threshold: (tried[threshold].f, -abs(threshold - usual)))
             steps.clusterer.set_params(threshold=best)
         # Themes don't depend on the clusters, so another core can find those meanwhile.
-        clustering = workers.beside(partial(cluster_posts, spaces, reading.first_copy), steps.clusterer)
+        clustering = workers.beside(cluster_with, steps.clusterer, "Finding topics")
         with stage("Finding themes"):
             known = history.definitions(self._own_themes)
             # The same posts again teach no more themes.
