@@ -113,6 +113,16 @@ def test_a_pool_that_has_no_class_still_gives_a_model():
     assert run.model.predict("pizza").label == "other"
 
 
+def test_a_large_pool_with_few_kinds_of_odd_posts_still_gives_unrelated_posts_the_catch_all():
+    pool = [f"{post} {day}" for post in POOL for day in range(60)]
+    run = bootstrap(pool, "en", codebook=CODEBOOK, jobs=1)
+    assert run.summary.corpus["other"] > 100
+    unrelated = ["our team won the match", "my sister has a birthday", "I love this song", "time to sleep"]
+    answers = run.model.predict([*unrelated, "a tasty burger", "thunder and rain"])
+    assert answers.labels == [*["other"] * 4, "food", "weather"]
+    assert answers.probabilities[:4, -1].min() > 0.8
+
+
 def test_the_resolved_recipe_repeats_a_run_and_labels_posts_beyond_the_sample(pool, tmp_path):
     codebook = CODEBOOK | {"classes": CLASSES | {"files": "lost documents", "no": "anything else"}}
     first, second = tmp_path / "a", tmp_path / "b"

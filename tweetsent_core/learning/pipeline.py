@@ -36,6 +36,8 @@ from tweetsent_core.workers import Workers, limited_to
 
 # The report and the choice of posts to label look at this many posts, and at those that the user labelled.
 MOST_REVIEWED = 50_000
+# Each of the catch-all's stand-ins weighs as one post in this many, or a large pool would drown them.
+POSTS_PER_STAND_IN = 500
 
 
 class Seeded(NamedTuple):
@@ -324,13 +326,15 @@ def _train(
     if seeded.replied.said:
         weights[[text in seeded.replied.said for text in batch.texts]] = max(1, recipe.label_weight / 2)
     counts = names.counted(class_or_none(targets, names))
-    if added := [
-        (name, text) for name, own in seeded.stand_ins.items() if counts[name] < len(own) for text in own
-    ]:
+    # A pool's few odd posts don't show what other subjects look like, so the catch-all always lacks some.
+    catch_all = recipe.codebook and recipe.codebook.catch_all
+    lacking = {n: own for n, own in seeded.stand_ins.items() if n == catch_all or counts[n] < len(own)}
+    if added := [(name, text) for name, own in lacking.items() for text in own]:
         classes, texts = zip(*added, strict=True)
         batch = batch.analyzer([*batch.texts, *texts])
         targets = np.vstack([targets, np.array(classes)[:, None] == np.array(names)])
-        weights = np.append(weights, np.ones(len(added)))
+        heavier = max(1, weights.sum() / POSTS_PER_STAND_IN)
+        weights = np.append(weights, [heavier if name == catch_all else 1 for name in classes])
     if names.several:
         return fit_model(recipe, batch, targets, weights=weights[:, None])
     return fit_model(recipe, batch, targets * weights[:, None], start)

@@ -89,7 +89,10 @@ class Seeder(Strategy):
         return self
 
     def stand_ins(self) -> Mapping[str, Sequence[str]]:
-        """For any class, texts that the model learns it from too, if the pool has fewer posts of it."""
+        """For any class, texts that the model learns it from too, if the pool has fewer posts of it.
+
+        Those of a codebook's catch-all are always used.
+        """
         return {}
 
     def vote(self, posts: Posts) -> Floats:

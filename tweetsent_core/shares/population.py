@@ -13,7 +13,7 @@ from tweetsent_core.annotation.label_column import own_column
 from tweetsent_core.arrays import Ints
 from tweetsent_core.errors import InputError
 from tweetsent_core.in_parts import POSTS_PER_PART, Part
-from tweetsent_core.inputs import ArrowTexts, as_texts
+from tweetsent_core.inputs import ArrowTexts, as_texts, check_one_each
 from tweetsent_core.io.arrays import as_text, text_table, to_arrow
 from tweetsent_core.io.options import ROLES
 from tweetsent_core.io.posts import PostBatch, joined
@@ -136,8 +136,7 @@ class Population:
 
 
 def one_each(values: Iterable[object], posts: int, name: str) -> list[str]:
-    if len(cells := as_texts(values)) != posts:
-        raise InputError(f"There are {posts:,} posts but {len(cells):,} {name} values.")
+    check_one_each(posts, cells := as_texts(values), f"{name} values")
     return cells
 
 
