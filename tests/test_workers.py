@@ -20,6 +20,15 @@ def nap(_, seconds):
 
 def die(_, __):
     os._exit(9)
+
+def die_while_answering(_, __):
+    from multiprocessing.connection import Connection
+
+    def half(self, content):
+        os.write(self.fileno(), (1_000).to_bytes(4) + b"half")
+        os._exit(9)
+
+    Connection._send_bytes = half
 """
 START = """
 import os, threading, tasks
@@ -60,7 +69,10 @@ def test_a_run_ends_with_neither_pgrep_nor_psutil(run, tmp_path):
     assert run(code) == ["False"]
 
 
-@pytest.mark.parametrize("task", ["tasks.die, None, [0, 0]", "tasks.nap, None, [-1, 600, 600]"])
+@pytest.mark.parametrize(
+    "task",
+    ["tasks.die, None, [0, 0]", "tasks.die_while_answering, None, [0, 0]", "tasks.nap, None, [-1, 600, 600]"],
+)
 def test_a_failure_stops_the_other_workers(run, task):
     code = f"""
 try:

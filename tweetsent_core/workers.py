@@ -11,7 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from importlib import import_module
@@ -31,7 +31,7 @@ R = TypeVar("R")
 WORTH_PROCESSES = 4
 WORTH_PROCESSES_BYTES = 5_000_000
 MOST_KEPT = 2
-CLUSTER_WAIT_SECONDS = 30
+CLUSTER_WAIT_SECONDS, SECONDS_BETWEEN_CHECKS = 30, 1
 WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _unpacking = threading.Lock()
@@ -192,9 +192,15 @@ def _lost_workers_reported() -> Iterator[None]:
         ) from error
 
 
-def _result(future: Any) -> Any:
-    with _lost_workers_reported():
-        return future.result()
+def _kill_all_if_one_died(pool: Any) -> None:
+    """loky waits for the rest of a dead worker's half-sent result, as long as others hold the pipe open."""
+    from multiprocessing.connection import wait
+
+    workers = {worker.sentinel: worker for worker in list(pool._processes.values())}
+    if dead := wait(list(workers), 0):
+        for sentinel in workers.keys() - dead:
+            with suppress(OSError):
+                os.kill(workers[sentinel].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 class Workers:
@@ -242,7 +248,7 @@ class Workers:
 
         def wait() -> Any:
             with stage(title):  # that process shows no progress of its own
-                return _result(future)
+                return self._result(future)
 
         return wait
 
@@ -271,13 +277,21 @@ class Workers:
         for item in items:
             pending.append(self._submit(call, function, parcel, item, **options))
             if len(pending) > 2 * self._size:
-                yield _result(pending.popleft())
+                yield self._result(pending.popleft())
         while pending:
-            yield _result(pending.popleft())
+            yield self._result(pending.popleft())
 
     def _submit(self, function: Callable[..., R], *arguments: Any, **options: Any) -> Any:
         with _lost_workers_reported():
             return self._executor.submit(function, *arguments, **options)
+
+    def _result(self, future: Any) -> Any:
+        from concurrent.futures import wait
+
+        while not self._scheduler and wait([future], SECONDS_BETWEEN_CHECKS).not_done:
+            _kill_all_if_one_died(self._executor)
+        with _lost_workers_reported():
+            return future.result()
 
     def _start_processes(self) -> None:
         import loky
@@ -303,6 +317,8 @@ class Workers:
         # The first task forks the workers, before a library that is imported later starts a thread.
         with _interrupts_held():
             self._submit(_same, None)
+        self._executor._result_queue._writer.close()  # for `_kill_all_if_one_died`
+        self._cleanup.callback(_kill_all_if_one_died, self._executor)
 
     def _connect(self, address: str) -> None:
         try:
