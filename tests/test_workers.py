@@ -21,6 +21,10 @@ def nap(_, seconds):
 def die(_, __):
     os._exit(9)
 
+def terminate(_, __):
+    os.kill(os.getpid(), 15)
+    time.sleep(600)
+
 def die_while_answering(_, __):
     from multiprocessing.connection import Connection
 
@@ -94,6 +98,18 @@ with Workers(2) as w:
             print(str(error).startswith("The workers stopped"))
 """
     assert run(code) == ["True", "True"]
+
+
+def test_a_polite_kill_of_a_worker_is_not_taken_for_ctrl_c(run):
+    code = """
+import signal
+signal.signal(signal.SIGTERM, signal.default_int_handler)
+try:
+    with Workers(2) as w: list(w.map(tasks.terminate, None, [0, 0]))
+except TweetsentError as error:
+    print(str(error).endswith("use fewer."))
+"""
+    assert run(code) == ["True"]
 
 
 def test_waiting_for_another_process_shows_as_a_stage(run):

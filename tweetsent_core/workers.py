@@ -111,6 +111,7 @@ def _prepare_worker() -> None:
 
     # Ctrl-C is the main process's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has the command's handler, which acts as Ctrl-C
     # A forked worker gets neither loky's `env` nor a second reading of loky's own variables.
     os.environ.update(WORKER_ENVIRONMENT)
     reuse_freed_memory()
@@ -185,10 +186,13 @@ def _lost_workers_reported() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if type(error).__module__.partition(".")[0] not in ("loky", "distributed", "concurrent"):
+        library = type(error).__module__.partition(".")[0]
+        if library not in ("loky", "distributed", "concurrent") and not isinstance(error, BrokenPipeError):
             raise
+        # Dask names the worker. loky only guesses at causes.
+        detail = f" {error}" if library == "distributed" else ""
         raise TweetsentError(
-            f"The workers stopped, perhaps for lack of memory. Try again, or use fewer. {error}"
+            f"The workers stopped, perhaps for lack of memory. Try again, or use fewer.{detail}"
         ) from error
 
 

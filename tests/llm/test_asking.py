@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tweetsent_core import LargeModel, PluginError, UsageError
 from tweetsent_core.arrays import softmax
-from tweetsent_core.llm.asking import LOOSE_ADDRESS, LOOSE_SIGN, SENTIMENT, masked
+from tweetsent_core.llm.asking import SENTIMENT
 from tweetsent_core.llm.correction import Known, corrected
-from tweetsent_core.text.batch import ADDRESS, INNER_AT
+from tweetsent_core.text.privacy import ADDRESS, INNER_AT, LOOSE_ADDRESS, LOOSE_SIGN, masked
 
 POSTS = [f"post {number}" for number in range(30)]
 
@@ -122,6 +122,11 @@ def test_labels_undo_a_wide_neutral_and_keep_a_good_reply(wide):
         '"jo x"@example.com',
         "555&nbsp;123&#160;4567",
         "123\x00456\x00789",
+        "jo\ufe0f@exa\ufe0fmple.com",
+        "jo\uff20example\uff0ecom",
+        "jo&nbsp;@&nbsp;example.com",
+        "555&nbsp123&nbsp4567",
+        "5\u03365\u03365\u03361\u03362\u03363",
     ],
 )
 def test_accents_invisible_marks_and_entities_hide_nothing_from_the_mask(private):

@@ -107,4 +107,5 @@ def test_evaluate_leaves_out_the_posts_that_taught_the_model(english, run_cli, t
     (tmp_path / "new.csv").write_text("text,intended\nwhat a lovely trip,positive\nawful food,negative\n")
     done = run_cli("evaluate", english.path, "new.csv", "-m", "my.tweetsent", "--json", *columns)
     assert "learned from 420 of" in done.stderr and json.loads(done.stdout)["posts"] == 2
+    assert json.loads(done.stdout)["left_out"] == 0
     assert "learned from" not in run_cli("evaluate", english.path, "-l", "en", "-m", "rules", *columns).stderr

@@ -136,6 +136,7 @@ OWN = [
     ("Got it.\nRegards,\nAnn\nLovely staff, call 555-123-4567", "Got it. Lovely staff, call 555-123-4567"),
     ("still broken\n\nFrom: Acme\nSent: Monday\nTo: Bo\nSubject: Joy\n\nGreat", "still broken"),
     (f'Way below average\n\n{HEADER}\n"Great" news', "Way below average"),
+    (f"See below.\n\n{HEADER}\n> Happy?\nNo.\n> Great?\nAwful.", "See below. No. Awful."),
     ("Close it.\nRegards,\nDisgusted Customer", "Close it. Disgusted Customer"),
     ("Hola.\nSaludos,\nAna\nMi pedido llegó roto", "Hola. Mi pedido llegó roto"),
     ("Here.\nRegards,\nAnn\nAcme Ltd\n\nThe box was lovely, though.", "Here. The box was lovely, though."),
@@ -228,6 +229,12 @@ def predictor():
 def test_a_post_is_read_as_its_plain_form(predictor, typed, plain):
     assert plain_with_origins(typed)[0].split() == plain.split()
     assert predictor.predict(typed) == predictor.predict(plain)
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\u2028"])
+def test_a_mail_is_read_alike_with_any_line_end(line_end):
+    for typed, plain in OWN:
+        assert plain_with_origins(typed.replace("\n", line_end))[0].split() == plain.split()
 
 
 @pytest.mark.parametrize("post", UNCHANGED)

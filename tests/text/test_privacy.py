@@ -6,13 +6,14 @@ import pytest
 from tweetsent_core.model.features import Feature
 from tweetsent_core.params import build
 from tweetsent_core.recipe import load_recipe
-from tweetsent_core.text.batch import redacted
+from tweetsent_core.text.privacy import masked, redacted
 from tweetsent_core.workflows.monitor import monitor
 
 PRIVATE = [
     "4929123456789012", "4929 1234 5678 9012", "4929-1234-5678-9012", "4929.1234.5678.9012", "card4929123456",
     "acct4929 1234 5678x", "#refund4929123456", "#pay_4929_1234",
     "+44 (0) 4929 - 123456", "zelda.o'quix@mailbox.org",
+    "zelda&shy;quix@mailbox&#46;org", "4929&thinsp;123456",
 ]  # fmt: skip
 POSTS = [
     f"{mood} card {secret} {end}"
@@ -68,6 +69,23 @@ def test_any_grouping_is_found():
         digits = pick.choices("123456789", k=pick.randint(6, 19))
         number = "".join(pick.choice(["", "", " ", "-", ".", " – ", "\xa0"]) + digit for digit in digits)
         assert not set(redacted(f"call{number}now")) & set(digits)
+
+
+@pytest.mark.parametrize("secret", ["josé.núñez@compañía.es", "4929\u2009123\u2011456"])
+def test_any_character_may_be_an_entity(secret):
+    pick = random.Random(0).choice
+    for _ in range(200):
+        forms = ([c, c, f"&#{ord(c)};", f"&#x{ord(c):x};", f"&amp;#{ord(c)};"] for c in secret)
+        text = f"to {''.join(map(pick, forms))} now"
+        assert masked(text) in ("to ***@*** now", "to ###### now")
+        assert redacted(text).split() in (["to", "now"], ["to", "http://url", "now"])
+
+
+def test_a_codebooks_examples_are_masked_before_they_are_saved_or_sent():
+    examples = {"bags": ["call 4929 123456 or zelda@mailbox.org"]}
+    codebook = {"question": "Why?", "classes": {"bags": "luggage", "late": "delays"}, "examples": examples}
+    recipe = load_recipe("codebook", "en", {"classes": ["bags", "late"], "codebook": codebook})
+    assert recipe.resolved()["codebook"]["examples"] == {"bags": ["call ###### or ***@***"]}
 
 
 def test_short_numbers_and_escaped_emoji_stay():

@@ -2,7 +2,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tweetsent_core import monitor
-from tweetsent_core.text.batch import redacted
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.topics import keywords
 from tweetsent_core.workers import Workers, limited_to
 from tweetsent_plugins.monitor import clusterers

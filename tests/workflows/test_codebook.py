@@ -123,6 +123,13 @@ def test_a_large_pool_with_few_kinds_of_odd_posts_still_gives_unrelated_posts_th
     assert answers.probabilities[:4, -1].min() > 0.8
 
 
+def test_a_missing_handle_does_not_send_a_post_to_the_catch_all():
+    pool = [f"@zuvira {post}" for post, kind in TRUTH.items() if kind != "other"]
+    model = bootstrap(pool, "en", codebook=CODEBOOK, jobs=1).model
+    bare, addressed = model.predict(["a tasty burger", "@zuvira a tasty burger"]).probabilities[:, -1]
+    assert bare < addressed + 0.15
+
+
 def test_the_resolved_recipe_repeats_a_run_and_labels_posts_beyond_the_sample(pool, tmp_path):
     codebook = CODEBOOK | {"classes": CLASSES | {"files": "lost documents", "no": "anything else"}}
     first, second = tmp_path / "a", tmp_path / "b"

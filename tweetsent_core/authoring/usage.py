@@ -12,9 +12,9 @@ from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError
 from tweetsent_core.packs.lexicon import UNLISTED
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.batch import redacted
 from tweetsent_core.text.intake import post_texts
 from tweetsent_core.text.negation import Stop, stops
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Flag, Kind
 
 MOST_POSTS = 200_000

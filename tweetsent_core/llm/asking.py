@@ -20,7 +20,7 @@ from tweetsent_core.model.results import BY_LLM
 from tweetsent_core.progress import log, stage
 from tweetsent_core.public import public
 from tweetsent_core.registry import registry
-from tweetsent_core.text.batch import IN_A_NAME, redacted, without_addresses
+from tweetsent_core.text.privacy import masked
 from tweetsent_core.views import Shown, counted
 
 DEFAULT_POSTS = 200
@@ -31,17 +31,6 @@ HOPELESS = 50
 SERVER, MALFORMED = "openai", "malformed"
 # What differs between copies of a post: the mark of a repost, and shortened links.
 NOT_WORDING = re.compile(r"^\s*rt\s+@[\w.]+:|https?://t\.co/\w+")
-# An address with a space, an escape or a word in brackets for its signs. It needs a usual ending, since
-# "stuck @ gate . Again" is none, and neither is a word before a handle.
-SPELT = r" ?[(\[][^\d\s)\]]{1,6}[)\]] ?"
-LOOSE_ADDRESS = re.compile(
-    rf"(?<![{IN_A_NAME}.+-])[{IN_A_NAME}.+-]++(?: ?@ |@|%40|&#0?64;|&#x40;|&commat;|{SPELT})"
-    rf"(?:(?:gmail|hotmail|yahoo)\b(?:\.\w++)*+|[{IN_A_NAME}-]++(?:\.[{IN_A_NAME}-]++){{0,3}}"
-    rf"(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
-    re.IGNORECASE,
-)
-# A quicker first look: every such address has one of these, and a handle has none.
-LOOSE_SIGN = re.compile(r"[@%&(\[](?:(?<!@)|(?<=\S@)| )")
 SENTIMENT = Codebook(
     "What sentiment does the author of this social media post express?",
     {
@@ -58,11 +47,6 @@ def codebook_for(label_set: LabelSet, stored: Codebook | None = None) -> Codeboo
         return replace(stored, classes={n: text for n, text in stored.classes.items() if n in label_set})
     by_name = Codebook("Which class does this post belong to?", dict.fromkeys(label_set, ""))
     return SENTIMENT if label_set.is_sentiment else by_name
-
-
-def masked(text: str) -> str:
-    text = without_addresses(text, "***@***")
-    return redacted(LOOSE_ADDRESS.sub("***@***", text) if LOOSE_SIGN.search(text) else text, "######")
 
 
 def wording(text: str) -> str:

@@ -24,6 +24,7 @@ from tweetsent_core.params import (
 from tweetsent_core.recipe.steps import FORMAT_VERSION, Recipe, starting_file, with_absolute_files
 from tweetsent_core.registry import DATA_KINDS, registry
 from tweetsent_core.strategy import with_leaves
+from tweetsent_core.text.privacy import masked
 from tweetsent_core.text.tokens import Normalizer
 
 BASE = "base"
@@ -128,6 +129,8 @@ def load_recipe(
     recipe = build_fields(Recipe, data, "", others=declared)
     recipe.sections = {key: data.get(key) for key in sorted(declared)}
     recipe.check_label_set()
+    if codebook := recipe.codebook:  # its examples are often real posts, and are saved and sent
+        codebook.examples = {name: list(map(masked, posts)) for name, posts in codebook.examples.items()}
     recipe.word_files = list(
         dict.fromkeys([*recipe.word_files, *(str(Path(f).resolve()) for f in word_files)])
     )

@@ -13,33 +13,14 @@ from numpy.typing import NDArray
 from tweetsent_core.arrays import Bools, Floats, Ints, ranges
 from tweetsent_core.language import Language
 from tweetsent_core.packs.lexicon import IN_PHRASE, UNLISTED, Lexicon
-from tweetsent_core.packs.writing import MARKS
 from tweetsent_core.text.chain import Chain
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import HIDDEN, RESERVED, PerWord, Vocabulary, plain_forms
 
 KINDS = PerWord.each(attrgetter("kind"), np.uint8)
 TEXTS = PerWord.each(attrgetter("text"), object)
 IS_SYMBOL = np.array([kind in (Kind.EMOJI, Kind.EMOTICON) for kind in range(len(Kind.NAMES))])
-# Card, phone and account numbers have at least this many digits. Dates and large sums go with them.
-FEWEST_DIGITS = 6
-# What people put between groups of digits, and the invisible marks that come with pasted ones.
-BETWEEN_DIGITS = (
-    r"(?:[\0- \s.,/()_*·•\-\u00ad\u200b-\u2015\u202a-\u202e\u2060\u2212\u20e3\ufe0f\ufeff\uff0d\uff0e]"
-    r"|&(?:amp;)?(?:nbsp|#160|#x[aA]0|[nm]dash);)"
-)
-# The first group spares an emoji that is written as an HTML entity.
-NUMBER = re.compile(rf"(&#\d{{6}};)|\d(?:{BETWEEN_DIGITS}{{0,3}}+\d){{{FEWEST_DIGITS - 1},}}+")
-# For a character class: letters with their accents and vowel signs, and those invisible marks.
-IN_A_NAME = rf"\w{MARKS}\u00ad\u200b-\u200f\u2060\ufeff"
-ADDRESS = re.compile(
-    rf"""(?:(?<![{IN_A_NAME}.+%'’-])[{IN_A_NAME}.+%'’-]++|"[^"\n]{{1,64}}+")"""
-    rf"[@\uff20][{IN_A_NAME}-]++(?:\.[{IN_A_NAME}-]++)++"
-)
-# A quicker first look. A handle has nothing before its sign.
-INNER_AT = re.compile(r"[@\uff20](?<=\S.)")
-# Tokenizers read an address as a link, so a link stands in for it.
-ANY_LINK = " http://url "
 
 
 def entry_of(lexicon: Lexicon, word: Word) -> int:
@@ -281,15 +262,6 @@ class Batch:
             return np.empty((0, 2), int)
         found = self.analyzer.spans(self.texts, np.append(self.origins[firsts, 0], self.origins[lasts, 1]))
         return np.column_stack([found[: len(firsts), 0], found[len(firsts) :, 1]])
-
-
-def redacted(text: str, number: str = "") -> str:
-    """`number` takes the place of each private number. No space is added, so links and handles stay whole."""
-    return NUMBER.sub(lambda found: found[1] or number, without_addresses(text, ANY_LINK))
-
-
-def without_addresses(text: str, stand_in: str) -> str:
-    return ADDRESS.sub(stand_in, text) if INNER_AT.search(text) else text
 
 
 def without_private(batch: Batch) -> Batch:

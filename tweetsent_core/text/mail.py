@@ -126,7 +126,9 @@ def quoted_mails(text: str) -> Iterator[Edit]:
         opening = mark.end()
     cuts += [lines.span() for lines in re.compile(quote).finditer(text, opening) if not lines.lastgroup]
     between = pairwise([(0, 0), *cuts, (len(text), 0)])
-    if cuts and _is_message(" ".join(text[start:end].strip() for (_, start), (end, _) in between)):
+    own = [text[start:end].strip() for (_, start), (end, _) in between]
+    # "See below" may point to a forwarded mail, or to answers between its lines.
+    if cuts and (_is_message(" ".join(own)) or any(map(_is_message, own[1:-1]))):
         yield from ((start, end, "\n") for start, end in cuts)
 
 

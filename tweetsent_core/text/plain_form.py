@@ -56,7 +56,7 @@ PLAIN_WORD = r"(?<!\S)[^\W\d_]{2,}(?=[.,!?]*(?!\S))"  # "day" in "B A D day!"
 HIDDEN_NAME = r"[A-ZÀ-Þ]\*{2,}"
 SHORT_CODE = r"(?<!\d):[\w+-]{1,60}+:(?![^\W_]|/)"
 BLOCK_TAG = r"</?(?:div|p|blockquote)(?: [\w-]{1,30}=[^<>]{0,300})?>"  # <div dir="ltr">
-LINE_BREAK = rf"(?i)<br ?/?>|(?:{BLOCK_TAG})++"
+LINE_BREAK = rf"(?i)<br ?/?>|(?:{BLOCK_TAG})++|\r(?!\n)|[\v\x85\u2028\u2029]"
 MAIL_SIGN = re.compile(r"<(?:/?(?i:br|div|p|blockquote)\b|[^ <>]{5,99}+>:)")  # <br>, <bo@example.com>:
 # For chunks with a space between them. Starting at one of few characters lets `re` skip the rest quickly.
 SIGN = re.compile(
@@ -68,9 +68,9 @@ SIGN = re.compile(
 LONE_LETTER = re.compile(r" [^\w ]{0,3}+(?:[^\W\d](?:['’]\w)?+[^\w ]*+|(?<=['’]))(?= )")
 # Links, handles, hashtags and *emphasis*.
 NO_SIGN = re.compile(r"(?a) (?:https?:[^ ]*|(?:[@#]\w*)+|\*++[A-Za-z]++\*++(?!\w))")
-DRESSED, LONE, MAIL, GREETING, CLOSING = 1, 2, 3, 4, 5
+DRESSED, LONE, MAIL, COURTEOUS = 1, 2, 3, 4
 # In the `signs` of a post's chunks.
-SUSPECT = re.compile(b"[\1-\5](?:(?<!\2)|\2\2)")
+SUSPECT = re.compile(b"[\1-\4](?:(?<!\2)|\2\2)")
 LEAST_ZIPF, LONGEST_WORD, EVERYDAY_ZIPF = {1: 6.8, 2: 5.5, 3: 4.2}, 24, 4.5
 # A post may repeat itself if it has more chunks than this. A run of so many counts only the first time.
 LONG_POST, REPEATED_RUN = 60, 6
@@ -81,7 +81,7 @@ def is_repetitive(chunks: Sequence[object]) -> bool:
 
 
 def signs(chunks: Sequence[str]) -> bytearray:
-    """For each chunk: DRESSED or MAIL if its post may be, LONE for one letter, GREETING, CLOSING, or 0."""
+    """For each chunk: DRESSED or MAIL if its post may be, LONE for a single letter, COURTEOUS, or 0."""
     line = NO_SIGN.sub(" ", f" {' '.join(chunks)} ")
     found = bytearray(map(_mail_signs().get, chunks, repeat(0)))
     for sign, pattern in (LONE, LONE_LETTER), (MAIL, MAIL_SIGN), (DRESSED, SIGN):
@@ -110,7 +110,7 @@ def _mail_signs() -> dict[str, int]:
     greetings = {term.split()[-1] + mark for term in mail_terms("greeting") for mark in ("", *",.!:", "!!")}
     return {
         case(word): sign
-        for sign, listed in ((GREETING, greetings), (CLOSING, at_line_end), (MAIL, words))
+        for sign, listed in ((COURTEOUS, greetings | at_line_end), (MAIL, words))
         for word in listed
         for case in (str, str.capitalize, str.upper)
     }
@@ -127,7 +127,8 @@ def plain_form(
     The words of `as_typed`, which are in lower case, stay.
     """
     is_dressed = DRESSED in signs or b"\2\2\2" in signs
-    is_cut = MAIL in signs or (CLOSING in signs and "\n" in text) or len(signs) > LONG_POST
+    # No kind of line break is printable.
+    is_cut = MAIL in signs or len(signs) > LONG_POST or not text.isprintable()
     for name, step in STEPS if is_dressed else CUTS if is_cut else COURTESY:
         if edits := [edit for edit in step(text) if text[edit[0] : edit[1]].lower() not in as_typed]:
             if on_edits:

@@ -14,7 +14,7 @@ import numpy as np
 from tweetsent_core.arrays import Bools, Ints, draw
 from tweetsent_core.inputs import as_posted
 from tweetsent_core.labels import LABELS, NEGATIVE, UNLABELLED
-from tweetsent_core.text.batch import NUMBER, without_addresses
+from tweetsent_core.text.privacy import NUMBER, revealed, without_addresses
 from tweetsent_core.topics.aspects import SURE, Aspects, voices
 from tweetsent_core.topics.changes import Change
 from tweetsent_core.topics.history import Comparison
@@ -284,7 +284,7 @@ def _quotes(findings: Findings, rows: Ints, name: str, used: set[object]) -> Ite
 
 def _printable(text: str) -> str:
     """Without e-mail addresses, private numbers, and the marks that would reverse the rest."""
-    text = without_addresses(" ".join(TURNS_TEXT.sub("", text).split()), "…")
+    text = without_addresses(" ".join(TURNS_TEXT.sub("", revealed(text)).split()), "…")
     rest = PUBLIC_NUMBER.sub(lambda found: " " * len(found[0]), text)
 
     def shown(number: re.Match[str]) -> str:

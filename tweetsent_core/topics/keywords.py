@@ -14,15 +14,17 @@ from tweetsent_core.language import Language
 from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
-from tweetsent_core.text.batch import FEWEST_DIGITS, redacted
 from tweetsent_core.text.copies import REPOST_MARK, families
+from tweetsent_core.text.privacy import FEWEST_DIGITS, redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord, SplitTexts
 
 NONE = -1
 # These patterns start with a required character, not a look-behind, which is many times quicker.
 HANDLE = re.compile(r"@(?<![\w/.]@)(\w{2,30})")
-MAY_BE_PRIVATE = re.compile(rf"[\d@\uff20](?:(?<=\S[@\uff20])|(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}})")
+MAY_BE_PRIVATE = re.compile(
+    rf"[\d@\uff20&](?:(?<=\S[@\uff20])|(?<=&)[#\w]|(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}})"
+)
 CONTENT_KINDS = (Kind.WORD, Kind.NUMBER, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
 LONGEST_KEYWORD = 40
 SHORTEST_STEM = 3

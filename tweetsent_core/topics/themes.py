@@ -17,9 +17,10 @@ from scipy import sparse
 from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw
 from tweetsent_core.errors import InputError, PluginError, UsageError
 from tweetsent_core.labels import NEGATIVE, UNLABELLED, Codebook
-from tweetsent_core.llm.asking import LargeModel, masked
+from tweetsent_core.llm.asking import LargeModel
 from tweetsent_core.progress import log
 from tweetsent_core.text.analyzer import Analyzer
+from tweetsent_core.text.privacy import masked
 from tweetsent_core.text.vocabulary import Splitter
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording

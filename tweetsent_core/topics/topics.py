@@ -13,7 +13,7 @@ from tweetsent_core.arrays import Bools, Floats, Ints, Matrix, draw, ranges
 from tweetsent_core.labels import NEGATIVE, POSITIVE
 from tweetsent_core.model.results import Predictions
 from tweetsent_core.progress import stage
-from tweetsent_core.text.batch import redacted
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.topics.feed import Feed, rows_by_number
 from tweetsent_core.topics.grouping import Space
 from tweetsent_core.topics.keywords import NONE, Wording

@@ -146,10 +146,12 @@ def evaluate_files(
         )
         keys = list(range(len(keys)))
     models = map(predictor.model_for, predictions.answered_rows())
-    if taught := taught_in_test(models, compress(posts.texts, votes.max(axis=1) != UNLABELLED)):
-        votes[[text in taught for text in posts.texts]] = UNLABELLED
+    taught = taught_in_test(models, compress(posts.texts, votes.max(axis=1) != UNLABELLED))
+    votes[is_taught := [text in taught for text in posts.texts]] = UNLABELLED
+    if taught:
         log.warning(f"The model learned from {len(taught):,} of these posts, so they are left out.")
     (result, gold), said = _measured(predictions, votes, keys, annotators_of(posts)), predictions.classes
+    result.left_out -= len(set(compress(keys, is_taught)))
     is_measured = (gold != UNLABELLED) & (said != UNLABELLED)
     is_opposed = (gold != NEUTRAL) & (said != NEUTRAL) & predictor.label_set.is_sentiment
     rows = (is_measured & (gold != said)).nonzero()[0]

@@ -9,10 +9,12 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tweetsent.plugin import (
+    Batch,
     Bools,
     Codebook,
     Count,
     Floats,
+    Kind,
     Matrix,
     Positive,
     Posts,
@@ -43,6 +45,8 @@ FURTHEST = 6.0
 # With several classes to a post, it has each that leads all the rest together by LEAD in log-odds. Its best
 # other class counts for only RUNNER_UP of itself: so a post may have two, but one like many classes has none.
 LEAD, RUNNER_UP = 0.5, 0.2
+# Unrelated posts do lack a handle more often than those of a pool that was collected by one.
+MOST_ADDRESSED = 0.5
 
 
 def topic_encoder() -> Multilingual:
@@ -94,7 +98,9 @@ class CodebookSeeder(SampleSeeder):
         if codebook.catch_all and self.unrelated:
             likeness = unit(self.encoder.vectors(batch.analyzer(self.unrelated))) @ anchors.T
             fits_none = likeness[:, ~is_of[:, is_other].any(axis=1)].max(axis=1) < self.fits
-            self.stand_ins_[codebook.catch_all] += compress(self.unrelated, fits_none)
+            self.stand_ins_[codebook.catch_all] += _addressed(
+                list(compress(self.unrelated, fits_none)), batch
+            )
 
         self._features = stack([words.transform(batch) * WORDS, centred * MEANING])
         rows = stack([words.transform(written) * WORDS, centred_anchors * MEANING])
@@ -181,6 +187,12 @@ def _learned(posts: Matrix, seeds: Floats, examples: Matrix, classes: Floats) ->
         )
         scores[:, present] = np.log(learner.probabilities(posts))
     return scores
+
+
+def _addressed(texts: list[str], pool: Batch) -> list[str]:
+    """Some get a handle, as the pool's posts have. Or the model would take a post with none for unrelated."""
+    share = min(len(np.unique(pool.post[pool.kinds == Kind.MENTION])) / len(pool), MOST_ADDRESSED)
+    return [f"@user {text}" if number < share * len(texts) else text for number, text in enumerate(texts)]
 
 
 def _worded(name: str, description: str) -> str:
