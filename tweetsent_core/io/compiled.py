@@ -47,7 +47,10 @@ class Compiled:
 
     def write(self, arrays: Arrays, folder: Path) -> None:
         layout = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
-        np.save(content := BytesIO(), np.array([tuple(arrays.values())], layout))
+        record = np.zeros(1, layout)  # so that the same table is the same bytes, padding too
+        for field, array in arrays.items():
+            record[field] = array
+        np.save(content := BytesIO(), record)
         content.write(xxh3_128(content.getvalue()).digest())
         with atomic_file(folder / self.file_name) as draft:
             draft.write_bytes(content.getbuffer())
