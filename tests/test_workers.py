@@ -174,6 +174,21 @@ with Workers(2) as w:
     assert run(code) == ["1", "2", "4", "8", "True"]
 
 
+def test_a_polite_kill_between_two_forks_leaves_no_worker_behind(run):
+    code = """
+import signal
+signal.signal(signal.SIGTERM, signal.default_int_handler)
+os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGTERM))
+try:
+    with Workers(2) as w:
+        w._start_processes()
+        raise KeyboardInterrupt
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert run(code) == ["stopped"]
+
+
 def test_a_process_that_may_start_none_does_the_work_itself(run):
     code = """
 import multiprocessing

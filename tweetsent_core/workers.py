@@ -112,6 +112,8 @@ def _prepare_worker() -> None:
     # Ctrl-C is the main process's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has the command's handler, which acts as Ctrl-C
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     # A forked worker gets neither loky's `env` nor a second reading of loky's own variables.
     os.environ.update(WORKER_ENVIRONMENT)
     reuse_freed_memory()
@@ -124,10 +126,10 @@ def _prepare_worker() -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A process that starts meanwhile inherits this, so Ctrl-C can't reach it before it is prepared."""
+    """A process that starts meanwhile inherits this, so no signal reaches it before it is prepared."""
     with ExitStack() as undo:
         if sys.platform != "win32":
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
             undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
 

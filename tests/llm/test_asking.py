@@ -124,6 +124,9 @@ def test_labels_undo_a_wide_neutral_and_keep_a_good_reply(wide):
         "123\x00456\x00789",
         "jo\ufe0f@exa\ufe0fmple.com",
         "jo\uff20example\uff0ecom",
+        "jo\uff3fx\ufe6bexam\uff0dple.com",
+        "jo\U000e0100@example.com",
+        "555\uff0f123\uff0f4567",
         "jo&nbsp;@&nbsp;example.com",
         "555&nbsp123&nbsp4567",
         "5\u03365\u03365\u03361\u03362\u03363",
@@ -145,6 +148,7 @@ def test_loosely_written_addresses_are_masked_but_not_handles_or_places():
         assert masked(f"write to jane.d{end} today") == "write to ***@*** today"
     for post in (
         "thanks@zuvira",
+        "thanks \u2764\ufe0f@zuvira.great crew",
         "stuck @ gate . Come on",
         "hey @zuvira.com is down",
         "me (again) late. Good",

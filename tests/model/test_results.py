@@ -104,6 +104,9 @@ def test_evaluate_leaves_out_the_posts_that_taught_the_model(english, run_cli, t
     run_cli("train", english.path, "--lang", "en", "--recipe", "linear", "-o", "my.tweetsent", *columns)
     refused = run_cli("evaluate", english.path, "-m", "my.tweetsent", *columns, code=3)
     assert "learned from these posts" in refused.stderr
+    (tmp_path / "empty.csv").write_text("text,intended\n,positive\n")
+    refused = run_cli("evaluate", english.path, "empty.csv", "-m", "my.tweetsent", *columns, code=3)
+    assert "learned from these posts" in refused.stderr
     (tmp_path / "new.csv").write_text("text,intended\nwhat a lovely trip,positive\nawful food,negative\n")
     done = run_cli("evaluate", english.path, "new.csv", "-m", "my.tweetsent", "--json", *columns)
     assert "learned from 420 of" in done.stderr and json.loads(done.stdout)["posts"] == 2

@@ -199,6 +199,7 @@ UNCHANGED = [
     "I ordered it. On 5 January 2026 at 10:15 Sam wrote: we will refund you. A lie.",
     "I ordered it.\nOn 5 January 2026 your agent wrote:\nWe will refund you\nA lie.",
     "FYI\n\n---- Forwarded message ----\nFrom: Ann <ann@example.com>\nDate: Mon\nSubject: lamp\n\nIt broke.",
+    f"See below.\n\n{HEADER}\n> They were rude at the\ndesk\n> It was an awful\nflight\n> Ann",
     f"Hi, see below. {HEADER} > Happy? No, it is terrible. > More? It broke twice.",
     f"Hi,\n\n{HEADER}\nThanks for your order!\n\nThis is useless.",
     "FYI\n\nBegin forwarded message:\n\n> From: Ann\n> It broke.",

@@ -1,8 +1,10 @@
 import json
 import random
+import re
 
 import pytest
 
+from tweetsent import bootstrap
 from tweetsent_core.model.features import Feature
 from tweetsent_core.params import build
 from tweetsent_core.recipe import load_recipe
@@ -61,6 +63,14 @@ def test_no_topic_is_named_by_one(secret):
     topics = monitor(texts, "en", model="rules").topics
     assert topics
     assert not leaks(str([(topic.name, topic.keywords) for topic in topics]))
+
+
+def test_the_bootstrap_report_quotes_none(tmp_path):
+    pool = [f"{post} {end}" for post in POSTS for end in ("now", "again")]
+    bootstrap(pool, "en", "lexicon-em", overrides={"classes": ["negative", "positive"]}).save(tmp_path)
+    quotes = re.findall("<bdi>(.*card.*)</bdi>", (tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert quotes
+    assert not leaks(str(quotes))
 
 
 def test_any_grouping_is_found():

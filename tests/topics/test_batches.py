@@ -1,18 +1,7 @@
-from hypothesis import example, given
-from hypothesis import strategies as st
-
 from tweetsent_core import monitor
-from tweetsent_core.text.privacy import redacted
 from tweetsent_core.topics import keywords
 from tweetsent_core.workers import Workers, limited_to
 from tweetsent_plugins.monitor import clusterers
-
-
-@given(st.text("0123456789٣ -./(\u200b@\uff20a_’&#;", max_size=30))
-@example("a@b.c")
-@example("1 - 2 3 4 (5) 6")
-def test_no_private_text_gets_past_the_quick_search(text):
-    assert keywords.MAY_BE_PRIVATE.search(text) or redacted(text, "…") == text
 
 
 def test_the_size_of_a_batch_changes_nothing(english, monkeypatch):

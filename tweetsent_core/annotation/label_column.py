@@ -221,7 +221,7 @@ def was_taught(models: Iterable[Model], texts: Sequence[str]) -> Bools:
 
 def taught_in_test(models: Iterable[Model], texts: Iterable[str]) -> set[str]:
     """The test posts to leave out, since a model learned from them."""
-    taught = set(compress(tested := list(set(texts)), was_taught(models, tested)))
+    taught = set(compress(tested := list(filter(str.strip, set(texts))), was_taught(models, tested)))
     # A model recognises only so many of its posts. Where nearly all turn up, the rest hide more.
     if len(taught) > 0.9 * MOST_TRACED or len(taught) == len(tested) > 0:
         raise InputError("The model learned from these posts. Evaluate it on others.")

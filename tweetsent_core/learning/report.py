@@ -21,6 +21,7 @@ from tweetsent_core.report import Point, lines, number_axis, render
 from tweetsent_core.strategy import without_folders
 from tweetsent_core.text.batch import without_private
 from tweetsent_core.text.negation import negated
+from tweetsent_core.text.privacy import masked
 from tweetsent_core.text.tokens import Kind
 
 FEWEST_POSTS = 30
@@ -200,7 +201,7 @@ def _samples(labelling: Labelling, classes: Ints) -> dict[str, list[SamplePost]]
         posts = has.nonzero()[0]
         posts = posts[draw(len(posts), SAMPLES_PER_CLASS, labelling.recipe.random_seed)]
         rows = labelling.sample_rows[posts]
-        texts = [labelling.sample.texts[post][:LONGEST_SHOWN] for post in posts]
+        texts = [masked(labelling.sample.texts[post])[:LONGEST_SHOWN] for post in posts]
         confidences = labelling.confidences(rows).tolist()
         samples[name] = list(map(SamplePost, texts, confidences, labelling.origins(rows)))
     return samples

@@ -33,6 +33,7 @@ QUOTE = r"(?m)(?P<own>:\s{1,4}+)?^(?:>|&gt;)++ ++(?(own)|[^a-z\d$€£\n]).*+(?:
 HEADER_ROLES = ("sent", "date", "to", "subject")
 MOST_SIGNATURE, MOST_SENTENCE, MOST_LEAD_IN = 600, 200, 80
 CLAUSE = re.compile(r"[^,.!?:\n]++([,.!?:\n]*+)")
+SENTENCE_END = re.compile(r"(?<=[.!?])|(?<=[.!?]\s)")
 FEWEST_IN_A_MESSAGE, MOST_NAMES = 4, 3
 
 
@@ -125,10 +126,12 @@ def quoted_mails(text: str) -> Iterator[Edit]:
             return
         opening = mark.end()
     cuts += [lines.span() for lines in re.compile(quote).finditer(text, opening) if not lines.lastgroup]
-    between = pairwise([(0, 0), *cuts, (len(text), 0)])
-    own = [text[start:end].strip() for (_, start), (end, _) in between]
-    # "See below" may point to a forwarded mail, or to answers between its lines.
-    if cuts and (_is_message(" ".join(own)) or any(map(_is_message, own[1:-1]))):
+    between = [(start, end) for (_, start), (end, _) in pairwise([(0, 0), *cuts, (len(text), 0)])]
+    own = " ".join(text[start:end].strip() for start, end in between)
+    # "See below" may point to a forwarded mail, or to answers between its lines. Those follow a whole
+    # sentence, unlike the rest of a quoted line that was wrapped.
+    answers = (text[start:end] for start, end in between[1:-1] if SENTENCE_END.match(text, start))
+    if cuts and (_is_message(own) or any(map(_is_message, answers))):
         yield from ((start, end, "\n") for start, end in cuts)
 
 

@@ -289,7 +289,7 @@ def _printable(text: str) -> str:
 
     def shown(number: re.Match[str]) -> str:
         digits = sum(map(str.isdigit, rest[number.start() : number.end()]))
-        return number[1] or (number[0] if digits <= MOST_DIGITS_BESIDE else "…")
+        return number[0] if digits <= MOST_DIGITS_BESIDE else "…"
 
     return NUMBER.sub(shown, text)
 

@@ -15,16 +15,13 @@ from tweetsent_core.model.model import POSTS_PER_BATCH
 from tweetsent_core.progress import stage
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.copies import REPOST_MARK, families
-from tweetsent_core.text.privacy import FEWEST_DIGITS, redacted
+from tweetsent_core.text.privacy import redacted
 from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord, SplitTexts
 
 NONE = -1
 # These patterns start with a required character, not a look-behind, which is many times quicker.
 HANDLE = re.compile(r"@(?<![\w/.]@)(\w{2,30})")
-MAY_BE_PRIVATE = re.compile(
-    rf"[\d@\uff20&](?:(?<=\S[@\uff20])|(?<=&)[#\w]|(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}})"
-)
 CONTENT_KINDS = (Kind.WORD, Kind.NUMBER, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
 LONGEST_KEYWORD = 40
 SHORTEST_STEM = 3
@@ -182,7 +179,7 @@ def _body(text: str) -> str:
     """Punctuation stands in for a private number, so that no name runs across one."""
     if mark := REPOST_MARK.match(text):
         text = text[mark.end() :]
-    return redacted(text, "…") if MAY_BE_PRIVATE.search(text) else text
+    return redacted(text, "…")
 
 
 def _stems(
