@@ -4,12 +4,13 @@ import html
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
 from itertools import pairwise
 from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tweetsent_core.errors import InputError, UsageError
 from tweetsent_core.views import Shown
@@ -22,6 +23,8 @@ Overrides = Mapping[str, Any] | Iterable[str | tuple[str, Any]]
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx", ".gz")
 NO_COLUMNS = str, bytes, Mapping, set, frozenset, io.BufferedIOBase
 ENTITY = re.compile(r"&#?\w{1,32};")
+LONGEST_RUN = 500
+RUN_OF_MARKS = re.compile(rf"([^\0-\u02ff]{{{LONGEST_RUN}}})")
 Llm = Callable[..., Any] | None
 """A `LargeModel`, or any function from posts to labels."""
 
@@ -136,6 +139,13 @@ def described(value: object, for_column: bool = True) -> str:
 def unescaped(text: str) -> str:
     """Without HTML entities. `html.unescape` alone raises on a number of thousands of digits."""
     return ENTITY.sub(lambda found: html.unescape(found.group()), text) if "&" in text else text
+
+
+def in_form(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize` takes quadratic time on a run of combining marks, so a long one is cut up."""
+    if len(text) <= LONGEST_RUN:
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, part) for part in RUN_OF_MARKS.split(text))
 
 
 def as_posted(text: str) -> str:

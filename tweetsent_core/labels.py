@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Floats, Ints
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import in_form
 
 Label = Literal["negative", "neutral", "positive"]
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
@@ -326,7 +326,7 @@ def _listed(cell: str) -> list[list[str]]:
     if cell.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             cell = ";".join(map(str, json.loads(cell)))
-    parts = re.split("[;\n]|(?<=') (?=')", unicodedata.normalize("NFKC", cell))
+    parts = re.split("[;\n]|(?<=') (?=')", in_form("NFKC", cell))
     return [[piece for piece in re.split("[,|]", part) if piece.strip(AROUND)] for part in parts]
 
 
@@ -338,7 +338,7 @@ def label_key(value: str) -> str:
     """One spelling for labels that differ only in letter case, spaces or how a number is written."""
     if value.strip() == PYTHON_NONE:
         return PYTHON_NONE
-    text = unicodedata.normalize("NFKC", value).strip().lower().replace("−", "-")
+    text = in_form("NFKC", value).strip().lower().replace("−", "-")
     try:
         return f"{float(text.replace(',', '.')) + 0:.15g}"
     except ValueError:

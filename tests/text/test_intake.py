@@ -2,6 +2,7 @@
 
 import io
 import json
+import unicodedata
 
 import pyarrow as pa
 import pytest
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 
 import tweetsent_core as ts
 from tweetsent_core.cli.main import application
+from tweetsent_core.inputs import LONGEST_RUN, in_form
 from tweetsent_core.io.arrays import string_array
 from tweetsent_core.io.repair import repaired, repaired_text
 from tweetsent_core.reading import read_all
@@ -149,3 +151,12 @@ def test_a_record_gives_the_text_that_a_file_of_it_would(record, text, tmp_path)
 
 def test_a_record_from_a_frame_with_an_empty_cell_is_an_empty_post():
     assert post_texts([{"id": 1, "text": float("nan")}, {"id": 2, "text": "fine"}]) == ["", "fine"]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFKC", "NFKD"])
+def test_unicode_is_normalised_as_usual_but_never_a_long_run_of_marks_at_once(form):
+    prose = "cafe\u0301 \uff21 q\u0301\u0316 " * LONGEST_RUN
+    assert in_form(form, prose) == unicodedata.normalize(form, prose)
+    # Sorting these two kinds of mark is what takes quadratic time.
+    marks = "\u0301" * LONGEST_RUN + "\u0316" * LONGEST_RUN
+    assert in_form(form, marks) == marks != unicodedata.normalize(form, marks)

@@ -1,7 +1,6 @@
 """Reads a data set's files, draws its folds and samples, and finds posts on both sides of a test."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -17,6 +16,7 @@ from tweetsent_core.bench.provenance import digest, file_digest, pack_digest
 from tweetsent_core.bench.results import Annotation, DataFile, Overlap
 from tweetsent_core.bench.spec import DataSpec, at_key
 from tweetsent_core.errors import InputError
+from tweetsent_core.inputs import in_form
 from tweetsent_core.io.arrays import filled_text
 from tweetsent_core.io.options import ReadOptions
 from tweetsent_core.io.posts import PostBatch
@@ -32,7 +32,7 @@ HANDLING = {"keep": "kept", "drop": "dropped"}
 
 def copy_key(text: str) -> str:
     """The same for posts that differ only in case, spacing, links, mentions or a repost mark."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
+    folded = in_form("NFKC", text).casefold()
     return " ".join(_INCIDENTAL.sub(" ", folded).split() or folded.split())
 
 

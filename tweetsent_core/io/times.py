@@ -1,7 +1,6 @@
 """Turns columns of times and of repost counts, however they are spelled, into values."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.errors import InputError, UsageError
+from tweetsent_core.inputs import in_form
 from tweetsent_core.io.options import MONTHS, SCALES, ZONES, Spellings, any_of
 from tweetsent_core.io.terminal import printable
 from tweetsent_core.progress import log
@@ -78,7 +78,7 @@ def _cut_to(words: Iterable[str], *lengths: int | None) -> set[str]:
 
 
 def _unaccented(text: str) -> str:
-    return re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.sub("['\u0300-\u036f]", "", in_form("NFKD", text))
 
 
 def time_zone(name: str | None) -> tzinfo:
@@ -267,7 +267,7 @@ def _scales(spellings: Spellings) -> dict[str, float]:
 
 
 def _count(value: str, scales: dict[str, float]) -> int | None:
-    value = unicodedata.normalize("NFKC", value).strip().lower()
+    value = in_form("NFKC", value).strip().lower()
     if value in MISSING:
         return 0
     if grouped := _GROUPED.match(value):

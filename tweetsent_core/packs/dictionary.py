@@ -17,6 +17,7 @@ import numpy as np
 
 from tweetsent_core.arrays import Floats
 from tweetsent_core.errors import InputError, PluginError, choices
+from tweetsent_core.inputs import in_form
 from tweetsent_core.io.compiled import Entries, WordTable
 from tweetsent_core.packs.borrowed import borrowed
 from tweetsent_core.packs.tables import Tables
@@ -105,7 +106,7 @@ def frequencies(tables: Tables, lowest: float = COMMON_ZIPF) -> dict[str, float]
 def without_accents(word: str) -> str:
     if word.isascii():
         return word
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    return "".join(c for c in in_form("NFD", word) if not unicodedata.combining(c))
 
 
 class Dictionary:

@@ -5,7 +5,6 @@ The contenders are the packs, their *rivals* (languages with a frequency list bu
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import chain, compress, count, repeat
 from operator import eq, not_
@@ -15,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tweetsent_core.arrays import Bools, Floats, Ints
-from tweetsent_core.inputs import unescaped
+from tweetsent_core.inputs import in_form, unescaped
 from tweetsent_core.packs.writing import (
     HAN,
     KANA,
@@ -77,7 +76,7 @@ AROUND_A_LETTER = re.compile(rf"[\s\d.,!?…。、]|{EMOJI}")
 
 
 def plain_post(post: str) -> str:
-    return unicodedata.normalize("NFKC", unescaped(post)).replace("’", "'")
+    return in_form("NFKC", unescaped(post)).replace("’", "'")
 
 
 def words_of(post: str) -> list[str]:

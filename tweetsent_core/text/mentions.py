@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import in_form
 from tweetsent_core.language import Language
 from tweetsent_core.packs.dictionary import without_accents
 from tweetsent_core.packs.lexicon import Affixes
@@ -70,7 +71,7 @@ def name_key(name: str) -> str:
 
 def composed(text: str) -> str:
     """With each accent and its letter as one character, as the finder needs them."""
-    return unicodedata.normalize("NFC", text)
+    return in_form("NFC", text)
 
 
 def read_targets(given: TargetNames) -> list[Target]:

@@ -1,9 +1,8 @@
 """Takes e-mail addresses and long numbers out of what is learned, quoted or sent to a large model."""
 
 import re
-import unicodedata
 
-from tweetsent_core.inputs import unescaped
+from tweetsent_core.inputs import in_form, unescaped
 from tweetsent_core.packs.writing import MARKS
 
 # Card, phone and account numbers have at least this many digits. Dates and large sums go with them.
@@ -43,7 +42,7 @@ LOOSE_SIGN = re.compile(r"[@%(\[](?:(?<!@)|(?<=\S@)|\s)")
 
 def revealed(text: str) -> str:
     """If it holds anything private, without the HTML entities and wide forms that may disguise that."""
-    plain = unicodedata.normalize("NFKC", unescaped(unescaped(text)))  # exports often escape twice
+    plain = in_form("NFKC", unescaped(unescaped(text)))  # exports often escape twice
     return plain if plain != text and _masked(plain) != plain else text
 
 

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from tweetsent_core.arrays import Bools, Ints, ranges
 from tweetsent_core.errors import UsageError
+from tweetsent_core.inputs import in_form
 from tweetsent_core.text.analyzer import Analyzer
 from tweetsent_core.text.tokens import Word
 from tweetsent_core.text.vocabulary import SplitTexts
@@ -142,7 +143,7 @@ SHAPES = _Characters("a", " ", "{}")
 
 
 def _plain(text: str) -> str:
-    text = ACCENTS.sub("", unicodedata.normalize("NFKD", text).lower())
+    text = ACCENTS.sub("", in_form("NFKD", text).lower())
     for written, plain in SAME.items():
         text = text.replace(written, plain)
     return text
