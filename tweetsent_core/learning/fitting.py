@@ -64,7 +64,7 @@ def fit_model(
             )
         inputs = _training_inputs(model, batch)
         if not classifier.reads_batch and not inputs.shape[1]:
-            raise InputError("No word occurs often enough to learn from. Give more posts.")
+            raise InputError("The features found nothing to learn from. Give more posts, or other features.")
         if isinstance(classifier, LinearClassifier) and labels.several:
             _fit_each(classifier, inputs, soft_labels * weights, (1 - soft_labels) * weights, labels)
         else:

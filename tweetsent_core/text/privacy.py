@@ -33,16 +33,22 @@ SPELT = r" ?[(\[][^\d\s)\]]{1,6}[)\]] ?"
 LOOSE_ADDRESS = re.compile(
     rf"(?<![{IN_A_NAME}.+-]){NO_EMOJI}[{IN_A_NAME}.+-]++(?:[^\S\n]?@[^\S\n]|@|%40|{SPELT})"
     rf"(?:(?:gmail|hotmail|yahoo)\b(?:\.\w++)*+|[{IN_A_NAME}-]++(?:\.[{IN_A_NAME}-]++){{0,3}}"
-    rf"(?: ?\. ?|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
+    rf"(?: ?\. ?|。|{SPELT})(?:com?|org|net|edu|gov)\b(?:\.\w++)*+)",
     re.IGNORECASE,
 )
 # A quicker first look: every such address has one of these, and a handle has none.
 LOOSE_SIGN = re.compile(r"[@%(\[](?:(?<!@)|(?<=\S@)|\s)")
+# Exports escape again and again, and browsers read a number with no semicolon.
+SLOPPY_ENTITY = re.compile(r"&(?:amp;|#0*38;|#x26;)*+(#\d{1,7}+(?!;))?", re.IGNORECASE)
+
+
+def _mended(entity: re.Match[str]) -> str:
+    return f"&{entity[1]};" if entity[1] else "&"
 
 
 def revealed(text: str) -> str:
     """If it holds anything private, without the HTML entities and wide forms that may disguise that."""
-    plain = in_form("NFKC", unescaped(unescaped(text)))  # exports often escape twice
+    plain = in_form("NFKC", unescaped(SLOPPY_ENTITY.sub(_mended, text)))
     return plain if plain != text and _masked(plain) != plain else text
 
 

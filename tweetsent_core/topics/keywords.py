@@ -20,7 +20,7 @@ from tweetsent_core.text.tokens import Kind, Word
 from tweetsent_core.text.vocabulary import PerWord, SplitTexts
 
 NONE = -1
-# These patterns start with a required character, not a look-behind, which is many times quicker.
+# It starts with a required character, not a look-behind, which is many times quicker.
 HANDLE = re.compile(r"@(?<![\w/.]@)(\w{2,30})")
 CONTENT_KINDS = (Kind.WORD, Kind.NUMBER, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
 LONGEST_KEYWORD = 40

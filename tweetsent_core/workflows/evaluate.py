@@ -148,10 +148,10 @@ def evaluate_files(
     models = map(predictor.model_for, predictions.answered_rows())
     taught = taught_in_test(models, compress(posts.texts, votes.max(axis=1) != UNLABELLED))
     votes[is_taught := [text in taught for text in posts.texts]] = UNLABELLED
-    if taught:
-        log.warning(f"The model learned from {len(taught):,} of these posts, so they are left out.")
+    if set_aside := len(set(compress(keys, is_taught))):
+        log.warning(f"The model learned from {set_aside:,} of these posts, so they are left out.")
     (result, gold), said = _measured(predictions, votes, keys, annotators_of(posts)), predictions.classes
-    result.left_out -= len(set(compress(keys, is_taught)))
+    result.left_out -= set_aside
     is_measured = (gold != UNLABELLED) & (said != UNLABELLED)
     is_opposed = (gold != NEUTRAL) & (said != NEUTRAL) & predictor.label_set.is_sentiment
     rows = (is_measured & (gold != said)).nonzero()[0]
